@@ -1,0 +1,5 @@
+subdir('common')
+subdir('cli')
+if adwaita_dep.found()
+  subdir('window')
+endif

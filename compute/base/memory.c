@@ -1,0 +1,110 @@
+#include "base/memory.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+/* Asking the kernel costs more than a smaller allocation does. */
+#define SMALLEST_CHECKED (16 << 20)
+
+/* The number after `key` in a file of /proc or /sys, or `fallback`. */
+static guint64
+read_number (const char *path, const char *key, guint64 fallback)
+{
+  g_autofree char *text = NULL;
+  char *end;
+
+  if (!g_file_get_contents (path, &text, NULL, NULL))
+    return fallback;
+
+  const char *found = strstr (text, key);
+  if (found == NULL)
+    return fallback;
+
+  const guint64 number = g_ascii_strtoull (found + strlen (key), &end, 10);
+  return end == found + strlen (key) ? fallback : number;
+}
+
+static guint64
+room_under (guint64 limit, guint64 used)
+{
+  return limit > used ? limit - used : 0;
+}
+
+/* A container or a batch job may have a limit at any level of its cgroup's path. */
+static guint64
+room_in_cgroup (void)
+{
+  g_autofree char *text = NULL;
+  guint64 room = G_MAXUINT64;
+
+  if (!g_file_get_contents ("/proc/self/cgroup", &text, NULL, NULL)
+      || !g_str_has_prefix (text, "0::"))
+    return room;
+
+  char *group = g_strchomp (text + strlen ("0::"));
+  for (char *end = group + strlen (group); end != NULL; end = strrchr (group, '/'))
+    {
+      *end = '\0';
+      g_autofree char *max = g_build_filename ("/sys/fs/cgroup", group, "memory.max", NULL);
+      g_autofree char *stat = g_build_filename ("/sys/fs/cgroup", group, "memory.stat", NULL);
+      const guint64 limit = read_number (max, "", G_MAXUINT64);
+      const guint64 used = read_number (stat, "anon ", 0);
+
+      room = MIN (room, room_under (limit, used));
+    }
+  return room;
+}
+
+guint64
+assay_memory_available (void)
+{
+  const guint64 free_kib = read_number ("/proc/meminfo", "MemAvailable:", G_MAXUINT64 / 1024);
+  const guint64 in_cgroup = room_in_cgroup ();
+  guint64 room = MIN (free_kib * 1024, in_cgroup);
+  struct rlimit limit;
+
+  if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    {
+      const guint64 mapped = read_number ("/proc/self/statm", "", 0) * sysconf (_SC_PAGESIZE);
+
+      room = MIN (room, room_under (limit.rlim_cur, mapped));
+    }
+  return room;
+}
+
+static gboolean
+refuse (double bytes, const char *what, GError **error)
+{
+  g_autofree char *needed = g_format_size (bytes < 1e19 ? (guint64) bytes : G_MAXUINT64);
+  g_autofree char *available = g_format_size (assay_memory_available ());
+
+  return assay_fail (error, ASSAY_ERROR_MEMORY,
+                     _ ("Not enough memory for %s: %s needed, %s available. "
+                        "Use less data, or close other programs."),
+                     what, needed, available);
+}
+
+gboolean
+assay_memory_check (double bytes, const char *what, GError **error)
+{
+  return bytes < SMALLEST_CHECKED || bytes <= (double) assay_memory_available ()
+         || refuse (bytes, what, error);
+}
+
+gpointer
+assay_alloc (gsize count, gsize item_size, const char *what, GError **error)
+{
+  const double bytes = (double) count * (double) item_size;
+
+  if (!assay_memory_check (bytes, what, error))
+    return NULL;
+
+  gpointer memory = g_try_malloc0_n (MAX (count, 1), MAX (item_size, 1));
+  if (memory == NULL)
+    refuse (bytes, what, error);
+  return memory;
+}

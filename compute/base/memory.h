@@ -1,0 +1,17 @@
+/* Allocations whose size the user's data or options decide. They fail with an error, where
+ * g_malloc() would abort and overcommit would end in the kernel's killer. Free with g_free(). */
+#pragma once
+
+#include <glib.h>
+
+/* Bytes that can still be had: the least of free memory, the cgroup's and the process's limits. */
+guint64 assay_memory_available (void);
+
+/* Fails with ASSAY_ERROR_MEMORY unless `bytes` are available. `what` is translated, and completes
+ * "Not enough memory for …". */
+gboolean assay_memory_check (double bytes, const char *what, GError **error);
+
+/* Zeroed memory for `count` items, never NULL on success. */
+gpointer assay_alloc (gsize count, gsize item_size, const char *what, GError **error);
+
+#define assay_new(type, count, what, error) ((type *) assay_alloc (count, sizeof (type), what, error))

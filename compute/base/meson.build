@@ -1,0 +1,1 @@
+compute_sources += files('error.c', 'format.c', 'format-exact.cpp', 'memory.c', 'paths.c')

@@ -1,0 +1,43 @@
+/* An input: a file as it was read, with all that the reader guessed. Immutable. */
+#pragma once
+
+#include "data/table.h"
+#include "engine/job.h"
+#include "engine/option.h"
+
+typedef struct AssayInput AssayInput;
+typedef struct AssayResult AssayResult;
+
+/* The options of reading (--delimiter, --missing, ...), which every analysis takes. */
+const AssayOption *assay_input_get_options (void);
+
+/* Reads a local file on the job's CPU threads, with its progress and cancellation. Of `settings`,
+ * which may be NULL, only the reading options are looked at. */
+AssayInput *assay_input_load (const char *path, const AssaySettings *settings, AssayJob *job,
+                              GError **error);
+
+/* An input that has no file, such as an example. */
+AssayInput *assay_input_new_for_table (const char *name, const AssayTable *table);
+
+AssayInput *assay_input_ref (const AssayInput *self);
+void assay_input_unref (AssayInput *self);
+
+/* The path as it was given, or the name of an input that has no file. */
+const char *assay_input_get_path (const AssayInput *self);
+const AssayTable *assay_input_get_table (const AssayInput *self);
+
+/* The reading options that were given. */
+const AssaySettings *assay_input_get_settings (const AssayInput *self);
+
+/* Of the file's bytes, or NULL with no file. Hashing has its own thread; this waits for it. */
+const char *assay_input_get_sha256 (const AssayInput *self);
+
+double assay_input_get_load_seconds (const AssayInput *self);
+
+/* What was guessed, skipped or made missing. Ends with NULL. */
+const char *const *assay_input_get_warnings (const AssayInput *self);
+
+/* What the reader saw: the values, the `columns` table and the warnings of `inspect`. */
+AssayResult *assay_input_inspect (const AssayInput *self, AssayJob *job, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayInput, assay_input_unref)

@@ -1,0 +1,24 @@
+/* Loading and running without waiting. Callbacks come in the caller's main context, and arguments
+ * are copied. To supersede a request, cancel its progress and make the next. */
+#pragma once
+
+#include "engine/devices.h"
+#include "engine/run.h"
+
+/* Looks for GPUs and starts their contexts on the compute thread, so the first run need not. */
+void assay_warm_up_async (GAsyncReadyCallback callback, gpointer data);
+const AssayGpus *assay_warm_up_finish (GAsyncResult *result);
+
+/* On a thread of its own, so a file opens while an analysis runs. Follows `threads` in settings. */
+void assay_load_async (const char *path, const AssaySettings *settings, AssayProgress *progress,
+                       GAsyncReadyCallback callback, gpointer data);
+AssayInput *assay_load_finish (GAsyncResult *result, GError **error);
+
+/* On the compute thread, one request after another. */
+void assay_run_async (const AssayRequest *request, AssayProgress *progress,
+                      GAsyncReadyCallback callback, gpointer data);
+AssayResult *assay_run_finish (GAsyncResult *result, GError **error);
+
+/* Waits until the compute thread is idle. Cancel, then call this, before the process exits: the
+ * CUDA runtime must not be torn down under a running kernel. */
+void assay_background_drain (void);

@@ -1,0 +1,64 @@
+/* The plugin interface. An analysis is a loadable module that exports one descriptor, named
+ * `assay_plugin`. It calls neither GTK nor cairo. */
+#pragma once
+
+#include <gmodule.h>
+
+#include "base/error.h"
+#include "engine/job.h"
+#include "engine/option.h"
+#include "engine/result.h"
+
+/* A module built for another value is skipped with a warning. */
+#define ASSAY_PLUGIN_ABI 1
+
+typedef struct
+{
+  const char *name;    /* For `assay-cli example`; unique among all plugins. */
+  const char *title;   /* Translatable, as is `summary`. */
+  const char *summary;
+  const char *const *settings; /* Good ones: name, value, name, value, ..., NULL. */
+  AssayTable *(*make) (void);
+} AssayExample;
+
+/* Rough times, by which --device auto chooses. */
+typedef struct
+{
+  double cpu_seconds; /* On one thread. */
+  double gpu_seconds; /* On a started H100; INFINITY if these options have no kernel. */
+} AssayCost;
+
+/* What a run works on. */
+typedef struct
+{
+  gconstpointer params; /* The plugin's own struct, filled from its options. */
+  const AssayTable *const *tables;
+  guint n_tables;
+} AssayCall;
+
+typedef struct
+{
+  guint abi; /* ASSAY_PLUGIN_ABI; first, so that it is found whatever else changes. */
+  const char *name;
+  const char *domain; /* The gettext domain of all its translatable text. */
+
+  /* Translatable. The last three are the help page, in plain paragraphs. */
+  const char *title;
+  const char *summary;
+  const char *purpose;
+  const char *definition;
+  const char *source;
+
+  guint max_inputs;
+  const AssayOption *options;
+  gsize params_size;
+  const AssayExample *examples; /* Ends with { NULL }. */
+
+  /* Guesses columns for a table just opened. FALSE if the analysis does not suit it. */
+  gboolean (*suggest) (const AssayTable *table, AssaySettings *settings);
+
+  AssayCost (*estimate) (const AssayCall *call);
+  gboolean (*run) (const AssayCall *call, AssayJob *job, AssayResult *result, GError **error);
+} AssayPlugin;
+
+G_MODULE_EXPORT extern const AssayPlugin assay_plugin;

@@ -1,0 +1,80 @@
+/* A result is plain data: values, tables, figures, and words about them. A plugin fills it; after
+ * that it is immutable and crosses threads without locks. A `name` is a key in files and never
+ * translated; labels, titles and messages arrive translated. */
+#pragma once
+
+#include "data/table.h"
+#include "engine/figure.h"
+#include "engine/timing.h"
+
+typedef struct AssayResult AssayResult;
+
+typedef enum
+{
+  ASSAY_VALUE_NUMBER, /* NaN is undefined. */
+  ASSAY_VALUE_COUNT,
+  ASSAY_VALUE_TEXT,
+} AssayValueKind;
+
+typedef struct
+{
+  const char *name;
+  const char *label;
+  const char *section; /* The heading it stands under, or NULL. */
+  AssayValueKind kind;
+  double number;
+  guint64 count;
+  const char *text;
+} AssayValue;
+
+typedef struct
+{
+  const char *name;
+  const char *title;
+  AssayTable *table;
+} AssayNamedTable;
+
+typedef enum
+{
+  ASSAY_NOT_COMPARED,
+  ASSAY_DEVICES_AGREE,
+  ASSAY_DEVICES_DIFFER, /* A warning says where. */
+} AssayAgreement;
+
+AssayResult *assay_result_new (void);
+AssayResult *assay_result_ref (const AssayResult *self);
+void assay_result_unref (AssayResult *self);
+
+/* Filling. Values added after a section begins stand under it. */
+void assay_result_begin_section (AssayResult *self, const char *title);
+void assay_result_add_number (AssayResult *self, const char *name, const char *label,
+                              double number);
+void assay_result_add_count (AssayResult *self, const char *name, const char *label, guint64 count);
+void assay_result_add_text (AssayResult *self, const char *name, const char *label,
+                            const char *text);
+void assay_result_add_table (AssayResult *self, const char *name, const char *title,
+                             const AssayTable *table);
+void assay_result_add_figure (AssayResult *self, const AssayFigure *figure);
+
+/* A note says how to read the numbers; a warning says what may be wrong, and what to do. */
+void assay_result_note (AssayResult *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void assay_result_warn (AssayResult *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Reading. */
+const AssayValue *assay_result_get_values (const AssayResult *self, guint *n);
+const AssayNamedTable *assay_result_get_tables (const AssayResult *self, guint *n);
+const AssayFigure *const *assay_result_get_figures (const AssayResult *self, guint *n);
+const char *const *assay_result_get_notes (const AssayResult *self, guint *n);
+const char *const *assay_result_get_warnings (const AssayResult *self, guint *n);
+const AssayValue *assay_result_find_value (const AssayResult *self, const char *name);
+const AssayTable *assay_result_find_table (const AssayResult *self, const char *name);
+
+/* One for each repeat on each device. A comparison has the GPU's first; if its CPU side was
+ * skipped it has only those, and is ASSAY_NOT_COMPARED. */
+const AssayTiming *assay_result_get_timings (const AssayResult *self, guint *n);
+AssayAgreement assay_result_get_agreement (const AssayResult *self);
+
+/* A value rounded for reading, or in full for copying. */
+char *assay_value_format (const AssayValue *value, gboolean in_full);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayResult, assay_result_unref)

@@ -1,0 +1,24 @@
+/* Running an analysis: from a request to a result, for every front end. */
+#pragma once
+
+#include "data/input.h"
+#include "engine/plugin.h"
+
+typedef struct
+{
+  const AssayPlugin *plugin;
+  const AssayInput *const *inputs;
+  guint n_inputs;
+  const AssaySettings *settings; /* The plugin's options and the engine's; may be NULL. */
+  gboolean figures;
+} AssayRequest;
+
+/* The engine's options, which every analysis takes: device (auto, cpu, gpu, gpu:N[,N] or compare),
+ * threads, gpu-memory, seed and repeat. */
+const AssayOption *assay_run_get_options (void);
+
+/* Finds what is wrong with the settings before any data is loaded. */
+gboolean assay_run_check (const AssayPlugin *plugin, const AssaySettings *settings, GError **error);
+
+/* Runs on the calling thread. `progress` may be NULL. The result's warnings include the inputs'. */
+AssayResult *assay_run (const AssayRequest *request, AssayProgress *progress, GError **error);

@@ -1,0 +1,16 @@
+test_env = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_DEBUG': 'fatal-warnings',
+  'GIO_USE_VFS': 'local',
+  'LC_ALL': 'C.UTF-8',
+})
+
+subdir('data')
+subdir('engine')
+subdir('recurrence')
+subdir('cli')
+subdir('widgets')
+if adwaita_dep.found()
+  subdir('gui')
+endif

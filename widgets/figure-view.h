@@ -1,0 +1,22 @@
+/* Shows a figure, with zoom, pan, a read-out under the pointer, and the timing overlay. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "engine/result.h"
+#include "figure/figure-export.h"
+
+#define ASSAY_TYPE_FIGURE_VIEW (assay_figure_view_get_type ())
+G_DECLARE_FINAL_TYPE (AssayFigureView, assay_figure_view, ASSAY, FIGURE_VIEW, GtkWidget)
+
+GtkWidget *assay_figure_view_new (void);
+
+/* May be NULL. The zoom is kept if the new figure has the name and the raster extent or x range of
+ * the old one, so that changing an option moves the picture in place. */
+void assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure);
+
+/* Shows this result's timings on the figure, or none for NULL. */
+void assay_figure_view_set_timings (AssayFigureView *self, const AssayResult *result);
+
+/* A copy of what is in view, for export. Free it with g_free(). */
+AssayViewport *assay_figure_view_dup_viewport (AssayFigureView *self);
