@@ -1,0 +1,257 @@
+#include "data/column-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/format.h"
+#include "data/calendar.h"
+
+struct AssayColumn
+{
+  char *name;
+  char *unit;
+  char *doubt;
+  AssayColumnType type;
+  gsize rows;
+
+  /* One of these four holds the cells. */
+  double *numbers;
+  guint64 *counts;
+  const char **texts;
+  AssayColumnReadFunc read;
+
+  gpointer source; /* What `texts` point into, or what `read` reads. */
+  GDestroyNotify unref_source;
+  guint index;
+};
+
+static AssayColumn *
+column_new (const char *name, const char *unit, AssayColumnType type, gsize rows)
+{
+  AssayColumn *self = g_atomic_rc_box_new0 (AssayColumn);
+
+  self->name = g_strdup (name);
+  self->unit = unit != NULL && *unit != '\0' ? g_strdup (unit) : NULL;
+  self->type = type;
+  self->rows = rows;
+  return self;
+}
+
+AssayColumn *
+assay_column_new_doubles (const char *name, const char *unit, AssayColumnType type, double *values,
+                          gsize rows)
+{
+  AssayColumn *self = column_new (name, unit, type, rows);
+
+  /* An empty column is in memory too, so assay_column_peek() must not give NULL. */
+  self->numbers = values != NULL ? values : g_new0 (double, 1);
+  return self;
+}
+
+AssayColumn *
+assay_column_new_numbers (const char *name, const char *unit, double *values, gsize rows)
+{
+  return assay_column_new_doubles (name, unit, ASSAY_COLUMN_NUMBER, values, rows);
+}
+
+AssayColumn *
+assay_column_new_times (const char *name, double *values, gsize rows)
+{
+  return assay_column_new_doubles (name, NULL, ASSAY_COLUMN_TIME, values, rows);
+}
+
+AssayColumn *
+assay_column_new_counts (const char *name, guint64 *values, gsize rows)
+{
+  AssayColumn *self = column_new (name, NULL, ASSAY_COLUMN_COUNT, rows);
+
+  self->counts = values;
+  return self;
+}
+
+AssayColumn *
+assay_column_new_stored_texts (const char *name, const char *unit, const char **cells, gsize rows,
+                               GPtrArray *storage)
+{
+  AssayColumn *self = column_new (name, unit, ASSAY_COLUMN_TEXT, rows);
+
+  self->texts = cells;
+  self->source = g_ptr_array_ref (storage);
+  self->unref_source = (GDestroyNotify) g_ptr_array_unref;
+  return self;
+}
+
+AssayColumn *
+assay_column_new_texts (const char *name, const char *const *cells, gsize rows)
+{
+  AssayColumn *self = column_new (name, NULL, ASSAY_COLUMN_TEXT, rows);
+  GStringChunk *chunk = g_string_chunk_new (1024);
+
+  self->texts = g_new (const char *, rows);
+  for (gsize row = 0; row < rows; row++)
+    self->texts[row] = cells[row] != NULL ? g_string_chunk_insert (chunk, cells[row]) : NULL;
+  self->source = chunk;
+  self->unref_source = (GDestroyNotify) g_string_chunk_free;
+  return self;
+}
+
+AssayColumn *
+assay_column_new_streamed (const char *name, const char *unit, AssayColumnType type, gsize rows,
+                           AssayColumnReadFunc read, gpointer source, guint index,
+                           GDestroyNotify unref_source)
+{
+  AssayColumn *self = column_new (name, unit, type, rows);
+
+  self->read = read;
+  self->source = source;
+  self->index = index;
+  self->unref_source = unref_source;
+  return self;
+}
+
+void
+assay_column_set_doubt (AssayColumn *self, const char *message)
+{
+  g_free (self->doubt);
+  self->doubt = g_strdup (message);
+}
+
+static void
+column_clear (gpointer data)
+{
+  AssayColumn *self = data;
+
+  g_free (self->name);
+  g_free (self->unit);
+  g_free (self->doubt);
+  g_free (self->numbers);
+  g_free (self->counts);
+  g_free (self->texts);
+  if (self->unref_source != NULL)
+    self->unref_source (self->source);
+}
+
+AssayColumn *
+assay_column_ref (const AssayColumn *self)
+{
+  return g_atomic_rc_box_acquire ((AssayColumn *) self);
+}
+
+void
+assay_column_unref (AssayColumn *self)
+{
+  g_atomic_rc_box_release_full (self, column_clear);
+}
+
+const char *
+assay_column_get_name (const AssayColumn *self)
+{
+  return self->name;
+}
+
+const char *
+assay_column_get_unit (const AssayColumn *self)
+{
+  return self->unit;
+}
+
+AssayColumnType
+assay_column_get_type (const AssayColumn *self)
+{
+  return self->type;
+}
+
+gsize
+assay_column_get_rows (const AssayColumn *self)
+{
+  return self->rows;
+}
+
+gboolean
+assay_column_read (const AssayColumn *self, gsize first, gsize rows, double *values, GError **error)
+{
+  g_return_val_if_fail (first <= self->rows && rows <= self->rows - first, FALSE);
+
+  if (!assay_column_check_numeric (self, error))
+    return FALSE;
+  if (rows == 0)
+    return TRUE;
+  if (self->read != NULL)
+    return self->read (self->source, self->index, first, rows, values, error);
+
+  if (self->numbers != NULL)
+    memcpy (values, self->numbers + first, rows * sizeof (double));
+  else
+    for (gsize i = 0; i < rows; i++)
+      values[i] =
+          self->counts[first + i] == ASSAY_COUNT_MISSING ? NAN : (double) self->counts[first + i];
+  return TRUE;
+}
+
+const double *
+assay_column_peek (const AssayColumn *self)
+{
+  return self->numbers;
+}
+
+double
+assay_column_get_number (const AssayColumn *self, gsize row)
+{
+  double value = NAN;
+
+  if (self->type == ASSAY_COLUMN_TEXT || !assay_column_read (self, row, 1, &value, NULL))
+    return NAN;
+  return value;
+}
+
+guint64
+assay_column_get_count (const AssayColumn *self, gsize row)
+{
+  g_return_val_if_fail (row < self->rows, ASSAY_COUNT_MISSING);
+
+  return self->counts != NULL ? self->counts[row] : ASSAY_COUNT_MISSING;
+}
+
+const char *
+assay_column_get_text (const AssayColumn *self, gsize row)
+{
+  g_return_val_if_fail (row < self->rows, NULL);
+
+  return self->texts != NULL ? self->texts[row] : NULL;
+}
+
+char *
+assay_column_format_cell (const AssayColumn *self, gsize row)
+{
+  if (self->type == ASSAY_COLUMN_TEXT)
+    {
+      const char *text = assay_column_get_text (self, row);
+
+      return g_strdup (text != NULL ? text : "");
+    }
+
+  const double value = assay_column_get_number (self, row);
+
+  if (isnan (value))
+    return g_strdup ("");
+  if (self->type == ASSAY_COLUMN_COUNT)
+    return g_strdup_printf ("%" G_GUINT64_FORMAT, self->counts[row]);
+  if (self->type == ASSAY_COLUMN_TIME)
+    return g_strdup (assay_format_time (value).text);
+  return g_strdup (assay_format_exact (value).text);
+}
+
+gboolean
+assay_column_check_numeric (const AssayColumn *self, GError **error)
+{
+  if (self->type != ASSAY_COLUMN_TEXT)
+    return TRUE;
+  if (self->doubt != NULL)
+    return assay_fail (error, ASSAY_ERROR_INPUT, "%s", self->doubt);
+  return assay_fail (error, ASSAY_ERROR_INPUT,
+                     _ ("Column “%s” holds text, not numbers. Choose another column or, if its "
+                        "words stand for gaps, list them in --missing."),
+                     self->name);
+}

@@ -1,0 +1,15 @@
+/* Names that users type: of columns, sheets, HDUs and variables. */
+#pragma once
+
+#include <glib.h>
+
+/* A key that is equal for names that differ only in letter case, outer blanks or Unicode form. */
+char *assay_name_fold (const char *name);
+
+gboolean assay_names_match (const char *a, const char *b);
+
+/* “a”, “b”, “c” for a message. A very long list is cut short. */
+char *assay_names_join (const GPtrArray *names);
+
+/* Gives column N with no name `colN`, and a repeat `_2`, `_3`. The array owns its strings. */
+void assay_names_make_unique (GPtrArray *names);
