@@ -21,7 +21,7 @@ if nvcc.found()
   # Meson's own CUDA support writes no depfiles, so nvcc is driven as a generator.
   nvcc_args = ['-std=c++17', '-O3', '-lineinfo', '-fmad=false', '-Xcompiler=-fPIC,-Wall',
     '-I' + meson.current_source_dir(), '-gencode=arch=compute_75,code=compute_75']
-  foreach architecture : get_option('cuda_architectures')
+  foreach architecture : get_option('gpu_architectures')
     nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
   endforeach
   if get_option('werror')

@@ -14,4 +14,5 @@ gboolean assay_memory_check (double bytes, const char *what, GError **error);
 /* Zeroed memory for `count` items, never NULL on success. */
 gpointer assay_alloc (gsize count, gsize item_size, const char *what, GError **error);
 
-#define assay_new(type, count, what, error) ((type *) assay_alloc (count, sizeof (type), what, error))
+#define assay_new(type, count, what, error)                                                        \
+  ((type *) assay_alloc (count, sizeof (type), what, error))

@@ -18,7 +18,7 @@ typedef struct
 typedef struct
 {
   char name[256];
-  int index; /* As in --device gpu:N. */
+  int index;        /* As in --device gpu:N. */
   int major, minor; /* Compute capability. */
   int multiprocessors;
   guint64 memory;

@@ -75,7 +75,7 @@ typedef struct
   gboolean advanced;    /* Folded away at first. */
   const char *shown_if; /* "NAME": while that option has a value; "NAME=A,B": one of these. */
   const char *unit;
-  const char *unit_of; /* In the unit of this column option's first column. */
+  const char *unit_of;           /* In the unit of this column option's first column. */
   double slider_min, slider_max; /* The usual range, if a slider suits; logarithmic if min > 0 and
                                     max is at least 100 times min. */
 } AssayOption;
@@ -105,9 +105,8 @@ typedef struct AssayArguments AssayArguments;
 
 /* Settings that are not in `options` are passed over. With no tables, columns are left empty. */
 AssayArguments *assay_arguments_new (const AssayOption *options, gsize struct_size,
-                                     const AssaySettings *settings,
-                                     const AssayTable *const *tables, guint n_tables,
-                                     GError **error);
+                                     const AssaySettings *settings, const AssayTable *const *tables,
+                                     guint n_tables, GError **error);
 void assay_arguments_free (AssayArguments *self);
 
 /* The struct, which lives as long as `self` and the tables. */

@@ -14,8 +14,8 @@
 
 typedef struct
 {
-  const char *name;    /* For `assay-cli example`; unique among all plugins. */
-  const char *title;   /* Translatable, as is `summary`. */
+  const char *name;  /* For `assay-cli example`; unique among all plugins. */
+  const char *title; /* Translatable, as is `summary`. */
   const char *summary;
   const char *const *settings; /* Good ones: name, value, name, value, ..., NULL. */
   AssayTable *(*make) (void);

@@ -47,4 +47,7 @@ const AssayRasterInfo *assay_raster_get_info (const AssayRaster *self);
 gboolean assay_raster_render (const AssayRaster *self, const AssayRegion *region, float *values,
                               GCancellable *cancellable, GError **error);
 
+/* Waits for the renderings in progress. */
+void assay_raster_drain (void);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayRaster, assay_raster_unref)

@@ -7,7 +7,10 @@
 #include "engine/figure.h"
 #include "engine/timing.h"
 
+typedef struct AssayInput AssayInput;
 typedef struct AssayResult AssayResult;
+
+#define ASSAY_MAX_INPUTS 8
 
 typedef enum
 {
@@ -56,6 +59,9 @@ void assay_result_add_table (AssayResult *self, const char *name, const char *ti
                              const AssayTable *table);
 void assay_result_add_figure (AssayResult *self, const AssayFigure *figure);
 
+/* How many rows of an input the analysis left out for their gaps. */
+void assay_result_set_rows_dropped (AssayResult *self, guint input, gsize rows);
+
 /* A note says how to read the numbers; a warning says what may be wrong, and what to do. */
 void assay_result_note (AssayResult *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void assay_result_warn (AssayResult *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -68,6 +74,8 @@ const char *const *assay_result_get_notes (const AssayResult *self, guint *n);
 const char *const *assay_result_get_warnings (const AssayResult *self, guint *n);
 const AssayValue *assay_result_find_value (const AssayResult *self, const char *name);
 const AssayTable *assay_result_find_table (const AssayResult *self, const char *name);
+
+const AssayInput *const *assay_result_get_inputs (const AssayResult *self, guint *n);
 
 /* One for each repeat on each device. A comparison has the GPU's first; if its CPU side was
  * skipped it has only those, and is ASSAY_NOT_COMPARED. */

@@ -22,3 +22,6 @@ gboolean assay_run_check (const AssayPlugin *plugin, const AssaySettings *settin
 
 /* Runs on the calling thread. `progress` may be NULL. The result's warnings include the inputs'. */
 AssayResult *assay_run (const AssayRequest *request, AssayProgress *progress, GError **error);
+
+/* What the reader saw, as a whole result: assay_input_inspect() with its input and parameters. */
+AssayResult *assay_run_inspect (const AssayInput *input, GError **error);

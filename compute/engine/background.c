@@ -1,0 +1,196 @@
+#include "engine/background.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "engine/placement.h"
+
+/* Work for the compute thread. */
+typedef struct
+{
+  GTask *task;
+  GTaskThreadFunc func;
+} Order;
+
+/* What a task needs, copied. */
+typedef struct
+{
+  AssayRequest request;
+  char *path;
+  GPtrArray *inputs;
+  AssaySettings *settings;
+  AssayProgress *progress;
+} Arguments;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t idle = PTHREAD_COND_INITIALIZER;
+static guint unfinished_orders;
+
+static void
+carry_out_cb (gpointer data, gpointer unused)
+{
+  g_autofree Order *order = data;
+
+  order->func (order->task, NULL, g_task_get_task_data (order->task), NULL);
+  g_object_unref (order->task);
+
+  pthread_mutex_lock (&lock);
+  unfinished_orders--;
+  pthread_cond_broadcast (&idle);
+  pthread_mutex_unlock (&lock);
+}
+
+static void
+run_on_compute_thread (GTask *task, GTaskThreadFunc func)
+{
+  static GThreadPool *compute_thread;
+  Order *order = g_new (Order, 1);
+
+  *order = (Order){ g_object_ref (task), func };
+  pthread_mutex_lock (&lock);
+  if (compute_thread == NULL)
+    compute_thread = g_thread_pool_new (carry_out_cb, NULL, 1, TRUE, NULL);
+  unfinished_orders++;
+  pthread_mutex_unlock (&lock);
+  g_thread_pool_push (compute_thread, order, NULL);
+}
+
+void
+assay_background_drain (void)
+{
+  pthread_mutex_lock (&lock);
+  while (unfinished_orders > 0)
+    pthread_cond_wait (&idle, &lock);
+  pthread_mutex_unlock (&lock);
+  assay_raster_drain ();
+}
+
+static void
+arguments_free (gpointer data)
+{
+  Arguments *self = data;
+
+  g_free (self->path);
+  g_ptr_array_unref (self->inputs);
+  assay_settings_free (self->settings);
+  assay_progress_unref (self->progress);
+  g_free (self);
+}
+
+static Arguments *
+attach_arguments (GTask *task, const AssaySettings *settings, AssayProgress *progress)
+{
+  Arguments *self = g_new0 (Arguments, 1);
+
+  self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
+  self->settings = assay_settings_copy (settings);
+  self->progress = progress != NULL ? assay_progress_ref (progress) : assay_progress_new (NULL);
+  g_task_set_task_data (task, self, arguments_free);
+  return self;
+}
+
+/* With the progress's cancellable on the task, what is cancelled never delivers a result. */
+static GTask *
+task_new (AssayProgress *progress, GAsyncReadyCallback callback, gpointer data)
+{
+  return g_task_new (NULL, progress != NULL ? assay_progress_get_cancellable (progress) : NULL,
+                     callback, data);
+}
+
+static void
+return_or_fail (GTask *task, gpointer result, GDestroyNotify free_result, GError *error)
+{
+  if (result != NULL)
+    g_task_return_pointer (task, result, free_result);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+warm_up (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  AssayPlacement placement = { 0 };
+
+  /* A failure comes again, and is reported, when a run wants the GPU. */
+  assay_placement_start_gpus (&placement, NULL);
+  g_task_return_pointer (task, (gpointer) assay_devices_get_gpus (), NULL);
+}
+
+void
+assay_warm_up_async (GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = task_new (NULL, callback, data);
+
+  run_on_compute_thread (task, warm_up);
+}
+
+const AssayGpus *
+assay_warm_up_finish (GAsyncResult *result)
+{
+  return g_task_propagate_pointer (G_TASK (result), NULL);
+}
+
+static void
+load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Arguments *arguments = data;
+  const char *text = assay_settings_get (arguments->settings, "threads");
+  const AssayOption *threads = assay_options_find (assay_run_get_options (), "threads");
+  const gboolean capped = text != NULL && assay_option_check (threads, text, NULL, NULL);
+  g_autoptr (AssayJob) job =
+      assay_job_new (capped ? (guint) g_ascii_strtod (text, NULL) : 0, arguments->progress);
+  GError *error = NULL;
+  AssayInput *input = assay_input_load (arguments->path, arguments->settings, job, &error);
+
+  return_or_fail (task, input, (GDestroyNotify) assay_input_unref, error);
+}
+
+void
+assay_load_async (const char *path, const AssaySettings *settings, AssayProgress *progress,
+                  GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = task_new (progress, callback, data);
+
+  attach_arguments (task, settings, progress)->path = g_strdup (path);
+  g_task_run_in_thread (task, load);
+}
+
+AssayInput *
+assay_load_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+static void
+run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Arguments *arguments = data;
+  GError *error = NULL;
+
+  if (g_task_return_error_if_cancelled (task))
+    return;
+
+  AssayResult *result = assay_run (&arguments->request, arguments->progress, &error);
+  return_or_fail (task, result, (GDestroyNotify) assay_result_unref, error);
+}
+
+void
+assay_run_async (const AssayRequest *request, AssayProgress *progress, GAsyncReadyCallback callback,
+                 gpointer data)
+{
+  g_autoptr (GTask) task = task_new (progress, callback, data);
+  Arguments *arguments = attach_arguments (task, request->settings, progress);
+
+  for (guint i = 0; i < request->n_inputs; i++)
+    g_ptr_array_add (arguments->inputs, assay_input_ref (request->inputs[i]));
+  arguments->request = *request;
+  arguments->request.inputs = (const AssayInput *const *) arguments->inputs->pdata;
+  arguments->request.settings = arguments->settings;
+  run_on_compute_thread (task, run);
+}
+
+AssayResult *
+assay_run_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}

@@ -1,0 +1,67 @@
+#include "engine/devices.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "engine/gpu.h"
+
+static AssayCpuInfo cpu = { "CPU", 1 };
+static AssayGpus gpus;
+
+static void
+probe_cpu (void)
+{
+  FILE *info = fopen ("/proc/cpuinfo", "re");
+  char line[256];
+  cpu_set_t allowed;
+
+  /* A batch system may have given this process only some of the cores. */
+  cpu.threads = sched_getaffinity (0, sizeof allowed, &allowed) == 0 ? (guint) CPU_COUNT (&allowed)
+                                                                     : g_get_num_processors ();
+  if (info == NULL)
+    return;
+  while (fgets (line, sizeof line, info) != NULL)
+    if (g_str_has_prefix (line, "model name") && strchr (line, ':') != NULL)
+      {
+        g_strlcpy (cpu.name, g_strstrip (strchr (line, ':') + 1), sizeof cpu.name);
+        break;
+      }
+  fclose (info);
+}
+
+const AssayCpuInfo *
+assay_devices_get_cpu (void)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+  pthread_once (&once, probe_cpu);
+  return &cpu;
+}
+
+AssaySimd
+assay_devices_get_simd (void)
+{
+#ifdef __x86_64__
+  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma")
+      && __builtin_cpu_supports ("bmi2") && g_strcmp0 (g_getenv ("ASSAY_SIMD"), "portable") != 0)
+    return ASSAY_SIMD_AVX2;
+#endif
+  return ASSAY_SIMD_PORTABLE;
+}
+
+static void
+probe_gpus (void)
+{
+  gpus = assay_gpu_probe ();
+}
+
+const AssayGpus *
+assay_devices_get_gpus (void)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+  pthread_once (&once, probe_gpus);
+  return &gpus;
+}

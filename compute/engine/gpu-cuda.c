@@ -1,0 +1,308 @@
+#include <cuda_runtime_api.h>
+#include <glib/gi18n-lib.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "engine/gpu.h"
+#include "engine/round.h"
+#include "engine/timing.h"
+
+/* Small enough to stay in the processor's cache between the copy and the transfer. */
+#define STAGE_BYTES ((gsize) 1 << 20)
+
+/* The kernels are built for nothing older than compute capability 7.5. */
+#define OLDEST_ARCHITECTURE 75
+
+struct AssayLane
+{
+  int gpu;
+  cudaStream_t stream;
+
+  /* Pageable memory crosses the bus several times slower than pinned. One stage is copied on the
+   * host while the other is in transit; its event says when that has ended. */
+  char *stages[2];
+  cudaEvent_t events[2];
+
+  gpointer buffers[ASSAY_LANE_MAX_BUFFERS];
+  gsize sizes[ASSAY_LANE_MAX_BUFFERS];
+};
+
+static struct
+{
+  atomic_bool started;
+  guint64 usable_memory;
+  GQueue idle_lanes;
+} contexts[ASSAY_MAX_GPUS];
+
+static pthread_mutex_t contexts_lock = PTHREAD_MUTEX_INITIALIZER;
+
+gboolean
+assay_gpu_check (int status, GError **error)
+{
+  if (status == cudaSuccess)
+    return TRUE;
+
+  /* Reading the error clears it, unless it has ended the context. */
+  cudaGetLastError ();
+  if (status == cudaErrorMemoryAllocation)
+    return assay_fail (error, ASSAY_ERROR_MEMORY,
+                       _ ("The GPU is out of memory. Set a lower --gpu-memory, close other "
+                          "programs that use the GPU, or run on the CPU."));
+  return assay_fail (error, ASSAY_ERROR_DEVICE,
+                     _ ("The GPU failed: %s (%s). Run on the CPU, or start Assay again to reset "
+                        "the GPU."),
+                     cudaGetErrorString (status), cudaGetErrorName (status));
+}
+
+/* The runtime's own words for a missing driver are "driver version is insufficient". */
+static const char *
+explain_absence (cudaError_t status)
+{
+  int driver = 0;
+
+  if (cudaDriverGetVersion (&driver) != cudaSuccess || driver == 0)
+    return _ ("No NVIDIA driver is installed.");
+  if (status == cudaErrorInsufficientDriver)
+    return g_strdup_printf (_ ("The NVIDIA driver supports CUDA %d.%d, and this build needs %d.0. "
+                               "Update the driver."),
+                            driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+  if (status == cudaSuccess || status == cudaErrorNoDevice)
+    return _ ("The NVIDIA driver finds no GPU.");
+  return g_strdup_printf (_ ("The NVIDIA driver does not start: %s."), cudaGetErrorString (status));
+}
+
+AssayGpus
+assay_gpu_probe (void)
+{
+  static AssayGpuInfo infos[ASSAY_MAX_GPUS];
+  AssayGpus gpus = { infos };
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount (&count);
+
+  if (status != cudaSuccess || count == 0)
+    return (AssayGpus){ .why_none = explain_absence (status) };
+
+  for (int index = 0; index < MIN (count, ASSAY_MAX_GPUS); index++)
+    {
+      struct cudaDeviceProp device;
+
+      status = cudaGetDeviceProperties (&device, index);
+      if (status != cudaSuccess || device.major * 10 + device.minor < OLDEST_ARCHITECTURE)
+        continue;
+      infos[gpus.n] = (AssayGpuInfo){ .index = index,
+                                      .major = device.major,
+                                      .minor = device.minor,
+                                      .multiprocessors = device.multiProcessorCount,
+                                      .memory = device.totalGlobalMem };
+      g_strlcpy (infos[gpus.n++].name, device.name, sizeof infos->name);
+    }
+  if (gpus.n == 0)
+    gpus.why_none = status != cudaSuccess
+                        ? explain_absence (status)
+                        : _ ("The GPU is too old: Assay needs compute capability 7.5 or later.");
+  return gpus;
+}
+
+/* Only for a lane that could not be completed, so failures here would add nothing. */
+static void
+lane_free (AssayLane *self)
+{
+  for (int i = 0; i < 2; i++)
+    {
+      g_clear_pointer (&self->stages[i], cudaFreeHost);
+      g_clear_pointer (&self->events[i], cudaEventDestroy);
+    }
+  g_clear_pointer (&self->stream, cudaStreamDestroy);
+  g_free (self);
+}
+
+static AssayLane *
+lane_new (int gpu, GError **error)
+{
+  AssayLane *self = g_new0 (AssayLane, 1);
+
+  self->gpu = gpu;
+  gboolean ok =
+      assay_lane_enter (self, error)
+      && assay_gpu_check (cudaStreamCreateWithFlags (&self->stream, cudaStreamNonBlocking), error);
+  for (int i = 0; i < 2 && ok; i++)
+    ok = assay_gpu_check (cudaMallocHost ((void **) &self->stages[i], STAGE_BYTES), error)
+         && assay_gpu_check (cudaEventCreateWithFlags (&self->events[i], cudaEventDisableTiming),
+                             error);
+  if (!ok)
+    g_clear_pointer (&self, lane_free);
+  return self;
+}
+
+static gboolean
+start_context (int gpu, GError **error)
+{
+  size_t free_bytes, total_bytes;
+
+  if (!assay_gpu_check (cudaSetDevice (gpu), error)
+      || !assay_gpu_check (cudaMemGetInfo (&free_bytes, &total_bytes), error))
+    return FALSE;
+
+  while (contexts[gpu].idle_lanes.length < ASSAY_LANES_PER_GPU)
+    {
+      AssayLane *lane = lane_new (gpu, error);
+
+      if (lane == NULL)
+        return FALSE;
+      g_queue_push_tail (&contexts[gpu].idle_lanes, lane);
+    }
+  contexts[gpu].usable_memory = free_bytes / 10 * 8;
+  contexts[gpu].started = TRUE;
+  return TRUE;
+}
+
+gboolean
+assay_gpu_start (int gpu, GError **error)
+{
+  pthread_mutex_lock (&contexts_lock);
+  const gboolean ok = contexts[gpu].started || start_context (gpu, error);
+  pthread_mutex_unlock (&contexts_lock);
+  return ok;
+}
+
+gboolean
+assay_gpu_is_started (int gpu)
+{
+  return contexts[gpu].started;
+}
+
+guint64
+assay_gpu_get_usable_memory (int gpu)
+{
+  return contexts[gpu].usable_memory;
+}
+
+AssayLane *
+assay_lane_acquire (int gpu, GError **error)
+{
+  pthread_mutex_lock (&contexts_lock);
+  AssayLane *self = g_queue_pop_head (&contexts[gpu].idle_lanes);
+  pthread_mutex_unlock (&contexts_lock);
+
+  /* Jobs that run side by side, such as an analysis and a zoom, each get their own. */
+  return self != NULL ? self : lane_new (gpu, error);
+}
+
+void
+assay_lane_release (AssayLane *self)
+{
+  pthread_mutex_lock (&contexts_lock);
+  g_queue_push_head (&contexts[self->gpu].idle_lanes, self);
+  pthread_mutex_unlock (&contexts_lock);
+}
+
+gboolean
+assay_lane_enter (AssayLane *self, GError **error)
+{
+  return assay_gpu_check (cudaSetDevice (self->gpu), error);
+}
+
+static gboolean
+free_buffer (AssayLane *self, guint index, GError **error)
+{
+  self->sizes[index] = 0;
+  return self->buffers[index] == NULL
+         || assay_gpu_check (cudaFree (g_steal_pointer (&self->buffers[index])), error);
+}
+
+gboolean
+assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget, gpointer *buffers,
+                    GError **error)
+{
+  guint64 if_reused = 0;
+
+  g_return_val_if_fail (n <= ASSAY_LANE_MAX_BUFFERS, FALSE);
+  for (guint i = 0; i < ASSAY_LANE_MAX_BUFFERS; i++)
+    if_reused += MAX (self->sizes[i], i < n ? sizes[i] : 0);
+
+  /* Tests get buffers of the exact size, so that a memory checker sees every overrun. */
+  const gboolean exact = if_reused > budget || assay_tiny_pieces ();
+
+  for (guint i = 0; i < ASSAY_LANE_MAX_BUFFERS; i++)
+    {
+      const gsize wanted = i < n ? sizes[i] : 0;
+
+      if ((exact ? self->sizes[i] != wanted : self->sizes[i] < wanted)
+          && !free_buffer (self, i, error))
+        return FALSE;
+    }
+  for (guint i = 0; i < n; i++)
+    {
+      if (self->sizes[i] < sizes[i])
+        {
+          if (!assay_gpu_check (cudaMalloc (&buffers[i], sizes[i]), error))
+            return FALSE;
+          self->buffers[i] = buffers[i];
+          self->sizes[i] = sizes[i];
+        }
+      buffers[i] = self->buffers[i];
+    }
+  return TRUE;
+}
+
+static gboolean
+start_transfer (AssayLane *self, gsize stage, gpointer to, gconstpointer from, gsize bytes,
+                enum cudaMemcpyKind kind, GError **error)
+{
+  return assay_gpu_check (cudaMemcpyAsync (to, from, bytes, kind, self->stream), error)
+         && assay_gpu_check (cudaEventRecord (self->events[stage], self->stream), error);
+}
+
+gboolean
+assay_lane_upload (AssayLane *self, gpointer device, gconstpointer host, gsize bytes,
+                   GError **error)
+{
+  for (gsize done = 0, stage = 0; done < bytes; done += STAGE_BYTES, stage ^= 1)
+    {
+      const gsize chunk = MIN (STAGE_BYTES, bytes - done);
+
+      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage]), error))
+        return FALSE;
+      memcpy (self->stages[stage], (const char *) host + done, chunk);
+      if (!start_transfer (self, stage, (char *) device + done, self->stages[stage], chunk,
+                           cudaMemcpyHostToDevice, error))
+        return FALSE;
+    }
+  return assay_lane_wait (self, error);
+}
+
+gboolean
+assay_lane_download (AssayLane *self, gpointer host, gconstpointer device, gsize bytes,
+                     GError **error)
+{
+  /* Each turn asks for one chunk and collects the one before it. */
+  for (gsize asked = 0, stage = 0; asked < bytes + STAGE_BYTES; asked += STAGE_BYTES, stage ^= 1)
+    {
+      if (asked < bytes
+          && !start_transfer (self, stage, self->stages[stage], (const char *) device + asked,
+                              MIN (STAGE_BYTES, bytes - asked), cudaMemcpyDeviceToHost, error))
+        return FALSE;
+      if (asked == 0)
+        continue;
+
+      const gsize done = asked - STAGE_BYTES;
+      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage ^ 1]), error))
+        return FALSE;
+      memcpy ((char *) host + done, self->stages[stage ^ 1], MIN (STAGE_BYTES, bytes - done));
+    }
+  return TRUE;
+}
+
+gboolean
+assay_lane_wait (AssayLane *self, GError **error)
+{
+  return assay_gpu_check (cudaStreamSynchronize (self->stream), error);
+}
+
+gpointer
+assay_lane_get_stream (AssayLane *self)
+{
+  return self->stream;
+}

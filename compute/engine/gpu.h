@@ -1,0 +1,41 @@
+/* The engine's only contact with the CUDA runtime. gpu-none.c stands in when there is no toolkit.
+ */
+#pragma once
+
+#include "engine/devices.h"
+
+/* Two streams on each GPU, so that one computes while the other copies. */
+#define ASSAY_LANES_PER_GPU 2
+
+#define ASSAY_LANE_MAX_BUFFERS 32
+
+/* A stream with its pinned staging and its device buffers. Lanes outlive jobs, because allocating
+ * these is slow. */
+typedef struct AssayLane AssayLane;
+
+AssayGpus assay_gpu_probe (void);
+
+/* Starts the context, once. */
+gboolean assay_gpu_start (int gpu, GError **error);
+gboolean assay_gpu_is_started (int gpu);
+
+/* Most of the memory that was free at the start. */
+guint64 assay_gpu_get_usable_memory (int gpu);
+
+AssayLane *assay_lane_acquire (int gpu, GError **error);
+void assay_lane_release (AssayLane *self);
+
+/* Makes its device the calling thread's. The calls below need that. */
+gboolean assay_lane_enter (AssayLane *self, GError **error);
+
+gboolean assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget,
+                             gpointer *buffers, GError **error);
+gboolean assay_lane_upload (AssayLane *self, gpointer device, gconstpointer host, gsize bytes,
+                            GError **error);
+gboolean assay_lane_download (AssayLane *self, gpointer host, gconstpointer device, gsize bytes,
+                              GError **error);
+gboolean assay_lane_wait (AssayLane *self, GError **error);
+gpointer assay_lane_get_stream (AssayLane *self);
+
+/* Turns a cudaError_t into an error. */
+gboolean assay_gpu_check (int status, GError **error);

@@ -1,0 +1,107 @@
+#include "engine/placement.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "engine/gpu.h"
+
+/* Loading the driver and starting a context. */
+#define GPU_START_SECONDS 0.5
+
+/* Of the GPU that plugins estimate their cost for. */
+#define REFERENCE_MULTIPROCESSORS 132.0
+
+static gboolean
+parse_gpu_list (AssayPlacement *self, const char *list)
+{
+  g_auto (GStrv) words = g_strsplit (list, ",", -1);
+
+  for (self->n_gpus = 0; words[self->n_gpus] != NULL; self->n_gpus++)
+    {
+      guint64 index;
+
+      if (self->n_gpus == ASSAY_MAX_GPUS
+          || !g_ascii_string_to_unsigned (words[self->n_gpus], 10, 0, G_MAXINT, &index, NULL))
+        return FALSE;
+      self->gpus[self->n_gpus] = (int) index;
+    }
+  return self->n_gpus > 0;
+}
+
+gboolean
+assay_placement_parse (AssayPlacement *self, const char *text, AssayDeviceChoice *choice,
+                       GError **error)
+{
+  static const char *const names[] = {
+    [ASSAY_DEVICE_AUTO] = "auto",
+    [ASSAY_DEVICE_CPU] = "cpu",
+    [ASSAY_DEVICE_GPU] = "gpu",
+    [ASSAY_DEVICE_COMPARE] = "compare",
+  };
+
+  for (*choice = 0; *choice < G_N_ELEMENTS (names); ++*choice)
+    if (g_ascii_strcasecmp (text, names[*choice]) == 0)
+      return TRUE;
+
+  *choice = ASSAY_DEVICE_GPU;
+  return (g_str_has_prefix (text, "gpu:") && parse_gpu_list (self, text + strlen ("gpu:")))
+         || assay_fail (error, ASSAY_ERROR_USAGE,
+                        _ ("--device must be auto, cpu, gpu, gpu:N or compare, not “%s”."), text);
+}
+
+const AssayGpuInfo *
+assay_placement_find_gpu (int index)
+{
+  const AssayGpus *gpus = assay_devices_get_gpus ();
+
+  for (guint i = 0; i < gpus->n; i++)
+    if (gpus->items[i].index == index)
+      return &gpus->items[i];
+  return NULL;
+}
+
+gboolean
+assay_placement_start_gpus (AssayPlacement *self, GError **error)
+{
+  const AssayGpus *gpus = assay_devices_get_gpus ();
+
+  if (gpus->n == 0)
+    return assay_fail (error, ASSAY_ERROR_DEVICE,
+                       _ ("There is no usable GPU. %s Set --device to cpu to run without one."),
+                       gpus->why_none);
+
+  if (self->n_gpus == 0)
+    for (; self->n_gpus < gpus->n; self->n_gpus++)
+      self->gpus[self->n_gpus] = gpus->items[self->n_gpus].index;
+
+  for (guint i = 0; i < self->n_gpus; i++)
+    {
+      if (assay_placement_find_gpu (self->gpus[i]) == NULL)
+        return assay_fail (error, ASSAY_ERROR_DEVICE,
+                           _ ("--device names GPU %d, which is absent or too old. "
+                              "“assay-cli devices” lists the usable ones."),
+                           self->gpus[i]);
+      if (!assay_gpu_start (self->gpus[i], error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+assay_placement_prefers_gpu (const AssayPlacement *self, AssayCost cost)
+{
+  const guint cores = assay_devices_get_cpu ()->threads;
+  const double on_cpu = cost.cpu_seconds / (self->threads > 0 ? MIN (self->threads, cores) : cores);
+  double start = GPU_START_SECONDS;
+
+  for (int gpu = 0; gpu < ASSAY_MAX_GPUS; gpu++)
+    if (assay_gpu_is_started (gpu))
+      start = 0;
+  if (on_cpu <= start + cost.gpu_seconds)
+    return FALSE;
+
+  const AssayGpus *gpus = assay_devices_get_gpus ();
+  return gpus->n > 0
+         && start + cost.gpu_seconds * REFERENCE_MULTIPROCESSORS / gpus->items[0].multiprocessors
+                < on_cpu;
+}

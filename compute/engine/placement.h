@@ -1,0 +1,34 @@
+/* Where a job runs: the meaning of --device. */
+#pragma once
+
+#include "engine/devices.h"
+#include "engine/plugin.h"
+
+typedef struct
+{
+  guint threads; /* 0 for all. */
+  int gpus[ASSAY_MAX_GPUS];
+  guint n_gpus;       /* 0 for the CPU. */
+  guint64 gpu_memory; /* For each GPU; 0 for most of what is free. */
+} AssayPlacement;
+
+typedef enum
+{
+  ASSAY_DEVICE_AUTO,
+  ASSAY_DEVICE_CPU,
+  ASSAY_DEVICE_GPU,
+  ASSAY_DEVICE_COMPARE,
+} AssayDeviceChoice;
+
+/* Also fills in the GPUs, if `text` lists them. Touches no device. */
+gboolean assay_placement_parse (AssayPlacement *self, const char *text, AssayDeviceChoice *choice,
+                                GError **error);
+
+/* Takes every GPU unless some are listed, and starts them. */
+gboolean assay_placement_start_gpus (AssayPlacement *self, GError **error);
+
+/* Whether a GPU is there and would finish sooner. For a small job the driver is not even loaded. */
+gboolean assay_placement_prefers_gpu (const AssayPlacement *self, AssayCost cost);
+
+/* NULL if there is no such GPU. */
+const AssayGpuInfo *assay_placement_find_gpu (int index);

@@ -1,0 +1,13 @@
+/* The working side of a progress. */
+#pragma once
+
+#include "engine/progress.h"
+
+/* Starts again from nothing done. `title`, if any, stands before each stage. */
+void assay_progress_restart (AssayProgress *self, const char *title, gboolean can_skip_cpu);
+
+void assay_progress_set_stage (AssayProgress *self, const char *stage, double work_left);
+void assay_progress_advance (AssayProgress *self, double work);
+
+/* Whether the work in hand was cancelled or skipped. */
+gboolean assay_progress_should_stop (AssayProgress *self);

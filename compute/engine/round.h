@@ -1,0 +1,70 @@
+/* Every computation is rounds of pieces and an exact merge. A round is `units` independent units of
+ * work; the scheduler hands runs of them, called pieces, to CPU threads or GPUs, and merges their
+ * partial results in the order of the units. So no result depends on who did what. */
+#pragma once
+
+#include "engine/job.h"
+
+/* A CPU thread, or a stream on a GPU. */
+typedef struct AssayWorker AssayWorker;
+
+typedef struct
+{
+  gsize first, count; /* Its units. */
+  gpointer partials;  /* For their results, `partial_size` bytes each. Not cleared. */
+} AssayPiece;
+
+/* Should take some tens of milliseconds at most, so that cancelling is prompt and a GPU that also
+ * drives the display stays responsive. */
+typedef gboolean (*AssayPieceFunc) (gpointer data, AssayWorker *worker, const AssayPiece *piece,
+                                    GError **error);
+
+typedef struct
+{
+  gsize units;
+  double work;     /* Of the whole round, for the job's progress. */
+  gsize cpu_piece; /* Units in a piece; 0 is taken as 1. */
+  gsize gpu_piece;
+
+  AssayPieceFunc on_cpu;
+  AssayPieceFunc on_gpu; /* If NULL, the round runs on the CPU in any job. */
+
+  /* Called for each unit in order, on the thread that drives the job, while later pieces are being
+   * computed. A partial is flat bytes, and its size a multiple of 8. NULL if pieces write their own
+   * results. */
+  gboolean (*merge) (gpointer data, gsize unit, gconstpointer partial, GError **error);
+  gsize partial_size;
+
+  gpointer data;
+} AssayRound;
+
+gboolean assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error);
+
+/* The device memory that one piece may use. */
+guint64 assay_job_get_gpu_budget (const AssayJob *self);
+
+/* Whether ASSAY_TINY_PIECES is in the environment. Pieces are then single units, and kernel
+ * families make their units as small as they can, so that small tests cross every seam. */
+gboolean assay_tiny_pieces (void);
+
+/* For pieces. */
+
+/* Host memory, aligned to 64 bytes and not cleared, that is the worker's until it asks again. */
+gpointer assay_worker_get_scratch (AssayWorker *self, gsize bytes, GError **error);
+
+/* Fills in `n` buffers of device memory with these sizes, likewise. */
+gboolean assay_worker_reserve (AssayWorker *self, guint n, const gsize *sizes, gpointer *buffers,
+                               GError **error);
+
+/* Copies through pinned staging, timed as their own phases. A download first waits for the kernels
+ * before it, and reports their failure. */
+gboolean assay_worker_upload (AssayWorker *self, gpointer device, gconstpointer host, gsize bytes,
+                              GError **error);
+gboolean assay_worker_download (AssayWorker *self, gpointer host, gconstpointer device, gsize bytes,
+                                GError **error);
+
+/* The cudaStream_t to launch on. Its device is current. */
+gpointer assay_worker_get_stream (AssayWorker *self);
+
+/* Turns the cudaError_t of a launcher into an error. */
+gboolean assay_worker_check_launch (AssayWorker *self, int status, GError **error);

@@ -1,0 +1,72 @@
+#include "engine/settings.h"
+
+struct AssaySettings
+{
+  GHashTable *values;
+};
+
+AssaySettings *
+assay_settings_new (void)
+{
+  AssaySettings *self = g_new (AssaySettings, 1);
+
+  self->values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  return self;
+}
+
+AssaySettings *
+assay_settings_copy (const AssaySettings *self)
+{
+  AssaySettings *copy = assay_settings_new ();
+
+  assay_settings_merge (copy, self);
+  return copy;
+}
+
+void
+assay_settings_free (AssaySettings *self)
+{
+  g_hash_table_unref (self->values);
+  g_free (self);
+}
+
+void
+assay_settings_set (AssaySettings *self, const char *name, const char *value)
+{
+  if (value != NULL)
+    g_hash_table_replace (self->values, g_strdup (name), g_strdup (value));
+  else
+    g_hash_table_remove (self->values, name);
+}
+
+static void
+set_cb (gpointer name, gpointer value, gpointer self)
+{
+  assay_settings_set (self, name, value);
+}
+
+void
+assay_settings_merge (AssaySettings *self, const AssaySettings *other)
+{
+  if (other != NULL && other != self)
+    g_hash_table_foreach (other->values, set_cb, self);
+}
+
+const char *
+assay_settings_get (const AssaySettings *self, const char *name)
+{
+  return self != NULL ? g_hash_table_lookup (self->values, name) : NULL;
+}
+
+static gboolean
+differs_cb (gpointer name, gpointer value, gpointer other)
+{
+  return g_strcmp0 (value, assay_settings_get (other, name)) != 0;
+}
+
+gboolean
+assay_settings_equal (const AssaySettings *a, const AssaySettings *b)
+{
+  return g_hash_table_size (a->values) == g_hash_table_size (b->values)
+         && g_hash_table_find (a->values, differs_cb, (gpointer) b) == NULL;
+}

@@ -1,0 +1,115 @@
+/* What a piece can ask of the worker that does it. */
+#include <glib/gi18n-lib.h>
+
+#include "base/memory.h"
+#include "engine/job-private.h"
+
+#define SCRATCH_ALIGNMENT 64
+
+gboolean
+assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPiece *piece,
+                       GError **error)
+{
+  if (!assay_job_check (self->job, error))
+    return FALSE;
+
+  if (self->gpu >= 0)
+    {
+      if (self->lane == NULL)
+        self->lane = assay_lane_acquire (self->gpu, error);
+      if (self->lane == NULL || !assay_lane_enter (self->lane, error))
+        return FALSE;
+    }
+
+  assay_job_enter_phase (self->job, ASSAY_PHASE_COMPUTE);
+  const gboolean ok =
+      (self->gpu >= 0 ? round->on_gpu : round->on_cpu) (round->data, self, piece, error);
+  assay_job_leave_phase (self->job, ASSAY_PHASE_COMPUTE);
+
+  self->pieces++;
+  assay_job_advance (self->job, round->work * (double) piece->count / (double) round->units);
+  return ok;
+}
+
+void
+assay_worker_clear (AssayWorker *self)
+{
+  g_clear_pointer (&self->lane, assay_lane_release);
+  g_clear_pointer (&self->scratch, g_free);
+}
+
+gpointer
+assay_worker_get_scratch (AssayWorker *self, gsize bytes, GError **error)
+{
+  if (self->scratch == NULL || bytes > self->scratch_size)
+    {
+      g_free (self->scratch);
+      self->scratch = assay_alloc (bytes + SCRATCH_ALIGNMENT, 1, _ ("working space"), error);
+      self->scratch_size = bytes;
+      if (self->scratch == NULL)
+        return NULL;
+    }
+  return (char *) self->scratch + -(guintptr) self->scratch % SCRATCH_ALIGNMENT;
+}
+
+gboolean
+assay_worker_reserve (AssayWorker *self, guint n, const gsize *sizes, gpointer *buffers,
+                      GError **error)
+{
+  const guint64 budget = assay_job_get_gpu_budget (self->job);
+  guint64 needed = 0;
+
+  for (guint i = 0; i < n; i++)
+    needed += sizes[i];
+  if (needed <= budget)
+    return assay_lane_reserve (self->lane, n, sizes, budget, buffers, error);
+
+  g_autofree char *size =
+      g_format_size_full (needed * ASSAY_LANES_PER_GPU, G_FORMAT_SIZE_IEC_UNITS);
+  return assay_fail (error, ASSAY_ERROR_MEMORY,
+                     _ ("Not enough GPU memory: this run needs at least %s. "
+                        "Raise --gpu-memory, or run on the CPU."),
+                     size);
+}
+
+static void
+switch_phase (AssayWorker *self, AssayPhase from, AssayPhase to)
+{
+  assay_job_leave_phase (self->job, from);
+  assay_job_enter_phase (self->job, to);
+}
+
+gboolean
+assay_worker_upload (AssayWorker *self, gpointer device, gconstpointer host, gsize bytes,
+                     GError **error)
+{
+  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_UPLOAD);
+  const gboolean ok = assay_lane_upload (self->lane, device, host, bytes, error);
+  switch_phase (self, ASSAY_PHASE_UPLOAD, ASSAY_PHASE_COMPUTE);
+  return ok;
+}
+
+gboolean
+assay_worker_download (AssayWorker *self, gpointer host, gconstpointer device, gsize bytes,
+                       GError **error)
+{
+  if (!assay_lane_wait (self->lane, error))
+    return FALSE;
+
+  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_DOWNLOAD);
+  const gboolean ok = assay_lane_download (self->lane, host, device, bytes, error);
+  switch_phase (self, ASSAY_PHASE_DOWNLOAD, ASSAY_PHASE_COMPUTE);
+  return ok;
+}
+
+gpointer
+assay_worker_get_stream (AssayWorker *self)
+{
+  return assay_lane_get_stream (self->lane);
+}
+
+gboolean
+assay_worker_check_launch (AssayWorker *self, int status, GError **error)
+{
+  return assay_gpu_check (status, error);
+}
