@@ -98,6 +98,7 @@ assay_figure_add_layer (AssayFigure *self, guint panel, const AssayLayer *layer)
   keep_column (self, layer->y);
   keep_column (self, layer->y_high);
   keep_column (self, layer->rows);
+  keep_column (self, layer->labels);
   if (layer->raster != NULL)
     g_ptr_array_add (self->rasters, assay_raster_ref (layer->raster));
   g_array_append_val (self->layers->pdata[panel], copy);

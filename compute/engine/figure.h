@@ -28,9 +28,18 @@ typedef enum
   ASSAY_LAYER_LINE,       /* In row order, broken at missing values. */
   ASSAY_LAYER_BARS,       /* Centred on x, `bar_width` wide, up to y. */
   ASSAY_LAYER_ERROR_BARS, /* At x, from y to `y_high`. */
-  ASSAY_LAYER_MARK,       /* A dashed upright line at `position`, named by its label. */
+  ASSAY_LAYER_BAND,       /* Shades from y to `y_high` along a rising x. */
+  ASSAY_LAYER_MARK,       /* A dashed line at `position`, named by its label. */
   ASSAY_LAYER_RASTER,
 } AssayLayerKind;
+
+typedef enum
+{
+  ASSAY_SHAPE_CIRCLE,
+  ASSAY_SHAPE_TRIANGLE,
+  ASSAY_SHAPE_SQUARE,
+  ASSAY_SHAPE_DIAMOND,
+} AssayShape;
 
 typedef struct
 {
@@ -38,11 +47,17 @@ typedef struct
   const char *label; /* For the legend, or NULL to stay out of it. */
   guint colour;      /* An index into the renderer's palette. */
   gboolean dashed;
+  AssayShape shape; /* Of points. */
 
   /* Columns in memory, equally long. `rows` may give each point's data row, from 1. */
   const AssayColumn *x, *y, *y_high, *rows;
+
+  /* A column of any type. Its cells stand beside their points, when few are in view. */
+  const AssayColumn *labels;
+
   double bar_width;
   double position;
+  gboolean horizontal; /* Whether a mark's position is on the y axis. */
   const AssayRaster *raster;
 } AssayLayer;
 
