@@ -1,0 +1,245 @@
+/* Pictures of layers with too many rows for cairo. Every row in view leaves its mark: lines and
+ * bars as their least and greatest value in each pixel column, points as a count in each bin. */
+#include "figure/detail-private.h"
+
+/* In logical pixels. A bin is large enough for a lone point to be seen. */
+#define BIN_SIZE 2
+#define LONE_POINT_ALPHA 0.55
+
+#define N_LEVELS 256
+
+/* The picture while it is drawn: each pixel holds a level, which becomes a colour at the end. */
+typedef struct
+{
+  const AssayLayer *layer;
+  AssayProjection projection; /* Onto the picture's pixels. */
+  AssayPicture *picture;
+  int thickness;
+
+  /* A line that runs upwards is drawn with x and y exchanged. */
+  gboolean transposed;
+
+  /* What has been gathered for one column, and is not yet drawn. */
+  int column;
+  AssayRange run;
+  AssayPoint previous;
+} Canvas;
+
+static void
+draw_run (Canvas *self)
+{
+  const AssayPicture *picture = self->picture;
+  const int n_columns = self->transposed ? picture->height : picture->width;
+  const int n_rows = self->transposed ? picture->width : picture->height;
+  const gsize column_stride = self->transposed ? picture->width : 1;
+  const gsize row_stride = self->transposed ? 1 : picture->width;
+  const double low = MAX (self->run.min - self->thickness / 2.0, 0);
+  const double high = MIN (self->run.max + self->thickness / 2.0, n_rows);
+  const int first = self->column - self->thickness / 2;
+
+  if (!(low < high))
+    return;
+
+  for (int row = (int) low; row < high; row++)
+    {
+      const guint32 level = (MIN (row + 1, high) - MAX (row, low)) * (N_LEVELS - 1);
+
+      for (int column = MAX (first, 0); column < MIN (first + self->thickness, n_columns); column++)
+        {
+          guint32 *pixel = &picture->pixels[row * row_stride + column * column_stride];
+
+          *pixel = MAX (*pixel, level);
+        }
+    }
+}
+
+static inline void
+cover (Canvas *self, int column, double from, double to)
+{
+  const AssayRange run = { MIN (from, to), MAX (from, to) };
+
+  if (column == self->column && run.min <= self->run.max && run.max >= self->run.min)
+    {
+      self->run.min = MIN (self->run.min, run.min);
+      self->run.max = MAX (self->run.max, run.max);
+      return;
+    }
+  draw_run (self);
+  self->column = column;
+  self->run = run;
+}
+
+static void
+cover_segment (Canvas *self, AssayPoint from, AssayPoint to)
+{
+  const int last = (int) to.x;
+  const int direction = to.x > from.x ? 1 : -1;
+  double y = from.y;
+
+  for (int column = (int) from.x; column != last; column += direction)
+    {
+      const double edge = direction > 0 ? column + 1 : column;
+      const double next_y = from.y + (to.y - from.y) * (edge - from.x) / (to.x - from.x);
+
+      cover (self, column, y, next_y);
+      y = next_y;
+    }
+  cover (self, last, y, to.y);
+}
+
+static void
+draw_line (gpointer data, const AssaySample *samples, gsize n)
+{
+  Canvas *self = data;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      AssayPoint to = assay_sample_place (&samples[i], &self->projection);
+      AssayPoint from = isnan (self->previous.x + self->previous.y) ? to : self->previous;
+
+      self->previous = to;
+      if (!assay_rect_clip_segment (self->projection.area, &from, &to))
+        continue;
+      if (self->transposed)
+        cover_segment (self, (AssayPoint){ from.y, from.x }, (AssayPoint){ to.y, to.x });
+      else
+        cover_segment (self, from, to);
+    }
+}
+
+/* Bars, error bars and bands. */
+static void
+draw_uprights (gpointer data, const AssaySample *samples, gsize n)
+{
+  Canvas *self = data;
+  const AssayProjection *projection = &self->projection;
+  const gboolean is_bar = self->layer->kind == ASSAY_LAYER_BARS;
+  const double half_width = is_bar ? self->layer->bar_width / 2 : 0;
+
+  for (const AssaySample *sample = samples; sample < samples + n; sample++)
+    {
+      const double y = assay_project_y (projection, sample->y);
+      const double end = is_bar ? assay_project_baseline (projection)
+                                : assay_project_y (projection, sample->y_high);
+      const double right = assay_project_x (projection, sample->x + half_width);
+      const double left = self->layer->kind == ASSAY_LAYER_BAND
+                              ? fmin (self->previous.x, right)
+                              : assay_project_x (projection, sample->x - half_width);
+
+      self->previous.x = isnan (y + end) ? NAN : right;
+      if (isnan (self->previous.x) || right < 0 || left > projection->area.width)
+        continue;
+      for (int column = left > 0 ? (int) left : 0; column <= MIN (right, projection->area.width);
+           column++)
+        cover (self, column, y, end);
+    }
+}
+
+static void
+count_points (gpointer data, const AssaySample *samples, gsize n)
+{
+  const Canvas *self = data;
+  const AssayPicture *picture = self->picture;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const AssayPoint place = assay_sample_place (&samples[i], &self->projection);
+
+      if (assay_rect_contains (self->projection.area, place))
+        picture->pixels[(gsize) MIN ((int) place.y, picture->height - 1) * picture->width
+                        + MIN ((int) place.x, picture->width - 1)]++;
+    }
+}
+
+static void
+counts_to_levels (guint32 *pixels, gsize n)
+{
+  guint32 most = 4;
+
+  for (gsize i = 0; i < n; i++)
+    most = MAX (most, pixels[i]);
+
+  const double levels_per_log = (N_LEVELS - 2) / log (most);
+
+  for (gsize i = 0; i < n; i++)
+    if (pixels[i] > 0)
+      pixels[i] = 1 + (guint32) (log (pixels[i]) * levels_per_log);
+}
+
+static guint32
+pixel_of_level (const AssayLayer *layer, const AssayTheme *theme, double level)
+{
+  const AssayColour colour = assay_theme_get_series (theme, layer->colour);
+
+  if (layer->kind != ASSAY_LAYER_POINTS)
+    return assay_colour_to_pixel (colour,
+                                  level * (layer->kind == ASSAY_LAYER_BAND ? ASSAY_BAND_ALPHA : 1));
+
+  /* Crowding first fills the colour in, then deepens it. */
+  if (level < 0.4)
+    return assay_colour_to_pixel (colour, LONE_POINT_ALPHA + (1 - LONE_POINT_ALPHA) * level / 0.4);
+  return assay_colour_to_pixel (assay_colour_mix (colour, theme->text, (level - 0.4) * 1.25), 1);
+}
+
+/* Whether the line moves further across than up from row to row, as one that runs upwards does. */
+static gboolean
+runs_upwards (const Canvas *self, const GArray *samples)
+{
+  double excess = 0;
+
+  for (guint i = 1; i < samples->len; i++)
+    {
+      const AssayPoint from =
+          assay_sample_place (&g_array_index (samples, AssaySample, i - 1), &self->projection);
+      const AssayPoint to =
+          assay_sample_place (&g_array_index (samples, AssaySample, i), &self->projection);
+      const double step = fabs (to.x - from.x) - fabs (to.y - from.y);
+
+      if (!isnan (step))
+        excess += step;
+    }
+  return excess > 0;
+}
+
+gboolean
+assay_detail_draw_dense (AssayDetail *self, const AssayLayer *layer, GCancellable *cancellable,
+                         GError **error)
+{
+  const AssayProjection *view = &self->request.projection;
+  const gboolean binned = layer->kind == ASSAY_LAYER_POINTS;
+  const double scale = binned ? 1.0 / BIN_SIZE : self->request.scale;
+  const int width = (int) ceil (view->area.width * scale);
+  const int height = (int) ceil (view->area.height * scale);
+  const gsize n_pixels = (gsize) width * height;
+  Canvas canvas = {
+    .layer = layer,
+    .projection = *view,
+    .picture = &self->picture,
+    .thickness = MAX ((int) scale, 1),
+    .run = { INFINITY, -INFINITY },
+    .previous = { NAN, NAN },
+  };
+  AssaySamplesFunc draw = binned ? count_points : draw_uprights;
+  guint32 colours[N_LEVELS] = { 0 };
+
+  self->picture = (AssayPicture){ view->x, view->y, width, height, g_new0 (guint32, n_pixels) };
+  canvas.projection.area = (AssayRect){ 0, 0, width, height };
+  if (layer->kind == ASSAY_LAYER_LINE)
+    {
+      draw = draw_line;
+      canvas.transposed = runs_upwards (&canvas, self->samples);
+    }
+  if (!assay_layer_scan (layer, draw, &canvas, cancellable, error))
+    return FALSE;
+
+  if (binned)
+    counts_to_levels (self->picture.pixels, n_pixels);
+  else
+    draw_run (&canvas);
+
+  for (int i = 1; i < N_LEVELS; i++)
+    colours[i] = pixel_of_level (layer, self->request.theme, i / (N_LEVELS - 1.0));
+  for (gsize i = 0; i < n_pixels; i++)
+    self->picture.pixels[i] = colours[self->picture.pixels[i]];
+  return TRUE;
+}

@@ -1,0 +1,85 @@
+#include "figure/detail-private.h"
+
+#define N_SHADES 256
+
+/* The whole cells in view along one side. */
+typedef struct
+{
+  gsize first, count;
+  guint pixels;
+  AssayRange covered;
+} Side;
+
+static Side
+choose_side (AssayRange edges, gsize cells, AssayRange shown, double shown_pixels)
+{
+  /* The margin keeps rounding from adding a cell that only touches the view. */
+  const double from = floor (assay_range_fraction (edges, shown.min) * cells + 1e-6);
+  const double to = ceil (assay_range_fraction (edges, shown.max) * cells - 1e-6);
+  const double first = MAX (from, 0);
+  const double end = MIN (to, cells);
+
+  if (!(first < end))
+    return (Side){ 0 };
+
+  const AssayRange covered = { assay_range_at (edges, first / cells),
+                               assay_range_at (edges, end / cells) };
+
+  /* Rounded down: a picture wider than its place would lose a column of cells. */
+  const double pixels =
+      floor (shown_pixels * assay_range_span (covered) / assay_range_span (shown) + 1e-6);
+
+  return (Side){ first, end - first, CLAMP (pixels, 1, end - first), covered };
+}
+
+static void
+shade (AssayDetail *self, const AssayRasterInfo *info)
+{
+  const AssayTheme *theme = self->request.theme;
+  const guint32 gap = assay_colour_to_pixel (theme->gap, 1);
+  const gsize width = self->region.width, height = self->region.height;
+  guint32 shades[N_SHADES];
+
+  for (int i = 0; i < N_SHADES; i++)
+    shades[i] = assay_colour_to_pixel (
+        assay_palette_colour (info->palette, theme, i / (N_SHADES - 1.0)), 1);
+
+  self->picture.pixels = g_new (guint32, width * height);
+  for (gsize row = 0; row < height; row++)
+    {
+      const float *values = self->values + (height - 1 - row) * width;
+      guint32 *pixels = self->picture.pixels + row * width;
+
+      /* Rounded up, so that the faintest value differs from none. */
+      for (gsize i = 0; i < width; i++)
+        pixels[i] =
+            isnan (values[i])
+                ? gap
+                : shades[(int) ceil (assay_palette_position (info, values[i]) * (N_SHADES - 1))];
+    }
+}
+
+gboolean
+assay_detail_draw_raster (AssayDetail *self, const AssayRaster *raster, GCancellable *cancellable,
+                          GError **error)
+{
+  const AssayRasterInfo *info = assay_raster_get_info (raster);
+  const AssayProjection *view = &self->request.projection;
+  const Side across = choose_side ((AssayRange){ info->x_min, info->x_max }, info->columns, view->x,
+                                   view->area.width * self->request.scale);
+  const Side up = choose_side ((AssayRange){ info->y_min, info->y_max }, info->rows, view->y,
+                               view->area.height * self->request.scale);
+
+  if (across.count == 0 || up.count == 0)
+    return TRUE;
+
+  self->region =
+      (AssayRegion){ across.first, up.first, across.count, up.count, across.pixels, up.pixels };
+  self->values = g_new (float, (gsize) across.pixels *up.pixels);
+  if (!assay_raster_render (raster, &self->region, self->values, cancellable, error))
+    return FALSE;
+
+  self->picture = (AssayPicture){ across.covered, up.covered, across.pixels, up.pixels };
+  shade (self, info);
+  return TRUE;
+}

@@ -1,0 +1,379 @@
+/* The grid's columns and rows are tracks. Each keeps margins for what stands around its panels, and
+ * the rest is shared out. Margins depend on the tick labels, and those on the panels' sizes, so the
+ * two are settled in turn; margins only grow, so that ends. */
+#include "figure/layout.h"
+
+#include "figure/legend.h"
+
+#define PAGE_MARGIN 10
+#define PANEL_GAP 14
+#define STRIP_GAP 6
+#define LEGEND_GAP 6
+#define COLOUR_BAR_GAP 16
+#define COLOUR_BAR_WIDTH 10
+#define COLOUR_BAR_MAX_HEIGHT 280
+#define SMALLEST_PANEL 16
+#define MAX_PASSES 4
+
+/* A longer square panel would be a sliver; its cells are stretched until zoom makes room. */
+#define MAX_ASPECT 3.0
+
+typedef struct
+{
+  double before, after; /* The margins: left and right, or above and below. */
+  double start, size;
+  gboolean has_main, has_strip;
+} Track;
+
+typedef struct
+{
+  Track *tracks;
+  guint n;
+} Tracks;
+
+typedef struct
+{
+  AssayLayout *layout;
+  const AssayAxis *axes;
+  const AssayViewport *viewport;
+  PangoContext *fonts;
+  Tracks columns, rows;
+  double legend_height;
+  gboolean margin_grew;
+} Grid;
+
+AssayLabel
+assay_axis_layout_get_caption (const AssayAxisLayout *self, double length, gboolean upright)
+{
+  return (AssayLabel){
+    .text = self->caption,
+    .small = length < 100,
+    .upright = upright,
+    .alignment = PANGO_ALIGN_CENTER,
+    .max_length = length + 2 * ASSAY_TICK_OVERHANG,
+    .max_lines = 2,
+  };
+}
+
+static double
+gap_before (const Tracks *self, guint i)
+{
+  if (i == 0)
+    return 0;
+  return self->tracks[i].has_strip || self->tracks[i - 1].has_strip ? STRIP_GAP : PANEL_GAP;
+}
+
+/* Sets the size of each track, and returns that of the main ones. */
+static double
+share_out (Tracks *self, double length, double strip_size, double largest)
+{
+  guint n_main = 0;
+
+  for (guint i = 0; i < self->n; i++)
+    {
+      Track *track = &self->tracks[i];
+
+      track->size = track->has_strip ? strip_size : 0;
+      length -= gap_before (self, i) + track->before + track->size + track->after;
+      n_main += track->has_main;
+    }
+
+  const double size = floor (MAX (MIN (length / MAX (n_main, 1), largest), SMALLEST_PANEL));
+
+  for (guint i = 0; i < self->n; i++)
+    if (self->tracks[i].has_main)
+      self->tracks[i].size = size;
+  return size;
+}
+
+/* Lines the tracks up from `start`, and returns where they end. */
+static double
+line_up (Tracks *self, double start)
+{
+  for (guint i = 0; i < self->n; i++)
+    {
+      Track *track = &self->tracks[i];
+
+      track->start = start + gap_before (self, i) + track->before;
+      start = track->start + track->size + track->after;
+    }
+  return start;
+}
+
+/* The width over the height that square panels ask for, or 0. */
+static double
+find_aspect (const Grid *self)
+{
+  for (guint i = 0; i < self->layout->n_panels; i++)
+    {
+      const AssayPanel *panel = self->layout->panels[i].panel;
+      const double aspect = assay_range_span (self->viewport->axes[panel->x_axis].whole)
+                            / assay_range_span (self->viewport->axes[panel->y_axis].whole);
+
+      if (panel->square)
+        return CLAMP (aspect, 1 / MAX_ASPECT, MAX_ASPECT);
+    }
+  return 0;
+}
+
+static void
+place_panels (Grid *self, double width, double height)
+{
+  AssayLayout *layout = self->layout;
+  const double strip_size = round (CLAMP (MIN (width, height) * 0.1, 44, 76));
+  const double room_across = width - 2 * PAGE_MARGIN;
+  const double room_up = height - 2 * PAGE_MARGIN - self->legend_height;
+  const double panel_width = share_out (&self->columns, room_across, strip_size, INFINITY);
+  const double panel_height = share_out (&self->rows, room_up, strip_size, INFINITY);
+  const double aspect = find_aspect (self);
+
+  if (aspect > 0)
+    {
+      share_out (&self->columns, room_across, strip_size, panel_height * aspect);
+      share_out (&self->rows, room_up, strip_size, panel_width / aspect);
+    }
+
+  AssayRect *bounds = &layout->bounds;
+
+  bounds->width = line_up (&self->columns, 0) + 2 * PAGE_MARGIN;
+  bounds->height = line_up (&self->rows, self->legend_height) + 2 * PAGE_MARGIN;
+  bounds->x = floor (MAX (width - bounds->width, 0) / 2);
+  bounds->y = floor (MAX (height - bounds->height, 0) / 2);
+  line_up (&self->columns, bounds->x + PAGE_MARGIN);
+  line_up (&self->rows, bounds->y + PAGE_MARGIN + self->legend_height);
+
+  for (guint i = 0; i < layout->n_panels; i++)
+    {
+      AssayPanelLayout *item = &layout->panels[i];
+      const Track *column = &self->columns.tracks[item->panel->column];
+      const Track *row = &self->rows.tracks[item->panel->row];
+
+      item->projection.area = (AssayRect){ column->start, row->start, column->size, row->size };
+    }
+}
+
+static void
+reserve (Grid *self, double *margin, double needed)
+{
+  if (needed <= *margin)
+    return;
+  *margin = ceil (needed);
+  self->margin_grew = TRUE;
+}
+
+/* Sets the caption beyond the tick labels, and returns the depth of both. */
+static double
+place_caption (const Grid *self, AssayAxisLayout *axis, double label_depth, double length,
+               gboolean upright)
+{
+  const AssayLabel caption = assay_axis_layout_get_caption (axis, length, upright);
+  const AssayPoint size = assay_label_measure (&caption, self->fonts);
+
+  axis->caption_offset = ASSAY_LABEL_OFFSET + label_depth + ASSAY_CAPTION_GAP;
+  if (*axis->caption == '\0')
+    return ASSAY_LABEL_OFFSET + label_depth;
+  return axis->caption_offset + (upright ? size.x : size.y);
+}
+
+/* Chooses the ticks, and returns the margin that the axis needs. It allows for the labels that zoom
+ * is likely to bring, so that the panel stays still. */
+static double
+arrange_axis (const Grid *self, AssayAxisLayout *axis, guint index, double length,
+              gboolean vertical)
+{
+  const AssayAxisView *view = &self->viewport->axes[index];
+  const gboolean is_time = self->axes[index].scale == ASSAY_SCALE_TIME;
+  AssayRuler ruler = { &self->axes[index], view->shown, length, vertical, self->fonts };
+
+  assay_ticks_choose (&axis->ticks, &ruler);
+  if (!axis->labelled)
+    return 0;
+
+  const AssayPoint size = assay_ticks_get_label_size (&axis->ticks);
+  const AssayLabel usual = { is_time ? "28 May 2000\n0" : "−0.00", .small = TRUE };
+  const AssayPoint usual_size = assay_label_measure (&usual, self->fonts);
+  double depth = vertical ? size.x : size.y;
+
+  if (vertical && !assay_range_equal (view->shown, view->whole))
+    {
+      AssayTicks unzoomed;
+
+      ruler.range = view->whole;
+      assay_ticks_choose (&unzoomed, &ruler);
+      depth = MAX (depth, assay_ticks_get_label_size (&unzoomed).x);
+    }
+
+  const double spare = MAX ((vertical ? usual_size.x : usual_size.y) - depth, 0);
+
+  return place_caption (self, axis, depth, length, vertical) + spare;
+}
+
+/* The bar stands beyond the last column, so that strips stay next to their panel. */
+static void
+arrange_colour_bar (Grid *self, AssayPanelLayout *item)
+{
+  const AssayRect area = item->projection.area;
+  const double height = MIN (area.height, COLOUR_BAR_MAX_HEIGHT);
+  guint last = item->panel->column;
+
+  while (last + 1 < self->columns.n && !self->columns.tracks[last + 1].has_main)
+    last++;
+
+  Track *column = &self->columns.tracks[last];
+
+  item->colour_bar =
+      (AssayRect){ column->start + column->size + COLOUR_BAR_GAP,
+                   area.y + floor ((area.height - height) / 2), COLOUR_BAR_WIDTH, height };
+  assay_ticks_choose_for_palette (&item->colour_axis.ticks, item->raster, height, self->fonts);
+
+  const double label_width = assay_ticks_get_label_size (&item->colour_axis.ticks).x;
+
+  reserve (self, &column->after,
+           COLOUR_BAR_GAP + COLOUR_BAR_WIDTH
+               + place_caption (self, &item->colour_axis, label_width, height, TRUE));
+}
+
+static void
+arrange_surroundings (Grid *self, AssayPanelLayout *item)
+{
+  const AssayPanel *panel = item->panel;
+  const AssayRect area = item->projection.area;
+  Track *column = &self->columns.tracks[panel->column];
+  Track *row = &self->rows.tracks[panel->row];
+
+  reserve (self, &row->after, arrange_axis (self, &item->x, panel->x_axis, area.width, FALSE));
+  reserve (self, &column->before, arrange_axis (self, &item->y, panel->y_axis, area.height, TRUE));
+  if (panel->title != NULL)
+    reserve (self, &row->before, self->layout->line_height + ASSAY_CAPTION_GAP);
+  if (item->raster != NULL)
+    arrange_colour_bar (self, item);
+}
+
+static void
+init_panel (Grid *self, const AssayFigure *figure, guint index)
+{
+  guint n_panels, n_layers;
+  const AssayPanel *panels = assay_figure_get_panels (figure, &n_panels);
+  const AssayLayer *layers = assay_figure_get_layers (figure, index, &n_layers);
+  const AssayPanel *panel = &panels[index];
+  AssayPanelLayout *item = &self->layout->panels[index];
+  Track *tracks[] = { &self->columns.tracks[panel->column], &self->rows.tracks[panel->row] };
+
+  item->panel = panel;
+  item->projection = (AssayProjection){
+    .x = self->viewport->axes[panel->x_axis].shown,
+    .y = self->viewport->axes[panel->y_axis].shown,
+    .log_x = self->axes[panel->x_axis].scale == ASSAY_SCALE_LOG,
+    .log_y = self->axes[panel->y_axis].scale == ASSAY_SCALE_LOG,
+  };
+  item->x.caption = assay_axis_dup_caption (&self->axes[panel->x_axis]);
+  item->y.caption = assay_axis_dup_caption (&self->axes[panel->y_axis]);
+
+  item->x.labelled = item->y.labelled = item->colour_axis.labelled = TRUE;
+  for (const AssayPanel *other = panels; other < panels + n_panels; other++)
+    {
+      if (other->x_axis == panel->x_axis && other->column == panel->column
+          && other->row > panel->row)
+        item->x.labelled = FALSE;
+      if (other->y_axis == panel->y_axis && other->row == panel->row
+          && other->column < panel->column)
+        item->y.labelled = FALSE;
+    }
+
+  for (guint i = 0; i < n_layers && item->raster == NULL; i++)
+    if (layers[i].kind == ASSAY_LAYER_RASTER)
+      {
+        item->raster = assay_raster_get_info (layers[i].raster);
+        item->colour_axis.caption = g_strdup (item->raster->label ? item->raster->label : "");
+      }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tracks); i++)
+    {
+      tracks[i]->has_main |= !panel->marginal;
+      tracks[i]->has_strip |= panel->marginal;
+    }
+}
+
+static void
+settle (Grid *self, const AssayFigure *figure, double width, double height)
+{
+  AssayLayout *layout = self->layout;
+  const Track *first_column = self->columns.tracks;
+
+  for (int pass = 0; pass < MAX_PASSES; pass++)
+    {
+      place_panels (self, width, height);
+      self->margin_grew = FALSE;
+      for (guint i = 0; i < layout->n_panels; i++)
+        arrange_surroundings (self, &layout->panels[i]);
+
+      const double room =
+          layout->bounds.x + layout->bounds.width - PAGE_MARGIN - first_column->start;
+      const double legend_height = assay_legend_arrange (layout->legend, figure, self->fonts, room);
+
+      if (legend_height > 0)
+        reserve (self, &self->legend_height, legend_height + LEGEND_GAP);
+      if (!self->margin_grew)
+        break;
+    }
+
+  for (guint i = 0; i < layout->legend->len; i++)
+    {
+      AssayRect *area = &g_array_index (layout->legend, AssayLegendEntry, i).area;
+
+      area->x += first_column->start;
+      area->y += layout->bounds.y + PAGE_MARGIN;
+    }
+}
+
+AssayLayout *
+assay_layout_new (const AssayFigure *figure, const AssayViewport *viewport, PangoContext *fonts,
+                  double width, double height)
+{
+  AssayLayout *self = g_new0 (AssayLayout, 1);
+  guint n_axes, n_columns = 1, n_rows = 1;
+  const AssayPanel *panels = assay_figure_get_panels (figure, &self->n_panels);
+
+  self->panels = g_new0 (AssayPanelLayout, self->n_panels);
+  self->legend = g_array_new (FALSE, FALSE, sizeof (AssayLegendEntry));
+  self->line_height = assay_label_measure (&(AssayLabel){ "0" }, fonts).y;
+  for (guint i = 0; i < self->n_panels; i++)
+    {
+      n_columns = MAX (n_columns, panels[i].column + 1);
+      n_rows = MAX (n_rows, panels[i].row + 1);
+    }
+
+  g_autofree Track *tracks = g_new0 (Track, n_columns + n_rows);
+  Grid grid = {
+    .layout = self,
+    .axes = assay_figure_get_axes (figure, &n_axes),
+    .viewport = viewport,
+    .fonts = fonts,
+    .columns = { tracks, n_columns },
+    .rows = { tracks + n_columns, n_rows },
+  };
+
+  for (guint i = 0; i < self->n_panels; i++)
+    init_panel (&grid, figure, i);
+
+  /* A track with a main panel is no strip, whatever else stands in it. */
+  for (guint i = 0; i < n_columns + n_rows; i++)
+    tracks[i].has_strip &= !tracks[i].has_main;
+
+  settle (&grid, figure, width, height);
+  return self;
+}
+
+void
+assay_layout_free (AssayLayout *self)
+{
+  for (guint i = 0; i < self->n_panels; i++)
+    {
+      g_free (self->panels[i].x.caption);
+      g_free (self->panels[i].y.caption);
+      g_free (self->panels[i].colour_axis.caption);
+    }
+  g_free (self->panels);
+  g_array_unref (self->legend);
+  g_free (self);
+}

@@ -1,0 +1,58 @@
+/* Where the parts of a figure stand on the page. */
+#pragma once
+
+#include "figure/ticks.h"
+#include "figure/viewport.h"
+
+/* In pixels. */
+#define ASSAY_TICK_LENGTH 4
+#define ASSAY_LABEL_OFFSET 7 /* From a frame to its tick labels. */
+#define ASSAY_CAPTION_GAP 5  /* From those to the axis's caption. */
+#define ASSAY_SWATCH_WIDTH 22
+#define ASSAY_SWATCH_GAP 6
+
+typedef struct
+{
+  AssayTicks ticks;
+  gboolean labelled; /* Not if a neighbour shows the same axis. */
+  char *caption;
+  double caption_offset; /* From the frame to the caption's near side. */
+} AssayAxisLayout;
+
+typedef struct
+{
+  const AssayPanel *panel;
+  AssayProjection projection;
+  AssayAxisLayout x, y;
+
+  /* The raster that has a colour bar, or NULL. */
+  const AssayRasterInfo *raster;
+  AssayRect colour_bar;
+  AssayAxisLayout colour_axis;
+} AssayPanelLayout;
+
+typedef struct
+{
+  const AssayLayer *layer;
+  AssayRect area;
+} AssayLegendEntry;
+
+typedef struct
+{
+  AssayPanelLayout *panels;
+  guint n_panels;
+  GArray *legend;   /* Of AssayLegendEntry. */
+  AssayRect bounds; /* Square panels leave some of the page unused. */
+  double line_height;
+} AssayLayout;
+
+/* Borrows from the figure. */
+AssayLayout *assay_layout_new (const AssayFigure *figure, const AssayViewport *viewport,
+                               PangoContext *fonts, double width, double height);
+void assay_layout_free (AssayLayout *self);
+
+/* An axis's caption, made to fit along a side of this length. */
+AssayLabel assay_axis_layout_get_caption (const AssayAxisLayout *self, double length,
+                                          gboolean upright);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayLayout, assay_layout_free)

@@ -1,0 +1,22 @@
+/* Painting what is inside a panel. The caller clips to its area. */
+#pragma once
+
+#include "figure/detail.h"
+#include "figure/painter.h"
+
+/* Paints `picture`, and `fallback` wherever that does not reach. Either may be NULL. */
+void assay_paint_pictures (const AssayPainter *painter, const AssayProjection *projection,
+                           const AssayPicture *picture, const AssayPicture *fallback);
+
+void assay_paint_samples (const AssayPainter *painter, const AssayProjection *projection,
+                          const AssayLayer *layer, const GArray *samples);
+
+/* The texts beside a layer's points, as many as have room. */
+void assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *projection,
+                               const AssayLayer *layer, const GArray *samples);
+
+void assay_paint_mark (const AssayPainter *painter, const AssayProjection *projection,
+                       const AssayLayer *layer);
+
+/* What stands for the layer in a legend. */
+void assay_paint_swatch (const AssayPainter *painter, const AssayLayer *layer, AssayRect area);

@@ -1,0 +1,147 @@
+/* How values become places. Ranges are in an axis's own measure, in which it is evenly divided:
+ * the value itself, or its log10 on a log axis. Places are in logical pixels, y downwards. */
+#pragma once
+
+#include <glib.h>
+#include <math.h>
+
+/* Measures stop here, so that the difference of two is finite. */
+#define ASSAY_LARGEST_MEASURE 4e307
+
+typedef struct
+{
+  double min, max;
+} AssayRange;
+
+typedef struct
+{
+  double x, y;
+} AssayPoint;
+
+typedef struct
+{
+  double x, y, width, height;
+} AssayRect;
+
+typedef struct
+{
+  AssayRange x, y;
+  gboolean log_x, log_y;
+  AssayRect area;
+} AssayProjection;
+
+/* NaN if the value has no place on the axis. */
+static inline double
+assay_measure (double value, gboolean is_log)
+{
+  if (!isfinite (value))
+    return NAN;
+  if (is_log)
+    return value > 0 ? log10 (value) : NAN;
+  return CLAMP (value, -ASSAY_LARGEST_MEASURE, ASSAY_LARGEST_MEASURE);
+}
+
+static inline double
+assay_unmeasure (double measure, gboolean is_log)
+{
+  return is_log ? pow (10, measure) : measure;
+}
+
+static inline double
+assay_range_span (AssayRange range)
+{
+  return range.max - range.min;
+}
+
+/* 0 at the minimum and 1 at the maximum. Stays finite however deep the zoom. */
+static inline double
+assay_range_fraction (AssayRange range, double measure)
+{
+  const double fraction = (measure - range.min) / assay_range_span (range);
+
+  return CLAMP (fraction, -1e15, 1e15);
+}
+
+static inline double
+assay_range_at (AssayRange range, double fraction)
+{
+  return range.min + fraction * assay_range_span (range);
+}
+
+static inline gboolean
+assay_range_equal (AssayRange a, AssayRange b)
+{
+  return a.min == b.min && a.max == b.max;
+}
+
+static inline double
+assay_project_x (const AssayProjection *self, double value)
+{
+  return self->area.x
+         + self->area.width * assay_range_fraction (self->x, assay_measure (value, self->log_x));
+}
+
+static inline double
+assay_project_y (const AssayProjection *self, double value)
+{
+  const double fraction = assay_range_fraction (self->y, assay_measure (value, self->log_y));
+
+  return self->area.y + self->area.height * (1 - fraction);
+}
+
+static inline AssayPoint
+assay_project (const AssayProjection *self, double x, double y)
+{
+  return (AssayPoint){ assay_project_x (self, x), assay_project_y (self, y) };
+}
+
+/* Where bars start: at zero, or below the area on a log axis. */
+static inline double
+assay_project_baseline (const AssayProjection *self)
+{
+  return self->log_y ? self->area.y + self->area.height + 1 : assay_project_y (self, 0);
+}
+
+/* The measures at a place. */
+static inline AssayPoint
+assay_unproject (const AssayProjection *self, AssayPoint place)
+{
+  return (AssayPoint){
+    assay_range_at (self->x, (place.x - self->area.x) / self->area.width),
+    assay_range_at (self->y, 1 - (place.y - self->area.y) / self->area.height),
+  };
+}
+
+static inline AssayRect
+assay_rect_grow (AssayRect rect, double by)
+{
+  return (AssayRect){ rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by };
+}
+
+static inline AssayPoint
+assay_rect_centre (AssayRect rect)
+{
+  return (AssayPoint){ rect.x + rect.width / 2, rect.y + rect.height / 2 };
+}
+
+static inline gboolean
+assay_rect_contains (AssayRect rect, AssayPoint point)
+{
+  return point.x >= rect.x && point.x <= rect.x + rect.width && point.y >= rect.y
+         && point.y <= rect.y + rect.height;
+}
+
+static inline gboolean
+assay_rects_overlap (AssayRect a, AssayRect b)
+{
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+/* The rectangle with these opposite corners, as far as it lies within `bounds`. */
+AssayRect assay_rect_between (AssayPoint a, AssayPoint b, AssayRect bounds);
+
+/* Cuts a segment down to its part inside `rect`. FALSE if there is none, or an end is NaN. */
+gboolean assay_rect_clip_segment (AssayRect rect, AssayPoint *from, AssayPoint *to);
+
+/* Whether both show the same ranges at the same size, wherever their areas lie. */
+gboolean assay_projection_matches (const AssayProjection *a, const AssayProjection *b);

@@ -1,0 +1,29 @@
+/* Reading a layer's rows. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "engine/figure.h"
+#include "figure/projection.h"
+
+typedef struct
+{
+  double x, y;
+  double y_high; /* Equal to y in layers that have none. */
+  gsize index;   /* In the layer's columns. */
+} AssaySample;
+
+static inline AssayPoint
+assay_sample_place (const AssaySample *sample, const AssayProjection *projection)
+{
+  return assay_project (projection, sample->x, sample->y);
+}
+
+typedef void (*AssaySamplesFunc) (gpointer data, const AssaySample *samples, gsize n);
+
+/* 0 for marks and rasters. */
+gsize assay_layer_count_samples (const AssayLayer *layer);
+
+/* Hands all rows to `func`, in order, a block at a time. */
+gboolean assay_layer_scan (const AssayLayer *layer, AssaySamplesFunc func, gpointer data,
+                           GCancellable *cancellable, GError **error);

@@ -1,0 +1,31 @@
+/* The colours of figures. */
+#pragma once
+
+#include <cairo.h>
+
+#include "engine/raster.h"
+
+/* 0xRRGGBB */
+typedef guint32 AssayColour;
+
+#define ASSAY_N_SERIES_COLOURS 7
+
+typedef struct
+{
+  AssayColour background, text, faint_text, frame, grid;
+  AssayColour gap; /* Missing cells of a raster. */
+  AssayColour series[ASSAY_N_SERIES_COLOURS];
+} AssayTheme;
+
+const AssayTheme *assay_theme_get (gboolean dark);
+AssayColour assay_theme_get_series (const AssayTheme *self, guint index);
+
+/* How far along its colour bar a raster's value lies, from 0 to 1, and the colour there. */
+double assay_palette_position (const AssayRasterInfo *info, double value);
+AssayColour assay_palette_colour (AssayPalette palette, const AssayTheme *theme, double position);
+
+AssayColour assay_colour_mix (AssayColour from, AssayColour to, double share);
+
+/* A pixel of a CAIRO_FORMAT_ARGB32 surface. */
+guint32 assay_colour_to_pixel (AssayColour colour, double alpha);
+void assay_set_colour (cairo_t *cr, AssayColour colour, double alpha);

@@ -1,0 +1,183 @@
+#include "figure/ticks.h"
+
+#include "figure/theme.h"
+#include "figure/tick-labels.h"
+
+/* In pixels: the closest that ticks look good, and the least room between labels. */
+#define SPACING_ACROSS 56
+#define SPACING_UP 34
+#define LABEL_GAP_ACROSS 12
+#define LABEL_GAP_UP 3
+
+AssayLabel
+assay_tick_get_label (const AssayTick *tick, gboolean vertical)
+{
+  return (AssayLabel){
+    .text = tick->text,
+    .exponent_start = tick->exponent_start,
+    .small = TRUE,
+    .alignment = vertical ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_CENTER,
+  };
+}
+
+static double
+label_length (const AssayTick *tick, const AssayRuler *ruler)
+{
+  return ruler->vertical ? tick->label_size.y : tick->label_size.x;
+}
+
+static void
+place_tick (AssayTick *tick, const AssayRuler *ruler, double fraction)
+{
+  const AssayLabel label = assay_tick_get_label (tick, ruler->vertical);
+
+  tick->label_size = assay_label_measure (&label, ruler->fonts);
+  tick->place = fraction * ruler->length;
+
+  const double inset =
+      MIN (label_length (tick, ruler) / 2 - ASSAY_TICK_OVERHANG, ruler->length / 2);
+
+  tick->label_place = CLAMP (tick->place, inset, ruler->length - inset);
+}
+
+static gboolean
+are_apart (const AssayTick *low, const AssayTick *high, const AssayRuler *ruler)
+{
+  const double needed = (label_length (low, ruler) + label_length (high, ruler)) / 2;
+
+  return high->label_place - low->label_place
+         >= needed + (ruler->vertical ? LABEL_GAP_UP : LABEL_GAP_ACROSS);
+}
+
+static gboolean
+labels_fit (const AssayTicks *self, const AssayRuler *ruler)
+{
+  for (guint i = 1; i < self->n; i++)
+    if (!are_apart (&self->ticks[i - 1], &self->ticks[i], ruler))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+drop_crowded (AssayTicks *self, const AssayRuler *ruler)
+{
+  guint kept = MIN (self->n, 1);
+
+  for (guint i = 1; i < self->n; i++)
+    if (are_apart (&self->ticks[kept - 1], &self->ticks[i], ruler))
+      self->ticks[kept++] = self->ticks[i];
+  self->n = kept;
+}
+
+static void
+drop_fractions (AssayTicks *self)
+{
+  guint kept = 0;
+
+  for (guint i = 0; i < self->n; i++)
+    if (self->ticks[i].value >= 1)
+      self->ticks[kept++] = self->ticks[i];
+  self->n = kept;
+}
+
+/* Steps are in the ruler's measure, except that a log axis of under a decade is divided evenly. */
+static double
+fill (AssayTicks *self, const AssayRuler *ruler, double least)
+{
+  const AssayAxis *axis = ruler->axis;
+  const gboolean is_log = axis->scale == ASSAY_SCALE_LOG;
+  const double span = assay_range_span (ruler->range);
+  double step;
+
+  self->decades = FALSE;
+  if (is_log && span >= 1)
+    {
+      step = assay_ticks_fill_log (self, ruler->range, least);
+      if (axis->whole)
+        drop_fractions (self);
+    }
+  else if (axis->scale == ASSAY_SCALE_TIME && assay_is_calendar_range (ruler->range) && span > 2e-3)
+    step = assay_ticks_fill_time (self, ruler->range, least);
+  else
+    {
+      const AssayRange values = {
+        assay_unmeasure (ruler->range.min, is_log),
+        MIN (assay_unmeasure (ruler->range.max, is_log), G_MAXDOUBLE),
+      };
+      const double stretch = assay_range_span (values) / span;
+      const double finest = axis->whole ? 1 : 1e-305;
+
+      step = assay_ticks_fill_linear (self, values, fmax (least * stretch, finest)) / stretch;
+    }
+
+  for (guint i = 0; i < self->n; i++)
+    place_tick (&self->ticks[i], ruler,
+                assay_range_fraction (ruler->range, assay_measure (self->ticks[i].value, is_log)));
+  return step;
+}
+
+void
+assay_ticks_choose (AssayTicks *self, const AssayRuler *ruler)
+{
+  const double spacing = ruler->vertical ? SPACING_UP : SPACING_ACROSS;
+  const double span = assay_range_span (ruler->range);
+  double step = fill (self, ruler, span / CLAMP (ruler->length / spacing, 5, 12));
+
+  while (!labels_fit (self, ruler))
+    {
+      AssayTicks coarser;
+
+      step = fill (&coarser, ruler, step * 1.01);
+
+      /* One tick gives no scale, so thin these out instead. */
+      if (coarser.n < 2)
+        drop_crowded (self, ruler);
+      else
+        *self = coarser;
+    }
+}
+
+void
+assay_ticks_choose_for_palette (AssayTicks *self, const AssayRasterInfo *info, double length,
+                                PangoContext *fonts)
+{
+  static const double lifted_shares[] = { 0, 0.01, 0.05, 0.1, 0.25, 0.5, 1 };
+  static const AssayAxis plain = { .scale = ASSAY_SCALE_LINEAR };
+  const AssayRuler ruler = { &plain, { info->low, info->high }, length, TRUE, fonts };
+  const double span = assay_range_span (ruler.range);
+
+  self->n = 0;
+  self->decades = FALSE;
+  if (!(span > 0 && isfinite (span)))
+    return;
+  if (info->palette != ASSAY_PALETTE_INK)
+    {
+      assay_ticks_choose (self, &ruler);
+      return;
+    }
+
+  for (; self->n < G_N_ELEMENTS (lifted_shares); self->n++)
+    {
+      AssayTick *tick = &self->ticks[self->n];
+      const double value = assay_range_at (ruler.range, lifted_shares[self->n]);
+      g_autofree char *text = assay_format_number_at (value, span / 1000);
+
+      *tick = (AssayTick){ .value = value };
+      g_strlcpy (tick->text, text, sizeof tick->text);
+      place_tick (tick, &ruler, assay_palette_position (info, value));
+    }
+  drop_crowded (self, &ruler);
+}
+
+AssayPoint
+assay_ticks_get_label_size (const AssayTicks *self)
+{
+  AssayPoint size = { 0, 0 };
+
+  for (guint i = 0; i < self->n; i++)
+    {
+      size.x = MAX (size.x, self->ticks[i].label_size.x);
+      size.y = MAX (size.y, self->ticks[i].label_size.y);
+    }
+  return size;
+}

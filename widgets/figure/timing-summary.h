@@ -1,0 +1,34 @@
+/* What the timing overlay shows, apart from how. */
+#pragma once
+
+#include "engine/result.h"
+
+/* The parts of a bar are the phases, and then the time that is in none of them. */
+#define ASSAY_PART_HOST ASSAY_N_PHASES
+#define ASSAY_N_PARTS (ASSAY_N_PHASES + 1)
+
+typedef struct
+{
+  AssayTiming best;
+  guint repeats;
+  double seconds[ASSAY_N_PARTS];
+
+  /* The longest bar's add up to 1. Phases that overlap shrink to fit their bar. */
+  double lengths[ASSAY_N_PARTS];
+} AssayTimingBar;
+
+typedef struct
+{
+  AssayTimingBar bars[2]; /* The GPU's first. */
+  guint n_bars;
+  AssayAgreement agreement;
+} AssayTimingSummary;
+
+AssayTimingSummary assay_timing_summarise (const AssayTiming *timings, guint n,
+                                           AssayAgreement agreement);
+
+/* "GPU 78× faster, same result"; NULL unless there are two bars. */
+char *assay_timing_summary_dup_verdict (const AssayTimingSummary *self);
+
+/* "3.1 G cells/s"; empty if the analysis gave no size. */
+char *assay_timing_dup_rate (const AssayTiming *timing);
