@@ -18,5 +18,9 @@ void assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *fig
 /* Shows this result's timings on the figure, or none for NULL. */
 void assay_figure_view_set_timings (AssayFigureView *self, const AssayResult *result);
 
-/* A copy of what is in view, for export. Free it with g_free(). */
+/* A copy of what is in view, for export, or NULL before the figure is first shown. Free it with
+ * g_free(). */
 AssayViewport *assay_figure_view_dup_viewport (AssayFigureView *self);
+
+/* Whether some of what is shown is still being computed. */
+gboolean assay_figure_view_is_busy (AssayFigureView *self);

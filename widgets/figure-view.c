@@ -1,0 +1,337 @@
+#include "figure-view-private.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#include "timing-overlay.h"
+
+/* Of figures' text, against the interface's. */
+#define TEXT_SCALE 0.9
+
+/* Shorter waits pass without a sign. */
+#define SPINNER_DELAY_MS 250
+
+G_DEFINE_FINAL_TYPE (AssayFigureView, assay_figure_view, GTK_TYPE_WIDGET)
+
+static const char style[] =
+    "figureview { outline: 0 solid transparent; outline-offset: -2px; }"
+    "figureview:focus-visible { outline: 2px solid alpha(@accent_color, 0.5); }"
+    "figureview .readout { padding: 5px 9px; border-radius: 7px; color: white;"
+    "  background: alpha(black, 0.8); box-shadow: 0 0 0 1px alpha(white, 0.12); }"
+    "figureview .outline { border: 2px solid @accent_color; }"
+    "figureview .outline.sample { border-radius: 99px; border-color: @view_fg_color; }"
+    "figureview .outline.box { border-width: 1px; background: alpha(@accent_color, 0.18); }"
+    "figureview .failure { margin: 24px; padding: 9px 14px; border-radius: 9px;"
+    "  color: @error_fg_color; background: @error_bg_color; }"
+    "figureview .tools { margin: 6px 6px 6px 0; }"
+    "figureview .tools button { min-width: 28px; min-height: 28px; padding: 0; }"
+    "timingoverlay { margin: 8px 8px 0; padding: 6px 12px; border-radius: 9px;"
+    "  background: alpha(currentColor, 0.05); }";
+
+static gboolean
+spinner_due_cb (gpointer data)
+{
+  AssayFigureView *self = data;
+
+  self->spinner_source = 0;
+  gtk_spinner_start (GTK_SPINNER (self->spinner));
+  return G_SOURCE_REMOVE;
+}
+
+static void
+update_spinner (AssayFigureView *self)
+{
+  if (!assay_loader_is_busy (self->loader))
+    {
+      g_clear_handle_id (&self->spinner_source, g_source_remove);
+      gtk_spinner_stop (GTK_SPINNER (self->spinner));
+    }
+  else if (self->spinner_source == 0)
+    self->spinner_source = g_timeout_add (SPINNER_DELAY_MS, spinner_due_cb, self);
+}
+
+static void
+update_failure (AssayFigureView *self)
+{
+  const GError *error = assay_loader_get_error (self->loader);
+
+  gtk_widget_set_visible (self->failure, error != NULL);
+  if (error != NULL)
+    {
+      g_autofree char *text =
+          g_strdup_printf (_ ("This view could not be drawn: %s"), error->message);
+
+      gtk_label_set_text (GTK_LABEL (self->failure), text);
+    }
+}
+
+static void
+show_scene (AssayFigureView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  const AssayScene *scene = assay_loader_get_scene (self->loader);
+  const gboolean zoomed = scene != NULL && assay_viewport_is_zoomed (scene->viewport);
+
+  gtk_widget_action_set_enabled (widget, "figure.zoom-in", scene != NULL);
+  gtk_widget_action_set_enabled (widget, "figure.zoom-out", zoomed);
+  gtk_widget_action_set_enabled (widget, "figure.reset", zoomed);
+  gtk_widget_action_set_enabled (widget, "figure.pan", zoomed);
+  update_spinner (self);
+  update_failure (self);
+  assay_figure_view_update_readout (self);
+  gtk_widget_queue_draw (self->canvas);
+}
+
+void
+assay_figure_view_refresh (AssayFigureView *self)
+{
+  if (self->overlay == NULL)
+    return;
+  assay_loader_refresh (self->loader);
+  show_scene (self);
+}
+
+static PangoContext *
+create_fonts (GtkWidget *widget)
+{
+  PangoContext *context = gtk_widget_get_pango_context (widget);
+  const PangoFontDescription *font = pango_context_get_font_description (context);
+  double size = pango_units_to_double (pango_font_description_get_size (font));
+
+  if (!pango_font_description_get_size_is_absolute (font))
+    size *= MAX (pango_cairo_context_get_resolution (context), 96) / 72;
+  return assay_fonts_new (pango_font_description_get_family (font), size * TEXT_SCALE);
+}
+
+static void
+update_page (AssayFigureView *self)
+{
+  if (self->loader == NULL || gtk_widget_get_width (self->canvas) == 0)
+    return;
+
+  const AssayPage page = {
+    .width = gtk_widget_get_width (self->canvas),
+    .height = gtk_widget_get_height (self->canvas),
+    .scale = gtk_widget_get_scale_factor (self->canvas),
+    .theme = assay_theme_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
+    .fonts = create_fonts (self->canvas),
+  };
+
+  assay_loader_set_page (self->loader, &page);
+  g_object_unref (page.fonts);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "figure.zoom-in",
+                                 assay_loader_get_scene (self->loader) != NULL);
+  update_spinner (self);
+  gtk_widget_queue_draw (self->canvas);
+}
+
+static void
+draw_cb (GtkDrawingArea *canvas, cairo_t *cr, int width, int height, gpointer data)
+{
+  AssayFigureView *self = data;
+  const AssayScene *scene = assay_loader_get_scene (self->loader);
+
+  if (scene != NULL)
+    assay_scene_paint (scene, cr);
+}
+
+static void
+add_tool (GtkWidget *tools, const char *action, const char *icon, const char *name,
+          const char *hint)
+{
+  GtkWidget *button = gtk_button_new_from_icon_name (icon);
+  g_autofree char *tooltip = g_strdup_printf ("%s\n%s", name, hint);
+
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
+  gtk_widget_add_css_class (button, "flat");
+  gtk_widget_set_focus_on_click (button, FALSE);
+  gtk_widget_set_tooltip_text (button, tooltip);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, hint, -1);
+  gtk_box_append (GTK_BOX (tools), button);
+}
+
+static void
+build_tools (AssayFigureView *self)
+{
+  self->tools = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
+                              "valign", GTK_ALIGN_START, "visible", FALSE, NULL);
+  gtk_widget_add_css_class (self->tools, "tools");
+  add_tool (self->tools, "figure.zoom-in", "zoom-in-symbolic", _ ("Zoom In (+)"),
+            _ ("Or scroll at the pointer, or hold Shift and drag a box"));
+  add_tool (self->tools, "figure.zoom-out", "zoom-out-symbolic", _ ("Zoom Out (−)"),
+            _ ("Drag or press the arrow keys to move about"));
+  add_tool (self->tools, "figure.reset", "zoom-fit-best-symbolic", _ ("Show All (0)"),
+            _ ("Or double-click the figure"));
+
+  self->spinner = g_object_new (GTK_TYPE_SPINNER, "margin-top", 6, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->spinner), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Computing detail"), -1);
+  gtk_box_append (GTK_BOX (self->tools), self->spinner);
+}
+
+static void
+build_canvas (AssayFigureView *self)
+{
+  self->canvas = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", 260, "content-height", 180,
+                               "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->canvas), draw_cb, self, NULL);
+  g_signal_connect_swapped (self->canvas, "resize", G_CALLBACK (update_page), self);
+
+  self->failure = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "max-width-chars", 60, "halign",
+                                GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, "can-target", FALSE,
+                                "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, NULL);
+  gtk_widget_add_css_class (self->failure, "failure");
+
+  self->overlay = g_object_new (GTK_TYPE_OVERLAY, "child", self->canvas, "hexpand", TRUE, "vexpand",
+                                TRUE, NULL);
+  gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), self->failure);
+}
+
+static void
+assay_figure_view_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting)
+{
+  GTK_WIDGET_CLASS (assay_figure_view_parent_class)->system_setting_changed (widget, setting);
+  update_page (ASSAY_FIGURE_VIEW (widget));
+}
+
+static void
+assay_figure_view_dispose (GObject *object)
+{
+  AssayFigureView *self = ASSAY_FIGURE_VIEW (object);
+
+  g_clear_pointer (&self->timings, gtk_widget_unparent);
+  g_clear_pointer (&self->overlay, gtk_widget_unparent);
+  g_clear_pointer (&self->tools, gtk_widget_unparent);
+
+  /* Jobs hold the loader, so letting go of it would not stop them. */
+  if (self->loader != NULL)
+    assay_loader_set_figure (self->loader, NULL);
+  g_clear_object (&self->loader);
+  g_clear_handle_id (&self->spinner_source, g_source_remove);
+  G_OBJECT_CLASS (assay_figure_view_parent_class)->dispose (object);
+}
+
+static void
+assay_figure_view_class_init (AssayFigureViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = assay_figure_view_dispose;
+  widget_class->system_setting_changed = assay_figure_view_system_setting_changed;
+  gtk_widget_class_set_css_name (widget_class, "figureview");
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_GRID_LAYOUT);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  assay_figure_view_install_actions (widget_class);
+}
+
+static void
+install_style (GdkDisplay *display)
+{
+  static const char key[] = "assay-figure-view-style";
+
+  if (g_object_get_data (G_OBJECT (display), key) != NULL)
+    return;
+
+  GtkCssProvider *provider = gtk_css_provider_new ();
+
+  gtk_css_provider_load_from_data (provider, style, -1);
+  gtk_style_context_add_provider_for_display (display, GTK_STYLE_PROVIDER (provider),
+                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+  g_object_set_data_full (G_OBJECT (display), key, provider, g_object_unref);
+}
+
+static void
+attach (AssayFigureView *self, GtkWidget *child, int column, int row, int columns)
+{
+  GtkLayoutManager *grid = gtk_widget_get_layout_manager (GTK_WIDGET (self));
+
+  gtk_widget_set_parent (child, GTK_WIDGET (self));
+  g_object_set (gtk_layout_manager_get_layout_child (grid, child), "column", column, "row", row,
+                "column-span", columns, NULL);
+}
+
+static void
+assay_figure_view_init (AssayFigureView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->loader = assay_loader_new ();
+  self->timings = assay_timing_overlay_new ();
+  self->pointer = (AssayPoint){ NAN, NAN };
+  build_canvas (self);
+  build_tools (self);
+  assay_figure_view_add_readout (self);
+  assay_figure_view_add_gestures (self);
+
+  /* The timings and the tools stand beside the canvas, so they never hide data. */
+  attach (self, self->timings, 0, 0, 2);
+  attach (self, self->overlay, 0, 1, 1);
+  attach (self, self->tools, 1, 1, 1);
+
+  install_style (gtk_widget_get_display (widget));
+  gtk_widget_add_css_class (widget, "view");
+  gtk_widget_set_focusable (widget, TRUE);
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Figure"),
+      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      _ ("Plus and minus zoom, the arrow keys move about, and 0 shows all"), -1);
+
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (show_scene), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (update_page), self, G_CONNECT_SWAPPED);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (update_page), NULL);
+  show_scene (self);
+}
+
+GtkWidget *
+assay_figure_view_new (void)
+{
+  return g_object_new (ASSAY_TYPE_FIGURE_VIEW, NULL);
+}
+
+void
+assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure)
+{
+  g_return_if_fail (ASSAY_IS_FIGURE_VIEW (self));
+
+  assay_loader_set_figure (self->loader, figure);
+  gtk_widget_set_visible (self->tools, figure != NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->canvas), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  figure != NULL ? assay_figure_get_title (figure) : "", -1);
+  show_scene (self);
+}
+
+void
+assay_figure_view_set_timings (AssayFigureView *self, const AssayResult *result)
+{
+  g_return_if_fail (ASSAY_IS_FIGURE_VIEW (self));
+
+  guint n = 0;
+  const AssayTiming *timings = result != NULL ? assay_result_get_timings (result, &n) : NULL;
+
+  assay_timing_overlay_set_timings (ASSAY_TIMING_OVERLAY (self->timings), timings, n,
+                                    result != NULL ? assay_result_get_agreement (result)
+                                                   : ASSAY_NOT_COMPARED);
+}
+
+AssayViewport *
+assay_figure_view_dup_viewport (AssayFigureView *self)
+{
+  g_return_val_if_fail (ASSAY_IS_FIGURE_VIEW (self), NULL);
+
+  const AssayScene *scene = assay_loader_get_scene (self->loader);
+
+  if (scene == NULL || !assay_scene_has_name_of (scene, assay_loader_get_figure (self->loader)))
+    return NULL;
+  return assay_viewport_copy (scene->viewport);
+}
+
+gboolean
+assay_figure_view_is_busy (AssayFigureView *self)
+{
+  g_return_val_if_fail (ASSAY_IS_FIGURE_VIEW (self), FALSE);
+
+  return assay_loader_is_busy (self->loader);
+}
