@@ -29,7 +29,7 @@ struct _AssayTimingOverlay
   AssayTimingSummary summary;
 
   GtkWidget *grid;
-  GtkWidget *cells[2][N_COLUMNS];
+  GtkWidget *cells[ASSAY_MAX_BARS][N_COLUMNS];
   GtkWidget *swatches[ASSAY_N_PARTS];
   GtkWidget *part_labels[ASSAY_N_PARTS];
   GtkWidget *repeats;
@@ -196,7 +196,7 @@ show_key (AssayTimingOverlay *self)
 static void
 redraw (AssayTimingOverlay *self)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (self->cells); i++)
+  for (gsize i = 0; i < ASSAY_MAX_BARS; i++)
     gtk_widget_queue_draw (self->cells[i][COLUMN_BAR]);
   for (int i = 0; i < ASSAY_N_PARTS; i++)
     gtk_widget_queue_draw (self->swatches[i]);
@@ -234,10 +234,10 @@ build_row (AssayTimingOverlay *self, int row)
   cells[COLUMN_KIND] = create_label (TRUE, 0);
   cells[COLUMN_DEVICE] = create_label (FALSE, 0);
   cells[COLUMN_BAR] =
-      create_area (80, BAR_HEIGHT, GTK_ACCESSIBLE_ROLE_IMG, draw_bar_cb, &self->summary.bars[row]);
+      create_area (60, BAR_HEIGHT, GTK_ACCESSIBLE_ROLE_IMG, draw_bar_cb, &self->summary.bars[row]);
   cells[COLUMN_TOTAL] = create_label (TRUE, 1);
   cells[COLUMN_RATE] = create_label (FALSE, 1);
-  gtk_label_set_max_width_chars (GTK_LABEL (cells[COLUMN_DEVICE]), 34);
+  gtk_label_set_max_width_chars (GTK_LABEL (cells[COLUMN_DEVICE]), 28);
   gtk_widget_set_hexpand (cells[COLUMN_BAR], TRUE);
 
   for (int i = 0; i < N_COLUMNS; i++)
@@ -261,13 +261,16 @@ build_key (AssayTimingOverlay *self)
       gtk_box_append (GTK_BOX (key), entry);
     }
 
-  self->repeats = create_label (FALSE, 0);
+  self->repeats = create_label (FALSE, 1);
   gtk_widget_add_css_class (self->repeats, "dim-label");
+  gtk_widget_set_hexpand (self->repeats, TRUE);
   gtk_box_append (GTK_BOX (key), self->repeats);
+  gtk_grid_attach (GTK_GRID (self->grid), key, 0, ASSAY_MAX_BARS, N_COLUMNS + 1, 1);
+
   self->verdict = create_label (TRUE, 1);
-  gtk_widget_set_hexpand (self->verdict, TRUE);
-  gtk_box_append (GTK_BOX (key), self->verdict);
-  gtk_grid_attach (GTK_GRID (self->grid), key, 0, G_N_ELEMENTS (self->cells), N_COLUMNS, 1);
+  gtk_label_set_justify (GTK_LABEL (self->verdict), GTK_JUSTIFY_RIGHT);
+  gtk_widget_set_margin_start (self->verdict, 4);
+  gtk_grid_attach (GTK_GRID (self->grid), self->verdict, N_COLUMNS, 0, 1, ASSAY_MAX_BARS);
 }
 
 static void
@@ -293,7 +296,7 @@ assay_timing_overlay_init (AssayTimingOverlay *self)
 {
   self->grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 10, "row-spacing", 2, NULL);
   gtk_widget_set_parent (self->grid, GTK_WIDGET (self));
-  for (gsize row = 0; row < G_N_ELEMENTS (self->cells); row++)
+  for (gsize row = 0; row < ASSAY_MAX_BARS; row++)
     build_row (self, row);
   build_key (self);
 
@@ -317,7 +320,7 @@ assay_timing_overlay_set_timings (AssayTimingOverlay *self, const AssayTiming *t
   g_return_if_fail (ASSAY_IS_TIMING_OVERLAY (self));
 
   self->summary = assay_timing_summarise (timings, n, agreement);
-  for (guint row = 0; row < G_N_ELEMENTS (self->cells); row++)
+  for (guint row = 0; row < ASSAY_MAX_BARS; row++)
     {
       if (row < self->summary.n_bars)
         show_bar (self->cells[row], &self->summary.bars[row]);

@@ -1,18 +1,16 @@
-/* The grid's columns and rows are tracks. Each keeps margins for what stands around its panels, and
- * the rest is shared out. Margins depend on the tick labels, and those on the panels' sizes, so the
- * two are settled in turn; margins only grow, so that ends. */
+/* Margins depend on the tick labels, and those on the panels' sizes, so the two are settled in
+ * turn. Margins only grow, so that ends. */
 #include "figure/layout.h"
 
 #include "figure/legend.h"
+#include "figure/tracks.h"
 
 #define PAGE_MARGIN 10
-#define PANEL_GAP 14
-#define STRIP_GAP 6
+#define STRIP_CLEARANCE 12
 #define LEGEND_GAP 6
 #define COLOUR_BAR_GAP 16
 #define COLOUR_BAR_WIDTH 10
 #define COLOUR_BAR_MAX_HEIGHT 280
-#define SMALLEST_PANEL 16
 #define MAX_PASSES 4
 
 /* A longer square panel would be a sliver; its cells are stretched until zoom makes room. */
@@ -20,24 +18,11 @@
 
 typedef struct
 {
-  double before, after; /* The margins: left and right, or above and below. */
-  double start, size;
-  gboolean has_main, has_strip;
-} Track;
-
-typedef struct
-{
-  Track *tracks;
-  guint n;
-} Tracks;
-
-typedef struct
-{
   AssayLayout *layout;
   const AssayAxis *axes;
   const AssayViewport *viewport;
   PangoContext *fonts;
-  Tracks columns, rows;
+  AssayTracks columns, rows;
   double legend_height;
   gboolean margin_grew;
 } Grid;
@@ -50,54 +35,9 @@ assay_axis_layout_get_caption (const AssayAxisLayout *self, double length, gbool
     .small = length < 100,
     .upright = upright,
     .alignment = PANGO_ALIGN_CENTER,
-    .max_length = length + 2 * ASSAY_TICK_OVERHANG,
+    .max_length = length + 2 * PAGE_MARGIN,
     .max_lines = 2,
   };
-}
-
-static double
-gap_before (const Tracks *self, guint i)
-{
-  if (i == 0)
-    return 0;
-  return self->tracks[i].has_strip || self->tracks[i - 1].has_strip ? STRIP_GAP : PANEL_GAP;
-}
-
-/* Sets the size of each track, and returns that of the main ones. */
-static double
-share_out (Tracks *self, double length, double strip_size, double largest)
-{
-  guint n_main = 0;
-
-  for (guint i = 0; i < self->n; i++)
-    {
-      Track *track = &self->tracks[i];
-
-      track->size = track->has_strip ? strip_size : 0;
-      length -= gap_before (self, i) + track->before + track->size + track->after;
-      n_main += track->has_main;
-    }
-
-  const double size = floor (MAX (MIN (length / MAX (n_main, 1), largest), SMALLEST_PANEL));
-
-  for (guint i = 0; i < self->n; i++)
-    if (self->tracks[i].has_main)
-      self->tracks[i].size = size;
-  return size;
-}
-
-/* Lines the tracks up from `start`, and returns where they end. */
-static double
-line_up (Tracks *self, double start)
-{
-  for (guint i = 0; i < self->n; i++)
-    {
-      Track *track = &self->tracks[i];
-
-      track->start = start + gap_before (self, i) + track->before;
-      start = track->start + track->size + track->after;
-    }
-  return start;
 }
 
 /* The width over the height that square panels ask for, or 0. */
@@ -120,33 +60,34 @@ static void
 place_panels (Grid *self, double width, double height)
 {
   AssayLayout *layout = self->layout;
-  const double strip_size = round (CLAMP (MIN (width, height) * 0.1, 44, 76));
+  const double strip_size = round (CLAMP (MIN (width, height) * 0.1, 52, 76));
   const double room_across = width - 2 * PAGE_MARGIN;
   const double room_up = height - 2 * PAGE_MARGIN - self->legend_height;
-  const double panel_width = share_out (&self->columns, room_across, strip_size, INFINITY);
-  const double panel_height = share_out (&self->rows, room_up, strip_size, INFINITY);
+  const double panel_width =
+      assay_tracks_share_out (&self->columns, room_across, strip_size, INFINITY);
+  const double panel_height = assay_tracks_share_out (&self->rows, room_up, strip_size, INFINITY);
   const double aspect = find_aspect (self);
 
   if (aspect > 0)
     {
-      share_out (&self->columns, room_across, strip_size, panel_height * aspect);
-      share_out (&self->rows, room_up, strip_size, panel_width / aspect);
+      assay_tracks_share_out (&self->columns, room_across, strip_size, panel_height * aspect);
+      assay_tracks_share_out (&self->rows, room_up, strip_size, panel_width / aspect);
     }
 
   AssayRect *bounds = &layout->bounds;
 
-  bounds->width = line_up (&self->columns, 0) + 2 * PAGE_MARGIN;
-  bounds->height = line_up (&self->rows, self->legend_height) + 2 * PAGE_MARGIN;
+  bounds->width = assay_tracks_line_up (&self->columns, 0) + 2 * PAGE_MARGIN;
+  bounds->height = assay_tracks_line_up (&self->rows, self->legend_height) + 2 * PAGE_MARGIN;
   bounds->x = floor (MAX (width - bounds->width, 0) / 2);
   bounds->y = floor (MAX (height - bounds->height, 0) / 2);
-  line_up (&self->columns, bounds->x + PAGE_MARGIN);
-  line_up (&self->rows, bounds->y + PAGE_MARGIN + self->legend_height);
+  assay_tracks_line_up (&self->columns, bounds->x + PAGE_MARGIN);
+  assay_tracks_line_up (&self->rows, bounds->y + PAGE_MARGIN + self->legend_height);
 
   for (guint i = 0; i < layout->n_panels; i++)
     {
       AssayPanelLayout *item = &layout->panels[i];
-      const Track *column = &self->columns.tracks[item->panel->column];
-      const Track *row = &self->rows.tracks[item->panel->row];
+      const AssayTrack *column = &self->columns.tracks[item->panel->column];
+      const AssayTrack *row = &self->rows.tracks[item->panel->row];
 
       item->projection.area = (AssayRect){ column->start, row->start, column->size, row->size };
     }
@@ -170,9 +111,10 @@ place_caption (const Grid *self, AssayAxisLayout *axis, double label_depth, doub
   const AssayPoint size = assay_label_measure (&caption, self->fonts);
 
   axis->caption_offset = ASSAY_LABEL_OFFSET + label_depth + ASSAY_CAPTION_GAP;
+  axis->caption_depth = upright ? size.x : size.y;
   if (*axis->caption == '\0')
-    return ASSAY_LABEL_OFFSET + label_depth;
-  return axis->caption_offset + (upright ? size.x : size.y);
+    axis->caption_depth = 0;
+  return axis->caption_offset + axis->caption_depth;
 }
 
 /* Chooses the ticks, and returns the margin that the axis needs. It allows for the labels that zoom
@@ -183,7 +125,8 @@ arrange_axis (const Grid *self, AssayAxisLayout *axis, guint index, double lengt
 {
   const AssayAxisView *view = &self->viewport->axes[index];
   const gboolean is_time = self->axes[index].scale == ASSAY_SCALE_TIME;
-  AssayRuler ruler = { &self->axes[index], view->shown, length, vertical, self->fonts };
+  AssayRuler ruler = { &self->axes[index], view->shown, length,
+                       vertical,           self->fonts, axis->meets_strip ? STRIP_CLEARANCE : 0 };
 
   assay_ticks_choose (&axis->ticks, &ruler);
   if (!axis->labelled)
@@ -219,7 +162,7 @@ arrange_colour_bar (Grid *self, AssayPanelLayout *item)
   while (last + 1 < self->columns.n && !self->columns.tracks[last + 1].has_main)
     last++;
 
-  Track *column = &self->columns.tracks[last];
+  AssayTrack *column = &self->columns.tracks[last];
 
   item->colour_bar =
       (AssayRect){ column->start + column->size + COLOUR_BAR_GAP,
@@ -238,8 +181,8 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
 {
   const AssayPanel *panel = item->panel;
   const AssayRect area = item->projection.area;
-  Track *column = &self->columns.tracks[panel->column];
-  Track *row = &self->rows.tracks[panel->row];
+  AssayTrack *column = &self->columns.tracks[panel->column];
+  AssayTrack *row = &self->rows.tracks[panel->row];
 
   reserve (self, &row->after, arrange_axis (self, &item->x, panel->x_axis, area.width, FALSE));
   reserve (self, &column->before, arrange_axis (self, &item->y, panel->y_axis, area.height, TRUE));
@@ -247,6 +190,25 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
     reserve (self, &row->before, self->layout->line_height + ASSAY_CAPTION_GAP);
   if (item->raster != NULL)
     arrange_colour_bar (self, item);
+}
+
+/* Lines up the captions of main panels that stand above one another. */
+static void
+align_captions (Grid *self)
+{
+  const AssayLayout *layout = self->layout;
+  AssayPanelLayout *end = layout->panels + layout->n_panels;
+
+  for (AssayPanelLayout *item = layout->panels; item < end; item++)
+    for (const AssayPanelLayout *other = layout->panels; other < end; other++)
+      if (other->panel->column == item->panel->column && !other->panel->marginal
+          && !item->panel->marginal && item->y.labelled
+          && other->y.caption_offset > item->y.caption_offset)
+        {
+          item->y.caption_offset = other->y.caption_offset;
+          reserve (self, &self->columns.tracks[item->panel->column].before,
+                   item->y.caption_offset + item->y.caption_depth);
+        }
 }
 
 static void
@@ -257,7 +219,7 @@ init_panel (Grid *self, const AssayFigure *figure, guint index)
   const AssayLayer *layers = assay_figure_get_layers (figure, index, &n_layers);
   const AssayPanel *panel = &panels[index];
   AssayPanelLayout *item = &self->layout->panels[index];
-  Track *tracks[] = { &self->columns.tracks[panel->column], &self->rows.tracks[panel->row] };
+  AssayTrack *tracks[] = { &self->columns.tracks[panel->column], &self->rows.tracks[panel->row] };
 
   item->panel = panel;
   item->projection = (AssayProjection){
@@ -278,6 +240,10 @@ init_panel (Grid *self, const AssayFigure *figure, guint index)
       if (other->y_axis == panel->y_axis && other->row == panel->row
           && other->column < panel->column)
         item->y.labelled = FALSE;
+      if (other->marginal && other->row == panel->row && other->column == panel->column + 1)
+        item->x.meets_strip = TRUE;
+      if (other->marginal && other->column == panel->column && other->row + 1 == panel->row)
+        item->y.meets_strip = TRUE;
     }
 
   for (guint i = 0; i < n_layers && item->raster == NULL; i++)
@@ -298,7 +264,7 @@ static void
 settle (Grid *self, const AssayFigure *figure, double width, double height)
 {
   AssayLayout *layout = self->layout;
-  const Track *first_column = self->columns.tracks;
+  const AssayTrack *first_column = self->columns.tracks;
 
   for (int pass = 0; pass < MAX_PASSES; pass++)
     {
@@ -306,6 +272,7 @@ settle (Grid *self, const AssayFigure *figure, double width, double height)
       self->margin_grew = FALSE;
       for (guint i = 0; i < layout->n_panels; i++)
         arrange_surroundings (self, &layout->panels[i]);
+      align_captions (self);
 
       const double room =
           layout->bounds.x + layout->bounds.width - PAGE_MARGIN - first_column->start;
@@ -343,7 +310,7 @@ assay_layout_new (const AssayFigure *figure, const AssayViewport *viewport, Pang
       n_rows = MAX (n_rows, panels[i].row + 1);
     }
 
-  g_autofree Track *tracks = g_new0 (Track, n_columns + n_rows);
+  g_autofree AssayTrack *tracks = g_new0 (AssayTrack, n_columns + n_rows);
   Grid grid = {
     .layout = self,
     .axes = assay_figure_get_axes (figure, &n_axes),

@@ -14,9 +14,11 @@
 typedef struct
 {
   AssayTicks ticks;
-  gboolean labelled; /* Not if a neighbour shows the same axis. */
+  gboolean labelled;    /* Not if a neighbour shows the same axis. */
+  gboolean meets_strip; /* At its maximum. */
   char *caption;
   double caption_offset; /* From the frame to the caption's near side. */
+  double caption_depth;
 } AssayAxisLayout;
 
 typedef struct

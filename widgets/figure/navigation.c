@@ -103,9 +103,40 @@ move_view (AssayScene *self, AssayGrip grip, AssayPoint from, AssayPoint to, Ass
       assay_axis_view_show (moves[i].view, moves[i].span, assay_range_at (shown[i], 0.5), 0.5);
 }
 
+/* Whether the panel shows y as a function of x: lines and bars, with points only on the lines. */
+static gboolean
+is_series (const AssayFigure *figure, guint panel)
+{
+  guint n;
+  const AssayLayer *layers = assay_figure_get_layers (figure, panel, &n);
+
+  for (const AssayLayer *layer = layers; layer < layers + n; layer++)
+    {
+      gboolean follows_x = layer->kind != ASSAY_LAYER_POINTS && layer->kind != ASSAY_LAYER_RASTER;
+
+      for (const AssayLayer *line = layers; line < layers + n; line++)
+        follows_x |= line->kind == ASSAY_LAYER_LINE && line->x == layer->x;
+      if (!follows_x)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Enlarging a series along y too would soon leave its values out of view, so y only joins in on
+ * the way back out. */
+static AssayGrip
+narrow_for_zoom (const AssayScene *self, AssayGrip grip, double factor)
+{
+  if (grip.x && factor > 1 && !self->layout->panels[grip.panel].panel->square
+      && is_series (self->figure, grip.panel))
+    grip.y = FALSE;
+  return grip;
+}
+
 void
 assay_scene_zoom (AssayScene *self, AssayGrip grip, AssayPoint place, double factor)
 {
+  grip = narrow_for_zoom (self, grip, factor);
   if (grip.x || grip.y)
     move_view (self, grip, place, place, (AssayPoint){ factor, factor });
 }
@@ -150,8 +181,13 @@ void
 assay_scene_zoom_all (AssayScene *self, double factor)
 {
   for (guint i = 0; i < self->layout->n_panels; i++)
-    assay_scene_zoom (self, grip_new_axes (self->layout, i),
-                      assay_rect_centre (self->layout->panels[i].projection.area), factor);
+    {
+      AssayGrip grip = grip_new_axes (self->layout, i);
+
+      grip.y &= narrow_for_zoom (self, (AssayGrip){ i, TRUE, TRUE }, factor).y;
+      assay_scene_zoom (self, grip, assay_rect_centre (self->layout->panels[i].projection.area),
+                        factor);
+    }
 }
 
 void

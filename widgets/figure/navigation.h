@@ -13,7 +13,8 @@ typedef struct
 /* Over a panel, both its axes; over an axis's labels or a strip, that axis alone. */
 AssayGrip assay_scene_find_grip (const AssayScene *self, AssayPoint place);
 
-/* Enlarges by `factor`, keeping still what is at `place`. */
+/* Enlarges by `factor`, keeping still what is at `place`. A series gripped by both axes is enlarged
+ * along x alone. */
 void assay_scene_zoom (AssayScene *self, AssayGrip grip, AssayPoint place, double factor);
 void assay_scene_zoom_to_box (AssayScene *self, AssayGrip grip, AssayRect box);
 

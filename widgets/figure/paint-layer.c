@@ -27,13 +27,12 @@ static void
 set_pen (const AssayPainter *painter, const AssayLayer *layer, double width)
 {
   static const double dashes[] = { 6, 4 };
-  const gboolean dashed = layer->dashed || layer->kind == ASSAY_LAYER_MARK;
 
   assay_set_colour (painter->cr, assay_theme_get_series (painter->theme, layer->colour),
                     layer->kind == ASSAY_LAYER_BAND ? ASSAY_BAND_ALPHA : 1);
   cairo_set_line_width (painter->cr, width);
   cairo_set_line_join (painter->cr, CAIRO_LINE_JOIN_ROUND);
-  cairo_set_dash (painter->cr, dashes, dashed ? G_N_ELEMENTS (dashes) : 0, 0);
+  cairo_set_dash (painter->cr, dashes, layer->dashed ? G_N_ELEMENTS (dashes) : 0, 0);
 }
 
 static void
@@ -224,105 +223,6 @@ assay_paint_samples (const AssayPainter *painter, const AssayProjection *project
     paint_bars (painter, projection, layer->bar_width, first, n);
   else if (layer->kind == ASSAY_LAYER_ERROR_BARS)
     paint_error_bars (cr, projection, first, n);
-  cairo_restore (cr);
-}
-
-/* The place for a label to the right of `place`, or to the left if it would leave the area. */
-static AssayRect
-place_beside (AssayRect area, AssayPoint place, AssayPoint size)
-{
-  const double offset = 2 * MARKER_RADIUS;
-  const gboolean fits = place.x + offset + size.x <= area.x + area.width;
-
-  return (AssayRect){
-    fits ? place.x + offset : MAX (place.x - offset - size.x, area.x),
-    CLAMP (place.y - size.y / 2, area.y + 2, area.y + area.height - size.y - 2),
-    size.x,
-    size.y,
-  };
-}
-
-void
-assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *projection,
-                          const AssayLayer *layer, const GArray *samples)
-{
-  g_autoptr (GArray) taken = g_array_new (FALSE, FALSE, sizeof (AssayRect));
-
-  assay_set_colour (painter->cr, painter->theme->text, 1);
-  for (guint i = 0; i < samples->len && taken->len < CROWD; i++)
-    {
-      const AssaySample *sample = &g_array_index (samples, AssaySample, i);
-      const AssayPoint place = assay_sample_place (sample, projection);
-
-      if (sample->index >= assay_column_get_rows (layer->labels)
-          || !assay_rect_contains (projection->area, place))
-        continue;
-
-      g_autofree char *text = assay_column_format_cell (layer->labels, sample->index);
-
-      if (*text == '\0')
-        continue;
-
-      const AssayLabel label = { text, .small = TRUE, .max_length = projection->area.width / 2 };
-      const AssayRect rect =
-          place_beside (projection->area, place, assay_label_measure (&label, painter->fonts));
-      gboolean has_room = TRUE;
-
-      for (guint k = 0; k < taken->len && has_room; k++)
-        has_room = !assay_rects_overlap (rect, g_array_index (taken, AssayRect, k));
-      if (!has_room)
-        continue;
-
-      g_array_append_val (taken, rect);
-      assay_label_paint (&label, painter->fonts, painter->cr, (AssayPoint){ rect.x, rect.y },
-                         (AssayPoint){ 0, 0 });
-    }
-}
-
-void
-assay_paint_mark (const AssayPainter *painter, const AssayProjection *projection,
-                  const AssayLayer *layer)
-{
-  const AssayRect area = projection->area;
-  const AssayLabel label = { layer->label, .max_length = area.width };
-  const AssayPoint size = assay_label_measure (&label, painter->fonts);
-  AssayPoint from = { area.x, area.y }, to = { area.x + area.width, area.y + area.height };
-  AssayPoint beside;
-  cairo_t *cr = painter->cr;
-
-  if (layer->horizontal)
-    {
-      from.y = to.y =
-          assay_painter_snap_line (painter, assay_project_y (projection, layer->position));
-      beside =
-          (AssayPoint){ to.x, to.y + (to.y - size.y - 4 < area.y ? 1 : -1) * (size.y / 2 + 2) };
-    }
-  else
-    {
-      from.x = to.x =
-          assay_painter_snap_line (painter, assay_project_x (projection, layer->position));
-      beside = (AssayPoint){ from.x, from.y + size.y };
-    }
-  if (!assay_rect_contains (assay_rect_grow (area, 1), from))
-    return;
-
-  cairo_save (cr);
-  set_pen (painter, layer, 1);
-  cairo_move_to (cr, from.x, from.y);
-  cairo_line_to (cr, to.x, to.y);
-  cairo_stroke (cr);
-
-  if (layer->label != NULL)
-    {
-      const AssayRect rect = place_beside (area, beside, size);
-
-      assay_set_colour (cr, painter->theme->background, 0.8);
-      cairo_rectangle (cr, rect.x - 2, rect.y, rect.width + 4, rect.height);
-      cairo_fill (cr);
-      assay_set_colour (cr, painter->theme->text, 1);
-      assay_label_paint (&label, painter->fonts, cr, (AssayPoint){ rect.x, rect.y },
-                         (AssayPoint){ 0, 0 });
-    }
   cairo_restore (cr);
 }
 

@@ -18,5 +18,8 @@ void assay_paint_point_labels (const AssayPainter *painter, const AssayProjectio
 void assay_paint_mark (const AssayPainter *painter, const AssayProjection *projection,
                        const AssayLayer *layer);
 
+/* Says that a panel has nothing to show. */
+void assay_paint_empty_note (const AssayPainter *painter, AssayRect area);
+
 /* What stands for the layer in a legend. */
 void assay_paint_swatch (const AssayPainter *painter, const AssayLayer *layer, AssayRect area);

@@ -32,6 +32,11 @@ assay_rect_clip_segment (AssayRect rect, AssayPoint *from, AssayPoint *to)
   if (assay_rect_contains (rect, *from) && assay_rect_contains (rect, *to))
     return TRUE;
 
+  /* Under a zoom, nearly every segment ends here. */
+  if (MAX (from->x, to->x) < rect.x || MIN (from->x, to->x) > rect.x + rect.width
+      || MAX (from->y, to->y) < rect.y || MIN (from->y, to->y) > rect.y + rect.height)
+    return FALSE;
+
   const AssayPoint start = *from;
   const AssayPoint step = { to->x - from->x, to->y - from->y };
   AssayRange part = { 0, 1 };

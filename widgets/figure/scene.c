@@ -133,6 +133,8 @@ assay_scene_paint (const AssayScene *self, cairo_t *cr)
       assay_paint_grid (&painter, panel);
       for (; next_layer < self->n_layers && self->layers[next_layer].panel == p; next_layer++)
         paint_layer (&painter, &panel->projection, &self->layers[next_layer]);
+      if (self->viewport->axes[panel->panel->y_axis].is_empty)
+        assay_paint_empty_note (&painter, area);
       cairo_restore (cr);
       assay_paint_frame (&painter, panel);
     }

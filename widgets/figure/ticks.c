@@ -37,7 +37,7 @@ place_tick (AssayTick *tick, const AssayRuler *ruler, double fraction)
   const double inset =
       MIN (label_length (tick, ruler) / 2 - ASSAY_TICK_OVERHANG, ruler->length / 2);
 
-  tick->label_place = CLAMP (tick->place, inset, ruler->length - inset);
+  tick->label_place = MAX (MIN (tick->place, ruler->length - ruler->end_clearance - inset), inset);
 }
 
 static gboolean

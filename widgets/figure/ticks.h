@@ -34,6 +34,7 @@ typedef struct
   double length;
   gboolean vertical;
   PangoContext *fonts;
+  double end_clearance; /* Kept free of labels at the maximum, for a neighbour's sake. */
 } AssayRuler;
 
 void assay_ticks_choose (AssayTicks *self, const AssayRuler *ruler);

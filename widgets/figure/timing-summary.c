@@ -71,10 +71,9 @@ assay_timing_summary_dup_verdict (const AssayTimingSummary *self)
   if (self->agreement == ASSAY_NOT_COMPARED)
     return g_steal_pointer (&speed_up);
 
-  /* Translators: %s is the speed-up, such as "GPU 78× faster". */
-  return g_strdup_printf (self->agreement == ASSAY_DEVICES_AGREE ? _ ("%s, same result")
-                                                                 : _ ("%s, results differ"),
-                          speed_up);
+  return g_strconcat (
+      speed_up, "\n",
+      self->agreement == ASSAY_DEVICES_AGREE ? _ ("Same result") : _ ("Results differ"), NULL);
 }
 
 char *

@@ -7,6 +7,8 @@
 #define ASSAY_PART_HOST ASSAY_N_PHASES
 #define ASSAY_N_PARTS (ASSAY_N_PHASES + 1)
 
+#define ASSAY_MAX_BARS 2
+
 typedef struct
 {
   AssayTiming best;
@@ -19,7 +21,7 @@ typedef struct
 
 typedef struct
 {
-  AssayTimingBar bars[2]; /* The GPU's first. */
+  AssayTimingBar bars[ASSAY_MAX_BARS]; /* The GPU's first. */
   guint n_bars;
   AssayAgreement agreement;
 } AssayTimingSummary;
@@ -27,7 +29,7 @@ typedef struct
 AssayTimingSummary assay_timing_summarise (const AssayTiming *timings, guint n,
                                            AssayAgreement agreement);
 
-/* "GPU 78× faster, same result"; NULL unless there are two bars. */
+/* "GPU 78× faster" above "Same result"; NULL unless there are two bars. */
 char *assay_timing_summary_dup_verdict (const AssayTimingSummary *self);
 
 /* "3.1 G cells/s"; empty if the analysis gave no size. */

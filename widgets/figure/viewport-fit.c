@@ -85,11 +85,7 @@ include_layer (const AssayLayer *layer, Extent *x, Extent *y, GCancellable *canc
 
   x->padded |= layer->kind != ASSAY_LAYER_LINE && layer->kind != ASSAY_LAYER_BAND;
   y->padded = TRUE;
-  if (layer->kind == ASSAY_LAYER_BARS)
-    {
-      include (y, 0);
-      y->has_bars = TRUE;
-    }
+  y->has_bars |= layer->kind == ASSAY_LAYER_BARS;
   return assay_layer_scan (layer, include_samples, &scan, cancellable, error);
 }
 
@@ -107,7 +103,12 @@ choose_range (const AssayAxis *axis, const Extent *extent)
   if (!(range.min <= range.max))
     return (AssayRange){ 0, 1 };
 
-  const gboolean stands_on_zero = extent->has_bars && !extent->is_log && range.min == 0;
+  const gboolean reaches_zero = extent->has_bars && !extent->is_log;
+
+  if (reaches_zero)
+    range = (AssayRange){ MIN (range.min, 0), MAX (range.max, 0) };
+
+  const gboolean stands_on_zero = reaches_zero && range.min == 0;
   const double size = MAX (fabs (range.min), fabs (range.max));
   double padding =
       extent->padded && extent->cell_size == 0 ? PADDING * assay_range_span (range) : 0;
@@ -144,7 +145,8 @@ fit_axis (const AssayAxis *axis, const Extent *extent)
     least_span = MAX (least_span, FEWEST_CELLS * extent->cell_size);
   else if (axis->whole)
     least_span = MAX (least_span, 2);
-  return (AssayAxisView){ whole, whole, MIN (least_span, assay_range_span (whole)) };
+  return (AssayAxisView){ whole, whole, MIN (least_span, assay_range_span (whole)),
+                          .is_empty = extent->values.min > extent->values.max };
 }
 
 AssayViewport *

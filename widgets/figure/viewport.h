@@ -8,6 +8,7 @@ typedef struct
 {
   AssayRange whole, shown;
   double least_span; /* Where zooming in stops. */
+  gboolean is_empty; /* No layer has a value on it. */
 } AssayAxisView;
 
 /* One block of memory, freed with g_free(). */

@@ -1,0 +1,126 @@
+/* Marks, and the labels of points: what is written inside a panel. */
+#include <glib/gi18n-lib.h>
+
+#include "figure/paint-layer.h"
+
+#define NOTE_OFFSET 7
+#define MOST_POINT_LABELS 200
+
+/* The place for a note to the right of `place`, or to the left if it would leave the area. */
+static AssayRect
+place_beside (AssayRect area, AssayPoint place, AssayPoint size)
+{
+  const gboolean fits = place.x + NOTE_OFFSET + size.x <= area.x + area.width;
+
+  return (AssayRect){
+    fits ? place.x + NOTE_OFFSET : MAX (place.x - NOTE_OFFSET - size.x, area.x),
+    CLAMP (place.y - size.y / 2, area.y + 2, area.y + area.height - size.y - 2),
+    size.x,
+    size.y,
+  };
+}
+
+/* On a veil of the background, so that it can be read over data. */
+static void
+paint_note (const AssayPainter *painter, const AssayLabel *label, AssayRect rect)
+{
+  assay_set_colour (painter->cr, painter->theme->background, 0.8);
+  cairo_rectangle (painter->cr, rect.x - 2, rect.y, rect.width + 4, rect.height);
+  cairo_fill (painter->cr);
+  assay_set_colour (painter->cr, painter->theme->text, 1);
+  assay_label_paint (label, painter->fonts, painter->cr, (AssayPoint){ rect.x, rect.y },
+                     (AssayPoint){ 0, 0 });
+}
+
+void
+assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *projection,
+                          const AssayLayer *layer, const GArray *samples)
+{
+  AssayRect taken[MOST_POINT_LABELS];
+  guint n_taken = 0, n_tried = 0;
+
+  for (guint i = 0; i < samples->len && n_tried < MOST_POINT_LABELS; i++)
+    {
+      const AssaySample *sample = &g_array_index (samples, AssaySample, i);
+      const AssayPoint place = assay_sample_place (sample, projection);
+
+      if (sample->index >= assay_column_get_rows (layer->labels)
+          || !assay_rect_contains (projection->area, place))
+        continue;
+
+      g_autofree char *text = assay_column_format_cell (layer->labels, sample->index);
+
+      if (*text == '\0')
+        continue;
+
+      const AssayLabel label = { text, .small = TRUE, .max_length = projection->area.width / 2 };
+      const AssayRect rect =
+          place_beside (projection->area, place, assay_label_measure (&label, painter->fonts));
+      gboolean has_room = TRUE;
+
+      n_tried++;
+      for (guint k = 0; k < n_taken && has_room; k++)
+        has_room = !assay_rects_overlap (rect, taken[k]);
+      if (has_room)
+        {
+          taken[n_taken++] = rect;
+          paint_note (painter, &label, rect);
+        }
+    }
+}
+
+void
+assay_paint_mark (const AssayPainter *painter, const AssayProjection *projection,
+                  const AssayLayer *layer)
+{
+  static const double dashes[] = { 5, 4 };
+  const AssayRect area = projection->area;
+  const AssayLabel label = { layer->label, .max_length = area.width };
+  const AssayPoint size = assay_label_measure (&label, painter->fonts);
+  AssayPoint from = { area.x, area.y }, to = { area.x + area.width, area.y + area.height };
+  AssayPoint beside;
+  cairo_t *cr = painter->cr;
+
+  if (layer->horizontal)
+    {
+      from.y = to.y =
+          assay_painter_snap_line (painter, assay_project_y (projection, layer->position));
+
+      const gboolean fits_above = to.y - size.y - 4 >= area.y;
+
+      beside = (AssayPoint){ to.x, to.y + (fits_above ? -1 : 1) * (size.y / 2 + 2) };
+    }
+  else
+    {
+      from.x = to.x =
+          assay_painter_snap_line (painter, assay_project_x (projection, layer->position));
+      beside = (AssayPoint){ from.x, from.y };
+    }
+  if (!assay_rect_contains (assay_rect_grow (area, 1), from))
+    return;
+
+  /* The background between the dashes keeps them visible on bars. */
+  cairo_save (cr);
+  cairo_set_line_width (cr, 1);
+  cairo_move_to (cr, from.x, from.y);
+  cairo_line_to (cr, to.x, to.y);
+  assay_set_colour (cr, painter->theme->background, 1);
+  cairo_stroke_preserve (cr);
+  assay_set_colour (cr, assay_theme_get_series (painter->theme, layer->colour), 1);
+  cairo_set_dash (cr, dashes, G_N_ELEMENTS (dashes), 0);
+  cairo_stroke (cr);
+  cairo_restore (cr);
+
+  if (layer->label != NULL)
+    paint_note (painter, &label, place_beside (area, beside, size));
+}
+
+void
+assay_paint_empty_note (const AssayPainter *painter, AssayRect area)
+{
+  const AssayLabel label = { _ ("No values"), .max_length = area.width };
+
+  assay_set_colour (painter->cr, painter->theme->faint_text, 1);
+  assay_label_paint (&label, painter->fonts, painter->cr, assay_rect_centre (area),
+                     (AssayPoint){ 0.5, 0.5 });
+}
