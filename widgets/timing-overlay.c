@@ -30,6 +30,7 @@ struct _AssayTimingOverlay
 
   GtkWidget *grid;
   GtkWidget *cells[ASSAY_MAX_BARS][N_COLUMNS];
+  GtkWidget *key_device;
   GtkWidget *swatches[ASSAY_N_PARTS];
   GtkWidget *part_labels[ASSAY_N_PARTS];
   GtkWidget *repeats;
@@ -182,6 +183,7 @@ show_key (AssayTimingOverlay *self)
                                   || i == ASSAY_PART_HOST);
     }
 
+  gtk_widget_set_visible (self->key_device, self->summary.n_bars > 1);
   gtk_label_set_text (GTK_LABEL (self->repeats), repeats);
   gtk_widget_set_visible (self->repeats, first->repeats > 1);
   gtk_label_set_text (GTK_LABEL (self->verdict), verdict != NULL ? verdict : "");
@@ -248,6 +250,11 @@ static void
 build_key (AssayTimingOverlay *self)
 {
   GtkWidget *key = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
+
+  self->key_device = create_label (FALSE, 0);
+  gtk_label_set_text (GTK_LABEL (self->key_device), _ ("On the GPU:"));
+  gtk_widget_add_css_class (self->key_device, "dim-label");
+  gtk_box_append (GTK_BOX (key), self->key_device);
 
   for (int i = 0; i < ASSAY_N_PARTS; i++)
     {

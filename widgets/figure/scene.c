@@ -110,9 +110,10 @@ paint_layer (const AssayPainter *painter, const AssayProjection *projection,
     assay_paint_pictures (painter, projection, &detail->picture, NULL);
   else if (detail != NULL)
     {
-      assay_paint_samples (painter, projection, item->layer, detail->samples);
+      /* Labels go first, so that they hide none of their layer's points. */
       if (item->layer->labels != NULL)
         assay_paint_point_labels (painter, projection, item->layer, detail->samples);
+      assay_paint_samples (painter, projection, item->layer, detail->samples);
     }
 }
 
