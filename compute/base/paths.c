@@ -10,6 +10,7 @@ static const struct
   const char *installed; /* From the library's folder. */
 } folders[] = {
   [ASSAY_FOLDER_PLUGINS] = { "plugins", "assay/plugins" },
+  [ASSAY_FOLDER_FORMATS] = { "compute/data/formats", "assay/formats" },
   [ASSAY_FOLDER_LOCALE] = { "po", ASSAY_LIB_TO_DATA "/locale" },
   [ASSAY_FOLDER_SCHEMAS] = { "resources", ASSAY_LIB_TO_DATA "/glib-2.0/schemas" },
 };

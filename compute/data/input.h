@@ -29,7 +29,8 @@ const AssayTable *assay_input_get_table (const AssayInput *self);
 /* The reading options that were given. */
 const AssaySettings *assay_input_get_settings (const AssayInput *self);
 
-/* Of the file's bytes, or NULL with no file. Hashing has its own thread; this waits for it. */
+/* Of the file's bytes. Hashing has its own thread; this waits for it. NULL with no file, or if the
+ * file changed before it was hashed. */
 const char *assay_input_get_sha256 (const AssayInput *self);
 
 double assay_input_get_load_seconds (const AssayInput *self);

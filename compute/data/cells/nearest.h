@@ -1,0 +1,6 @@
+/* Decimal digits to the nearest double. */
+#pragma once
+
+/* The text is a well-formed number: no plus in front, no grouping, and `e` or `E` for an exponent.
+ * One too large gives an infinity. */
+double assay_nearest_double (const char *start, const char *end, char mark);

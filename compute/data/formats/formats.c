@@ -1,0 +1,126 @@
+#include "data/formats/formats.h"
+
+#include <dlfcn.h>
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "base/paths.h"
+
+#define FIRST_BYTES 4096
+
+#define OPTIONS(...) ((const char *const[]){ "missing", __VA_ARGS__ })
+
+static const AssayFileFormat text = {
+  "text",
+  OPTIONS ("delimiter", "decimal", "skip", "header", "comment", "encoding", "date-order", NULL),
+  assay_read_text,
+};
+static const AssayFileFormat json = { "json", OPTIONS ("decimal", "encoding", "date-order", NULL),
+                                      assay_read_json };
+static const AssayFileFormat npy = { "npy", OPTIONS (NULL), assay_read_npy };
+static const AssayFileFormat xlsx = { "xlsx", OPTIONS ("sheet", "decimal", "skip", "header",
+                                                       "date-order", NULL) };
+static const AssayFileFormat fits = { "fits", OPTIONS ("hdu", NULL) };
+static const AssayFileFormat netcdf = { "netcdf", OPTIONS ("variable", NULL) };
+
+#define MAGIC(bytes) bytes, sizeof (bytes) - 1
+
+#define UNPACK N_ ("Of packed files only gzip is read, one layer deep. Unpack this one first.")
+#define PICTURE N_ ("This is a picture or a document, not a table.")
+#define EXPORT N_ ("This format (Parquet, Arrow or MATLAB) is not read. Export the table as CSV.")
+
+static const struct
+{
+  const char *magic;
+  gsize size;
+  const AssayFileFormat *format;
+  const char *refusal;
+} signatures[] = {
+  { MAGIC ("\x93NUMPY"), &npy },
+  { MAGIC ("PK\3\4"), &xlsx },
+  { MAGIC ("SIMPLE  ="), &fits },
+  { MAGIC ("CDF\1"), &netcdf },
+  { MAGIC ("CDF\2"), &netcdf },
+  { MAGIC ("CDF\5"), &netcdf },
+  { MAGIC ("\x89HDF\r\n\x1a\n"), &netcdf },
+  { MAGIC ("\xd0\xcf\x11\xe0"), NULL,
+    N_ ("This is an old .xls workbook, or one with a password. Save it as xlsx with none.") },
+  { MAGIC ("\x1f\x8b"), NULL, UNPACK },
+  { MAGIC ("BZh91AY"), NULL, UNPACK },
+  { MAGIC ("\3757zXZ"), NULL, UNPACK },
+  { MAGIC ("\x28\xb5\x2f\xfd"), NULL, UNPACK },
+  { MAGIC ("\x89PNG"), NULL, PICTURE },
+  { MAGIC ("\xff\xd8\xff"), NULL, PICTURE },
+  { MAGIC ("%PDF-"), NULL, PICTURE },
+  { MAGIC ("PAR1\x15"), NULL, EXPORT },
+  { MAGIC ("ARROW1\0"), NULL, EXPORT },
+  { MAGIC ("MATLAB 5.0 MAT"), NULL, EXPORT },
+  { MAGIC ("MATLAB 7.3 MAT"), NULL, EXPORT },
+};
+
+/* Whether the text starts with { or [{, in any Unicode encoding. */
+static gboolean
+looks_like_json (const char *bytes, gsize size)
+{
+  gboolean in_array = FALSE;
+
+  for (gsize i = 0; i < size; i++)
+    if (bytes[i] == '[' && !in_array)
+      in_array = TRUE;
+    else if (strchr (i < 4 ? " \t\r\n\xef\xbb\xbf\xfe\xff" : " \t\r\n", bytes[i]) == NULL)
+      return bytes[i] == '{';
+  return FALSE;
+}
+
+const AssayFileFormat *
+assay_file_format_recognise (const AssayFile *file, const AssayReadOptions *options, GError **error)
+{
+  char bytes[FIRST_BYTES];
+  const gsize size = MIN (sizeof bytes, assay_file_get_size (file));
+
+  if (!assay_file_read (file, 0, size, bytes, error))
+    return NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (signatures); i++)
+    if (size >= signatures[i].size && memcmp (bytes, signatures[i].magic, signatures[i].size) == 0)
+      {
+        if (signatures[i].format == NULL)
+          g_set_error_literal (error, ASSAY_ERROR, ASSAY_ERROR_INPUT, _ (signatures[i].refusal));
+        return signatures[i].format;
+      }
+
+  /* These two options are the way to read text whose title starts with a brace. */
+  if (options->skip == 0 && options->delimiter == 0 && looks_like_json (bytes, size))
+    return &json;
+  return &text;
+}
+
+/* The module is never unloaded: streamed columns go on calling into it. */
+static AssayReadFunc
+load_reader (const char *name, GError **error)
+{
+  g_autofree char *folder = assay_find_folder (ASSAY_FOLDER_FORMATS);
+  g_autofree char *path = g_strdup_printf ("%s/%s.so", folder, name);
+  g_autofree char *symbol = g_strconcat ("assay_read_", name, NULL);
+  Dl_info library;
+
+  /* A module takes its symbols from this library, which a host like R loads privately. */
+  if (dladdr (&text, &library) != 0)
+    dlopen (library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+
+  void *module = dlopen (path, RTLD_LAZY);
+  AssayReadFunc read = module != NULL ? (AssayReadFunc) dlsym (module, symbol) : NULL;
+
+  if (read == NULL)
+    g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
+                 _ ("The reader for %s files cannot be loaded (%s). Install Assay again."), name,
+                 dlerror ());
+  return read;
+}
+
+gboolean
+assay_file_format_read (const AssayFileFormat *self, AssayReading *reading, GError **error)
+{
+  const AssayReadFunc read = self->read != NULL ? self->read : load_reader (self->name, error);
+
+  return read != NULL && read (reading, error);
+}

@@ -1,0 +1,197 @@
+#include "data/input-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "data/digest.h"
+#include "data/formats/formats.h"
+#include "data/sentinels.h"
+
+struct AssayInput
+{
+  char *path;
+  AssaySettings *settings;
+  AssayTable *table;
+  GPtrArray *warnings;
+  const char *format;
+  AssayTextFacts text;
+  AssayDigest *digest;
+  double load_seconds;
+};
+
+static AssayInput *
+input_new (const char *path, const AssaySettings *settings, AssayTable *table)
+{
+  AssayInput *self = g_atomic_rc_box_new0 (AssayInput);
+
+  self->path = g_strdup (path);
+  self->table = table;
+  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->settings = assay_settings_new ();
+  for (const AssayOption *option = assay_input_get_options (); option->name != NULL; option++)
+    assay_settings_set (self->settings, option->name, assay_settings_get (settings, option->name));
+  return self;
+}
+
+static void
+warn_of_idle_options (AssayReading *reading, const AssayFileFormat *format,
+                      const AssaySettings *settings)
+{
+  for (const AssayOption *option = assay_input_get_options (); option->name != NULL; option++)
+    {
+      const char *given = assay_settings_get (settings, option->name);
+
+      if (given != NULL && g_strcmp0 (given, option->initial) != 0
+          && !g_strv_contains (format->options, option->name))
+        assay_reading_warn (reading, _ ("--%s has no effect on this file, whose format is %s."),
+                            option->name, format->name);
+    }
+}
+
+static gboolean
+read_table (AssayInput *self, AssayFile *file, const AssayReadOptions *options, AssayJob *job,
+            GError **error)
+{
+  g_autoptr (AssayFile) content = assay_unpack (file, job, error);
+  if (content == NULL)
+    return FALSE;
+
+  const AssayFileFormat *format = assay_file_format_recognise (content, options, error);
+  if (format == NULL)
+    return FALSE;
+
+  AssayReading reading = { content, options, job, self->table, .warnings = self->warnings };
+
+  /* Work is counted in bytes parsed; fetching a byte counts a quarter. */
+  assay_job_set_stage (job, _ ("Reading"), 1.25 * (double) assay_file_get_size (content));
+  warn_of_idle_options (&reading, format, self->settings);
+  if (!assay_file_format_read (format, &reading, error)
+      || !assay_file_check_unchanged (file, error))
+    return FALSE;
+  if (assay_table_get_rows (self->table) == 0)
+    return assay_fail_no_data (error);
+  if (!assay_warn_of_sentinels (&reading, error))
+    return FALSE;
+  assay_reading_warn_of_rest (&reading);
+  self->format = format->name;
+  self->text = reading.text;
+  return TRUE;
+}
+
+/* Opens `path`, unless `open_file` is given. */
+static AssayInput *
+load (const char *path, AssayFile *open_file, const AssaySettings *settings, AssayJob *job,
+      GError **error)
+{
+  const gint64 start = g_get_monotonic_time ();
+  g_autoptr (AssayInput) self = input_new (path, settings, assay_table_new ());
+  g_auto (AssayReadOptions) options = { 0 };
+
+  if (!assay_read_options_init (&options, self->settings, error))
+    return NULL;
+
+  g_autoptr (AssayFile) file =
+      open_file != NULL ? assay_file_ref (open_file) : assay_file_open (path, job, error);
+
+  if (file == NULL || !read_table (self, file, &options, job, error))
+    {
+      g_autofree char *name = g_filename_display_name (path);
+
+      g_prefix_error (error, "%s: ", name);
+      return NULL;
+    }
+  self->load_seconds = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
+
+  /* Only now, so that hashing takes no core from parsing. */
+  self->digest = assay_digest_start (file);
+  return g_steal_pointer (&self);
+}
+
+AssayInput *
+assay_input_load (const char *path, const AssaySettings *settings, AssayJob *job, GError **error)
+{
+  return load (path, NULL, settings, job, error);
+}
+
+AssayInput *
+assay_input_read (AssayFile *file, const AssaySettings *settings, AssayJob *job, GError **error)
+{
+  return load (assay_file_get_name (file), file, settings, job, error);
+}
+
+AssayInput *
+assay_input_new_for_table (const char *name, const AssayTable *table)
+{
+  return input_new (name, NULL, assay_table_ref (table));
+}
+
+AssayInput *
+assay_input_ref (const AssayInput *self)
+{
+  return g_atomic_rc_box_acquire ((AssayInput *) self);
+}
+
+static void
+input_clear (gpointer data)
+{
+  AssayInput *self = data;
+
+  g_free (self->path);
+  assay_settings_free (self->settings);
+  assay_table_unref (self->table);
+  g_ptr_array_unref (self->warnings);
+  g_clear_pointer (&self->digest, assay_digest_free);
+}
+
+void
+assay_input_unref (AssayInput *self)
+{
+  g_atomic_rc_box_release_full (self, input_clear);
+}
+
+const char *
+assay_input_get_path (const AssayInput *self)
+{
+  return self->path;
+}
+
+const AssayTable *
+assay_input_get_table (const AssayInput *self)
+{
+  return self->table;
+}
+
+const AssaySettings *
+assay_input_get_settings (const AssayInput *self)
+{
+  return self->settings;
+}
+
+const char *
+assay_input_get_sha256 (const AssayInput *self)
+{
+  return self->digest != NULL ? assay_digest_wait (self->digest) : NULL;
+}
+
+double
+assay_input_get_load_seconds (const AssayInput *self)
+{
+  return self->load_seconds;
+}
+
+const char *const *
+assay_input_get_warnings (const AssayInput *self)
+{
+  return (const char *const *) self->warnings->pdata;
+}
+
+const char *
+assay_input_get_format (const AssayInput *self)
+{
+  return self->format;
+}
+
+const AssayTextFacts *
+assay_input_get_text_facts (const AssayInput *self)
+{
+  return &self->text;
+}

@@ -1,0 +1,59 @@
+/* The interface of a file reader: a function that turns `file` into `table`. Its errors leave out
+ * the file's name, which the caller puts in front. formats/formats.c lists the readers. */
+#pragma once
+
+#include <gmodule.h>
+
+#include "base/error.h"
+#include "data/file.h"
+#include "data/read-options.h"
+#include "data/table.h"
+
+/* How a text file was read. */
+typedef struct
+{
+  char encoding[64];
+  char delimiter; /* 0 for any other format. */
+  char decimal;
+  gsize header_line; /* From 1, or 0 with no header. */
+  gsize first_data_line;
+} AssayTextFacts;
+
+/* Warnings that every column of a wide table might raise. */
+typedef enum
+{
+  ASSAY_TOPIC_STRAYS,
+  ASSAY_TOPIC_GROUPING,
+  ASSAY_TOPIC_TYPE,
+  ASSAY_TOPIC_INFINITY,
+  ASSAY_TOPIC_SENTINEL,
+  ASSAY_N_TOPICS,
+} AssayTopic;
+
+typedef struct
+{
+  AssayFile *file;
+  const AssayReadOptions *options;
+  AssayJob *job;
+
+  AssayTable *table;
+  AssayTextFacts text;
+  GPtrArray *warnings;
+  gsize raised[ASSAY_N_TOPICS];
+} AssayReading;
+
+typedef gboolean (*AssayReadFunc) (AssayReading *reading, GError **error);
+
+void assay_reading_warn (AssayReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Counts a warning about one column, and says whether it is among those that are spelled out. */
+gboolean assay_reading_admit (AssayReading *self, AssayTopic topic);
+
+/* Says how many were not. */
+void assay_reading_warn_of_rest (AssayReading *self);
+
+void assay_reading_warn_of_infinities (AssayReading *self, const char *column, gsize count);
+
+/* These give FALSE. `cause` is a library's own words. */
+gboolean assay_fail_no_data (GError **error);
+gboolean assay_fail_damaged (const char *cause, GError **error);
