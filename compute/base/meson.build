@@ -1,1 +1,2 @@
-compute_sources += files('error.c', 'format.c', 'format-exact.cpp', 'memory.c', 'paths.c')
+compute_sources += files('error.c', 'format.c', 'format-exact.cpp', 'memory.c', 'paths.c',
+  'select.cpp')

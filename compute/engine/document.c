@@ -150,8 +150,13 @@ make_parameters (const AssayResult *self)
 
       for (const AssayOption *option = assay_arguments_get_options (self->arguments->pdata[i]);
            option->name != NULL; option++)
-        cJSON_AddItemToObject (object, option->name,
-                               make_parameter (option, fields + option->offset));
+        {
+          const char *taken = assay_settings_get (self->taken, option->name);
+
+          cJSON_AddItemToObject (object, option->name,
+                                 taken != NULL ? cJSON_CreateRaw (taken)
+                                               : make_parameter (option, fields + option->offset));
+        }
     }
   return object;
 }

@@ -16,6 +16,7 @@ struct AssayResult
   const char *analysis;
   GPtrArray *inputs;    /* AssayInput */
   GPtrArray *arguments; /* AssayArguments */
+  AssaySettings *taken; /* Defaults that the plugin decided. */
   gsize rows_dropped[ASSAY_MAX_INPUTS];
   GArray *timings; /* AssayTiming */
   AssayAgreement agreement;

@@ -25,6 +25,7 @@ assay_result_new (void)
   self->warnings = g_ptr_array_new_with_free_func (g_free);
   self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
   self->arguments = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_arguments_free);
+  self->taken = assay_settings_new ();
   self->timings = g_array_new (FALSE, FALSE, sizeof (AssayTiming));
   return self;
 }
@@ -41,6 +42,7 @@ clear (gpointer data)
   AssayResult *self = data;
 
   g_array_unref (self->timings);
+  assay_settings_free (self->taken);
   g_ptr_array_unref (self->arguments);
   g_ptr_array_unref (self->inputs);
   g_ptr_array_unref (self->warnings);
@@ -111,6 +113,12 @@ void
 assay_result_add_figure (AssayResult *self, const AssayFigure *figure)
 {
   g_ptr_array_add (self->figures, assay_figure_ref (figure));
+}
+
+void
+assay_result_set_parameter (AssayResult *self, const char *option, gint64 value)
+{
+  assay_settings_set (self->taken, option, assay_format_exact ((double) value).text);
 }
 
 void

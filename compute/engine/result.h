@@ -59,6 +59,9 @@ void assay_result_add_table (AssayResult *self, const char *name, const char *ti
                              const AssayTable *table);
 void assay_result_add_figure (AssayResult *self, const AssayFigure *figure);
 
+/* Records the value taken for an integer option whose default depends on the other options. */
+void assay_result_set_parameter (AssayResult *self, const char *option, gint64 value);
+
 /* How many rows of an input the analysis left out for their gaps. */
 void assay_result_set_rows_dropped (AssayResult *self, guint input, gsize rows);
 

@@ -49,6 +49,9 @@ gboolean assay_tiny_pieces (void);
 
 /* For pieces. */
 
+/* assay_job_check() of the worker's job. */
+gboolean assay_worker_check (const AssayWorker *self, GError **error);
+
 /* Host memory, aligned to 64 bytes and not cleared, that is the worker's until it asks again. */
 gpointer assay_worker_get_scratch (AssayWorker *self, gsize bytes, GError **error);
 

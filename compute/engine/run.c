@@ -273,9 +273,10 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
 }
 
 AssayResult *
-assay_run_inspect (const AssayInput *input, GError **error)
+assay_run_inspect (const AssayInput *input, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (AssayJob) job = assay_job_new (0, NULL);
+  g_autoptr (AssayProgress) progress = assay_progress_new (cancellable);
+  g_autoptr (AssayJob) job = assay_job_new (0, progress);
   AssayResult *result = assay_input_inspect (input, job, error);
 
   if (result != NULL)

@@ -24,4 +24,4 @@ gboolean assay_run_check (const AssayPlugin *plugin, const AssaySettings *settin
 AssayResult *assay_run (const AssayRequest *request, AssayProgress *progress, GError **error);
 
 /* What the reader saw, as a whole result: assay_input_inspect() with its input and parameters. */
-AssayResult *assay_run_inspect (const AssayInput *input, GError **error);
+AssayResult *assay_run_inspect (const AssayInput *input, GCancellable *cancellable, GError **error);

@@ -38,6 +38,12 @@ assay_worker_clear (AssayWorker *self)
   g_clear_pointer (&self->scratch, g_free);
 }
 
+gboolean
+assay_worker_check (const AssayWorker *self, GError **error)
+{
+  return assay_job_check (self->job, error);
+}
+
 gpointer
 assay_worker_get_scratch (AssayWorker *self, gsize bytes, GError **error)
 {

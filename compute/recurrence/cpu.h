@@ -1,0 +1,39 @@
+/* A tile on the CPU. Its cells become bits, 64 rows to a word with the lowest j in the lowest bit,
+ * and the lines are then read off those. */
+#pragma once
+
+#include "engine/devices.h"
+#include "recurrence/tile.h"
+
+#ifdef __x86_64__
+#define RECURRENCE_AVX2 __attribute__ ((target ("avx2,fma,bmi,bmi2,popcnt")))
+#else
+#define RECURRENCE_AVX2
+#endif
+
+/* For a body that is compiled once more inside each RECURRENCE_AVX2 caller. */
+#define RECURRENCE_BODY static inline __attribute__ ((always_inline))
+
+typedef struct
+{
+  const RecurrenceTask *task;
+  const RecurrenceTile *tile;
+  AssaySimd simd;
+  char *partial;
+
+  uint64_t *bits;                  /* [height / 64][width] */
+  uint64_t *present_x, *present_y; /* A bit for each vector. */
+  uint64_t *lines;                 /* [64][longest / 64], for the lines being read. */
+  uint32_t *changes;               /* [longest + 64], where one line changes colour. */
+} RecurrenceCpuTile;
+
+/* Applies the float filter to 64 rows of `n` columns. `x` is [n][components] and `y`, aligned, is
+ * [components][64]. `below` means something only where `doubtful` is clear. */
+void recurrence_cpu_classify (AssaySimd simd, const RecurrenceEmbedding *embedding, float offset,
+                              const float *x, const float *y, uint32_t n, uint64_t *below,
+                              uint64_t *doubtful);
+
+void recurrence_cpu_scan_diagonals (const RecurrenceCpuTile *self);
+
+/* The columns and, if the tile is mirrored, the rows. The band must have been cleared. */
+void recurrence_cpu_scan_columns (const RecurrenceCpuTile *self);

@@ -1,0 +1,222 @@
+/* A tile is the unit of work: a rectangle of the plot that needs nothing from its neighbours. It
+ * counts the lines that lie wholly inside it, and reports the runs that touch its edges for the
+ * merge to join. The C and the CUDA code share this header.
+ *
+ * Cell (i, j) compares vector i of the x side with vector j of the y side. A column has fixed i, a
+ * row fixed j, and a diagonal a fixed lag j - i. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define RECURRENCE_INLINE __host__ __device__ static inline
+#else
+#define RECURRENCE_INLINE static inline
+#endif
+
+typedef enum
+{
+  RECURRENCE_EUCLIDEAN,
+  RECURRENCE_MAXIMUM,
+  RECURRENCE_MANHATTAN,
+} RecurrenceNorm;
+
+typedef struct
+{
+  uint32_t columns, dimension, delay;
+  RecurrenceNorm norm;
+} RecurrenceEmbedding;
+
+typedef enum
+{
+  RECURRENCE_VECTOR_PLAIN,
+  RECURRENCE_VECTOR_WILD, /* Too far out for the float filter. */
+  RECURRENCE_VECTOR_MISSING,
+} RecurrenceVector;
+
+/* The vectors along one side, from the tile's first. */
+typedef struct
+{
+  const double *values; /* Row after row. */
+  const uint8_t *kinds; /* A RecurrenceVector each. */
+} RecurrenceSide;
+
+/* Compares each cell's measure with the interval from `low` to `high`. With components taken as
+ * (float) ((value - centre) * scale), the float measure less `offset` is at most -2 only if the
+ * exact one is below `low`, and at least 2 only if it is above `high`. So the top two bits of that
+ * float say which side a cell is on and whether that is certain. space.c has the proof. */
+typedef struct
+{
+  RecurrenceSide x, y;
+  const double *centres;
+  double scale;
+  float offset;
+  double low, high; /* When counting, both are the greatest measure that recurs. */
+} RecurrenceTest;
+
+typedef struct
+{
+  uint32_t width, height;
+  int32_t lag;   /* Of its cell (0, 0). */
+  bool mirrored; /* It also stands for its mirror image, whose columns are its rows. */
+  bool has_gaps;
+  RecurrenceTest tests[2]; /* A joint plot's cells must pass both. */
+} RecurrenceTile;
+
+/* Runs. */
+
+typedef enum
+{
+  RECURRENCE_WHITE,
+  RECURRENCE_BLACK,
+  RECURRENCE_GAP, /* Missing cells, or the plot's border. */
+} RecurrenceColour;
+
+typedef struct
+{
+  uint32_t length : 28;
+  uint32_t colour : 2;
+  uint32_t neighbour : 2; /* The colour at the end that is already known. */
+} RecurrenceRun;
+
+/* Where a line enters and leaves a tile. If it is one run throughout, `tail` is empty. */
+typedef struct
+{
+  RecurrenceRun head, tail;
+} RecurrenceEnds;
+
+typedef struct
+{
+  RecurrenceEnds ends;
+  uint32_t points, cells; /* Its 1s, and its cells that are not missing. */
+} RecurrenceDiagonal;
+
+typedef enum
+{
+  RECURRENCE_WHITE_LINES, /* These two are also the colours of their runs. */
+  RECURRENCE_VERTICAL_LINES,
+  RECURRENCE_DIAGONAL_LINES,
+  RECURRENCE_N_LINE_KINDS,
+} RecurrenceLines;
+
+/* One bin of a search for a rank. Keys are the bits of a measure, which sort as it does. */
+typedef struct
+{
+  unsigned long long count;
+  unsigned long long not_least, greatest; /* The least is inverted, so that empty is all zeros. */
+} RecurrenceBin;
+
+/* What all tiles of a round have in common. */
+typedef struct
+{
+  RecurrenceEmbedding embedding;
+  uint32_t n_tests;
+  uint32_t width, height; /* Of the largest tile, rounded up to a multiple of 64. */
+
+  uint32_t theiler; /* Diagonals with a smaller |lag| have no lines. */
+  uint32_t band;    /* Cells with a smaller |lag| read as 0 elsewhere too. */
+  bool inner;       /* A white line needs a recurrence at both ends. */
+
+  /* What is wanted: lines, a picture or both; or else `bins` for a search. */
+  bool lines, picture;
+  uint32_t shift_x, shift_y; /* A pixel of the picture is 2^shift cells long. */
+  uint32_t bins;
+
+  /* Where each part of a tile's partial result starts, in bytes. */
+  size_t histograms_at; /* uint32_t [RECURRENCE_N_LINE_KINDS][longest + 1] */
+  size_t columns_at;    /* RecurrenceEnds [width] */
+  size_t rows_at;       /* RecurrenceEnds [height] */
+  size_t diagonals_at;  /* RecurrenceDiagonal [width + height], at width + j - i */
+  size_t picture_at;    /* uint32_t [picture_height][picture_width] */
+  size_t bins_at;       /* RecurrenceBin [1 + bins]; the first counts the cells below the rest. */
+  size_t partial_size;
+  uint32_t longest, picture_width, picture_height;
+} RecurrenceTask;
+
+RECURRENCE_INLINE uint32_t
+recurrence_components (const RecurrenceEmbedding *embedding)
+{
+  return embedding->columns * embedding->dimension;
+}
+
+/* The distance as defined, but for the Euclidean root, which is monotonic and so can wait. */
+RECURRENCE_INLINE double
+recurrence_measure (const RecurrenceEmbedding *embedding, const double *x, const double *y)
+{
+  const size_t stride = (size_t) embedding->delay * embedding->columns;
+  double measure = 0;
+
+  for (uint32_t m = 0; m < embedding->dimension; m++, x += stride, y += stride)
+    for (uint32_t c = 0; c < embedding->columns; c++)
+      {
+        const double e = fabs (x[c] - y[c]);
+
+        if (embedding->norm == RECURRENCE_MAXIMUM)
+          measure = e > measure ? e : measure;
+        else
+          measure += embedding->norm == RECURRENCE_EUCLIDEAN ? e * e : e;
+      }
+  return measure;
+}
+
+RECURRENCE_INLINE double
+recurrence_test_measure (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
+                         uint32_t i, uint32_t j)
+{
+  return recurrence_measure (embedding, test->x.values + (size_t) i * embedding->columns,
+                             test->y.values + (size_t) j * embedding->columns);
+}
+
+/* Component (m, c) of a plain vector, as the filter takes it. */
+RECURRENCE_INLINE float
+recurrence_test_component (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
+                           const RecurrenceSide *side, uint32_t vector, uint32_t m, uint32_t c)
+{
+  const double value =
+      side->values[(vector + (size_t) m * embedding->delay) * embedding->columns + c];
+
+  return test->scale > 0 ? (float) ((value - test->centres[c]) * test->scale) : 0;
+}
+
+RECURRENCE_INLINE RecurrenceRun
+recurrence_run (uint32_t length, uint32_t colour, uint32_t neighbour)
+{
+  const RecurrenceRun run = { length, colour, neighbour };
+
+  return run;
+}
+
+/* Whether a finished run of a column is a line. */
+RECURRENCE_INLINE bool
+recurrence_is_line (uint32_t colour, uint32_t before, uint32_t after, bool inner)
+{
+  return (colour == RECURRENCE_BLACK)
+         | ((colour == RECURRENCE_WHITE)
+            & ((!inner) | ((before == RECURRENCE_BLACK) & (after == RECURRENCE_BLACK))));
+}
+
+RECURRENCE_INLINE uint64_t
+recurrence_key (double measure)
+{
+  const union
+  {
+    double measure;
+    uint64_t key;
+  } both = { measure };
+
+  return both.key;
+}
+
+/* Keys from `low` to `high` fall into bin (key - low) >> shift. */
+RECURRENCE_INLINE uint32_t
+recurrence_bin_shift (const RecurrenceTest *test, uint32_t bins)
+{
+  uint32_t shift = 0;
+
+  while ((recurrence_key (test->high) - recurrence_key (test->low)) >> shift >= bins)
+    shift++;
+  return shift;
+}

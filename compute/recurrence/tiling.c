@@ -1,0 +1,188 @@
+#include "recurrence/tiling.h"
+
+#include <string.h>
+
+/* Tile sides are powers of two, so that the pixels of a picture never straddle a seam. */
+#define SMALLEST_SIDE 64
+
+/* How one kind of device likes its tiles. A tile on the main diagonal computes both its triangles,
+ * which favours many small ones; every tile's edges must be merged, which favours few. */
+typedef struct
+{
+  gsize largest;  /* Up to 65536, its counts fit 32 bits. */
+  gsize smallest; /* Worth choosing, in order to have… */
+  gsize across;   /* …this many along a side. */
+} Taste;
+
+static const Taste cpu_taste = { 4096, 512, 16 };
+static const Taste gpu_taste = { 65536, 4096, 6 };
+
+/* A tile of the largest size is short enough with up to this many components. */
+#define USUAL_COMPONENTS 16
+
+/* Of the partial results of one piece. */
+#define MOST_PARTIAL_BYTES (4 << 20)
+
+static gsize
+divide_up (gsize a, gsize b)
+{
+  return (a + b - 1) / b;
+}
+
+static size_t
+append_part (RecurrenceTask *task, gboolean wanted, gsize bytes)
+{
+  const size_t at = task->partial_size;
+
+  task->partial_size += wanted ? divide_up (bytes, 16) * 16 : 0;
+  return at;
+}
+
+static void
+set_side (RecurrenceTiling *self, gsize side)
+{
+  const RecurrenceShape *shape = self->shape;
+  RecurrenceTask *task = &self->task;
+
+  self->side = side;
+  self->across = divide_up (shape->width, side);
+  self->up = divide_up (shape->height, side);
+  self->tiles_per_plot =
+      shape->symmetric ? self->across * (self->across + 1) / 2 : self->across * self->up;
+
+  const gsize width = task->width = divide_up (MIN (side, shape->width), 64) * 64;
+  const gsize height = task->height = divide_up (MIN (side, shape->height), 64) * 64;
+  task->longest = MAX (width, height);
+  task->picture_width = ((width - 1) >> task->shift_x) + 1;
+  task->picture_height = ((height - 1) >> task->shift_y) + 1;
+
+  task->partial_size = 0;
+  task->histograms_at = append_part (
+      task, task->lines, sizeof (uint32_t) * RECURRENCE_N_LINE_KINDS * (task->longest + 1));
+  task->columns_at = append_part (task, task->lines, sizeof (RecurrenceEnds) * width);
+  task->rows_at = append_part (task, task->lines, sizeof (RecurrenceEnds) * height);
+  task->diagonals_at =
+      append_part (task, task->lines, sizeof (RecurrenceDiagonal) * (width + height));
+  task->picture_at = append_part (task, task->picture,
+                                  sizeof (uint32_t) * task->picture_width * task->picture_height);
+  task->bins_at = append_part (task, task->bins > 0, sizeof (RecurrenceBin) * (task->bins + 1));
+}
+
+/* How many tiles of the present size make the work of one of the largest. */
+static double
+tiles_in_largest (const RecurrenceTiling *self, const Taste *taste)
+{
+  const RecurrenceTask *task = &self->task;
+  const double components = (double) recurrence_components (&task->embedding) * task->n_tests;
+
+  return (double) taste->largest * (double) taste->largest / task->width / task->height
+         / MAX (components / USUAL_COMPONENTS, 1);
+}
+
+static gsize
+tiles_in_memory (const RecurrenceTiling *self, const AssayJob *job)
+{
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (job))
+    return assay_job_get_gpu_budget (job) / recurrence_gpu_tile_bytes (&self->task);
+#endif
+  return G_MAXSIZE;
+}
+
+/* Gives the tiles in a piece. */
+static gsize
+choose_side (RecurrenceTiling *self, const AssayJob *job)
+{
+  const gboolean on_gpu = assay_job_uses_gpu (job);
+  const Taste *taste = on_gpu ? &gpu_taste : &cpu_taste;
+
+  set_side (self, assay_tiny_pieces () ? 2 * SMALLEST_SIDE : taste->largest);
+  while (self->side > SMALLEST_SIDE
+         && ((self->side > taste->smallest && MAX (self->across, self->up) < taste->across)
+             || tiles_in_largest (self, taste) < 1 || tiles_in_memory (self, job) < 1))
+    set_side (self, self->side / 2);
+
+  /* Small tiles go together, but not so many that workers are left without any. */
+  const gsize pieces = on_gpu ? 2 : 8 * assay_job_get_threads (job);
+  gsize tiles = divide_up (self->tiles_per_plot * self->n_queries, pieces);
+
+  tiles = MIN (tiles, (gsize) tiles_in_largest (self, taste));
+  tiles = MIN (tiles, tiles_in_memory (self, job));
+  return MIN (tiles, MOST_PARTIAL_BYTES / MAX (self->task.partial_size, 1024));
+}
+
+static RecurrencePlace
+get_place (const RecurrenceTiling *self, gsize unit)
+{
+  const gsize index = unit % self->tiles_per_plot;
+  gsize column = index / self->up, row = index % self->up;
+
+  if (self->shape->symmetric)
+    {
+      /* Counted from the end, the columns of tiles have 1, 2, 3, … tiles. */
+      const gsize back = self->tiles_per_plot - 1 - index;
+      const gsize columns_back = (gsize) ((sqrt (8 * (double) back + 1) - 1) / 2);
+
+      column = self->across - 1 - columns_back;
+      row = self->up - 1 - (back - columns_back * (columns_back + 1) / 2);
+    }
+
+  return (RecurrencePlace){
+    .plot = unit / self->tiles_per_plot,
+    .i = column * self->side,
+    .j = row * self->side,
+    .width = MIN (self->side, self->shape->width - column * self->side),
+    .height = MIN (self->side, self->shape->height - row * self->side),
+    .mirrored = self->shape->symmetric && row != column,
+    .first = index == 0,
+    .last = index == self->tiles_per_plot - 1,
+  };
+}
+
+RecurrenceTile
+recurrence_tiling_get_tile (const RecurrenceTiling *self, gsize unit)
+{
+  const RecurrencePlace place = get_place (self, unit);
+  const RecurrenceQuery *query = &self->queries[place.plot];
+  const gsize i = query->x_first + place.i, j = query->y_first + place.j;
+  RecurrenceTile tile = { place.width, place.height, (int32_t) j - (int32_t) i, place.mirrored };
+
+  for (guint t = 0; t < self->task.n_tests; t++)
+    tile.tests[t] = recurrence_space_make_test (t == 0 ? self->shape->space : self->shape->joint, i,
+                                                j, query->low[t], query->high[t]);
+  tile.has_gaps = memchr (tile.tests[0].x.kinds, RECURRENCE_VECTOR_MISSING, tile.width)
+                  || memchr (tile.tests[0].y.kinds, RECURRENCE_VECTOR_MISSING, tile.height);
+  return tile;
+}
+
+static gboolean
+merge_tile (gpointer data, gsize unit, gconstpointer partial, GError **error)
+{
+  const RecurrenceTiling *self = data;
+  const RecurrencePlace place = get_place (self, unit);
+
+  return self->merge (self->data, &self->task, &place, partial, error);
+}
+
+gboolean
+recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error)
+{
+  const RecurrenceShape *shape = self->shape;
+  AssayRound round = {
+    .work = self->work, .on_cpu = recurrence_cpu_do_piece, .merge = merge_tile, .data = self
+  };
+
+  self->task.embedding = shape->space->embedding;
+  self->task.n_tests = shape->joint != NULL ? 2 : 1;
+  self->task.theiler = MIN (shape->theiler, RECURRENCE_MAX_ROWS);
+  self->task.band = shape->band_everywhere ? self->task.theiler : 0;
+  self->task.inner = shape->inner_white;
+
+  round.cpu_piece = round.gpu_piece = choose_side (self, job);
+  round.units = self->tiles_per_plot * self->n_queries;
+  round.partial_size = self->task.partial_size;
+#ifdef ASSAY_WITH_CUDA
+  round.on_gpu = recurrence_gpu_do_piece;
+#endif
+  return assay_job_run_round (job, &round, error);
+}
