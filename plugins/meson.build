@@ -1,0 +1,12 @@
+# Each folder appends its module here, for the tests to depend on.
+plugin_modules = []
+
+plugin_settings = {
+  'name_prefix': '',
+  'gnu_symbol_visibility': 'hidden',
+  'install': true,
+  'install_dir': get_option('libdir') / 'assay' / 'plugins',
+  'install_rpath': '$ORIGIN/../..',
+}
+
+subdir('recurrence')

@@ -1,0 +1,149 @@
+/* What a table's columns seem to be: a series worth analysing, or the time of its rows. */
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "study.h"
+
+#define BLOCK_ROWS 4096
+
+/* Months differ by a tenth; a lost row doubles the step. */
+#define UNEVEN_RATIO 1.5
+
+/* Whether the name's first word, as in "time (s)" or "Time_ms", is one of `words`. */
+static gboolean
+is_named (const AssayColumn *column, const char *const *words)
+{
+  g_autofree char *name = g_ascii_strdown (assay_column_get_name (column), -1);
+
+  name[strcspn (name, " _([/")] = '\0';
+  return g_strv_contains (words, name);
+}
+
+/* 0 for a column that cannot be the series; more is likelier. */
+static int
+rate_as_series (const AssayColumn *column)
+{
+  static const char *const calendar[] = { "year",   "month", "day",  "hour", "minute",
+                                          "second", "date",  "time", NULL };
+  const gsize n = MIN (assay_column_get_rows (column), BLOCK_ROWS);
+  double values[BLOCK_ROWS], last = NAN;
+  gboolean rises = FALSE, falls = FALSE, gaps = FALSE;
+
+  if (assay_column_get_type (column) != ASSAY_COLUMN_NUMBER
+      || !assay_column_read (column, 0, n, values, NULL))
+    return 0;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      rises |= values[i] > last;
+      falls |= values[i] < last;
+      gaps |= isnan (values[i]) != 0;
+      last = isnan (values[i]) ? last : values[i];
+    }
+  if (!rises || !falls || is_named (column, calendar))
+    return 1;
+  return gaps ? 2 : 3;
+}
+
+gboolean
+columns_suggest (const AssayTable *table, AssaySettings *settings)
+{
+  int best = 0;
+
+  for (guint c = 0; c < assay_table_get_n_columns (table) && best < 3; c++)
+    {
+      const AssayColumn *column = assay_table_get_column (table, c);
+      const int rating = rate_as_series (column);
+
+      if (rating > best)
+        {
+          best = rating;
+          assay_settings_set (settings, "column", assay_column_get_name (column));
+        }
+    }
+  return best > 0 && assay_table_get_rows (table) >= 2;
+}
+
+static const AssayColumn *
+find_times (const Source *source)
+{
+  static const char *const names[] = { "time", "timestamp", NULL };
+
+  for (guint c = 0; c < assay_table_get_n_columns (source->table); c++)
+    {
+      const AssayColumn *column = assay_table_get_column (source->table, c);
+      const AssayColumnType type = assay_column_get_type (column);
+
+      if (type == ASSAY_COLUMN_TIME
+          || (type == ASSAY_COLUMN_NUMBER && column != source->columns->items[0]
+              && is_named (column, names)))
+        return column;
+    }
+  return NULL;
+}
+
+typedef struct
+{
+  double start, first_step;
+  gboolean exact;
+  gsize uneven_row; /* The first that is out of step, or 0. */
+} Steps;
+
+static Steps
+measure_steps (const AssayColumn *times, const RecurrenceSeries *series)
+{
+  Steps steps = { NAN, NAN, TRUE };
+  double block[BLOCK_ROWS], last = NAN;
+
+  for (gsize done = 0; done < series->rows && steps.uneven_row == 0; done += BLOCK_ROWS)
+    {
+      const gsize n = MIN (BLOCK_ROWS, series->rows - done);
+
+      if (!assay_column_read (times, series->first_row - 1 + done, n, block, NULL))
+        return (Steps){ 0 };
+      if (done == 0)
+        steps.start = block[0];
+
+      for (gsize i = 0; i < n && steps.uneven_row == 0; last = block[i++])
+        {
+          const double step = block[i] - last;
+
+          if (isnan (steps.first_step))
+            steps.first_step = step;
+          steps.exact &= done + i == 0 || step == steps.first_step;
+
+          const double ratio = step / steps.first_step;
+          if (!isnan (step) && !(ratio < UNEVEN_RATIO && ratio > 1 / UNEVEN_RATIO))
+            steps.uneven_row = series->first_row + done + i;
+        }
+    }
+  return steps;
+}
+
+void
+columns_warn_of_uneven_times (const Source *source, AssayResult *result)
+{
+  const AssayColumn *times = find_times (source);
+  const gsize row = times != NULL ? measure_steps (times, source->series).uneven_row : 0;
+
+  if (row > 0)
+    assay_result_warn (result,
+                       _ ("Column “%s” has uneven steps, first at row %zu, but rows are taken as "
+                          "equally spaced. Add empty rows for the gaps, or choose an even stretch "
+                          "with --rows."),
+                       assay_column_get_name (times), row);
+}
+
+gboolean
+columns_find_clock (const Source *source, double *start, double *step)
+{
+  const AssayColumn *times = find_times (source);
+
+  if (times == NULL || assay_column_get_type (times) != ASSAY_COLUMN_TIME)
+    return FALSE;
+
+  const Steps steps = measure_steps (times, source->series);
+  *start = steps.start;
+  *step = steps.first_step;
+  return steps.exact && steps.first_step > 0;
+}

@@ -1,0 +1,11 @@
+plugin_modules += shared_module('recurrence',
+  'columns.c',
+  'examples.c',
+  'figures.c',
+  'plugin.c',
+  'report.c',
+  'scan.c',
+  'study.c',
+  dependencies: assay_dep,
+  kwargs: plugin_settings,
+)
