@@ -1,0 +1,11 @@
+assay_cli = executable('assay-cli',
+  'analyse.c',
+  'help.c',
+  'main.c',
+  'report.c',
+  'verbs.c',
+  'waiter.c',
+  dependencies: common_dep,
+  install: true,
+  install_rpath: program_rpath,
+)

@@ -1,0 +1,164 @@
+/* The commands that read files and give a result. */
+#include <glib/gi18n.h>
+
+#include "cli.h"
+#include "common/export.h"
+#include "engine/background.h"
+#include "engine/document.h"
+
+typedef struct
+{
+  gboolean json, quiet;
+  const char *folder;
+  int figure_format;
+} Output;
+
+static const AssayChoice figure_formats[] = {
+  [ASSAY_FIGURE_PNG] = { "png", "PNG" },
+  [ASSAY_FIGURE_SVG] = { "svg", "SVG" },
+  [ASSAY_FIGURE_PDF] = { "pdf", "PDF" },
+  { NULL },
+};
+
+static const AssayOption output_options[] = {
+  { "json", NULL, N_ ("Print the result document in place of the report."),
+    ASSAY_FIELD (FLAG, Output, json) },
+  { "out", NULL, N_ ("Write result.json, the tables and the figures into this folder."),
+    ASSAY_FIELD (TEXT, Output, folder) },
+  { "figure-format", NULL, N_ ("The format of those figures."),
+    ASSAY_FIELD (CHOICE, Output, figure_format), .initial = "png", .choices = figure_formats },
+  { "quiet", NULL, N_ ("Show no report, progress or warnings."),
+    ASSAY_FIELD (FLAG, Output, quiet) },
+  { NULL },
+};
+
+static AssayArguments *
+parse_output (const AssayCommand *command, GError **error)
+{
+  return assay_arguments_new (output_options, sizeof (Output), command->settings, NULL, 0, error);
+}
+
+static void
+print_shared_help (void)
+{
+  help_print_options (_ ("Reading tables"), NULL, assay_input_get_options ());
+  help_print_options (_ ("Output"), NULL, output_options);
+}
+
+static gboolean
+deliver (const AssayResult *result, const Output *output, GError **error)
+{
+  guint n;
+  const char *const *warnings = assay_result_get_warnings (result, &n);
+
+  /* The numbers come first, so that they are not lost if the files cannot be written. */
+  if (output->json)
+    assay_result_write_json (result, stdout);
+  else if (!output->quiet)
+    report_print (result);
+  fflush (stdout);
+
+  const gboolean differ = assay_result_get_agreement (result) == ASSAY_DEVICES_DIFFER;
+  for (guint i = 0; i < n && (!output->quiet || differ); i++)
+    report_print_safely (stderr, _ ("warning: "), warnings[i]);
+
+  if (output->folder != NULL
+      && !assay_export_folder (result, output->folder, output->figure_format, get_interruption (),
+                               error))
+    return FALSE;
+  return !differ
+         || assay_fail (error, ASSAY_ERROR_DEVICE,
+                        _ ("The GPU and the CPU gave different results."));
+}
+
+static GPtrArray *
+load_inputs (const AssayCommand *command, const Output *output, GError **error)
+{
+  g_autoptr (GPtrArray) inputs =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
+
+  for (guint i = 0; i < command->paths->len; i++)
+    {
+      AssayInput *input =
+          wait_for_input (command->paths->pdata[i], command->settings, output->quiet, error);
+
+      if (input == NULL)
+        return NULL;
+      g_ptr_array_add (inputs, input);
+    }
+
+  /* A long run should not end in a folder that cannot be written. */
+  if (output->folder != NULL && !assay_export_make_folder (output->folder, error))
+    return NULL;
+  return g_steal_pointer (&inputs);
+}
+
+gboolean
+analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
+{
+  const AssayOption *tables[] = { plugin->options, assay_run_get_options (),
+                                  assay_input_get_options (), output_options, NULL };
+  g_autoptr (AssayCommand) command = assay_command_parse (words, tables, error);
+
+  if (command == NULL)
+    return FALSE;
+  if (command->help)
+    {
+      help_print_usage (plugin->name,
+                        plugin->max_inputs > 1 ? "FILE... [options]" : "FILE [options]",
+                        assay_plugin_translate (plugin, plugin->purpose));
+      help_print_options (_ ("Options"), plugin, plugin->options);
+      help_print_options (_ ("Devices"), NULL, assay_run_get_options ());
+      print_shared_help ();
+      return TRUE;
+    }
+
+  g_autoptr (AssayArguments) arguments = parse_output (command, error);
+  if (arguments == NULL || !assay_run_check (plugin, command->settings, error))
+    return FALSE;
+
+  /* The context starts while the files load. */
+  const char *device = assay_settings_get (command->settings, "device");
+  if (g_strcmp0 (device, "gpu") == 0 || g_strcmp0 (device, "compare") == 0)
+    assay_warm_up_async (NULL, NULL);
+
+  const Output *output = assay_arguments_get (arguments);
+  g_autoptr (GPtrArray) inputs = load_inputs (command, output, error);
+  if (inputs == NULL)
+    return FALSE;
+
+  const AssayRequest request = { plugin, (const AssayInput *const *) inputs->pdata, inputs->len,
+                                 command->settings, .figures = output->folder != NULL };
+  g_autoptr (AssayResult) result = wait_for_result (&request, output->quiet, error);
+  return result != NULL && deliver (result, output, error);
+}
+
+gboolean
+inspect (const char *const *words, GError **error)
+{
+  const AssayOption *tables[] = { assay_input_get_options (), output_options, NULL };
+  g_autoptr (AssayCommand) command = assay_command_parse (words, tables, error);
+
+  if (command == NULL)
+    return FALSE;
+  if (command->help)
+    {
+      help_print_usage ("inspect", "FILE [options]", _ ("Shows what the reader sees in a file."));
+      print_shared_help ();
+      return TRUE;
+    }
+  if (command->paths->len != 1)
+    return assay_fail (error, ASSAY_ERROR_USAGE, _ ("inspect takes one file."));
+
+  g_autoptr (AssayArguments) arguments = parse_output (command, error);
+  if (arguments == NULL)
+    return FALSE;
+
+  const Output *output = assay_arguments_get (arguments);
+  g_autoptr (GPtrArray) inputs = load_inputs (command, output, error);
+  if (inputs == NULL)
+    return FALSE;
+
+  g_autoptr (AssayResult) result = assay_run_inspect (inputs->pdata[0], get_interruption (), error);
+  return result != NULL && deliver (result, output, error);
+}
