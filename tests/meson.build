@@ -6,6 +6,8 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
 })
 
+subdir('support')
+subdir('bench')
 subdir('data')
 subdir('engine')
 subdir('recurrence')

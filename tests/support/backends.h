@@ -1,0 +1,12 @@
+/* One test for each way of computing, skipped aloud where that way is absent. */
+#pragma once
+
+#include "engine/job.h"
+
+typedef void (*BackendTest) (AssayJob *job);
+
+/* Registers `path`/portable, /avx2, /gpu and /two-gpus, each as usual and with tiny pieces. */
+void add_backend_tests (const char *path, BackendTest test);
+
+/* Marks the running test as skipped, with the reason, if there is no GPU. */
+gboolean skip_without_gpu (void);
