@@ -84,6 +84,33 @@ test_stack (void)
       g_assert_cmpfloat (area_of (scene, row).height, ==, area_of (scene, 0).height);
       g_assert_cmpfloat (panels[row].y.caption_offset, ==, panels[0].y.caption_offset);
     }
+
+  /* One colour means different things, so each panel has its own legend. */
+  g_assert_cmpuint (scene->layout->legend->len, ==, 3);
+  for (guint row = 1; row < G_N_ELEMENTS (titles); row++)
+    {
+      const AssayRect entry = g_array_index (scene->layout->legend, AssayLegendEntry, row).area;
+
+      g_assert_cmpfloat (entry.y, >, area_of (scene, row - 1).y + area_of (scene, row - 1).height);
+      g_assert_cmpfloat (entry.y + entry.height, <, area_of (scene, row).y);
+    }
+  assert_unclipped (scene);
+}
+
+static void
+test_groups_share_a_legend (void)
+{
+  g_autoptr (AssayFigure) figure = assay_figure_new ("groups", "Groups");
+
+  for (guint group = 0; group < 3; group++)
+    {
+      assay_figure_add_plot (figure, &(AssayAxis){ "x" }, &(AssayAxis){ "y" });
+      assay_figure_add_layer (figure, group, &(AssayLayer){ ASSAY_LAYER_POINTS, "Rows" });
+      assay_figure_add_layer (figure, group, &(AssayLayer){ ASSAY_LAYER_LINE, "Fit" });
+    }
+
+  g_autoptr (AssayScene) scene = fixture_scene (figure, 420, 520);
+
   g_assert_cmpuint (scene->layout->legend->len, ==, 2);
   assert_unclipped (scene);
 }
@@ -142,6 +169,7 @@ main (int argc, char **argv)
   g_test_add_func ("/figure/layout/strips-hug-the-square", test_strips_hug_the_square);
   g_test_add_func ("/figure/layout/long-plot-is-no-sliver", test_long_plot_is_no_sliver);
   g_test_add_func ("/figure/layout/stack", test_stack);
+  g_test_add_func ("/figure/layout/groups-share-a-legend", test_groups_share_a_legend);
   g_test_add_func ("/figure/layout/awkward-data", test_awkward_data);
   return g_test_run ();
 }

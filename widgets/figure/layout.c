@@ -11,7 +11,7 @@
 #define COLOUR_BAR_GAP 16
 #define COLOUR_BAR_WIDTH 10
 #define COLOUR_BAR_MAX_HEIGHT 280
-#define MAX_PASSES 4
+#define MAX_PASSES 6
 
 /* A longer square panel would be a sliver; its cells are stretched until zoom makes room. */
 #define MAX_ASPECT 3.0
@@ -176,6 +176,12 @@ arrange_colour_bar (Grid *self, AssayPanelLayout *item)
                + place_caption (self, &item->colour_axis, label_width, height, TRUE));
 }
 
+static double
+title_height (const Grid *self, const AssayPanel *panel)
+{
+  return panel->title != NULL ? self->layout->line_height + ASSAY_CAPTION_GAP : 0;
+}
+
 static void
 arrange_surroundings (Grid *self, AssayPanelLayout *item)
 {
@@ -186,8 +192,7 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
 
   reserve (self, &row->after, arrange_axis (self, &item->x, panel->x_axis, area.width, FALSE));
   reserve (self, &column->before, arrange_axis (self, &item->y, panel->y_axis, area.height, TRUE));
-  if (panel->title != NULL)
-    reserve (self, &row->before, self->layout->line_height + ASSAY_CAPTION_GAP);
+  reserve (self, &row->before, title_height (self, panel));
   if (item->raster != NULL)
     arrange_colour_bar (self, item);
 }
@@ -261,35 +266,53 @@ init_panel (Grid *self, const AssayFigure *figure, guint index)
 }
 
 static void
+arrange_shared_legend (Grid *self, const AssayFigure *figure)
+{
+  const AssayRect inside = assay_rect_grow (self->layout->bounds, -PAGE_MARGIN);
+  const AssayPoint corner = { self->columns.tracks[0].start,
+                              inside.y + self->legend_height - LEGEND_GAP };
+  const double height =
+      assay_legend_arrange (self->layout->legend, figure, 0, self->layout->n_panels, self->fonts,
+                            corner, inside.x + inside.width - corner.x);
+
+  if (height > 0)
+    reserve (self, &self->legend_height, height + LEGEND_GAP);
+}
+
+static void
+arrange_own_legend (Grid *self, const AssayFigure *figure, guint index)
+{
+  const AssayPanelLayout *item = &self->layout->panels[index];
+  const AssayRect area = item->projection.area;
+  const double offset = title_height (self, item->panel) + LEGEND_GAP / 2.0;
+  const double height = assay_legend_arrange (self->layout->legend, figure, index, 1, self->fonts,
+                                              (AssayPoint){ area.x, area.y - offset }, area.width);
+
+  if (height > 0)
+    reserve (self, &self->rows.tracks[item->panel->row].before, offset + height);
+}
+
+static void
 settle (Grid *self, const AssayFigure *figure, double width, double height)
 {
   AssayLayout *layout = self->layout;
-  const AssayTrack *first_column = self->columns.tracks;
+  const gboolean shares_legend = assay_legend_can_be_shared (figure);
 
-  for (int pass = 0; pass < MAX_PASSES; pass++)
+  self->margin_grew = TRUE;
+  for (int pass = 0; pass < MAX_PASSES && self->margin_grew; pass++)
     {
       place_panels (self, width, height);
       self->margin_grew = FALSE;
+      g_array_set_size (layout->legend, 0);
       for (guint i = 0; i < layout->n_panels; i++)
-        arrange_surroundings (self, &layout->panels[i]);
+        {
+          arrange_surroundings (self, &layout->panels[i]);
+          if (!shares_legend)
+            arrange_own_legend (self, figure, i);
+        }
+      if (shares_legend)
+        arrange_shared_legend (self, figure);
       align_captions (self);
-
-      const double room =
-          layout->bounds.x + layout->bounds.width - PAGE_MARGIN - first_column->start;
-      const double legend_height = assay_legend_arrange (layout->legend, figure, self->fonts, room);
-
-      if (legend_height > 0)
-        reserve (self, &self->legend_height, legend_height + LEGEND_GAP);
-      if (!self->margin_grew)
-        break;
-    }
-
-  for (guint i = 0; i < layout->legend->len; i++)
-    {
-      AssayRect *area = &g_array_index (layout->legend, AssayLegendEntry, i).area;
-
-      area->x += first_column->start;
-      area->y += layout->bounds.y + PAGE_MARGIN;
     }
 }
 

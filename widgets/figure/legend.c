@@ -6,56 +6,84 @@
 #define TEXT_OFFSET (ASSAY_SWATCH_WIDTH + ASSAY_SWATCH_GAP)
 
 static gboolean
-needs_entry (const GArray *entries, const AssayLayer *layer)
+look_alike (const AssayLayer *a, const AssayLayer *b)
 {
-  /* Marks carry their own labels, and rasters have a colour bar. */
-  if (layer->label == NULL || layer->kind == ASSAY_LAYER_MARK || layer->kind == ASSAY_LAYER_RASTER)
-    return FALSE;
-
-  for (guint i = 0; i < entries->len; i++)
-    {
-      const AssayLayer *listed = g_array_index (entries, AssayLegendEntry, i).layer;
-
-      if (listed->kind == layer->kind && listed->colour == layer->colour
-          && g_str_equal (listed->label, layer->label))
-        return FALSE;
-    }
-  return TRUE;
+  return a->kind == b->kind && a->colour == b->colour && a->dashed == b->dashed
+         && a->shape == b->shape;
 }
 
-double
-assay_legend_arrange (GArray *entries, const AssayFigure *figure, PangoContext *fonts, double width)
+static gboolean
+is_same_entry (gconstpointer a, gconstpointer b)
 {
-  AssayPoint next = { 0, 0 };
-  double height = 0;
-  guint n_panels;
+  const AssayLayer *first = a, *second = b;
 
-  g_array_set_size (entries, 0);
-  assay_figure_get_panels (figure, &n_panels);
-  for (guint p = 0; p < n_panels; p++)
+  return look_alike (first, second) && g_str_equal (first->label, second->label);
+}
+
+static GPtrArray *
+list_layers (const AssayFigure *figure, guint first_panel, guint n_panels)
+{
+  GPtrArray *listed = g_ptr_array_new ();
+
+  for (guint p = first_panel; p < first_panel + n_panels; p++)
     {
       guint n_layers;
       const AssayLayer *layers = assay_figure_get_layers (figure, p, &n_layers);
 
-      for (const AssayLayer *layer = layers; layer < layers + n_layers; layer++)
-        {
-          if (!needs_entry (entries, layer))
-            continue;
-
-          const AssayLabel label = { layer->label, .max_length = MAX (width - TEXT_OFFSET, 1) };
-          const AssayPoint size = assay_label_measure (&label, fonts);
-
-          if (next.x > 0 && next.x + TEXT_OFFSET + size.x > width)
-            next = (AssayPoint){ 0, height };
-
-          const AssayLegendEntry entry = { layer,
-                                           { next.x, next.y, TEXT_OFFSET + size.x, size.y } };
-
-          g_array_append_val (entries, entry);
-          next.x += entry.area.width + ENTRY_GAP;
-          height = MAX (height, next.y + size.y);
-        }
+      /* Marks carry their own labels, and rasters have a colour bar. */
+      for (guint i = 0; i < n_layers; i++)
+        if (layers[i].label != NULL && layers[i].kind != ASSAY_LAYER_MARK
+            && layers[i].kind != ASSAY_LAYER_RASTER
+            && !g_ptr_array_find_with_equal_func (listed, &layers[i], is_same_entry, NULL))
+          g_ptr_array_add (listed, (gpointer) &layers[i]);
     }
+  return listed;
+}
+
+gboolean
+assay_legend_can_be_shared (const AssayFigure *figure)
+{
+  guint n_panels;
+
+  assay_figure_get_panels (figure, &n_panels);
+
+  g_autoptr (GPtrArray) listed = list_layers (figure, 0, n_panels);
+
+  for (guint i = 0; i < listed->len; i++)
+    for (guint k = 0; k < i; k++)
+      if (look_alike (listed->pdata[i], listed->pdata[k]))
+        return FALSE;
+  return TRUE;
+}
+
+double
+assay_legend_arrange (GArray *entries, const AssayFigure *figure, guint first_panel, guint n_panels,
+                      PangoContext *fonts, AssayPoint corner, double width)
+{
+  g_autoptr (GPtrArray) listed = list_layers (figure, first_panel, n_panels);
+  AssayPoint next = { 0, 0 };
+  double height = 0;
+
+  for (guint i = 0; i < listed->len; i++)
+    {
+      const AssayLayer *layer = listed->pdata[i];
+      const AssayLabel label = { layer->label, .max_length = MAX (width - TEXT_OFFSET, 1) };
+      const AssayPoint size = assay_label_measure (&label, fonts);
+
+      if (next.x > 0 && next.x + TEXT_OFFSET + size.x > width)
+        next = (AssayPoint){ 0, height };
+
+      const AssayLegendEntry entry = {
+        layer, { corner.x + next.x, next.y, TEXT_OFFSET + size.x, size.y }
+      };
+
+      g_array_append_val (entries, entry);
+      next.x += entry.area.width + ENTRY_GAP;
+      height = MAX (height, next.y + size.y);
+    }
+
+  for (guint i = entries->len - listed->len; i < entries->len; i++)
+    g_array_index (entries, AssayLegendEntry, i).area.y += corner.y - height;
   return height;
 }
 

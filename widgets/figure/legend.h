@@ -1,10 +1,15 @@
-/* One legend serves the whole figure. It stands above the panels, where it hides nothing. */
+/* Legends stand above their panels, where they hide nothing. */
 #pragma once
 
 #include "figure/layout.h"
 #include "figure/painter.h"
 
-/* Fills `entries` with lines that start at (0, 0), and returns their height. */
-double assay_legend_arrange (GArray *entries, const AssayFigure *figure, PangoContext *fonts,
-                             double width);
+/* Whether one legend can serve all panels: no look has two meanings. */
+gboolean assay_legend_can_be_shared (const AssayFigure *figure);
+
+/* Appends the entries of `n_panels` panels from `first_panel` on, in lines of at most `width` that
+ * end above `corner`. Returns their height. */
+double assay_legend_arrange (GArray *entries, const AssayFigure *figure, guint first_panel,
+                             guint n_panels, PangoContext *fonts, AssayPoint corner, double width);
+
 void assay_legend_paint (const GArray *entries, const AssayPainter *painter);

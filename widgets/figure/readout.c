@@ -49,14 +49,24 @@ format_on_axis (const AssayAxis *axis, double value, double resolution)
   return assay_format_number_at (value, axis->whole ? 1 : resolution);
 }
 
-/* A sample is known better than the pointer's place, so it gets more digits. */
+/* The coarsest unit that gives this time in full. */
+static double
+find_time_unit (double seconds)
+{
+  static const double units[] = { 86400, 60, 1 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (fabs (remainder (seconds, units[i])) < 5e-4)
+      return units[i];
+  return 1e-3;
+}
+
+/* A sample or a cell is known better than the pointer's place, so it gets more digits. */
 static char *
 format_sample (const AssayAxis *axis, double value, double resolution)
 {
   if (axis->scale == ASSAY_SCALE_TIME)
-    return assay_format_time_at (value, fmod (value, 86400) == 0 ? 86400
-                                        : fmod (value, 60) == 0  ? 60
-                                                                 : MIN (resolution, 1));
+    return assay_format_time_at (value, find_time_unit (value));
   if (value == floor (value))
     return assay_format_number_at (value, 1);
   return assay_format_number_at (value,
@@ -128,16 +138,16 @@ add_identity (GString *text, const Hit *hit)
     }
 }
 
-/* FALSE if no cell has been drawn at these measures. */
+/* FALSE if no cell has been drawn at `measures`; else moves them to the cell's centre. */
 static gboolean
 add_cell (GString *text, AssayReadout *readout, const AssaySceneLayer *item,
-          const AssayProjection *projection, AssayPoint measures)
+          const AssayProjection *projection, AssayPoint *measures)
 {
   const AssayRasterInfo *info = assay_raster_get_info (item->layer->raster);
   const AssayPicture *picture = &item->detail->picture;
   const AssayRegion *region = &item->detail->region;
-  const double across = assay_range_fraction (picture->x, measures.x);
-  const double up = assay_range_fraction (picture->y, measures.y);
+  const double across = assay_range_fraction (picture->x, measures->x);
+  const double up = assay_range_fraction (picture->y, measures->y);
 
   if (item->detail->values == NULL || !(across >= 0 && across < 1 && up >= 0 && up < 1))
     return FALSE;
@@ -164,6 +174,8 @@ add_cell (GString *text, AssayReadout *readout, const AssaySceneLayer *item,
       assay_project (projection, assay_range_at (picture->x, (column + 1) / region->columns),
                      assay_range_at (picture->y, row / region->rows));
 
+  *measures = (AssayPoint){ assay_range_at (picture->x, (column + 0.5) / region->columns),
+                            assay_range_at (picture->y, (row + 0.5) / region->rows) };
   readout->target = assay_rect_between (from, to, projection->area);
   readout->has_target = MIN (to.x - from.x, to.y - from.y) >= SMALLEST_TARGET_CELL;
   return TRUE;
@@ -184,7 +196,7 @@ read_panel (const AssayScene *self, guint index, AssayPoint place)
 {
   const AssayPanelLayout *panel = &self->layout->panels[index];
   const AssayProjection *projection = &panel->projection;
-  const AssayPoint measures = assay_unproject (projection, place);
+  AssayPoint measures = assay_unproject (projection, place);
   const AssaySceneLayer *raster = NULL;
   Hit hit = { .distance = REACH };
   GString *text = g_string_new (NULL);
@@ -208,13 +220,15 @@ read_panel (const AssayScene *self, guint index, AssayPoint place)
       add_coordinates (text, self, panel, hit.sample, format_sample);
       readout = (AssayReadout){ .has_target = TRUE, .target = { at.x, at.y, 0, 0 } };
     }
-  else if (raster == NULL || !add_cell (text, &readout, raster, projection, measures)
-           || has_own_coordinates (self, panel->panel))
+  else
     {
+      const gboolean on_cell =
+          raster != NULL && add_cell (text, &readout, raster, projection, &measures);
       const double y = assay_unmeasure (measures.y, projection->log_y);
       const AssaySample at = { assay_unmeasure (measures.x, projection->log_x), y, y };
 
-      add_coordinates (text, self, panel, &at, format_on_axis);
+      if (!on_cell || has_own_coordinates (self, panel->panel))
+        add_coordinates (text, self, panel, &at, on_cell ? format_sample : format_on_axis);
     }
 
   readout.text = g_utf8_make_valid (text->str, -1);
