@@ -4,3 +4,33 @@ compute_deps += [
   dependency('libcjson', include_type: 'system'),
   cc.find_library('dl'),
 ]
+
+# These are loaded on demand, and then take libassay's symbols from the process.
+format_modules = []
+foreach name, module : {
+  'fits': {
+    'sources': files('fits.c'),
+    'libraries': ['cfitsio'],
+  },
+  'netcdf': {
+    'sources': files('netcdf/conventions.c', 'netcdf/dataset.c', 'netcdf/netcdf.c'),
+    'libraries': ['netcdf'],
+  },
+  'xlsx': {
+    'sources': files('xlsx/package.c', 'xlsx/sheet.c', 'xlsx/workbook.c', 'xlsx/xlsx.c'),
+    'libraries': ['expat', 'libzip'],
+  },
+}
+  module_deps = [gio_dep, math_dep]
+  foreach library : module['libraries']
+    module_deps += dependency(library, include_type: 'system')
+  endforeach
+  format_modules += shared_module(name, module['sources'],
+    name_prefix: '',
+    include_directories: compute_include,
+    dependencies: module_deps,
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: get_option('libdir') / 'assay' / 'formats',
+  )
+endforeach
