@@ -1,0 +1,18 @@
+if not adwaita_dep.found()
+  subdir_done()
+endif
+
+# All that the window needs is compiled in; the rest is for the desktop's launcher.
+window_resources = gnome.compile_resources('assay-resources', 'assay.gresource.xml', c_name: 'assay')
+
+install_data('icons/scalable/apps' / app_id + '.svg',
+  install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
+
+i18n.merge_file(
+  input: app_id + '.desktop.in',
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: '../po',
+  install: true,
+  install_dir: get_option('datadir') / 'applications',
+)

@@ -1,0 +1,114 @@
+#include "parts.h"
+
+static GtkWidget *
+add_classes (GtkWidget *widget, const char *classes)
+{
+  g_auto (GStrv) names = g_strsplit (classes != NULL ? classes : "", " ", -1);
+
+  for (char **name = names; *name != NULL; name++)
+    gtk_widget_add_css_class (widget, *name);
+  return widget;
+}
+
+GtkWidget *
+assay_line_new (const char *text, const char *classes)
+{
+  return add_classes (g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                                    PANGO_ELLIPSIZE_END, "single-line-mode", TRUE, NULL),
+                      classes);
+}
+
+GtkWidget *
+assay_paragraph_new (const char *text, const char *classes)
+{
+  return add_classes (g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL),
+                      classes);
+}
+
+GtkWidget *
+assay_link_row_new (const char *title, const char *subtitle, const char *action, const char *target)
+{
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE,
+                                 "name", target, NULL);
+
+  g_object_set (row, "title", title, "subtitle", subtitle, NULL);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row),
+                             gtk_image_new_from_icon_name ("go-next-symbolic"));
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", target);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), action);
+  return row;
+}
+
+static void
+set_up_item_cb (GtkSignalListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *label = assay_line_new ("", NULL);
+  GtkExpression *object = gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item");
+
+  gtk_list_item_set_child (item, label);
+  gtk_expression_bind (gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, object, "string"),
+                       label, "label", item);
+}
+
+GtkWidget *
+assay_drop_down_new (const char *name)
+{
+  GtkDropDown *drop_down =
+      GTK_DROP_DOWN (gtk_drop_down_new_from_strings ((const char *[]){ NULL }));
+  g_autoptr (GtkListItemFactory) shortening = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (shortening, "setup", G_CALLBACK (set_up_item_cb), NULL);
+  gtk_drop_down_set_list_factory (drop_down, gtk_drop_down_get_factory (drop_down));
+  gtk_drop_down_set_factory (drop_down, shortening);
+  assay_widget_set_accessible_name (GTK_WIDGET (drop_down), name);
+  return GTK_WIDGET (drop_down);
+}
+
+void
+assay_drop_down_fill (GtkWidget *drop_down, const char *const *labels, guint selected)
+{
+  GtkStringList *list = GTK_STRING_LIST (gtk_drop_down_get_model (GTK_DROP_DOWN (drop_down)));
+  const guint n = g_list_model_get_n_items (G_LIST_MODEL (list));
+  guint same = 0;
+
+  /* Items that stay are left alone, since one of them may be handling a click. */
+  while (same < n && g_strcmp0 (labels[same], gtk_string_list_get_string (list, same)) == 0)
+    same++;
+  gtk_string_list_splice (list, same, n - same, labels + same);
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (drop_down), selected);
+}
+
+void
+assay_label_show (GtkWidget *label, const char *text)
+{
+  gtk_label_set_text (GTK_LABEL (label), text != NULL ? text : "");
+  gtk_widget_set_visible (label, text != NULL);
+}
+
+void
+assay_widget_set_class (GtkWidget *widget, const char *name, gboolean on)
+{
+  if (on)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}
+
+void
+assay_widget_set_accessible_name (GtkWidget *widget, const char *name)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+assay_container_clear (GtkWidget *container)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (container)) != NULL)
+    if (GTK_IS_LIST_BOX (container))
+      gtk_list_box_remove (GTK_LIST_BOX (container), child);
+    else
+      gtk_box_remove (GTK_BOX (container), child);
+}

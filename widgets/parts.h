@@ -1,0 +1,30 @@
+/* Small parts that many widgets are made of. Text is always plain, never markup. */
+#pragma once
+
+#include <adwaita.h>
+
+/* Left-aligned labels: one line that is cut short, or as many as it takes. `classes` is a list of
+ * style classes parted by spaces, or NULL. */
+GtkWidget *assay_line_new (const char *text, const char *classes);
+GtkWidget *assay_paragraph_new (const char *text, const char *classes);
+
+/* A row of a boxed list that activates an action. */
+GtkWidget *assay_link_row_new (const char *title, const char *subtitle, const char *action,
+                               const char *target);
+
+/* A drop-down whose button gives way when there is little room; `name` is for screen readers.
+ * `labels` ends with NULL. */
+GtkWidget *assay_drop_down_new (const char *name);
+void assay_drop_down_fill (GtkWidget *drop_down, const char *const *labels, guint selected);
+
+/* Shows the label with `text`, or hides it for NULL. */
+void assay_label_show (GtkWidget *label, const char *text);
+
+void assay_widget_set_class (GtkWidget *widget, const char *name, gboolean on);
+void assay_widget_set_accessible_name (GtkWidget *widget, const char *name);
+
+/* Empties a GtkBox or a GtkListBox. */
+void assay_container_clear (GtkWidget *container);
+
+/* The resource path of a file in resources/ui. */
+#define ASSAY_UI(name) "/org/assay/Assay/ui/" name ".ui"

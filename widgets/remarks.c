@@ -1,0 +1,93 @@
+#include "remarks.h"
+
+#include "option-words.h"
+#include "parts.h"
+
+#define MAX_HEIGHT 170
+
+struct _AssayRemarks
+{
+  AdwBin parent_instance;
+
+  GtkWidget *list;
+};
+
+G_DEFINE_FINAL_TYPE (AssayRemarks, assay_remarks, ADW_TYPE_BIN)
+
+/* A scrolled window does not ask how tall wrapped text is at its width, so this does. */
+static void
+measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+         int *minimum_baseline, int *natural_baseline)
+{
+  GtkWidget *list = ASSAY_REMARKS (widget)->list;
+
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    gtk_widget_measure (gtk_widget_get_first_child (widget), orientation, -1, minimum, natural,
+                        NULL, NULL);
+  else
+    {
+      gtk_widget_measure (list, orientation, for_size, NULL, natural, NULL, NULL);
+      *minimum = *natural = MIN (*natural, MAX_HEIGHT);
+    }
+}
+
+static GtkSizeRequestMode
+get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  gtk_widget_allocate (gtk_widget_get_first_child (widget), width, height, baseline, NULL);
+}
+
+static void
+assay_remarks_class_init (AssayRemarksClass *class)
+{
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (class), "remarks");
+}
+
+static void
+assay_remarks_init (AssayRemarks *self)
+{
+  self->list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list,
+                                                   "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  gtk_widget_set_layout_manager (GTK_WIDGET (self),
+                                 gtk_custom_layout_new (get_request_mode, measure, allocate));
+  gtk_widget_hide (GTK_WIDGET (self));
+}
+
+void
+assay_remarks_show (AssayRemarks *self, AssayRemarkKind kind, const char *const *messages, guint n,
+                    const AssayPlugin *plugin)
+{
+  const gboolean warning = kind == ASSAY_REMARK_WARNING;
+
+  assay_container_clear (self->list);
+  for (guint i = 0; i < n; i++)
+    {
+      g_autofree char *words = assay_message_reword (messages[i], plugin);
+      GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+      GtkWidget *icon = gtk_image_new_from_icon_name (warning ? "dialog-warning-symbolic"
+                                                              : "help-about-symbolic");
+
+      gtk_widget_set_valign (icon, GTK_ALIGN_START);
+      gtk_widget_add_css_class (line, warning ? "caution" : "note");
+      gtk_box_append (GTK_BOX (line), icon);
+      gtk_box_append (GTK_BOX (line), assay_paragraph_new (words, "caption"));
+      gtk_box_append (GTK_BOX (self->list), line);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self), n > 0);
+}
+
+void
+assay_remarks_show_input_warnings (AssayRemarks *self, const AssayInput *input)
+{
+  const char *const *warnings = assay_input_get_warnings (input);
+
+  assay_remarks_show (self, ASSAY_REMARK_WARNING, warnings, g_strv_length ((char **) warnings),
+                      NULL);
+}
