@@ -1,0 +1,240 @@
+/* Opening, choosing and closing sources. */
+#include "document-private.h"
+#include "engine/registry.h"
+
+static gboolean
+is_same_path (const char *a, const char *b)
+{
+  g_autofree char *full_a = g_canonicalize_filename (a, NULL);
+  g_autofree char *full_b = g_canonicalize_filename (b, NULL);
+
+  return g_str_equal (full_a, full_b);
+}
+
+/* An example's path is its name. */
+static AssaySource *
+find_by_path (AssayDocument *self, const char *path, gboolean has_file)
+{
+  for (guint i = 0; path != NULL && i < self->sources->len; i++)
+    {
+      AssaySource *source = g_ptr_array_index (self->sources, i);
+
+      if (source->has_file == has_file && is_same_path (assay_input_get_path (source->input), path))
+        return source;
+    }
+  return NULL;
+}
+
+AssaySource *
+assay_document_find_source (AssayDocument *self, const AssayInput *input)
+{
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      AssaySource *source = g_ptr_array_index (self->sources, i);
+
+      if (source->input == input)
+        return source;
+    }
+  return NULL;
+}
+
+static void
+start_run (AssayDocument *self, AssaySource *source, AssaySource *second, const AssayPlugin *plugin,
+           const AssaySettings *settings)
+{
+  self->current = source;
+  source->second = second;
+  assay_source_set_up (source, plugin, settings);
+  assay_settings_take_over (self->engine_settings, settings, assay_run_get_options ());
+  assay_document_setup_changed (self);
+  assay_document_run (self);
+}
+
+void
+assay_document_clear_launch (AssayDocument *self)
+{
+  g_clear_pointer (&self->launch.first, g_free);
+  g_clear_pointer (&self->launch.second, g_free);
+  g_clear_pointer (&self->launch.settings, assay_settings_free);
+  self->launch.plugin = NULL;
+}
+
+/* A file that failed may yet be read with other options, so this is tried after every load. */
+static gboolean
+try_launch (AssayDocument *self)
+{
+  const AssayLaunch *launch = &self->launch;
+
+  if (launch->plugin == NULL)
+    return FALSE;
+
+  AssaySource *first = find_by_path (self, launch->first, TRUE);
+  AssaySource *second = find_by_path (self, launch->second, TRUE);
+
+  if (first == NULL || (second == NULL && launch->second != NULL))
+    return FALSE;
+  start_run (self, first, second, launch->plugin, launch->settings);
+  assay_document_clear_launch (self);
+  return TRUE;
+}
+
+/* Makes `fresh` the current source, or renews the one that has its path. */
+static void
+adopt (AssayDocument *self, AssaySource *fresh)
+{
+  self->current = find_by_path (self, assay_input_get_path (fresh->input), fresh->has_file);
+  if (self->current == NULL)
+    {
+      g_ptr_array_add (self->sources, fresh);
+      self->current = fresh;
+      return;
+    }
+
+  if (assay_document_is_running (self, self->current))
+    assay_runner_cancel (self->runner);
+  assay_source_renew (self->current, fresh);
+  assay_source_free (fresh);
+}
+
+void
+assay_document_loaded_cb (gpointer data, const AssayLoad *load, AssaySource *source,
+                          const GError *error)
+{
+  AssayDocument *self = data;
+
+  if (source == NULL)
+    {
+      assay_document_clear_problem (self);
+      self->problem.message = g_strdup (error->message);
+      if (g_file_test (load->path, G_FILE_TEST_IS_REGULAR))
+        {
+          self->problem.path = g_strdup (load->path);
+          self->problem.reading = assay_settings_copy (load->reading);
+        }
+      assay_document_changed (self);
+      return;
+    }
+
+  adopt (self, source);
+  if (load->example != NULL)
+    {
+      g_autoptr (AssaySettings) settings = assay_example_make_settings (load->example);
+
+      start_run (self, self->current, NULL, load->plugin, settings);
+    }
+  else if (!try_launch (self))
+    {
+      assay_document_repeat_if_quick (self);
+      assay_document_setup_changed (self);
+    }
+}
+
+static void
+start_loading (AssayDocument *self, const AssayLoad *load)
+{
+  assay_document_clear_problem (self);
+  assay_opener_add (self->opener, load);
+  assay_document_changed (self);
+}
+
+void
+assay_document_open (AssayDocument *self, const char *path, const AssaySettings *reading)
+{
+  const AssaySource *open = find_by_path (self, path, TRUE);
+  g_autoptr (AssaySettings) settings = assay_settings_new ();
+
+  if (reading == NULL && open != NULL)
+    reading = assay_input_get_settings (open->input);
+  assay_settings_take_over (settings, reading, assay_input_get_options ());
+  start_loading (self, &(AssayLoad){ (char *) path, settings });
+}
+
+void
+assay_document_open_example (AssayDocument *self, const char *name)
+{
+  g_autoptr (GError) error = NULL;
+  AssayLoad load = { 0 };
+
+  load.example = assay_registry_find_example (name, &load.plugin, &error);
+  if (load.example != NULL)
+    start_loading (self, &load);
+  else
+    assay_document_report (self, error->message);
+}
+
+void
+assay_document_launch (AssayDocument *self, const AssayPlugin *plugin, const GPtrArray *paths,
+                       const AssaySettings *settings)
+{
+  assay_document_clear_launch (self);
+  if (plugin != NULL && paths->len > 0)
+    self->launch = (AssayLaunch){ plugin, g_strdup (paths->pdata[0]),
+                                  paths->len > 1 ? g_strdup (paths->pdata[1]) : NULL,
+                                  assay_settings_copy (settings) };
+  for (guint i = 0; i < paths->len; i++)
+    assay_document_open (self, paths->pdata[i], settings);
+}
+
+AssayProgress *
+assay_document_get_load_progress (AssayDocument *self)
+{
+  return assay_opener_get_progress (self->opener);
+}
+
+void
+assay_document_cancel_loading (AssayDocument *self)
+{
+  assay_opener_cancel (self->opener);
+  assay_document_clear_launch (self);
+  assay_document_changed (self);
+}
+
+const AssaySource *const *
+assay_document_get_sources (AssayDocument *self, guint *n)
+{
+  *n = self->sources->len;
+  return (const AssaySource *const *) self->sources->pdata;
+}
+
+const AssaySource *
+assay_document_get_current (AssayDocument *self)
+{
+  return self->current;
+}
+
+void
+assay_document_select (AssayDocument *self, const AssaySource *source)
+{
+  if (source == self->current)
+    return;
+  self->current = (AssaySource *) source;
+  assay_document_clear_problem (self);
+  assay_document_setup_changed (self);
+}
+
+void
+assay_document_close (AssayDocument *self, const AssaySource *source)
+{
+  guint index = 0;
+
+  if (!g_ptr_array_find (self->sources, source, &index))
+    g_return_if_reached ();
+
+  /* It lives until the widgets have let go of it. */
+  g_autoptr (AssaySource) closed = g_ptr_array_steal_index (self->sources, index);
+  const guint left = self->sources->len;
+
+  if (assay_document_is_running (self, closed))
+    assay_runner_cancel (self->runner);
+  for (guint i = 0; i < left; i++)
+    {
+      AssaySource *other = g_ptr_array_index (self->sources, i);
+
+      if (other->second == closed)
+        other->second = NULL;
+    }
+  if (self->current == closed)
+    self->current = left > 0 ? g_ptr_array_index (self->sources, MIN (index, left - 1)) : NULL;
+  assay_document_clear_problem (self);
+  assay_document_setup_changed (self);
+}

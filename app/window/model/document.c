@@ -1,0 +1,124 @@
+/* The document's life, its signals and its problem. */
+#include "document-private.h"
+#include "engine/background.h"
+
+#define QUICK_SECONDS 0.5
+
+G_DEFINE_FINAL_TYPE (AssayDocument, assay_document, G_TYPE_OBJECT)
+
+static guint changed_signal, setup_changed_signal;
+
+void
+assay_document_changed (AssayDocument *self)
+{
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+assay_document_setup_changed (AssayDocument *self)
+{
+  g_signal_emit (self, setup_changed_signal, 0);
+  assay_document_changed (self);
+}
+
+void
+assay_document_watch (AssayDocument *self, gpointer widget, GCallback setup_changed,
+                      GCallback changed)
+{
+  if (setup_changed != NULL)
+    g_signal_connect_object (self, "setup-changed", setup_changed, widget, G_CONNECT_SWAPPED);
+  if (changed != NULL)
+    g_signal_connect_object (self, "changed", changed, widget, G_CONNECT_SWAPPED);
+}
+
+void
+assay_document_clear_problem (AssayDocument *self)
+{
+  g_clear_pointer (&self->problem.reading, assay_settings_free);
+  g_free (self->problem.message);
+  g_free (self->problem.path);
+  self->problem = (AssayProblem){ 0 };
+}
+
+const AssayProblem *
+assay_document_get_problem (AssayDocument *self)
+{
+  return self->problem.message != NULL ? &self->problem : NULL;
+}
+
+void
+assay_document_report (AssayDocument *self, const char *message)
+{
+  assay_document_clear_problem (self);
+  self->problem.message = g_strdup (message);
+  assay_document_changed (self);
+}
+
+const AssayGpus *
+assay_document_get_gpus (AssayDocument *self)
+{
+  return self->gpus;
+}
+
+gboolean
+assay_document_has_device (AssayDocument *self, const char *device)
+{
+  return self->gpus == NULL || self->gpus->n > 0 || g_str_equal (device, "auto")
+         || g_str_equal (device, "cpu");
+}
+
+static void
+warmed_up_cb (GObject *object, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (AssayDocument) self = data;
+
+  self->gpus = assay_warm_up_finish (result);
+  assay_document_changed (self);
+}
+
+static void
+superseded_cb (gpointer self)
+{
+  assay_document_changed (self);
+}
+
+static void
+assay_document_finalize (GObject *object)
+{
+  AssayDocument *self = ASSAY_DOCUMENT (object);
+
+  assay_opener_free (self->opener);
+  assay_runner_free (self->runner);
+  assay_document_clear_launch (self);
+  assay_document_clear_problem (self);
+  assay_settings_free (self->engine_settings);
+  g_ptr_array_unref (self->sources);
+  G_OBJECT_CLASS (assay_document_parent_class)->finalize (object);
+}
+
+static void
+assay_document_class_init (AssayDocumentClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = assay_document_finalize;
+  changed_signal = g_signal_new ("changed", ASSAY_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+  setup_changed_signal = g_signal_new ("setup-changed", ASSAY_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0,
+                                       NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+assay_document_init (AssayDocument *self)
+{
+  self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_source_free);
+  self->opener = assay_opener_new (assay_document_loaded_cb, self);
+  self->runner = assay_runner_new (assay_document_ran_cb, superseded_cb, self);
+  self->engine_settings = assay_settings_new ();
+  self->quick_seconds = QUICK_SECONDS;
+  assay_warm_up_async (warmed_up_cb, g_object_ref (self));
+}
+
+AssayDocument *
+assay_document_new (void)
+{
+  return g_object_new (ASSAY_TYPE_DOCUMENT, NULL);
+}

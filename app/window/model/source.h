@@ -1,0 +1,54 @@
+/* A source: an open input, the analysis set up for it, and its latest result. Only the document
+ * changes a source. */
+#pragma once
+
+#include "order.h"
+
+/* An analysis as it stands for one source. */
+typedef struct
+{
+  const AssayPlugin *plugin;
+  gboolean suits;
+  AssaySettings *settings; /* Guessed columns at first, then whatever the user sets. */
+} AssayOffer;
+
+typedef struct AssaySource AssaySource;
+
+struct AssaySource
+{
+  AssayInput *input;
+  char *title; /* UTF-8, whatever the file's name is. */
+  gboolean has_file;
+
+  AssayOffer *offers; /* One for each plugin, those that suit first. */
+  guint n_offers;
+  AssayOffer *chosen;  /* NULL only if there is no plugin at all. */
+  AssaySource *second; /* Or NULL. */
+
+  AssayResult *result;      /* Or NULL. */
+  AssayOrder *result_order; /* What gave it. */
+  double seconds;           /* That its last run took; INFINITY if there was none to its end. */
+};
+
+/* Asks every plugin about the table, which may read all of it: keep this off the main thread.
+ * `title` is NULL for a file. */
+AssaySource *assay_source_new (const AssayInput *input, const char *title);
+void assay_source_free (AssaySource *self);
+
+/* Takes the input of `fresh`, a new reading of the same file. Settings that have given a result
+ * are kept; mere guesses are made anew. */
+void assay_source_renew (AssaySource *self, AssaySource *fresh);
+
+void assay_source_choose (AssaySource *self, const AssayPlugin *plugin);
+
+/* Chooses the plugin with just these settings, and guesses only for what is required but absent. */
+void assay_source_set_up (AssaySource *self, const AssayPlugin *plugin,
+                          const AssaySettings *settings);
+
+/* The second source, if there is one and the chosen analysis takes it. */
+const AssaySource *assay_source_get_second (const AssaySource *self);
+
+/* What Run would do now. Options that do not apply are hidden in the form, and left out here. */
+AssayOrder *assay_source_make_order (const AssaySource *self, const AssaySettings *engine);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssaySource, assay_source_free)

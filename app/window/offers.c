@@ -1,0 +1,104 @@
+#include "offers.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "engine/registry.h"
+#include "parts.h"
+#include "remarks.h"
+#include "table-view.h"
+
+struct _AssayOffers
+{
+  AdwBin parent_instance;
+
+  GtkWidget *title, *size, *advice, *list;
+  AssayRemarks *warnings;
+};
+
+G_DEFINE_FINAL_TYPE (AssayOffers, assay_offers, ADW_TYPE_BIN)
+
+static void
+show_offer (AssayOffers *self, const AssayOffer *offer)
+{
+  const AssayPlugin *plugin = offer->plugin;
+  g_autoptr (GString) subtitle = g_string_new (assay_plugin_translate (plugin, plugin->summary));
+
+  for (const AssayOption *option = plugin->options; option->name != NULL; option++)
+    {
+      const char *columns = assay_settings_get (offer->settings, option->name);
+
+      if (option->type == ASSAY_OPTION_COLUMNS && columns != NULL)
+        /* Translators: the label of an option and its value, on a line of their own. */
+        g_string_append_printf (subtitle, _ ("\n%s: %s"),
+                                assay_plugin_translate (plugin, option->label), columns);
+    }
+  for (GtkWidget *row = gtk_widget_get_first_child (self->list); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    if (g_str_equal (gtk_widget_get_name (row), plugin->name))
+      g_object_set (row, "subtitle", subtitle->str, "visible", offer->suits, NULL);
+}
+
+static const char *
+get_advice (gboolean running, gboolean any_suits)
+{
+  if (running)
+    return _ ("The result will appear here.");
+  if (any_suits)
+    return _ ("Pick an analysis to run it, or set its options first.");
+  return _ ("No analysis suits this table as it was read. See the Data page, and its reading "
+            "options.");
+}
+
+static void
+changed_cb (AssayOffers *self, AssayDocument *document)
+{
+  const AssaySource *source = assay_document_get_current (document);
+
+  if (source == NULL || source->result != NULL)
+    return;
+
+  g_autofree char *size = assay_table_describe_size (assay_input_get_table (source->input));
+  const gboolean running = assay_document_is_running (document, source);
+  const gboolean any_suits = source->n_offers > 0 && source->offers[0].suits;
+
+  assay_label_show (self->title, source->title);
+  assay_label_show (self->size, size);
+  assay_label_show (self->advice, get_advice (running, any_suits));
+  assay_remarks_show_input_warnings (self->warnings, source->input);
+  for (guint i = 0; i < source->n_offers; i++)
+    show_offer (self, &source->offers[i]);
+  gtk_widget_set_visible (self->list, any_suits);
+}
+
+static void
+assay_offers_class_init (AssayOffersClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  g_type_ensure (ASSAY_TYPE_REMARKS);
+  gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("offers"));
+  gtk_widget_class_bind_template_child (widget_class, AssayOffers, title);
+  gtk_widget_class_bind_template_child (widget_class, AssayOffers, size);
+  gtk_widget_class_bind_template_child (widget_class, AssayOffers, advice);
+  gtk_widget_class_bind_template_child (widget_class, AssayOffers, list);
+  gtk_widget_class_bind_template_child (widget_class, AssayOffers, warnings);
+}
+
+static void
+assay_offers_init (AssayOffers *self)
+{
+  guint n = 0;
+  const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (guint i = 0; i < n; i++)
+    gtk_list_box_append (GTK_LIST_BOX (self->list),
+                         assay_link_row_new (assay_plugin_translate (plugins[i], plugins[i]->title),
+                                             "", "win.analyse", plugins[i]->name));
+}
+
+void
+assay_offers_bind (AssayOffers *self, AssayDocument *document)
+{
+  assay_document_watch (document, self, NULL, G_CALLBACK (changed_cb));
+}

@@ -1,0 +1,199 @@
+/* The window's commands, and when each is available. */
+#include <glib/gi18n-lib.h>
+
+#include "engine/registry.h"
+#include "help-window.h"
+#include "reading-window.h"
+#include "window-private.h"
+
+static AssayDocument *
+get_document (gpointer window)
+{
+  return ASSAY_WINDOW (window)->document;
+}
+
+static const AssaySource *
+get_source (gpointer window)
+{
+  return assay_document_get_current (get_document (window));
+}
+
+static void
+example_cb (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  assay_pages_show (ASSAY_WINDOW (window)->pages, "figures");
+  assay_document_open_example (get_document (window), g_variant_get_string (name, NULL));
+}
+
+static void
+close_source_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_document_close (get_document (window), get_source (window));
+}
+
+static void
+read_again_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_document_open (get_document (window), assay_input_get_path (get_source (window)->input),
+                       NULL);
+}
+
+/* They are for a file that has just failed to open, or else for the current one. */
+static void
+reading_options_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const AssayProblem *problem = assay_document_get_problem (get_document (window));
+
+  if (problem != NULL && problem->path != NULL)
+    assay_reading_window_present (window, problem->path, problem->reading, problem->message);
+  else
+    assay_reading_window_present (window, assay_input_get_path (get_source (window)->input),
+                                  assay_input_get_settings (get_source (window)->input),
+                                  problem != NULL ? problem->message : NULL);
+}
+
+static void
+run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_document_run (get_document (window));
+}
+
+static void
+analyse_cb (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  assay_document_choose_plugin (get_document (window),
+                                assay_registry_find (g_variant_get_string (name, NULL), NULL));
+  assay_document_run (get_document (window));
+}
+
+static void
+cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  if (assay_document_get_load_progress (get_document (window)) != NULL)
+    assay_document_cancel_loading (get_document (window));
+  else
+    assay_document_cancel_run (get_document (window));
+}
+
+static void
+skip_cpu_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  AssayProgress *progress = assay_document_get_run_progress (get_document (window));
+
+  if (assay_progress_get_state (progress).can_skip_cpu)
+    assay_progress_skip_cpu (progress);
+}
+
+static void
+device_cb (GSimpleAction *action, GVariant *device, gpointer window)
+{
+  const char *name = g_variant_get_string (device, NULL);
+
+  if (assay_document_has_device (get_document (window), name))
+    assay_document_set_device (get_document (window), name);
+  else
+    assay_window_toast (window, assay_document_get_gpus (get_document (window))->why_none, NULL);
+}
+
+static void
+page_cb (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  assay_pages_show (ASSAY_WINDOW (window)->pages, g_variant_get_string (name, NULL));
+}
+
+static void
+focus_options_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_sidebar_focus_options (ASSAY_WINDOW (window)->sidebar);
+}
+
+static void
+step_cb (GSimpleAction *action, GVariant *steps, gpointer window)
+{
+  assay_pages_step (ASSAY_WINDOW (window)->pages, g_variant_get_int32 (steps));
+}
+
+static void
+copy_results_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_results_panel_copy_all (ASSAY_WINDOW (window)->results);
+  assay_window_toast (window, _ ("Copied all values in full"), NULL);
+}
+
+static void
+dismiss_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_document_report (get_document (window), NULL);
+}
+
+static void
+help_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_help_window_present (window, get_source (window)->chosen->plugin);
+}
+
+static void
+add_toggle (AssayWindow *self, const char *name, gpointer button)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, button, "active");
+
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+}
+
+void
+assay_window_init_actions (AssayWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "example", example_cb, "s" },
+    { "close-source", close_source_cb },
+    { "read-again", read_again_cb },
+    { "reading-options", reading_options_cb },
+    { "run", run_cb },
+    { "analyse", analyse_cb, "s" },
+    { "cancel", cancel_cb },
+    { "skip-cpu", skip_cpu_cb },
+    { "device", device_cb, "s" },
+    { "page", page_cb, "s" },
+    { "focus-options", focus_options_cb },
+    { "step", step_cb, "i" },
+    { "copy-results", copy_results_cb },
+    { "dismiss", dismiss_cb },
+    { "help", help_cb },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  add_toggle (self, "show-results", self->results_toggle);
+  add_toggle (self, "show-timings", assay_pages_get_timings_toggle (self->pages));
+}
+
+static void
+enable (AssayWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
+}
+
+void
+assay_window_update_actions (AssayWindow *self)
+{
+  AssayDocument *document = self->document;
+  const AssaySource *source = assay_document_get_current (document);
+  const AssayProblem *problem = assay_document_get_problem (document);
+  const gboolean has_file = source != NULL && source->has_file;
+  const gboolean has_result = assay_document_get_result (document) != NULL;
+  const gboolean running = assay_document_get_run_progress (document) != NULL;
+
+  enable (self, "close-source", source != NULL);
+  enable (self, "read-again", has_file);
+  enable (self, "reading-options", has_file || (problem != NULL && problem->path != NULL));
+  enable (self, "run", assay_document_can_run (document));
+  enable (self, "analyse", assay_document_can_run (document));
+  enable (self, "focus-options", assay_document_can_run (document));
+  enable (self, "help", assay_document_can_run (document));
+  enable (self, "cancel", running || assay_document_get_load_progress (document) != NULL);
+  enable (self, "skip-cpu", running);
+  enable (self, "copy-results", has_result);
+  enable (self, "export-figure", assay_pages_get_figure (self->pages) != NULL);
+  enable (self, "export-table", assay_pages_get_table (self->pages) != NULL);
+  enable (self, "export-all", has_result);
+}

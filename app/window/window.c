@@ -1,0 +1,233 @@
+#include <glib/gi18n-lib.h>
+
+#include "engine/registry.h"
+#include "option-words.h"
+#include "parts.h"
+#include "window-private.h"
+
+G_DEFINE_FINAL_TYPE (AssayWindow, assay_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+toast_dismissed_cb (AssayWindow *self)
+{
+  self->toast = NULL;
+}
+
+void
+assay_window_toast (AssayWindow *self, const char *text, GCancellable *work)
+{
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  if (text == NULL)
+    return;
+
+  g_autofree char *markup = g_markup_escape_text (text, -1);
+
+  self->toast = adw_toast_new (markup);
+  adw_toast_set_timeout (self->toast, work != NULL ? 0 : 3);
+  g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (toast_dismissed_cb), self,
+                           G_CONNECT_SWAPPED);
+  if (work != NULL)
+    {
+      adw_toast_set_button_label (self->toast, _ ("_Cancel"));
+      g_signal_connect_object (self->toast, "button-clicked", G_CALLBACK (g_cancellable_cancel),
+                               work, G_CONNECT_SWAPPED);
+    }
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+static const AssayPlugin *
+get_plugin (AssayWindow *self)
+{
+  return assay_document_can_run (self->document)
+             ? assay_document_get_current (self->document)->chosen->plugin
+             : NULL;
+}
+
+static void
+setup_changed_cb (AssayWindow *self)
+{
+  const AssaySource *source = assay_document_get_current (self->document);
+  const AssayPlugin *plugin = get_plugin (self);
+  const char *name = source != NULL ? "workbench" : "welcome";
+  g_autofree char *title =
+      source != NULL && plugin != NULL
+          ? g_strdup_printf ("%s · %s – %s", source->title,
+                             assay_plugin_translate (plugin, plugin->title), _ ("Assay"))
+          : g_strdup (_ ("Assay"));
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_stack_set_visible_child_name (self->title_stack, name);
+  gtk_stack_set_visible_child_name (self->content, name);
+  gtk_widget_set_visible (self->workbench_buttons, source != NULL);
+}
+
+static void
+show_problem (AssayWindow *self)
+{
+  const AssayProblem *problem = assay_document_get_problem (self->document);
+
+  gtk_revealer_set_reveal_child (GTK_REVEALER (self->banner), problem != NULL);
+  if (problem == NULL)
+    return;
+
+  g_autofree char *words = assay_message_reword (problem->message, get_plugin (self));
+
+  if (!g_str_equal (words, gtk_label_get_text (GTK_LABEL (self->banner_text))))
+    gtk_label_set_text (GTK_LABEL (self->banner_text), words);
+
+  gtk_widget_set_visible (
+      self->banner_button,
+      problem->path != NULL
+          || (problem->of_run
+              && assay_message_find_option (problem->message, assay_input_get_options ())));
+}
+
+static void
+show_results (AssayWindow *self)
+{
+  const AssaySource *source = assay_document_get_current (self->document);
+  const AssayResult *result = assay_document_get_result (self->document);
+
+  assay_results_panel_set_result (self->results, result,
+                                  result != NULL ? source->result_order->plugin : NULL);
+  assay_results_panel_set_stale (self->results, assay_document_is_stale (self->document));
+  gtk_widget_set_visible (
+      self->results_side,
+      result != NULL && gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->results_toggle)));
+}
+
+static void
+changed_cb (AssayWindow *self)
+{
+  assay_progress_strip_follow (self->loading, assay_document_get_load_progress (self->document),
+                               _ ("Opening…"));
+  show_problem (self);
+  show_results (self);
+  assay_window_update_actions (self);
+}
+
+static void
+copied_cb (AssayWindow *self, const char *text)
+{
+  g_autofree char *message = g_strdup_printf (_ ("Copied %s"), text);
+
+  assay_window_toast (self, message, NULL);
+}
+
+static void
+cancel_loading_cb (AssayWindow *self)
+{
+  assay_document_cancel_loading (self->document);
+}
+
+static void
+make_examples_menu (AssayWindow *self)
+{
+  guint n = 0;
+  const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (guint i = 0; i < n; i++)
+    {
+      g_autoptr (GMenu) section = g_menu_new ();
+
+      for (const AssayExample *example = plugins[i]->examples;
+           example != NULL && example->name != NULL; example++)
+        {
+          g_autoptr (GMenuItem) item =
+              g_menu_item_new (assay_plugin_translate (plugins[i], example->title), NULL);
+
+          g_menu_item_set_action_and_target (item, "win.example", "s", example->name);
+          g_menu_append_item (section, item);
+        }
+      g_menu_append_section (menu, assay_plugin_translate (plugins[i], plugins[i]->title),
+                             G_MENU_MODEL (section));
+    }
+  gtk_menu_button_set_menu_model (self->examples_button, n > 0 ? G_MENU_MODEL (menu) : NULL);
+}
+
+static void
+assay_window_dispose (GObject *object)
+{
+  AssayWindow *self = ASSAY_WINDOW (object);
+
+  if (self->chooser != NULL)
+    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->chooser));
+  g_clear_object (&self->chooser);
+
+  /* The document may outlive the panes, but its work ends with them. */
+  if (self->document != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->document, self);
+      assay_document_cancel_loading (self->document);
+      assay_document_cancel_run (self->document);
+    }
+  G_OBJECT_CLASS (assay_window_parent_class)->dispose (object);
+  g_clear_object (&self->document);
+}
+
+static void
+assay_window_class_init (AssayWindowClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = assay_window_dispose;
+
+  g_type_ensure (ASSAY_TYPE_PAGES);
+  g_type_ensure (ASSAY_TYPE_PROGRESS_STRIP);
+  g_type_ensure (ASSAY_TYPE_RESULTS_PANEL);
+  g_type_ensure (ASSAY_TYPE_SIDEBAR);
+  g_type_ensure (ASSAY_TYPE_WELCOME);
+  gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("window"));
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, title_stack);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, view_switcher);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, examples_button);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, workbench_buttons);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, results_toggle);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, results_side);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, banner);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, banner_text);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, banner_button);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, loading);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, welcome);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, results);
+  gtk_widget_class_bind_template_callback (widget_class, show_results);
+  gtk_widget_class_bind_template_callback (widget_class, copied_cb);
+  gtk_widget_class_bind_template_callback (widget_class, cancel_loading_cb);
+}
+
+static void
+assay_window_init (AssayWindow *self)
+{
+  self->document = assay_document_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  adw_view_switcher_set_stack (self->view_switcher, assay_pages_get_stack (self->pages));
+  make_examples_menu (self);
+  assay_window_init_actions (self);
+  assay_window_init_files (self);
+
+  assay_welcome_bind (self->welcome, self->document);
+  assay_sidebar_bind (self->sidebar, self->document);
+  assay_pages_bind (self->pages, self->document);
+  assay_document_watch (self->document, self, G_CALLBACK (setup_changed_cb),
+                        G_CALLBACK (changed_cb));
+  setup_changed_cb (self);
+  changed_cb (self);
+}
+
+AssayWindow *
+assay_window_new (GtkApplication *application)
+{
+  return g_object_new (ASSAY_TYPE_WINDOW, "application", application, NULL);
+}
+
+AssayDocument *
+assay_window_get_document (AssayWindow *self)
+{
+  return self->document;
+}

@@ -1,0 +1,12 @@
+/* The main window. It owns a document, and its panes show it. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "model/document.h"
+
+#define ASSAY_TYPE_WINDOW (assay_window_get_type ())
+G_DECLARE_FINAL_TYPE (AssayWindow, assay_window, ASSAY, WINDOW, AdwApplicationWindow)
+
+AssayWindow *assay_window_new (GtkApplication *application);
+AssayDocument *assay_window_get_document (AssayWindow *self);
