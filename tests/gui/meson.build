@@ -1,0 +1,28 @@
+xvfb_run = find_program('xvfb-run')
+
+# No display, session bus or setting of the user's is touched.
+gui_env = test_env
+gui_env.set('GDK_BACKEND', 'x11')
+gui_env.set('GSK_RENDERER', 'cairo')
+gui_env.set('GTK_A11Y', 'none')
+gui_env.set('GSETTINGS_BACKEND', 'memory')
+gui_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
+
+gui_harness = static_library('gui-harness', 'harness.c', dependencies: window_dep)
+
+foreach name : ['sources', 'runs', 'results', 'form', 'table']
+  program = executable('test-' + name, 'test-@0@.c'.format(name),
+    link_with: gui_harness,
+    dependencies: window_dep,
+  )
+  test(name, xvfb_run,
+    args: ['-a', '-s', '-screen 0 1280x720x24 -nolisten tcp', program],
+    env: gui_env,
+    depends: plugin_modules,
+    suite: 'gui',
+    protocol: 'tap',
+    timeout: 600,
+    # Two of xvfb-run that start together can pick the same display.
+    is_parallel: false,
+  )
+endforeach

@@ -1,0 +1,329 @@
+#include "harness.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <string.h>
+
+#include "application.h"
+#include "command-line.h"
+#include "engine/background.h"
+
+#define PATIENCE_SECONDS 90
+
+static GtkApplication *application;
+
+static gboolean
+wake_cb (gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+void
+gui_test_init (int *argc, char ***argv)
+{
+  g_test_init (argc, argv, NULL);
+  application = assay_application_new ();
+  g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
+                "gtk-recent-files-enabled", FALSE, NULL);
+
+  /* Some conditions change on other threads, with no event to end an iteration. */
+  g_timeout_add (10, wake_cb, NULL);
+}
+
+void
+gui_iterate (gint64 began, const char *awaited)
+{
+  if (g_get_monotonic_time () - began > (gint64) PATIENCE_SECONDS * G_USEC_PER_SEC)
+    g_error ("Gave up waiting at %s", awaited);
+  g_main_context_iteration (NULL, TRUE);
+}
+
+typedef gboolean (*Match) (GtkWidget *widget, const char *text);
+
+static GtkWidget *
+search (GtkWidget *root, Match match, const char *text)
+{
+  GtkWidget *found = NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = match (child, text) ? child : search (child, match, text);
+  return found;
+}
+
+static gboolean
+is_named (GtkWidget *widget, const char *name)
+{
+  return g_str_equal (gtk_widget_get_name (widget), name)
+         || g_strcmp0 (gtk_buildable_get_buildable_id (GTK_BUILDABLE (widget)), name) == 0;
+}
+
+gpointer
+gui_find (gpointer root, const char *name)
+{
+  GtkWidget *found = search (root, is_named, name);
+
+  if (found == NULL)
+    g_error ("There is no widget “%s”", name);
+  return found;
+}
+
+static gboolean
+is_label_with (GtkWidget *widget, const char *text)
+{
+  if (!GTK_IS_LABEL (widget) || strstr (gtk_label_get_text (GTK_LABEL (widget)), text) == NULL)
+    return FALSE;
+  for (; !GTK_IS_ROOT (widget); widget = gtk_widget_get_parent (widget))
+    if (!gtk_widget_get_visible (widget) || !gtk_widget_get_child_visible (widget))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+gui_shows (gpointer root, const char *text)
+{
+  return search (root, is_label_with, text) != NULL;
+}
+
+void
+gui_type (gpointer root, const char *option, const char *text)
+{
+  gtk_editable_set_text (gui_find (gui_find (root, option), "GtkEntry"), text);
+}
+
+gboolean
+gui_is_marked (gpointer root, const char *option)
+{
+  return search (gui_find (root, option), (Match) gtk_widget_has_css_class, "invalid") != NULL;
+}
+
+static void
+keep_result_cb (GObject *object, GAsyncResult *result, gpointer place)
+{
+  *(GAsyncResult **) place = g_object_ref (result);
+}
+
+char *
+gui_read_clipboard (void)
+{
+  GdkClipboard *clipboard = gdk_display_get_clipboard (gdk_display_get_default ());
+  g_autoptr (GAsyncResult) result = NULL;
+
+  gdk_clipboard_read_text_async (clipboard, NULL, keep_result_cb, &result);
+  WAIT_UNTIL (result != NULL);
+  return gdk_clipboard_read_text_finish (clipboard, result, NULL);
+}
+
+static gboolean
+try_shortcuts (GListModel *shortcuts, GtkWidget *widget, const char *accelerator)
+{
+  for (guint i = 0; i < g_list_model_get_n_items (shortcuts); i++)
+    {
+      g_autoptr (GtkShortcut) shortcut = g_list_model_get_item (shortcuts, i);
+      g_autofree char *keys = gtk_shortcut_trigger_to_string (gtk_shortcut_get_trigger (shortcut));
+
+      if (g_str_equal (keys, accelerator)
+          && gtk_shortcut_action_activate (gtk_shortcut_get_action (shortcut),
+                                           GTK_SHORTCUT_ACTION_EXCLUSIVE, widget,
+                                           gtk_shortcut_get_arguments (shortcut)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+void
+gui_press (gpointer widget, const char *accelerator)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_SHORTCUT_CONTROLLER (controller)
+          && try_shortcuts (G_LIST_MODEL (controller), widget, accelerator))
+        return;
+    }
+  g_error ("Nothing took the key %s", accelerator);
+}
+
+static void
+remove_tree (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  const char *name;
+
+  while (folder != NULL && (name = g_dir_read_name (folder)) != NULL)
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      remove_tree (child);
+    }
+  g_assert_no_errno (g_remove (path));
+}
+
+static void
+run_with_window (gconstpointer test)
+{
+  Fixture fixture = { .folder = g_dir_make_tmp ("assay-gui-XXXXXX", NULL) };
+
+  g_set_weak_pointer (&fixture.window, assay_window_new (application));
+  fixture.document = assay_window_get_document (fixture.window);
+
+  /* Whether a run is quick must not depend on how busy the machine is. */
+  assay_document_set_quick_seconds (fixture.document, 0);
+  gtk_window_present (GTK_WINDOW (fixture.window));
+  WAIT_UNTIL (assay_document_get_gpus (fixture.document) != NULL);
+
+  ((GuiTest) test) (&fixture);
+
+  if (fixture.window != NULL)
+    gtk_window_close (GTK_WINDOW (fixture.window));
+  WAIT_UNTIL (fixture.window == NULL);
+  assay_background_drain ();
+  remove_tree (fixture.folder);
+  g_free (fixture.folder);
+}
+
+void
+gui_add_test (const char *path, GuiTest test)
+{
+  g_test_add_data_func (path, (gconstpointer) test, run_with_window);
+}
+
+gboolean
+gui_is_enabled (Fixture *fixture, const char *action)
+{
+  return g_action_group_get_action_enabled (G_ACTION_GROUP (fixture->window), action);
+}
+
+void
+gui_activate (Fixture *fixture, const char *action)
+{
+  g_autofree char *name = NULL;
+  g_autoptr (GVariant) target = NULL;
+
+  g_assert_true (g_action_parse_detailed_name (action, &name, &target, NULL));
+  g_assert_true (gui_is_enabled (fixture, name));
+  g_action_group_activate_action (G_ACTION_GROUP (fixture->window), name, target);
+}
+
+char *
+gui_write_file (Fixture *fixture, const char *name, const char *content)
+{
+  char *path = g_build_filename (fixture->folder, name, NULL);
+
+  g_assert_true (
+      g_file_set_contents_full (path, content, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+  return path;
+}
+
+char *
+gui_write_series (Fixture *fixture, const char *name, guint rows)
+{
+  g_autoptr (GString) text = g_string_new ("level\n");
+
+  for (guint i = 0; i < rows; i++)
+    g_string_append_printf (text, "%ld\n", lround (500 * sin (i * 0.3) + 300 * sin (i * 0.071)));
+  return gui_write_file (fixture, name, text->str);
+}
+
+void
+gui_launch (Fixture *fixture, const char *words, const char *path)
+{
+  g_auto (GStrv) given = g_strsplit (words, " ", -1);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autoptr (GError) error = NULL;
+  const AssayPlugin *plugin = NULL;
+
+  g_strv_builder_add_many (builder, given[0], path, NULL);
+  g_strv_builder_addv (builder, (const char **) given + 1);
+
+  g_auto (GStrv) line = g_strv_builder_end (builder);
+  g_autoptr (AssayCommand) command =
+      assay_command_line_parse ((const char *const *) line, &plugin, &error);
+
+  g_assert_no_error (error);
+  assay_document_launch (fixture->document, plugin, command->paths, command->settings);
+}
+
+void
+gui_settle (Fixture *fixture)
+{
+  WAIT_UNTIL (!gui_is_enabled (fixture, "cancel"));
+}
+
+void
+gui_run_short_series (Fixture *fixture)
+{
+  g_autofree char *path = gui_write_series (fixture, "short.csv", 300);
+
+  gui_launch (fixture, "recurrence --dimension 2 --threshold 90", path);
+  gui_settle (fixture);
+  gui_assert_value (fixture, "vectors", "299");
+}
+
+void
+gui_start_endless_run (Fixture *fixture)
+{
+  g_autofree char *path = gui_write_series (fixture, "long.csv", 1000000);
+
+  gui_launch (fixture, "recurrence --rows 1:300 --threshold 90 --device cpu --threads 1", path);
+  gui_settle (fixture);
+  gui_assert_value (fixture, "vectors", "300");
+  gui_type (fixture->window, "rows", "");
+  gui_activate (fixture, "run");
+  WAIT_UNTIL (gui_shows (gui_find (fixture->window, "run_bar"), "Cancel"));
+}
+
+void
+gui_assert_value (Fixture *fixture, const char *name, const char *expected)
+{
+  GtkWidget *row = gui_find (gui_find (fixture->window, "results"), name);
+  GtkWidget *label = gtk_widget_get_last_child (gtk_widget_get_first_child (row));
+
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (label)), ==, expected);
+  g_assert_true (gtk_widget_is_visible (label));
+}
+
+/* GTK's file chooser races with itself when a program sets its folder. These two take the place of
+ * GTK's functions at link time, so that it is never shown and gives the answer that a test wants.
+ */
+static GtkNativeDialog *shown_chooser;
+static GListStore *chosen_files;
+
+void
+gtk_native_dialog_show (GtkNativeDialog *self)
+{
+  shown_chooser = self;
+}
+
+GListModel *
+gtk_file_chooser_get_files (GtkFileChooser *chooser)
+{
+  return G_LIST_MODEL (g_object_ref (chosen_files));
+}
+
+void
+gui_choose_file (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  g_assert_nonnull (shown_chooser);
+  chosen_files = g_list_store_new (G_TYPE_FILE);
+  g_list_store_append (chosen_files, file);
+  g_signal_emit_by_name (g_steal_pointer (&shown_chooser), "response", GTK_RESPONSE_ACCEPT);
+  g_clear_object (&chosen_files);
+}
+
+GtkWindow *
+gui_get_dialog (Fixture *fixture)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *window = windows; window != NULL; window = window->next)
+    if (gtk_window_get_transient_for (window->data) == GTK_WINDOW (fixture->window))
+      return window->data;
+  g_error ("There is no dialog");
+}
