@@ -4,6 +4,7 @@
 
 /* The share of the range left free around data that would otherwise touch the frame. */
 #define PADDING 0.05
+#define LINE_END_PADDING 0.01
 
 /* A raster's zoom stops at this many cells. */
 #define FEWEST_CELLS 4
@@ -12,7 +13,7 @@ typedef struct
 {
   gboolean is_log;
   AssayRange values;
-  gboolean padded;
+  gboolean padded; /* Else only lines end on it. */
   gboolean has_bars;
   double cell_size; /* Of a raster on this axis, or 0. */
 } Extent;
@@ -110,8 +111,8 @@ choose_range (const AssayAxis *axis, const Extent *extent)
 
   const gboolean stands_on_zero = reaches_zero && range.min == 0;
   const double size = MAX (fabs (range.min), fabs (range.max));
-  double padding =
-      extent->padded && extent->cell_size == 0 ? PADDING * assay_range_span (range) : 0;
+  const double share = extent->padded ? PADDING : LINE_END_PADDING;
+  double padding = extent->cell_size == 0 ? share * assay_range_span (range) : 0;
 
   /* Constant, or as good as. */
   if (assay_range_span (range) <= MAX (size * 1e-13, 1e-300))
