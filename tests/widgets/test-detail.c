@@ -53,7 +53,7 @@ test_outlier_survives (gconstpointer kind)
   g_assert_true (has_data_near (image, place_of (scene, 100000, 2)));
   g_assert_false (has_data_near (image, place_of (scene, 100000, 5)));
   g_assert_false (has_data_near (image, place_of (scene, 155000, 2)));
-  g_assert_cmpstr (text, ==, "Time: 61,235 s\nHeight: 9 m");
+  g_assert_cmpstr (text, ==, "Time (s): 61,235\nHeight (m): 9");
 }
 
 static void

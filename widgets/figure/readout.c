@@ -19,7 +19,7 @@ typedef struct
 } Hit;
 
 static void
-add_line (GString *text, const char *name, const char *value, const char *unit)
+add_line (GString *text, const char *name, const char *value)
 {
   if (text->len > 0)
     g_string_append_c (text, '\n');
@@ -28,8 +28,6 @@ add_line (GString *text, const char *name, const char *value, const char *unit)
     g_string_append_printf (text, _ ("%s: %s"), name, value);
   else
     g_string_append (text, value);
-  if (unit != NULL && *unit != '\0')
-    g_string_append_printf (text, " %s", unit);
 }
 
 /* The difference in value that one pixel makes. */
@@ -88,8 +86,8 @@ add_coordinates (GString *text, const AssayScene *self, const AssayPanelLayout *
   g_autofree char *y_high = format (y_axis, at->y_high, y_resolution);
   g_autofree char *y_range = g_strdup_printf ("%s – %s", y, y_high);
 
-  add_line (text, x_axis->title, x, x_axis->unit);
-  add_line (text, y_axis->title, at->y_high != at->y ? y_range : y, y_axis->unit);
+  add_line (text, panel->x.caption, x);
+  add_line (text, panel->y.caption, at->y_high != at->y ? y_range : y);
 }
 
 static void
@@ -114,7 +112,12 @@ find_nearest (Hit *hit, const AssaySceneLayer *item, const AssayProjection *proj
           if (across <= MAX (edge - at.x, 2))
             distance = MIN (distance, REACH - 1 / (1 + across));
         }
-      if (distance <= hit->distance && assay_rect_contains (projection->area, at))
+
+      /* Of a line and the points on it, the one with a name says more. */
+      const gboolean is_better =
+          distance < hit->distance || (distance == hit->distance && layer->label != NULL);
+
+      if (is_better && assay_rect_contains (projection->area, at))
         *hit = (Hit){ layer, sample, distance };
     }
 }
@@ -126,7 +129,7 @@ add_identity (GString *text, const Hit *hit)
   const gsize index = hit->sample->index;
 
   if (layer->label != NULL)
-    add_line (text, NULL, layer->label, NULL);
+    add_line (text, NULL, layer->label);
 
   /* The sample may be from the figure before this one. */
   if (layer->rows != NULL && index < assay_column_get_rows (layer->rows))
@@ -134,7 +137,7 @@ add_identity (GString *text, const Hit *hit)
       g_autofree char *row =
           assay_format_number_at (assay_column_get_number (layer->rows, index), 1);
 
-      add_line (text, _ ("Row"), row, NULL);
+      add_line (text, _ ("Row"), row);
     }
 }
 
@@ -163,9 +166,9 @@ add_cell (GString *text, AssayReadout *readout, const AssaySceneLayer *item,
       assay_format_count (info->first_column + region->column + (gsize) column).text,
       assay_format_count (info->first_row + region->row + (gsize) row).text);
 
-  add_line (text, NULL, cell, NULL);
-  add_line (text, info->label, isnan (value) ? _ ("missing") : assay_format_rounded (value, 3).text,
-            NULL);
+  add_line (text, NULL, cell);
+  add_line (text, info->label,
+            isnan (value) ? _ ("missing") : assay_format_rounded (value, 3).text);
 
   const AssayPoint from =
       assay_project (projection, assay_range_at (picture->x, column / region->columns),
