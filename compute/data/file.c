@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -214,6 +215,7 @@ typedef struct
 {
   char *data;
   gsize size;
+  AssayFile *file;
 } Mapping;
 
 static void
@@ -222,7 +224,17 @@ mapping_free (gpointer data)
   Mapping *mapping = data;
 
   munmap (mapping->data, mapping->size);
+  fcntl (mapping->file->fd, F_SETLEASE, F_UNLCK);
+  assay_file_unref (mapping->file);
   g_free (mapping);
+}
+
+/* Makes any program that would write to the file wait until the mapping is gone. The kernel grants
+ * that only to the file's owner, and tells of a waiting writer by a signal: SIGURG is ignored. */
+static gboolean
+hold_off_writers (const AssayFile *self)
+{
+  return fcntl (self->fd, F_SETSIG, SIGURG) == 0 && fcntl (self->fd, F_SETLEASE, F_RDLCK) == 0;
 }
 
 /* The file is laid over zeroed memory one byte longer, which gives the zero after its end. */
@@ -231,6 +243,7 @@ map_all (const AssayFile *self, GError **error)
 {
   Mapping *mapping = g_new (Mapping, 1);
 
+  mapping->file = assay_file_ref ((AssayFile *) self);
   mapping->size = self->size + 1;
   mapping->data = mmap (NULL, mapping->size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping->data == MAP_FAILED
@@ -267,10 +280,16 @@ assay_file_read_all (const AssayFile *self, AssayJob *job, GError **error)
   if (self->bytes != NULL)
     return g_bytes_ref (self->bytes);
 
-  /* A copy is safe from a program that cuts the file short meanwhile. A mapping is not, so it is
-   * kept for files that would crowd out their own columns. */
-  if (self->size > BLOCK && self->size > assay_memory_available () / 4)
-    return map_all (self, error);
+  /* A mapping saves time and memory, but crashes if the file is cut short meanwhile. So a file
+   * that cannot be guarded is copied, unless that would crowd out its own columns. */
+  if (self->size > BLOCK && (hold_off_writers (self) || self->size > assay_memory_available () / 4))
+    {
+      GBytes *bytes = map_all (self, error);
+
+      if (bytes != NULL && !assay_file_check_unchanged (self, error))
+        g_clear_pointer (&bytes, g_bytes_unref);
+      return bytes;
+    }
 
   g_autofree char *data = assay_alloc_cells (self->size + 1, 1, error);
 

@@ -77,6 +77,20 @@ read_table (AssayInput *self, AssayFile *file, const AssayReadOptions *options, 
   return TRUE;
 }
 
+/* A message may quote bytes of the file, which need not be UTF-8. */
+static void
+name_the_file (const char *path, GError **error)
+{
+  if (error == NULL)
+    return;
+
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *raw = g_steal_pointer (&(*error)->message);
+
+  (*error)->message = g_utf8_make_valid (raw, -1);
+  g_prefix_error (error, "%s: ", name);
+}
+
 /* Opens `path`, unless `open_file` is given. */
 static AssayInput *
 load (const char *path, AssayFile *open_file, const AssaySettings *settings, AssayJob *job,
@@ -94,9 +108,7 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, Ass
 
   if (file == NULL || !read_table (self, file, &options, job, error))
     {
-      g_autofree char *name = g_filename_display_name (path);
-
-      g_prefix_error (error, "%s: ", name);
+      name_the_file (path, error);
       return NULL;
     }
   self->load_seconds = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;

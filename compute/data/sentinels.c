@@ -69,10 +69,11 @@ warn_if_sentinel (AssayReading *reading, const AssayColumn *column, double value
   if (strspn (shown.text, "-.9") != length || (digits < 3 && value != -99))
     return;
   if (assay_reading_admit (reading, ASSAY_TOPIC_SENTINEL))
-    assay_reading_warn (reading,
-                        _ ("Column “%s” reaches %s, which often marks a gap. If it does here, give "
-                           "--missing %s."),
-                        assay_column_get_name (column), shown.text, shown.text);
+    assay_reading_warn (
+        reading,
+        _ ("Column “%s” reaches %s, which often marks a gap. Give --missing %s if it "
+           "does here."),
+        assay_column_get_name (column), shown.text, shown.text);
 }
 
 gboolean

@@ -136,7 +136,7 @@ assay_slab_get_block (AssaySlab *self, gsize block, GError **error)
     return bytes;
 
   pthread_mutex_lock (&self->lock);
-  g_autoptr (GBytes) evicted = slot->bytes;
+  g_clear_pointer (&slot->bytes, g_bytes_unref);
   *slot = (Slot){ block, g_bytes_ref (bytes) };
   pthread_mutex_unlock (&self->lock);
   return bytes;

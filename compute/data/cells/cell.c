@@ -39,24 +39,6 @@ assay_marks_clear (AssayMarks *self)
   g_clear_pointer (&self->numbers, g_free);
 }
 
-gboolean
-assay_span_take (AssaySpan *span, const char *prefix)
-{
-  const char *at = span->start;
-
-  for (; *prefix != '\0'; prefix++, at++)
-    if (at == span->end || (*at != *prefix && !(g_ascii_isalpha (*at) && (*at ^ 32) == *prefix)))
-      return FALSE;
-  span->start = at;
-  return TRUE;
-}
-
-gboolean
-assay_span_is (AssaySpan span, const char *word)
-{
-  return assay_span_take (&span, word) && span.start == span.end;
-}
-
 /* The length of the blank at one end of a span that is not empty, or 0. */
 static gsize
 measure_blank (AssaySpan span, gboolean at_end)
@@ -205,27 +187,32 @@ assay_cell_read (AssaySpan text, const AssayCellRules *rules)
   if (is_declared (text, rules->missing))
     return (AssayCell){ ASSAY_CELL_DECLARED, { NAN, NAN } };
 
-  if (!g_ascii_isalpha (*text.start))
+  /* Of all that starts with a letter, only NaN, Inf and their like are not words. */
+  if (g_ascii_isalpha (*text.start))
     {
-      /* No text is both a time and a number, and a number fails as a time soonest. */
-      if (assay_parse_time (text, cell.value))
-        {
-          cell.kind = compare_readings (cell.value, ASSAY_CELL_TIME, ASSAY_CELL_UNSURE_ORDER);
-          return cell;
-        }
-      cell.value[ASSAY_POINT] = assay_parse_number (text, '.', rules->space_groups);
-      cell.value[ASSAY_COMMA] = assay_parse_number (text, ',', rules->space_groups);
-      if (!isnan (cell.value[0]) || !isnan (cell.value[1]))
-        {
-          /* Where both readings hold, the mark that is written gives the smaller number. */
-          const AssayCellKind unsure =
-              fabs (cell.value[ASSAY_POINT]) < fabs (cell.value[ASSAY_COMMA])
-                  ? ASSAY_CELL_UNSURE_POINT
-                  : ASSAY_CELL_UNSURE_COMMA;
+      const char initial = (char) (*text.start | 32);
 
-          cell.kind = compare_readings (cell.value, ASSAY_CELL_NUMBER, unsure);
-          return check_number (cell, rules);
-        }
+      cell.kind = initial == 'n' || initial == 'i' ? read_spelling (text) : ASSAY_CELL_WORD;
+      return cell;
+    }
+
+  /* No text is both a time and a number, and a number fails as a time soonest. */
+  if (assay_parse_time (text, cell.value))
+    {
+      cell.kind = compare_readings (cell.value, ASSAY_CELL_TIME, ASSAY_CELL_UNSURE_ORDER);
+      return cell;
+    }
+
+  cell.value[ASSAY_POINT] = assay_parse_number (text, '.', rules->space_groups);
+  cell.value[ASSAY_COMMA] = assay_parse_number (text, ',', rules->space_groups);
+  if (!isnan (cell.value[0]) || !isnan (cell.value[1]))
+    {
+      /* Where both readings hold, the mark that is written gives the smaller number. */
+      const gboolean has_point = fabs (cell.value[ASSAY_POINT]) < fabs (cell.value[ASSAY_COMMA]);
+
+      cell.kind = compare_readings (cell.value, ASSAY_CELL_NUMBER,
+                                    has_point ? ASSAY_CELL_UNSURE_POINT : ASSAY_CELL_UNSURE_COMMA);
+      return check_number (cell, rules);
     }
   cell.kind = is_limit (text) ? ASSAY_CELL_LIMIT : read_spelling (text);
   return cell;

@@ -78,11 +78,25 @@ assay_marks_have_number (const AssayMarks *self, double number)
 
 AssaySpan assay_span_trim (AssaySpan span);
 
-/* Whether it is `word`, ASCII letter case aside. */
-gboolean assay_span_is (AssaySpan span, const char *word);
-
 /* Steps over `prefix` if the span starts with it, ASCII letter case aside. */
-gboolean assay_span_take (AssaySpan *span, const char *prefix);
+static inline gboolean
+assay_span_take (AssaySpan *span, const char *prefix)
+{
+  const char *at = span->start;
+
+  for (; *prefix != '\0'; prefix++, at++)
+    if (at == span->end || (*at != *prefix && !((*at ^ 32) == *prefix && g_ascii_isalpha (*at))))
+      return FALSE;
+  span->start = at;
+  return TRUE;
+}
+
+/* Whether it is `word`, ASCII letter case aside. */
+static inline gboolean
+assay_span_is (AssaySpan span, const char *word)
+{
+  return assay_span_take (&span, word) && span.start == span.end;
+}
 
 /* `text` is trimmed. */
 AssayCell assay_cell_read (AssaySpan text, const AssayCellRules *rules);

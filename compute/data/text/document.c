@@ -1,5 +1,7 @@
 #include "data/text/document.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "data/text/columns.h"
 #include "data/text/footer.h"
 #include "data/text/header.h"
@@ -14,6 +16,20 @@ document_clear (AssayDocument *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AssayDocument, document_clear)
 
+/* JSON lines under a title or a comment would otherwise pass for a table of words. */
+static gboolean
+check_not_json (const AssayDocument *self, const AssayHead *head, GError **error)
+{
+  const AssayLine *line = &head->probe[head->n_probe / 2].line;
+  AssaySpan text = line->text;
+
+  return self->reading->options->delimiter != 0 || !assay_span_take (&text, "{\"")
+         || assay_fail (error, ASSAY_ERROR_INPUT,
+                        _ ("There is JSON on line %zu, but the file does not start as JSON does. "
+                           "Remove the lines above it, or give --delimiter to read it as text."),
+                        line->number);
+}
+
 static gboolean
 find_layout (AssayDocument *self, guint width, GError **error)
 {
@@ -23,7 +39,8 @@ find_layout (AssayDocument *self, guint width, GError **error)
     return FALSE;
   if (head.n == 0)
     return assay_fail_no_data (error);
-  return assay_shape_init (&self->shape, &self->dialect, &head, width, error)
+  return check_not_json (self, &head, error)
+         && assay_shape_init (&self->shape, &self->dialect, &head, width, error)
          && assay_find_header (self, &head, error);
 }
 

@@ -145,6 +145,10 @@ is_rule (const AssayDocument *self, AssaySpan text)
 {
   gboolean has_stroke = FALSE;
 
+  /* A Markdown fence. */
+  if (assay_span_take (&text, "```"))
+    return TRUE;
+
   for (const char *at = text.start; at < text.end; at++)
     {
       if (*at != self->dialect.delimiter && strchr ("-=_+:|\" \t", *at) == NULL)
@@ -332,6 +336,19 @@ use_run (AssayDocument *self, const AssayHead *head, const GArray *run)
                         assay_dialect_name_line (&self->dialect, rows[1].line->number).text);
 }
 
+/* It is kept, as the rules say, but "-,-" under the names may have been meant as units. */
+static void
+warn_of_bare_first_row (AssayDocument *self, const AssayLine *line)
+{
+  const AssayCensus census = row_new (self, line, line->text, 0).census;
+
+  if (census.values == 0 && census.words == 0 && self->shape.n_value_columns > 0)
+    assay_reading_warn (self->reading,
+                        _ ("The first row, at %s, has only marks for missing, and was kept as a "
+                           "row of gaps. If it is a row of units, remove it."),
+                        assay_dialect_name_line (&self->dialect, line->number).text);
+}
+
 static gboolean
 detect_header (AssayDocument *self, const AssayHead *head, GError **error)
 {
@@ -354,6 +371,7 @@ detect_header (AssayDocument *self, const AssayHead *head, GError **error)
   if (run->len > 0)
     {
       use_run (self, head, run);
+      warn_of_bare_first_row (self, &head->records[first].line);
       return TRUE;
     }
   warn_of_skipped (self, head, self->start.number);

@@ -175,8 +175,8 @@ assay_report_column (const AssayColumnReport *report, char **doubt, GError **err
       g_auto (Example) example = find_example (report, grouped);
 
       assay_reading_warn (reading,
-                          _ ("Column “%s”: the mark in “%s” at %s was taken to group thousands. If "
-                             "it is a decimal mark, give --decimal %c"),
+                          _ ("Column “%s”: the mark in “%s” at %s was taken to group thousands. "
+                             "Give --decimal %c if it is a decimal mark."),
                           report->name, example.text, example.place.text,
                           verdict->reading == ASSAY_POINT ? ',' : '.');
     }
