@@ -51,7 +51,9 @@ if nvcc.found()
 endif
 
 libassay = shared_library('assay', compute_sources,
-  c_args: compute_args,
+  c_args: compute_args + '-fno-semantic-interposition',
+  # The library's calls to itself are direct, and no program's own names can capture them.
+  link_args: '-Wl,-Bsymbolic-functions',
   include_directories: compute_include,
   dependencies: compute_deps,
   override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],

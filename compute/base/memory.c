@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,6 +10,8 @@
 
 /* Asking the kernel costs more than a smaller allocation does. */
 #define SMALLEST_CHECKED (16 << 20)
+
+#define HUGE_PAGE ((guintptr) 2 << 20)
 
 /* The number after `key` in a file of /proc or /sys, or `fallback`. */
 static guint64
@@ -95,6 +98,16 @@ assay_memory_check (double bytes, const char *what, GError **error)
          || refuse (bytes, what, error);
 }
 
+/* Touching fresh memory in small pages costs more than most of what is then done with it. */
+static void
+ask_for_huge_pages (char *memory, gsize bytes)
+{
+  const gsize lead = -(guintptr) memory % HUGE_PAGE;
+
+  if (bytes >= lead + HUGE_PAGE)
+    madvise (memory + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 gpointer
 assay_alloc (gsize count, gsize item_size, const char *what, GError **error)
 {
@@ -106,5 +119,7 @@ assay_alloc (gsize count, gsize item_size, const char *what, GError **error)
   gpointer memory = g_try_malloc0_n (MAX (count, 1), MAX (item_size, 1));
   if (memory == NULL)
     refuse (bytes, what, error);
+  else
+    ask_for_huge_pages (memory, count * item_size);
   return memory;
 }

@@ -14,16 +14,9 @@ typedef struct
 
   /* Of the plot in hand. */
   RecurrenceCounts counts;
-  RecurrenceRun *open_columns, *open_diagonals;
+  RecurrenceRun *open_columns;
+  guint32 *open_diagonals; /* Only runs of 1s matter there, so this is their length or 0. */
 } Merge;
-
-/* Where the runs of some lines go when they close. */
-typedef struct
-{
-  guint64 *by_colour[2];
-  guint64 weights[2];
-  bool inner;
-} Tally;
 
 gboolean
 recurrence_counts_init (RecurrenceCounts *self, const RecurrenceShape *shape,
@@ -76,61 +69,59 @@ end_plot (Merge *self)
 {
   recurrence_counts_clear (&self->counts);
   g_clear_pointer (&self->open_columns, g_free);
-  self->open_diagonals = NULL;
+  g_clear_pointer (&self->open_diagonals, g_free);
 }
 
 static gboolean
 begin_plot (Merge *self, GError **error)
 {
+  const char *what = _ ("the counts of the plot");
+
   if (!recurrence_counts_init (&self->counts, self->shape, self->wanted, error))
     return FALSE;
   if (!self->wanted->lines)
     return TRUE;
 
-  const gsize lines = self->shape->width + self->counts.n_lags;
-  self->open_columns = assay_new (RecurrenceRun, lines, _ ("the counts of the plot"), error);
+  self->open_columns = assay_new (RecurrenceRun, self->shape->width, what, error);
   if (self->open_columns == NULL)
     return FALSE;
-
-  self->open_diagonals = self->open_columns + self->shape->width;
-  for (gsize i = 0; i < lines; i++)
+  for (gsize i = 0; i < self->shape->width; i++)
     self->open_columns[i] = recurrence_run (0, RECURRENCE_GAP, RECURRENCE_GAP);
-  return TRUE;
+
+  self->open_diagonals = assay_new (guint32, self->counts.n_lags, what, error);
+  return self->open_diagonals != NULL;
 }
 
-/* Colours come at random here, so this and join() have no branches. */
+/* Colours come at random here, so joining has no branches: what is not a line adds 0. */
 static inline void
-close_if (bool closes, const Tally *tally, RecurrenceRun run, uint32_t after)
+close_if (bool closes, guint64 *const *lines, bool inner, uint32_t length, uint32_t colour,
+          uint32_t before, uint32_t after)
 {
-  const guint index = run.colour & 1;
-  const bool counts = closes & recurrence_is_line (run.colour, run.neighbour, after, tally->inner);
-  const guint64 weight = counts * tally->weights[index];
+  const uint32_t counts = closes & recurrence_is_line (colour, before, after, inner);
 
-  tally->by_colour[index][weight != 0 ? run.length : 0] += weight;
+  lines[colour & 1][length & -counts] += counts;
 }
 
-static inline RecurrenceRun
-join (const Tally *tally, RecurrenceRun open, RecurrenceEnds ends)
+static void
+join_columns (const Merge *self, RecurrenceRun *open, const RecurrenceEnds *ends, gsize n)
 {
-  const bool extends = open.colour == ends.head.colour;
-  const bool has_tail = ends.tail.length > 0;
-  const RecurrenceRun head =
-      recurrence_run (ends.head.length + extends * open.length, ends.head.colour,
-                      extends ? open.neighbour : open.colour);
+  guint64 *const lines[] = { self->counts.lines[RECURRENCE_WHITE_LINES],
+                             self->counts.lines[RECURRENCE_VERTICAL_LINES] };
+  const bool inner = self->shape->inner_white;
 
-  close_if (!extends, tally, open, ends.head.colour);
-  close_if (has_tail, tally, head, ends.head.neighbour);
-  return has_tail ? ends.tail : head;
-}
+  for (gsize i = 0; i < n; i++)
+    {
+      const RecurrenceRun last = open[i], head = ends[i].head;
+      const uint32_t extends = last.colour == head.colour;
+      const uint32_t length = head.length + (last.length & -extends);
+      const uint32_t before = (last.neighbour & -extends) | (last.colour & (extends - 1));
+      const RecurrenceRun next[] = { recurrence_run (length, head.colour, before), ends[i].tail };
+      const bool has_tail = ends[i].tail.length > 0;
 
-static Tally
-get_column_tally (const Merge *self)
-{
-  guint64 *const *lines = self->counts.lines;
-
-  return (Tally){ { lines[RECURRENCE_WHITE_LINES], lines[RECURRENCE_VERTICAL_LINES] },
-                  { 1, 1 },
-                  self->shape->inner_white };
+      close_if (!extends, lines, inner, last.length, last.colour, last.neighbour, head.colour);
+      close_if (has_tail, lines, inner, length, head.colour, before, head.neighbour);
+      open[i] = next[has_tail];
+    }
 }
 
 /* In a symmetric plot a diagonal also stands for its mirror image. */
@@ -140,13 +131,29 @@ get_lag_weight (const RecurrenceShape *shape, gssize lag)
   return shape->symmetric && lag != 0 ? 2 : 1;
 }
 
-static inline Tally
-get_diagonal_tally (const Merge *self, gssize lag)
+/* Diagonals in the band arrive with no 1s at their ends. */
+static void
+join_diagonals (const Merge *self, const RecurrenceDiagonal *diagonals, gssize first_lag, gsize n)
 {
+  const RecurrenceShape shape = *self->shape;
+  const gsize first = first_lag - self->counts.first_lag;
   guint64 *lines = self->counts.lines[RECURRENCE_DIAGONAL_LINES];
-  const gboolean in_band = (gsize) ABS (lag) < self->shape->theiler;
+  guint32 *open = self->open_diagonals + first;
+  guint32 *points = self->counts.lag_points + first, *cells = self->counts.lag_cells + first;
 
-  return (Tally){ { lines, lines }, { 0, in_band ? 0 : get_lag_weight (self->shape, lag) } };
+  for (gsize k = 0; k < n; k++)
+    {
+      const RecurrenceEnds ends = diagonals[k].ends;
+      const uint32_t black = ends.head.colour == RECURRENCE_BLACK;
+      const uint32_t length = open[k] + (ends.head.length & -black);
+      const uint32_t goes_on = black & (ends.tail.length == 0);
+
+      lines[length & (goes_on - 1)] += get_lag_weight (&shape, first_lag + (gssize) k);
+      open[k] = (length & -goes_on)
+                | (ends.tail.length & -(uint32_t) (ends.tail.colour == RECURRENCE_BLACK));
+      points[k] += diagonals[k].points;
+      cells[k] += diagonals[k].cells;
+    }
 }
 
 static void
@@ -154,65 +161,59 @@ merge_lines (Merge *self, const RecurrenceTask *task, const RecurrencePlace *pla
              const char *partial)
 {
   const uint32_t *histograms = (const uint32_t *) (partial + task->histograms_at);
-  const RecurrenceEnds *columns = (const RecurrenceEnds *) (partial + task->columns_at);
-  const RecurrenceEnds *rows = (const RecurrenceEnds *) (partial + task->rows_at);
   const RecurrenceDiagonal *diagonals = (const RecurrenceDiagonal *) (partial + task->diagonals_at);
-  const Tally tally = get_column_tally (self);
-  RecurrenceCounts *counts = &self->counts;
-  const gsize longest = MIN (task->longest, counts->longest);
+  const gsize longest = MIN (task->longest, self->counts.longest);
 
   for (gsize kind = 0; kind < RECURRENCE_N_LINE_KINDS; kind++)
     {
       const guint shift = kind == RECURRENCE_DIAGONAL_LINES && place->mirrored;
       const uint32_t *histogram = histograms + kind * (task->longest + 1);
+      guint64 *lines = self->counts.lines[kind];
 
       for (gsize length = 1; length <= longest; length++)
-        counts->lines[kind][length] += (guint64) histogram[length] << shift;
+        lines[length] += (guint64) histogram[length] << shift;
     }
 
-  RecurrenceRun *open = self->open_columns;
-  for (gsize i = 0; i < place->width; i++)
-    open[place->i + i] = join (&tally, open[place->i + i], columns[i]);
-  for (gsize j = 0; place->mirrored && j < place->height; j++)
-    open[place->j + j] = join (&tally, open[place->j + j], rows[j]);
+  join_columns (self, self->open_columns + place->i,
+                (const RecurrenceEnds *) (partial + task->columns_at), place->width);
+  if (place->mirrored)
+    join_columns (self, self->open_columns + place->j,
+                  (const RecurrenceEnds *) (partial + task->rows_at), place->height);
 
+  /* A tile on the main diagonal has counted the lines of both its triangles, but only those of the
+   * upper one go on into other tiles. */
   const gssize corner = (gssize) place->j - (gssize) place->i;
-  const gssize first = MAX (1 - (gssize) place->width, counts->first_lag - corner);
-  for (gssize k = first; k < (gssize) place->height; k++)
-    {
-      const RecurrenceDiagonal *diagonal = &diagonals[task->width + k];
-      const Tally diagonal_tally = get_diagonal_tally (self, corner + k);
-      const gsize index = corner + k - counts->first_lag;
-
-      self->open_diagonals[index] =
-          join (&diagonal_tally, self->open_diagonals[index], diagonal->ends);
-      counts->lag_points[index] += diagonal->points;
-      counts->lag_cells[index] += diagonal->cells;
-    }
+  const gssize first = MAX (1 - (gssize) place->width, self->counts.first_lag - corner);
+  join_diagonals (self, diagonals + task->width + first, corner + first, place->height - first);
 }
 
 static void
 finish_lines (Merge *self)
 {
-  const RecurrenceShape *shape = self->shape;
-  const Tally tally = get_column_tally (self);
+  const RecurrenceShape shape = *self->shape;
   RecurrenceCounts *counts = &self->counts;
+  guint64 *diagonal_lines = counts->lines[RECURRENCE_DIAGONAL_LINES];
+  guint64 points = 0, cells = 0;
 
-  for (gsize i = 0; i < shape->width; i++)
-    close_if (true, &tally, self->open_columns[i], RECURRENCE_GAP);
+  for (const RecurrenceRun *run = self->open_columns; run < self->open_columns + shape.width; run++)
+    close_if (true, counts->lines, shape.inner_white, run->length, run->colour, run->neighbour,
+              RECURRENCE_GAP);
 
   for (gsize index = 0; index < counts->n_lags; index++)
     {
       const gssize lag = counts->first_lag + (gssize) index;
-      const Tally diagonal_tally = get_diagonal_tally (self, lag);
+      const guint64 weight = get_lag_weight (&shape, lag);
 
-      close_if (true, &diagonal_tally, self->open_diagonals[index], RECURRENCE_GAP);
-      if (!shape->band_everywhere || (gsize) ABS (lag) >= shape->theiler)
+      diagonal_lines[self->open_diagonals[index]] += weight;
+      if (!shape.band_everywhere || (gsize) ABS (lag) >= shape.theiler)
         {
-          counts->points += counts->lag_points[index] * get_lag_weight (shape, lag);
-          counts->cells += counts->lag_cells[index] * get_lag_weight (shape, lag);
+          points += counts->lag_points[index] * weight;
+          cells += counts->lag_cells[index] * weight;
         }
     }
+  diagonal_lines[0] = 0;
+  counts->points = points;
+  counts->cells = cells;
 }
 
 static void

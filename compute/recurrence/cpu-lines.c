@@ -2,6 +2,22 @@
  * plain bit strings; the work on those then follows the number of runs, not of cells. */
 #include "recurrence/cpu.h"
 
+#include <string.h>
+
+typedef uint16_t Positions __attribute__ ((vector_size (16)));
+
+static Positions bits_of_byte[256];
+static uint8_t count_of_byte[256];
+
+__attribute__ ((constructor)) static void
+fill_tables (void)
+{
+  for (int byte = 0; byte < 256; byte++)
+    for (int bit = 0; bit < 8; bit++)
+      if (byte >> bit & 1)
+        bits_of_byte[byte][count_of_byte[byte]++] = bit;
+}
+
 /* One line: the bits from `begin` up to `end`. */
 typedef struct
 {
@@ -59,49 +75,56 @@ transpose (uint64_t *lines, size_t n)
       }
 }
 
-/* Writes `n` positions, of which those past the last set bit are rubbish. */
-RECURRENCE_BODY void
-write_positions (uint32_t *out, uint32_t base, uint64_t *word, int n)
-{
-#pragma GCC unroll 8
-  for (int k = 0; k < n; k++)
-    {
-      out[k] = base + (*word != 0 ? __builtin_ctzll (*word) : 64);
-      *word &= *word - 1;
-      /* Keeps the compiler from packing these into vectors, which is slower. */
-      __asm__("" ::: "memory");
-    }
-}
-
-/* Lists the positions inside the line at which the colour changes. Writing a few too many for each
- * word spares most of the branches that would be mispredicted. */
+/* Finds the words in which the colour changes, with a bit for each change inside the line. */
 RECURRENCE_BODY uint32_t
-find_changes (const Line *line, uint32_t *changes)
+find_busy_words (const Line *line, uint64_t *restrict changes, uint16_t *restrict busy)
 {
   const uint32_t first = line->begin / 64, last = (line->end - 1) / 64;
-  const uint64_t last_mask = G_MAXUINT64 >> (63 - (line->end - 1) % 64);
-  uint64_t mask = G_MAXUINT64 << line->begin % 64 << 1, carry = 0, gap_carry = 0;
-  uint32_t *out = changes;
+  const uint64_t *restrict bits = line->bits, *restrict present = line->present;
+  uint32_t n = 0;
 
-  for (uint32_t w = first; w <= last; w++, mask = G_MAXUINT64)
+  changes[first] = bits[first] ^ bits[first] << 1;
+  for (size_t w = first + 1; w <= last; w++)
+    changes[w] = bits[w] ^ (bits[w] << 1 | bits[w - 1] >> 63);
+  for (size_t w = first; present != NULL && w <= last; w++)
+    changes[w] |= present[w] ^ (present[w] << 1 | (w > 0 ? present[w - 1] >> 63 : 0));
+  changes[first] &= G_MAXUINT64 << line->begin % 64 << 1;
+  changes[last] &= G_MAXUINT64 >> (63 - (line->end - 1) % 64);
+
+  for (uint32_t w = first; w <= last; w++)
     {
-      uint64_t word = line->bits[w] ^ (line->bits[w] << 1 | carry);
-
-      carry = line->bits[w] >> 63;
-      if (line->present != NULL)
-        {
-          word |= line->present[w] ^ (line->present[w] << 1 | gap_carry);
-          gap_carry = line->present[w] >> 63;
-        }
-      word &= w == last ? mask & last_mask : mask;
-
-      const uint32_t n = __builtin_popcountll (word);
-      write_positions (out, w * 64, &word, 8);
-      for (uint32_t done = 8; done < n; done += 8)
-        write_positions (out + done, w * 64, &word, 8);
-      out += n;
+      busy[n] = w;
+      n += changes[w] != 0;
     }
-  return out - changes;
+  return n;
+}
+
+/* Lists the positions inside the line at which the colour changes. They come at random, so this
+ * has no branch on them: each byte writes eight positions, and the next overwrites the surplus. */
+RECURRENCE_BODY uint32_t
+find_changes (const Line *line, uint16_t *positions)
+{
+  uint64_t changes[RECURRENCE_CPU_LARGEST_SIDE / 64];
+  uint16_t busy[RECURRENCE_CPU_LARGEST_SIDE / 64];
+  const uint32_t n = find_busy_words (line, changes, busy);
+  uint16_t *out = positions;
+
+  for (uint32_t b = 0; b < n; b++)
+    {
+      const uint64_t word = changes[busy[b]];
+      Positions base = (Positions){ 0 } + (uint16_t) (busy[b] * 64);
+
+#pragma GCC unroll 8
+      for (int shift = 0; shift < 64; shift += 8, base += 8)
+        {
+          const uint8_t byte = word >> shift;
+          const Positions found = bits_of_byte[byte] + base;
+
+          memcpy (out, &found, sizeof found);
+          out += count_of_byte[byte];
+        }
+    }
+  return out - positions;
 }
 
 RECURRENCE_BODY uint32_t
@@ -119,19 +142,28 @@ count_points (const Line *line)
 RECURRENCE_BODY RecurrenceEnds
 scan_line (const RecurrenceCpuTile *self, const Line *line, uint32_t *black, uint32_t *white)
 {
-  const uint32_t *changes = self->changes;
+  const uint16_t *changes = self->changes;
   const uint32_t n = find_changes (line, self->changes);
   const uint32_t colour = get_colour (line, line->begin);
 
   if (n == 0)
     return (RecurrenceEnds){ recurrence_run (line->end - line->begin, colour, RECURRENCE_GAP) };
 
-  if (line->present == NULL)
+  if (line->present == NULL && white == NULL)
+    for (size_t c = colour == RECURRENCE_BLACK; c + 1 < n; c += 2)
+      black[changes[c + 1] - changes[c]]++;
+  else if (line->present == NULL)
     {
-      for (uint32_t c = colour == RECURRENCE_BLACK; c + 1 < n; c += 2)
-        black[changes[c + 1] - changes[c]]++;
-      for (uint32_t c = colour == RECURRENCE_WHITE; white != NULL && c + 1 < n; c += 2)
-        white[changes[c + 1] - changes[c]]++;
+      uint32_t *second = colour == RECURRENCE_BLACK ? white : black;
+      uint32_t *third = colour == RECURRENCE_BLACK ? black : white;
+
+      for (size_t c = 0; c + 2 < n; c += 2)
+        {
+          second[changes[c + 1] - changes[c]]++;
+          third[changes[c + 2] - changes[c + 1]]++;
+        }
+      if (n % 2 == 0)
+        second[changes[n - 1] - changes[n - 2]]++;
     }
   else
     for (uint32_t c = 0, before = colour, now = get_colour (line, changes[0]); c + 1 < n; c++)

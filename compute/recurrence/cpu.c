@@ -261,7 +261,7 @@ lay_out (Work *self, char *block)
   self->base.present_x = take (block, &used, task->width / 8);
   self->base.present_y = take (block, &used, task->height / 8);
   self->base.lines = take (block, &used, sizeof (uint64_t) * task->longest);
-  self->base.changes = take (block, &used, sizeof (uint32_t) * (task->longest + 64));
+  self->base.changes = take (block, &used, sizeof (uint16_t) * (task->longest + 64));
   return used;
 }
 

@@ -11,6 +11,9 @@
 #define RECURRENCE_AVX2
 #endif
 
+/* Its bits stay in the processor's cache, and a position in it fits 16 bits. */
+#define RECURRENCE_CPU_LARGEST_SIDE 4096
+
 /* For a body that is compiled once more inside each RECURRENCE_AVX2 caller. */
 #define RECURRENCE_BODY static inline __attribute__ ((always_inline))
 
@@ -24,7 +27,7 @@ typedef struct
   uint64_t *bits;                  /* [height / 64][width] */
   uint64_t *present_x, *present_y; /* A bit for each vector. */
   uint64_t *lines;                 /* [64][longest / 64], for the lines being read. */
-  uint32_t *changes;               /* [longest + 64], where one line changes colour. */
+  uint16_t *changes;               /* [longest + 64], where one line changes colour. */
 } RecurrenceCpuTile;
 
 /* Applies the float filter to 64 rows of `n` columns. `x` is [n][components] and `y`, aligned, is

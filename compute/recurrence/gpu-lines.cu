@@ -1,11 +1,20 @@
 /* Reads lines and the picture off a tile's bits. Each thread follows one column, row or diagonal; a
  * warp turns squares of 32 × 32 bits so that every thread gets its own line's. */
+#include <type_traits>
+
 #include "recurrence/gpu.h"
 
 namespace
 {
 
-constexpr uint32_t THREADS = 256;
+constexpr uint32_t THREADS = 128;
+
+/* Scanning waits on latencies, so it wants as many threads on a multiprocessor as can be had. */
+#if __CUDA_ARCH__ >= 800
+constexpr uint32_t SCAN_BLOCKS = 10;
+#else
+constexpr uint32_t SCAN_BLOCKS = 7;
+#endif
 
 /* Shorter runs are counted in shared memory. Longer ones are rare by their very length. */
 constexpr int SHORT = 1024;
@@ -16,30 +25,81 @@ constexpr int TO_BLACK = SHORT + 16;
 /* Where the head of a line seems to start: so far back that it takes the path of long runs. */
 constexpr int LONG_AGO = 1 << 29;
 
-/* Thread m gets cell m of every thread's word. */
-__device__ inline uint32_t
-transpose (uint32_t word)
+/* A tile's bits are too many for the cache, so a word is asked for this many turns early. */
+constexpr int AHEAD = 6;
+
+__device__ inline void
+prefetch (const uint32_t *word)
 {
-  uint32_t second_halves = 0x0000FFFF;
-
-#pragma unroll
-  for (uint32_t half = 16; half > 0; half /= 2, second_halves ^= second_halves << half)
-    {
-      const bool second = threadIdx.x & half;
-      const uint32_t other = __shfl_xor_sync (ALL, word, half);
-      const uint32_t kept = second ? second_halves : ~second_halves;
-
-      word = (word & kept) | (__funnelshift_l (other, other, second ? half : 32 - half) & ~kept);
-    }
-  return word;
+  asm volatile ("prefetch.global.L2 [%0];" ::"l"(word));
 }
+
+/* Hides a value's origin, so that it stays in a register and is not derived afresh for each word. */
+__device__ inline uint32_t
+pin (uint32_t value)
+{
+  return __shfl_sync (ALL, value, threadIdx.x % 32);
+}
+
+/* Gives thread m cell m of every thread's word, by swapping ever smaller blocks. */
+struct Transposer
+{
+  uint32_t byte_orders[2], kept[3], turns[3];
+
+  __device__ inline Transposer ()
+  {
+    const uint32_t second_halves[] = { 0x0F0F0F0F, 0x33333333, 0x55555555 };
+
+    byte_orders[0] = pin (threadIdx.x & 16 ? 0x5410 : 0x3276);
+    byte_orders[1] = pin (threadIdx.x & 8 ? 0x6240 : 0x3715);
+#pragma unroll
+    for (uint32_t s = 0, half = 4; s < 3; s++, half /= 2)
+      {
+        kept[s] = pin (threadIdx.x & half ? second_halves[s] : ~second_halves[s]);
+        turns[s] = pin (threadIdx.x & half ? half : 32 - half);
+      }
+  }
+
+  __device__ inline uint32_t
+  operator() (uint32_t word) const
+  {
+#pragma unroll
+    for (int s = 0; s < 2; s++)
+      asm ("prmt.b32 %0, %0, %1, %2;"
+           : "+r"(word)
+           : "r"(__shfl_xor_sync (ALL, word, 16 >> s)), "r"(byte_orders[s]));
+#pragma unroll
+    for (int s = 0; s < 3; s++)
+      {
+        const uint32_t other = __shfl_xor_sync (ALL, word, 4 >> s);
+
+        /* kept ? word : turned, bit by bit. */
+        asm ("lop3.b32 %0, %1, %0, %2, 0xCA;"
+             : "+r"(word)
+             : "r"(kept[s]), "r"(__funnelshift_l (other, other, turns[s])));
+      }
+    return word;
+  }
+};
 
 /* The counters of a block. */
 struct Tally
 {
-  uint32_t *shared;
+  uint32_t short_runs;     /* An address in shared memory. */
   uint32_t *white, *black; /* In global memory; `white` is null for diagonals. */
   bool inner;
+
+  __device__ inline uint32_t
+  get_counters (uint32_t colour) const
+  {
+    return short_runs + (colour & 1) * TO_BLACK * sizeof (uint32_t);
+  }
+
+  __device__ static inline void
+  add_short (uint32_t counters, int length, uint32_t n = 1)
+  {
+    asm volatile ("red.shared.add.u32 [%0], %1;" ::"r"(counters + length * 4), "r"(n));
+  }
 
   __device__ inline void
   add_long (uint32_t colour, int length) const
@@ -51,22 +111,25 @@ struct Tally
   }
 };
 
+/* Clears the first change of a word, and gives its bit. */
+__device__ inline int
+pop (uint32_t &changes)
+{
+  const int bit = 31 - __clz (changes);
+
+  changes ^= 1U << bit;
+  return bit;
+}
+
 /* Follows the cells of one line from `begin` up to `end`, a word at a time. */
 template <bool GAPS> struct Scanner
 {
   const Tally &tally;
   const int begin, end;
   int start = LONG_AGO; /* The bit at which the open run began, counted in the word in hand. */
-  int colour_offset = 0;
-  uint32_t colour = 0, before = 0; /* Kept only with gaps; without, colours just alternate. */
-  uint32_t last_bits = 0, last_present = 0;
+  uint32_t colour = 0;
+  uint32_t before = 0; /* The colour before that; without gaps, simply the other one. */
   RecurrenceRun head = {};
-
-  __device__ inline uint32_t
-  get_colour () const
-  {
-    return GAPS ? colour : colour_offset != 0;
-  }
 
   __device__ static inline uint32_t
   colour_at (int bit, uint32_t bits, uint32_t present)
@@ -74,29 +137,29 @@ template <bool GAPS> struct Scanner
     return GAPS && !(present >> bit & 1) ? RECURRENCE_GAP : bits >> bit & 1;
   }
 
-  /* Closes the open run at the first of `changes`. Only a word's first can be long. */
-  template <bool FIRST>
-  __device__ inline void
-  close_run (uint32_t &changes, int position, uint32_t bits, uint32_t present)
+  __device__ inline bool
+  is_line (uint32_t after) const
   {
-    const int bit = 31 - __clz (changes);
-    const int length = start - bit;
-    const uint32_t after = GAPS ? colour_at (bit, bits, present) : colour_offset == 0;
-    const bool is_line = !GAPS || recurrence_is_line (colour, before, after, tally.inner);
+    return !GAPS || recurrence_is_line (colour, before, after, tally.inner);
+  }
 
-    if (!FIRST || length < SHORT)
+  /* Closes the open run, which may be long, at a change to the colour `after`. */
+  __device__ inline void
+  close_run (int position, int bit, uint32_t after)
+  {
+    const int length = start - bit;
+
+    if (__builtin_expect (length < SHORT, true))
       {
-        if (is_line)
-          atomicAdd (&tally.shared[colour_offset + length], 1);
+        if (is_line (after))
+          tally.add_short (tally.get_counters (colour), length);
       }
     else if (length >= LONG_AGO / 2)
-      head = recurrence_run (position + 31 - bit - begin, get_colour (), after);
-    else if (is_line)
-      tally.add_long (get_colour (), length);
+      head = recurrence_run (position + 31 - bit - begin, colour, after);
+    else if (is_line (after))
+      tally.add_long (colour, length);
 
-    changes ^= 1U << bit;
     start = bit;
-    colour_offset = GAPS ? (after & 1) * TO_BLACK : colour_offset ^ TO_BLACK;
     before = colour;
     colour = after;
   }
@@ -106,28 +169,47 @@ template <bool GAPS> struct Scanner
   __device__ inline void
   take (int position, uint32_t bits, uint32_t present)
   {
-    uint32_t changes = bits ^ __funnelshift_r (bits, last_bits, 1);
+    uint32_t changes = bits ^ __funnelshift_r (bits, colour, 1);
 
     if (GAPS)
-      changes |= present ^ __funnelshift_r (present, last_present, 1);
-    last_bits = bits;
-    last_present = present;
-
+      changes |= present ^ __funnelshift_r (present, colour != RECURRENCE_GAP, 1);
     if (EDGE)
       {
         changes &= get_span (begin + 1 - position, end - position);
         if (position <= begin && begin < position + 32)
-          {
-            colour = colour_at (31 - (begin - position), bits, present);
-            colour_offset = (colour & 1) * TO_BLACK;
-          }
+          colour = colour_at (31 - (begin - position), bits, present);
       }
 
     if (changes != 0)
       {
-        close_run<true> (changes, position, bits, present);
-        while (changes != 0)
-          close_run<false> (changes, position, bits, present);
+        const int first = pop (changes);
+
+        close_run (position, first, colour_at (first, bits, present));
+
+        /* Away from gaps the colours just alternate, and every run is a line. */
+        if (!GAPS || (present == ALL && before != RECURRENCE_GAP))
+          {
+            uint32_t counters = tally.get_counters (colour);
+            const uint32_t both = tally.get_counters (0) + tally.get_counters (1);
+
+            while (changes != 0)
+              {
+                const int bit = pop (changes);
+
+                tally.add_short (counters, start - bit);
+                counters = both - counters;
+                start = bit;
+              }
+            colour = bits >> start & 1;
+            before = !colour;
+          }
+        else
+          while (changes != 0)
+            {
+              const int bit = pop (changes);
+
+              close_run (position, bit, colour_at (bit, bits, present));
+            }
       }
     start += 32;
   }
@@ -136,49 +218,20 @@ template <bool GAPS> struct Scanner
   __device__ inline RecurrenceEnds
   finish (int position) const
   {
-    const uint32_t now = get_colour ();
-
     if (head.length == 0)
-      return { recurrence_run (end - begin, now, RECURRENCE_GAP), {} };
-    return { head, recurrence_run (end - (position + 31 - start), now, GAPS ? before : !now) };
+      return { recurrence_run (end - begin, colour, RECURRENCE_GAP), {} };
+    return { head, recurrence_run (end - (position + 31 - start), colour, GAPS ? before : !colour) };
   }
 };
 
-/* Feeds a scanner the words from `first` up to `end`, of which `edges` at either end may reach
- * beyond the line. Each is fetched a turn before it is shaped and used. */
-template <bool GAPS, typename Fetch, typename Shape>
-__device__ inline RecurrenceEnds
-scan (Scanner<GAPS> &scanner, int first, int end, int edges, const uint32_t *present, Fetch fetch,
-      Shape shape)
-{
-  auto next = fetch (first);
-  auto step = [&] (int word) {
-    const uint32_t bits = shape (word, next);
-
-    if (word + 1 < end)
-      next = fetch (word + 1);
-    return bits;
-  };
-
-  for (int word = first; word < end;)
-    {
-      scanner.template take<true> (word * 32, step (word), GAPS ? present[word] : ALL);
-      if (++word >= first + edges)
-        for (; word < end - edges; word++)
-          scanner.template take<false> (word * 32, step (word), GAPS ? present[word] : ALL);
-    }
-  return scanner.finish (end * 32);
-}
-
-/* A column, or a row, which is a column of the mirror image. */
-template <bool GAPS, bool ROW>
+/* A column, or a row, which is a column of the mirror image. PLAIN tiles have no gaps and no band. */
+template <bool PLAIN, bool ROW>
 __device__ inline void
-scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Tally &tally,
-              int line)
+scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Tally &tally, int line)
 {
   const RecurrenceTask &task = batch.task;
   const int lines = ROW ? tile.height : tile.width, length = ROW ? tile.width : tile.height;
-  const int lane = threadIdx.x % 32;
+  const int lane = threadIdx.x % 32, last = (length - 1) / 32;
 
   if (line - lane >= lines)
     return;
@@ -186,27 +239,54 @@ scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Ta
   const uint32_t *present = batch.present + get_mask_offset (task, blockIdx.y);
   const uint32_t *across = present + (ROW ? task.width / 32 : 0);
   const uint32_t *along = present + (ROW ? 0 : task.width / 32);
-  const uint32_t *bits =
-      get_bits (batch, blockIdx.y) + (ROW ? line / 32 * task.width + lane : line);
+  const uint32_t *bits = get_bits (batch, blockIdx.y) + (ROW ? line / 32 * task.width + lane : line);
   const uint32_t stride = ROW ? 32 : task.width;
   const int on_diagonal = ROW ? line + tile.lag : line - tile.lag;
-  const bool banded = touches_band (task, tile);
-  const bool missing = !(across[line / 32] >> (31 - lane) & 1);
+  const uint32_t line_present = (int) (across[line / 32] << lane) >> 31;
+  const Transposer transpose;
+  Scanner<!PLAIN> scanner = { tally, 0, length };
 
-  /* A missing line is given no cells, and so no changes. */
-  Scanner<GAPS> scanner = { tally, 0, missing ? 0 : length };
-  const int words = (length + 31) / 32;
-  const RecurrenceEnds ends = scan (
-      scanner, 0, words, GAPS ? words : 1, along, [&] (int word) { return bits[word * stride]; },
-      [&] (int word, uint32_t fetched) {
-        const uint32_t cells = ROW ? transpose (fetched) : fetched;
+  auto take = [&] (auto edge, int word, uint32_t fetched) {
+    const uint32_t cells = ROW ? transpose (fetched) : fetched;
 
-        return banded ? cells & ~get_band (on_diagonal - word * 32, task.band) : cells;
-      });
+    scanner.template take<edge.value> (
+        word * 32, PLAIN ? cells : cells & ~get_band (on_diagonal - word * 32, task.band),
+        PLAIN ? ALL : along[word] & line_present);
+  };
 
-  get_part<RecurrenceEnds> (batch, blockIdx.y, ROW ? task.rows_at : task.columns_at)[line] =
-      missing ? RecurrenceEnds{ recurrence_run (length, RECURRENCE_GAP, RECURRENCE_GAP), {} }
-              : ends;
+  /* Each word is fetched a turn before it is needed. */
+  take (std::true_type (), 0, *bits);
+  if (last > 0)
+    {
+      uint32_t next = *(bits += stride);
+
+#pragma unroll 2
+      for (int word = 1; word < last; word++)
+        {
+          const uint32_t fetched = next;
+
+          next = *(bits += stride);
+          if (word + AHEAD < last)
+            prefetch (bits + AHEAD * stride);
+          take (std::false_type (), word, fetched);
+        }
+      take (std::true_type (), last, next);
+    }
+  get_part<RecurrenceEnds> (batch, blockIdx.y, ROW ? task.rows_at : task.columns_at)[line]
+      = scanner.finish ((last + 1) * 32);
+}
+
+/* Counts and clears the runs of one or two 1s inside a word. They are most of the runs, and along a
+ * diagonal the 0s around them are not counted. */
+__device__ inline uint32_t
+take_shortest (uint32_t bits, uint32_t &ones, uint32_t &twos)
+{
+  const uint32_t zeros = ~bits, ends = bits & zeros << 1;
+  const uint32_t one = ends & zeros >> 1, two = ends & bits >> 1 & zeros >> 2;
+
+  ones += __popc (one);
+  twos += __popc (two);
+  return bits ^ (one + two * 3);
 }
 
 /* Shifting each column down by its own index turns diagonals into rows. */
@@ -222,25 +302,49 @@ scan_diagonal (const RecurrenceBatch &batch, const RecurrenceTile &tile, const T
     return;
 
   const uint32_t *bits = get_bits (batch, blockIdx.y) + lane;
-  const uint32_t pitch = task.width;
+  const int pitch = task.width;
   const uint32_t counted = abs (tile.lag + k) >= task.theiler ? ALL : 0;
+  const Transposer transpose;
   Scanner<false> scanner = { tally, max (0, -k), min (width, height - k) };
-  uint32_t points = 0, cells = max (scanner.end - scanner.begin, 0);
+  uint32_t points = 0, cells = max (scanner.end - scanner.begin, 0), ones = 0, twos = 0;
 
-  const RecurrenceEnds ends = scan (
-      scanner, first, end, 2, nullptr,
-      [&] (int block) {
-        const int word = block + up;
+  auto shear = [&] (uint32_t lower, uint32_t upper) {
+    const uint32_t line = transpose (__funnelshift_l (upper, lower, lane));
 
-        return make_uint2 (word >= 0 ? bits[word * pitch + block * 32] : 0,
-                           word + 1 < words ? bits[(word + 1) * pitch + block * 32] : 0);
-      },
-      [&] (int, uint2 fetched) {
-        const uint32_t line = transpose (__funnelshift_l (fetched.y, fetched.x, lane));
+    points += __popc (line);
+    return line & counted;
+  };
 
-        points += __popc (line);
-        return line & counted;
-      });
+  /* A warp's lines all begin in its first two blocks, and end in its last two. */
+  for (int block = first; block < end; block++)
+    {
+      if (block == first + 2 && block < end - 2)
+        {
+          const uint32_t *at = bits + (block + up) * pitch + block * 32;
+          uint2 next = make_uint2 (at[0], at[pitch]);
+
+#pragma unroll 2
+          for (; block < end - 2; block++)
+            {
+              const uint2 fetched = next;
+
+              at += pitch + 32;
+              next = make_uint2 (at[0], at[pitch]);
+              if (block + AHEAD < end - 2)
+                prefetch (at + AHEAD * (pitch + 32) + pitch);
+              scanner.take<false> (block * 32,
+                                   take_shortest (shear (fetched.x, fetched.y), ones, twos), ALL);
+            }
+        }
+
+      const int word = block + up;
+      scanner.take<true> (block * 32,
+                          shear (word >= 0 ? bits[word * pitch + block * 32] : 0,
+                                 word + 1 < words ? bits[(word + 1) * pitch + block * 32] : 0),
+                          ALL);
+    }
+  tally.add_short (tally.get_counters (RECURRENCE_BLACK), 1, ones);
+  tally.add_short (tally.get_counters (RECURRENCE_BLACK), 2, twos);
 
   if (tile.has_gaps)
     {
@@ -253,13 +357,13 @@ scan_diagonal (const RecurrenceBatch &batch, const RecurrenceTile &tile, const T
                          & __funnelshift_l (word + 1 < words ? present_y[word + 1] : 0,
                                             word >= 0 ? present_y[word] : 0, lane));
     }
-  get_part<RecurrenceDiagonal> (batch, blockIdx.y,
-                                task.diagonals_at)[(int) task.width + k] = { ends, points, cells };
+  get_part<RecurrenceDiagonal> (batch, blockIdx.y, task.diagonals_at)[(int) task.width + k]
+      = { scanner.finish (end * 32), points, cells };
 }
 
 /* The blocks of a tile take its diagonals, then its rows, then its columns: the dearest first. */
 __global__ void
-__launch_bounds__ (THREADS) scan_lines (const __grid_constant__ RecurrenceBatch batch,
+__launch_bounds__ (THREADS, SCAN_BLOCKS) scan_lines (const __grid_constant__ RecurrenceBatch batch,
                                         uint32_t diagonal_blocks, uint32_t row_blocks)
 {
   __shared__ uint32_t counts[TO_BLACK + SHORT];
@@ -270,9 +374,10 @@ __launch_bounds__ (THREADS) scan_lines (const __grid_constant__ RecurrenceBatch 
   const int line =
       (blockIdx.x - (diagonals ? 0 : diagonal_blocks + (rows ? 0 : row_blocks))) * THREADS
       + threadIdx.x;
+  const bool plain = !tile.has_gaps && !touches_band (task, tile);
   uint32_t *histograms = get_part<uint32_t> (batch, blockIdx.y, task.histograms_at);
   const Tally tally = {
-    counts,
+    pin (__cvta_generic_to_shared (counts)),
     diagonals ? nullptr : histograms + RECURRENCE_WHITE_LINES * (task.longest + 1),
     histograms
         + (diagonals ? RECURRENCE_DIAGONAL_LINES : RECURRENCE_VERTICAL_LINES) * (task.longest + 1),
@@ -287,11 +392,11 @@ __launch_bounds__ (THREADS) scan_lines (const __grid_constant__ RecurrenceBatch 
 
   if (diagonals)
     scan_diagonal (batch, tile, tally, line - (int) task.width);
-  else if (rows && tile.has_gaps)
+  else if (rows && plain)
     scan_upright<true, true> (batch, tile, tally, line);
   else if (rows)
     scan_upright<false, true> (batch, tile, tally, line);
-  else if (tile.has_gaps)
+  else if (plain)
     scan_upright<true, false> (batch, tile, tally, line);
   else
     scan_upright<false, false> (batch, tile, tally, line);

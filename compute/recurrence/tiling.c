@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "recurrence/cpu.h"
+
 /* Tile sides are powers of two, so that the pixels of a picture never straddle a seam. */
 #define SMALLEST_SIDE 64
 
@@ -14,7 +16,7 @@ typedef struct
   gsize across;   /* …this many along a side. */
 } Taste;
 
-static const Taste cpu_taste = { 4096, 512, 16 };
+static const Taste cpu_taste = { RECURRENCE_CPU_LARGEST_SIDE, 512, 16 };
 static const Taste gpu_taste = { 65536, 4096, 6 };
 
 /* A tile of the largest size is short enough with up to this many components. */
