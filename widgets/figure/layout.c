@@ -18,7 +18,7 @@
 
 typedef struct
 {
-  AssayLayout *layout;
+  AssayFigureLayout *layout;
   const AssayAxis *axes;
   const AssayViewport *viewport;
   PangoContext *fonts;
@@ -59,7 +59,7 @@ find_aspect (const Grid *self)
 static void
 place_panels (Grid *self, double width, double height)
 {
-  AssayLayout *layout = self->layout;
+  AssayFigureLayout *layout = self->layout;
   const double strip_size = round (CLAMP (MIN (width, height) * 0.1, 52, 76));
   const double room_across = width - 2 * PAGE_MARGIN;
   const double room_up = height - 2 * PAGE_MARGIN - self->legend_height;
@@ -201,7 +201,7 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
 static void
 align_captions (Grid *self)
 {
-  const AssayLayout *layout = self->layout;
+  const AssayFigureLayout *layout = self->layout;
   AssayPanelLayout *end = layout->panels + layout->n_panels;
 
   for (AssayPanelLayout *item = layout->panels; item < end; item++)
@@ -295,7 +295,7 @@ arrange_own_legend (Grid *self, const AssayFigure *figure, guint index)
 static void
 settle (Grid *self, const AssayFigure *figure, double width, double height)
 {
-  AssayLayout *layout = self->layout;
+  AssayFigureLayout *layout = self->layout;
   const gboolean shares_legend = assay_legend_can_be_shared (figure);
 
   self->margin_grew = TRUE;
@@ -316,11 +316,11 @@ settle (Grid *self, const AssayFigure *figure, double width, double height)
     }
 }
 
-AssayLayout *
-assay_layout_new (const AssayFigure *figure, const AssayViewport *viewport, PangoContext *fonts,
-                  double width, double height)
+AssayFigureLayout *
+assay_figure_layout_new (const AssayFigure *figure, const AssayViewport *viewport,
+                         PangoContext *fonts, double width, double height)
 {
-  AssayLayout *self = g_new0 (AssayLayout, 1);
+  AssayFigureLayout *self = g_new0 (AssayFigureLayout, 1);
   guint n_axes, n_columns = 1, n_rows = 1;
   const AssayPanel *panels = assay_figure_get_panels (figure, &self->n_panels);
 
@@ -355,7 +355,7 @@ assay_layout_new (const AssayFigure *figure, const AssayViewport *viewport, Pang
 }
 
 void
-assay_layout_free (AssayLayout *self)
+assay_figure_layout_free (AssayFigureLayout *self)
 {
   for (guint i = 0; i < self->n_panels; i++)
     {

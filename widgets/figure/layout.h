@@ -46,15 +46,16 @@ typedef struct
   GArray *legend;   /* Of AssayLegendEntry. */
   AssayRect bounds; /* Square panels leave some of the page unused. */
   double line_height;
-} AssayLayout;
+} AssayFigureLayout;
 
 /* Borrows from the figure. */
-AssayLayout *assay_layout_new (const AssayFigure *figure, const AssayViewport *viewport,
-                               PangoContext *fonts, double width, double height);
-void assay_layout_free (AssayLayout *self);
+AssayFigureLayout *assay_figure_layout_new (const AssayFigure *figure,
+                                            const AssayViewport *viewport, PangoContext *fonts,
+                                            double width, double height);
+void assay_figure_layout_free (AssayFigureLayout *self);
 
 /* An axis's caption, made to fit along a side of this length. */
 AssayLabel assay_axis_layout_get_caption (const AssayAxisLayout *self, double length,
                                           gboolean upright);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayLayout, assay_layout_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayFigureLayout, assay_figure_layout_free)

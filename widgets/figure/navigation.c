@@ -15,7 +15,7 @@ typedef struct
 
 /* A strip stands for the main panel that shares its axis. */
 static AssayGrip
-grip_panel (const AssayLayout *layout, guint index, gboolean x, gboolean y)
+grip_panel (const AssayFigureLayout *layout, guint index, gboolean x, gboolean y)
 {
   const AssayPanel *panel = layout->panels[index].panel;
 
@@ -37,7 +37,7 @@ grip_panel (const AssayLayout *layout, guint index, gboolean x, gboolean y)
 AssayGrip
 assay_scene_find_grip (const AssayScene *self, AssayPoint place)
 {
-  const AssayLayout *layout = self->layout;
+  const AssayFigureLayout *layout = self->layout;
 
   for (guint i = 0; i < layout->n_panels; i++)
     if (assay_rect_contains (layout->panels[i].projection.area, place))
@@ -162,7 +162,7 @@ assay_scene_pan (AssayScene *self, AssayGrip grip, AssayPoint offset)
 
 /* The axes of a main panel that no earlier one has, so that each axis moves once. */
 static AssayGrip
-grip_new_axes (const AssayLayout *layout, guint index)
+grip_new_axes (const AssayFigureLayout *layout, guint index)
 {
   const AssayPanel *panel = layout->panels[index].panel;
   AssayGrip grip = { index, !panel->marginal, !panel->marginal };

@@ -45,7 +45,7 @@ assay_scene_free (AssayScene *self)
       g_clear_pointer (&self->layers[i].detail, assay_detail_unref);
       g_clear_pointer (&self->layers[i].overview, assay_detail_unref);
     }
-  g_clear_pointer (&self->layout, assay_layout_free);
+  g_clear_pointer (&self->layout, assay_figure_layout_free);
   g_clear_object (&self->page.fonts);
   g_free (self->layers);
   g_free (self->viewport);
@@ -58,9 +58,9 @@ assay_scene_arrange (AssayScene *self, const AssayPage *page)
 {
   g_set_object (&self->page.fonts, page->fonts);
   self->page = *page;
-  g_clear_pointer (&self->layout, assay_layout_free);
-  self->layout =
-      assay_layout_new (self->figure, self->viewport, page->fonts, page->width, page->height);
+  g_clear_pointer (&self->layout, assay_figure_layout_free);
+  self->layout = assay_figure_layout_new (self->figure, self->viewport, page->fonts, page->width,
+                                          page->height);
 }
 
 AssayDetailRequest

@@ -33,7 +33,7 @@ typedef struct
 
   /* Once it is arranged. */
   AssayPage page;
-  AssayLayout *layout;
+  AssayFigureLayout *layout;
 } AssayScene;
 
 AssayScene *assay_scene_new (const AssayFigure *figure, GCancellable *cancellable, GError **error);
