@@ -1,0 +1,247 @@
+/* The real assay-cli, run as a user's script would. Each test has a folder of its own. */
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "engine/devices.h"
+#include "support/runs.h"
+
+typedef struct
+{
+  int status;
+  char *out, *err;
+} Outcome;
+
+static void
+outcome_clear (Outcome *self)
+{
+  g_free (self->out);
+  g_free (self->err);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
+
+static char *test_folder;
+
+static GStrv
+make_arguments (const char *words)
+{
+  g_autofree char *program = g_build_filename (test_folder, "../../app/cli/assay-cli", NULL);
+  g_autofree char *quoted = g_shell_quote (program);
+  g_autofree char *line = g_strjoin (" ", quoted, words, NULL);
+  GStrv arguments;
+
+  g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
+  return arguments;
+}
+
+static Outcome
+run (const char *words)
+{
+  g_auto (GStrv) arguments = make_arguments (words);
+  Outcome outcome;
+
+  g_assert_true (g_spawn_sync (NULL, arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, &outcome.out,
+                               &outcome.err, &outcome.status, NULL));
+  g_test_message ("%s\n%s", words, outcome.err);
+  g_assert_true (WIFEXITED (outcome.status));
+  outcome.status = WEXITSTATUS (outcome.status);
+  return outcome;
+}
+
+/* `message` is in the standard output of a success, or the standard error of a failure. */
+static void
+assert_run (const char *words, int status, const char *message)
+{
+  g_auto (Outcome) outcome = run (words);
+
+  g_assert_cmpint (outcome.status, ==, status);
+  assert_contains (status == 0 ? outcome.out : outcome.err, message);
+}
+
+static void
+set_up (gpointer fixture, gconstpointer data)
+{
+  g_assert_no_errno (g_mkdir_with_parents (g_get_user_data_dir (), 0700));
+  g_assert_no_errno (g_chdir (g_get_user_data_dir ()));
+  g_assert_true (g_file_set_contents ("in.csv", "t;x\n1;0\n2;0\n3;1\n4;0\n5;0\n", -1, NULL));
+}
+
+static void
+test_report_and_json (gpointer fixture, gconstpointer data)
+{
+  g_auto (Outcome) json = run ("recurrence in.csv --column=x --threshold 0 --repeat 2 --json");
+  g_auto (Outcome) quiet = run ("recurrence --quiet --column 2 -- in.csv");
+
+  g_assert_cmpint (json.status, ==, 0);
+  g_assert_true (g_str_has_prefix (json.out, "{\n  \"schema\": 1,"));
+  assert_contains (json.out, "\"RR\":0.68,");
+  assert_contains (json.out, "\"rows\":5,\"rows_dropped\":0");
+  assert_contains (json.out, "]},{\"device\":\"cpu\"");
+  g_assert_cmpstr (quiet.out, ==, "");
+  g_assert_cmpstr (quiet.err, ==, "");
+
+  assert_run ("recurrence in.csv --column x --threshold 0", 0, "Distance ≤ threshold");
+  assert_run ("inspect in.csv --json", 0, "\"delimiter\":\";\"");
+}
+
+static void
+test_help (gpointer fixture, gconstpointer data)
+{
+  assert_run ("--help", 0, "recurrence");
+  assert_run ("--version", 0, ASSAY_VERSION);
+  assert_run ("list", 0, "lorenz");
+  assert_run ("devices", 0, assay_devices_get_cpu ()->name);
+  assert_run ("devices --help", 0, "Usage");
+  assert_run ("inspect --help", 0, "--delimiter");
+  assert_run ("recurrence --help", 0, "--theiler-scope");
+}
+
+static void
+test_bad_usage (gpointer fixture, gconstpointer data)
+{
+  assert_run ("", 2, "--help");
+  assert_run ("recurrance in.csv", 2, "recurrence");
+  assert_run ("recurrence", 2, "input file");
+  assert_run ("recurrence in.csv --treshold 1", 2, "--treshold");
+  assert_run ("recurrence in.csv --dim 3", 2, "--dimension?");
+  assert_run ("recurrence in.csv --delay --json", 2, "needs a value");
+  assert_run ("recurrence in.csv --column t --column x", 2, "twice");
+  assert_run ("recurrence absent.csv --dimension 0", 2, "--dimension");
+  assert_run ("recurrence in.csv --column x --device tpu", 2, "--device");
+  assert_run ("recurrence in.csv in.csv --column x", 2, "--cross");
+}
+
+static void
+test_bad_input (gpointer fixture, gconstpointer data)
+{
+  g_auto (Outcome) unknown = run ("recurrence in.csv --column 'y\033[2J'");
+
+  g_assert_cmpint (unknown.status, !=, 0);
+  assert_contains (unknown.err, "y [2J");
+  assert_run ("recurrence absent.csv", 1, "absent.csv");
+  g_assert_true (g_file_set_contents ("words.txt", "Dear reader,\nthis is no table.\n", -1, NULL));
+  assert_run ("recurrence words.txt", 1, "table");
+}
+
+static void
+test_gpu_is_never_silently_the_cpu (gpointer fixture, gconstpointer data)
+{
+  const AssayGpus *gpus = assay_devices_get_gpus ();
+
+  if (gpus->n > 0)
+    {
+      assert_run ("recurrence in.csv --column x --device gpu --json", 0, "{\"device\":\"gpu\"");
+      assert_run ("recurrence in.csv --column x --device compare --json", 0, "\"agree\":true");
+      assert_run ("recurrence in.csv --column x --device gpu:99", 1, "GPU 99");
+    }
+  else
+    {
+      assert_run ("recurrence in.csv --column x --device gpu", 1, gpus->why_none);
+      assert_run ("recurrence in.csv --column x --device compare", 1, gpus->why_none);
+    }
+}
+
+static void
+assert_file_begins (const char *path, const char *start)
+{
+  g_autofree char *text = NULL;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_true (g_str_has_prefix (text, start));
+}
+
+static void
+test_out (gpointer fixture, gconstpointer data)
+{
+  assert_run ("example lorenz l.csv", 0, "--column x");
+  assert_run ("example lorenz l.csv", 1, "exists");
+  assert_run ("recurrence l.csv --column x --rows 1:300 --delay auto --out a/b", 0, "DET");
+  assert_file_begins ("a/b/result.json", "{");
+  assert_file_begins ("a/b/delay_scan.csv", "lag,value");
+  assert_file_begins ("a/b/plot.png", "\x89PNG");
+  assert_run ("recurrence l.csv --column x --window 500 --out c --figure-format pdf", 0,
+              "first_row");
+  assert_file_begins ("c/windows.pdf", "%PDF");
+
+  assert_run ("recurrence a/b/lags.csv --column rate --out a/b", 1, "never overwritten");
+  assert_run ("recurrence l.csv --column x --out l.csv/d", 1, "l.csv/d");
+}
+
+/* The bar shows on a terminal only; once it does, Ctrl-C must end the run and write nothing. */
+static void
+test_progress_and_interrupt (gpointer fixture, gconstpointer data)
+{
+  g_auto (GStrv) arguments =
+      make_arguments ("recurrence w.csv --column temperature --device cpu --repeat 10000 --out o");
+  g_autoptr (GString) shown = g_string_new (NULL);
+  const int terminal = posix_openpt (O_RDWR | O_NOCTTY);
+  char chunk[256];
+  gssize n;
+  GPid child;
+  int status;
+
+  assert_run ("example weather w.csv", 0, "Written");
+  g_assert_no_errno (unlockpt (terminal));
+  const int side = open (ptsname (terminal), O_RDWR | O_NOCTTY);
+  g_assert_true (g_spawn_async_with_fds (NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
+                                         NULL, &child, -1, -1, side, NULL));
+  close (side);
+
+  for (gboolean sent = FALSE; (n = read (terminal, chunk, sizeof chunk)) > 0;)
+    {
+      g_string_append_len (shown, chunk, n);
+      if (!sent && strstr (shown->str, "[#") != NULL)
+        sent = kill (child, SIGINT) == 0;
+    }
+  close (terminal);
+
+  g_assert_cmpint (waitpid (child, &status, 0), ==, child);
+  g_assert_true (WIFSIGNALED (status) && WTERMSIG (status) == SIGINT);
+  assert_contains (shown->str, "ancelled");
+  g_assert_false (g_file_test ("o/result.json", G_FILE_TEST_EXISTS));
+}
+
+static void
+test_broken_plugins_are_skipped (gpointer fixture, gconstpointer data)
+{
+  g_autofree char *path = g_strconcat (".:", test_folder, "/../engine", NULL);
+
+  g_assert_true (g_file_set_contents ("junk.so", "not a library", -1, NULL));
+  g_setenv ("ASSAY_PLUGIN_PATH", path, TRUE);
+  g_auto (Outcome) outcome = run ("list");
+  g_unsetenv ("ASSAY_PLUGIN_PATH");
+
+  g_assert_cmpint (outcome.status, ==, 0);
+  assert_contains (outcome.out, "recurrence");
+  assert_contains (outcome.err, "junk.so");
+  assert_contains (outcome.err, "another version");
+}
+
+static void
+add_test (const char *path, GTestFixtureFunc test)
+{
+  g_test_add_vtable (path, 0, NULL, set_up, test, NULL);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autofree char *program = g_canonicalize_filename (argv[0], NULL);
+  g_autofree char *folder = test_folder = g_path_get_dirname (program);
+
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  add_test ("/cli/report-and-json", test_report_and_json);
+  add_test ("/cli/help", test_help);
+  add_test ("/cli/bad-usage", test_bad_usage);
+  add_test ("/cli/bad-input", test_bad_input);
+  add_test ("/cli/gpu", test_gpu_is_never_silently_the_cpu);
+  add_test ("/cli/out", test_out);
+  add_test ("/cli/interrupt", test_progress_and_interrupt);
+  add_test ("/cli/broken-plugins", test_broken_plugins_are_skipped);
+  return g_test_run ();
+}
