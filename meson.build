@@ -45,4 +45,6 @@ subdir('resources')
 subdir('widgets')
 subdir('app')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

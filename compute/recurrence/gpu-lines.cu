@@ -31,10 +31,11 @@ constexpr int AHEAD = 6;
 __device__ inline void
 prefetch (const uint32_t *word)
 {
-  asm volatile ("prefetch.global.L2 [%0];" ::"l"(word));
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(word));
 }
 
-/* Hides a value's origin, so that it stays in a register and is not derived afresh for each word. */
+/* Hides a value's origin, so that it stays in a register and is not derived afresh for each word.
+ */
 __device__ inline uint32_t
 pin (uint32_t value)
 {
@@ -65,18 +66,18 @@ struct Transposer
   {
 #pragma unroll
     for (int s = 0; s < 2; s++)
-      asm ("prmt.b32 %0, %0, %1, %2;"
-           : "+r"(word)
-           : "r"(__shfl_xor_sync (ALL, word, 16 >> s)), "r"(byte_orders[s]));
+      asm("prmt.b32 %0, %0, %1, %2;"
+          : "+r"(word)
+          : "r"(__shfl_xor_sync (ALL, word, 16 >> s)), "r"(byte_orders[s]));
 #pragma unroll
     for (int s = 0; s < 3; s++)
       {
         const uint32_t other = __shfl_xor_sync (ALL, word, 4 >> s);
 
         /* kept ? word : turned, bit by bit. */
-        asm ("lop3.b32 %0, %1, %0, %2, 0xCA;"
-             : "+r"(word)
-             : "r"(kept[s]), "r"(__funnelshift_l (other, other, turns[s])));
+        asm("lop3.b32 %0, %1, %0, %2, 0xCA;"
+            : "+r"(word)
+            : "r"(kept[s]), "r"(__funnelshift_l (other, other, turns[s])));
       }
     return word;
   }
@@ -98,7 +99,7 @@ struct Tally
   __device__ static inline void
   add_short (uint32_t counters, int length, uint32_t n = 1)
   {
-    asm volatile ("red.shared.add.u32 [%0], %1;" ::"r"(counters + length * 4), "r"(n));
+    asm volatile("red.shared.add.u32 [%0], %1;" ::"r"(counters + length * 4), "r"(n));
   }
 
   __device__ inline void
@@ -220,14 +221,17 @@ template <bool GAPS> struct Scanner
   {
     if (head.length == 0)
       return { recurrence_run (end - begin, colour, RECURRENCE_GAP), {} };
-    return { head, recurrence_run (end - (position + 31 - start), colour, GAPS ? before : !colour) };
+    return { head,
+             recurrence_run (end - (position + 31 - start), colour, GAPS ? before : !colour) };
   }
 };
 
-/* A column, or a row, which is a column of the mirror image. PLAIN tiles have no gaps and no band. */
+/* A column, or a row, which is a column of the mirror image. PLAIN tiles have no gaps and no band.
+ */
 template <bool PLAIN, bool ROW>
 __device__ inline void
-scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Tally &tally, int line)
+scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Tally &tally,
+              int line)
 {
   const RecurrenceTask &task = batch.task;
   const int lines = ROW ? tile.height : tile.width, length = ROW ? tile.width : tile.height;
@@ -239,7 +243,8 @@ scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Ta
   const uint32_t *present = batch.present + get_mask_offset (task, blockIdx.y);
   const uint32_t *across = present + (ROW ? task.width / 32 : 0);
   const uint32_t *along = present + (ROW ? 0 : task.width / 32);
-  const uint32_t *bits = get_bits (batch, blockIdx.y) + (ROW ? line / 32 * task.width + lane : line);
+  const uint32_t *bits =
+      get_bits (batch, blockIdx.y) + (ROW ? line / 32 * task.width + lane : line);
   const uint32_t stride = ROW ? 32 : task.width;
   const int on_diagonal = ROW ? line + tile.lag : line - tile.lag;
   const uint32_t line_present = (int) (across[line / 32] << lane) >> 31;
@@ -272,8 +277,8 @@ scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Ta
         }
       take (std::true_type (), last, next);
     }
-  get_part<RecurrenceEnds> (batch, blockIdx.y, ROW ? task.rows_at : task.columns_at)[line]
-      = scanner.finish ((last + 1) * 32);
+  get_part<RecurrenceEnds> (batch, blockIdx.y, ROW ? task.rows_at : task.columns_at)[line] =
+      scanner.finish ((last + 1) * 32);
 }
 
 /* Counts and clears the runs of one or two 1s inside a word. They are most of the runs, and along a
@@ -357,14 +362,15 @@ scan_diagonal (const RecurrenceBatch &batch, const RecurrenceTile &tile, const T
                          & __funnelshift_l (word + 1 < words ? present_y[word + 1] : 0,
                                             word >= 0 ? present_y[word] : 0, lane));
     }
-  get_part<RecurrenceDiagonal> (batch, blockIdx.y, task.diagonals_at)[(int) task.width + k]
-      = { scanner.finish (end * 32), points, cells };
+  get_part<RecurrenceDiagonal> (batch, blockIdx.y, task.diagonals_at)[(int) task.width + k] = {
+    scanner.finish (end * 32), points, cells
+  };
 }
 
 /* The blocks of a tile take its diagonals, then its rows, then its columns: the dearest first. */
 __global__ void
 __launch_bounds__ (THREADS, SCAN_BLOCKS) scan_lines (const __grid_constant__ RecurrenceBatch batch,
-                                        uint32_t diagonal_blocks, uint32_t row_blocks)
+                                                     uint32_t diagonal_blocks, uint32_t row_blocks)
 {
   __shared__ uint32_t counts[TO_BLACK + SHORT];
   const RecurrenceTask &task = batch.task;
