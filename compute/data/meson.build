@@ -15,7 +15,7 @@ compute_sources += files(
   'sentinels.c',
   'table.c',
   'binary/element.c',
-  'binary/layout.c',
+  'binary/schema.c',
   'binary/slab.c',
   'cells/cell.c',
   'cells/nearest.cpp',

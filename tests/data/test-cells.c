@@ -13,7 +13,7 @@ typedef struct
   double first, second;
 } Case;
 
-static AssayCell
+static AssayParsedCell
 read_cell (const char *text)
 {
   const AssayCellRules rules = { &(const AssayMarks){ 0 }, TRUE };
@@ -26,7 +26,7 @@ check_cases (const Case *cases, gsize n)
 {
   for (gsize i = 0; i < n; i++)
     {
-      const AssayCell cell = read_cell (cases[i].text);
+      const AssayParsedCell cell = read_cell (cases[i].text);
 
       g_test_message ("%s", cases[i].text);
       g_assert_cmpint (cell.kind, ==, cases[i].kind);
@@ -130,7 +130,7 @@ test_nearest (void)
       if (i % 3 == 0)
         g_string_append_printf (text, "e%d", g_test_rand_int_range (-340, 200));
 
-      const AssayCell cell = read_cell (text->str);
+      const AssayParsedCell cell = read_cell (text->str);
 
       g_assert_true (assay_scan_plain_number (text->str, ASSAY_POINT, &kind, &value)
                      == text->str + text->len);

@@ -75,6 +75,19 @@ test_refusals (void)
 }
 
 static void
+test_damaged_header (void)
+{
+  GString *out = g_string_new (NULL);
+
+  add_hdu (out, "SIMPLE=T BITPIX=8 NAXIS=0 EXTEND=T", DATA (""));
+  add_hdu (out, "XTENSION='BINTABLE' BITPIX=8 NAXIS1=1 NAXIS2=1 PCOUNT=0 GCOUNT=1", DATA ("1"));
+
+  g_autoptr (GBytes) bytes = g_string_free_to_bytes (out);
+
+  check_bytes (bytes, "", NULL, "mandatory keyword");
+}
+
+static void
 test_name_is_literal (void)
 {
   g_autoptr (GBytes) bytes = make_fits (TRUE);
@@ -90,6 +103,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/fits/tables", test_tables);
   g_test_add_func ("/fits/refusals", test_refusals);
+  g_test_add_func ("/fits/damaged-header", test_damaged_header);
   g_test_add_func ("/fits/name-is-literal", test_name_is_literal);
   return g_test_run ();
 }

@@ -9,7 +9,7 @@
 static const AssayCellRules rules = { &(const AssayMarks){ 0 }, TRUE };
 
 static void
-check_short_cut (AssaySpan text, const AssayCell *cell, int mark)
+check_short_cut (AssaySpan text, const AssayParsedCell *cell, int mark)
 {
   AssayCellKind kind;
   double value = 0;
@@ -38,7 +38,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   g_autofree char *copy = g_strndup ((const char *) data, size);
   const AssaySpan text = assay_span_trim ((AssaySpan){ copy, copy + strlen (copy) });
-  const AssayCell cell = assay_cell_read (text, &rules);
+  const AssayParsedCell cell = assay_cell_read (text, &rules);
 
   for (int reading = 0; reading < 2; reading++)
     {

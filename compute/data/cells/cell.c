@@ -152,40 +152,40 @@ compare_readings (const double value[2], AssayCellKind same, AssayCellKind unsur
   return value[0] == value[1] ? same : unsure;
 }
 
-static AssayCell
-check_number (AssayCell cell, const AssayCellRules *rules)
+static AssayParsedCell
+check_number (AssayParsedCell cell, const AssayCellRules *rules)
 {
   const double value = isnan (cell.value[0]) ? cell.value[1] : cell.value[0];
 
   if (isinf (value))
-    return (AssayCell){ ASSAY_CELL_INFINITE, { NAN, NAN } };
+    return (AssayParsedCell){ ASSAY_CELL_INFINITE, { NAN, NAN } };
   if (cell.kind < ASSAY_CELL_UNSURE_POINT && assay_marks_have_number (rules->missing, value))
-    return (AssayCell){ ASSAY_CELL_DECLARED, { NAN, NAN } };
+    return (AssayParsedCell){ ASSAY_CELL_DECLARED, { NAN, NAN } };
   for (int reading = 0; reading < 2; reading++)
     if (assay_marks_have_number (rules->missing, cell.value[reading]))
       cell.value[reading] = NAN;
   return cell;
 }
 
-AssayCell
+AssayParsedCell
 assay_cell_read_number (AssaySpan text, const AssayCellRules *rules)
 {
   const double value = assay_parse_number (text, '.', FALSE);
 
   if (isnan (value))
     return assay_cell_read (text, rules);
-  return check_number ((AssayCell){ ASSAY_CELL_NUMBER, { value, value } }, rules);
+  return check_number ((AssayParsedCell){ ASSAY_CELL_NUMBER, { value, value } }, rules);
 }
 
-AssayCell
+AssayParsedCell
 assay_cell_read (AssaySpan text, const AssayCellRules *rules)
 {
-  AssayCell cell = { ASSAY_CELL_EMPTY, { NAN, NAN } };
+  AssayParsedCell cell = { ASSAY_CELL_EMPTY, { NAN, NAN } };
 
   if (text.start == text.end)
     return cell;
   if (is_declared (text, rules->missing))
-    return (AssayCell){ ASSAY_CELL_DECLARED, { NAN, NAN } };
+    return (AssayParsedCell){ ASSAY_CELL_DECLARED, { NAN, NAN } };
 
   /* Of all that starts with a letter, only NaN, Inf and their like are not words. */
   if (g_ascii_isalpha (*text.start))

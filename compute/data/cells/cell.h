@@ -41,7 +41,7 @@ typedef struct
 {
   AssayCellKind kind;
   double value[2]; /* Of a number or time under each reading; NaN where it is none. */
-} AssayCell;
+} AssayParsedCell;
 
 /* Text that does not end with a zero. */
 typedef struct
@@ -99,10 +99,10 @@ assay_span_is (AssaySpan span, const char *word)
 }
 
 /* `text` is trimmed. */
-AssayCell assay_cell_read (AssaySpan text, const AssayCellRules *rules);
+AssayParsedCell assay_cell_read (AssaySpan text, const AssayCellRules *rules);
 
 /* For a cell that its format says is a number, written with a decimal point. */
-AssayCell assay_cell_read_number (AssaySpan text, const AssayCellRules *rules);
+AssayParsedCell assay_cell_read_number (AssaySpan text, const AssayCellRules *rules);
 
 gboolean assay_starts_with_sheet_error (AssaySpan text);
 

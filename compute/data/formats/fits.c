@@ -8,10 +8,11 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "data/binary/layout.h"
+#include "data/binary/schema.h"
 #include "data/names.h"
 
 #define FITS_BLOCK 2880
+#define CARD 80
 
 /* Not every build of CFITSIO is thread-safe. */
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -21,7 +22,7 @@ typedef struct
   AssayReading *reading;
   fitsfile *fits;
   int status; /* Once it is set, every call of CFITSIO does nothing. */
-  AssayLayout *layout;
+  AssaySchema *schema;
   double row_size;
 } Reader;
 
@@ -92,6 +93,31 @@ fail_to_find (Reader *self, const GPtrArray *tables, gboolean is_image, GError *
                      wanted, list);
 }
 
+/* CFITSIO goes on with unset counts when a table's mandatory cards are damaged, so they are checked
+ * before it moves there from the HDU in hand. */
+static gboolean
+check_next_header (Reader *self, GError **error)
+{
+  static const char *const keys[] = { "BITPIX", "NAXIS",  "NAXIS1", "NAXIS2",
+                                      "PCOUNT", "GCOUNT", "TFIELDS" };
+  char cards[1 + G_N_ELEMENTS (keys)][CARD];
+  LONGLONG start = 0;
+
+  fits_get_hduaddrll (self->fits, NULL, NULL, &start, &self->status);
+  if (start < 0 || !assay_file_read (self->reading->file, start, sizeof cards, cards, NULL)
+      || memmem (cards[0], CARD / 2, "TABLE", strlen ("TABLE")) == NULL)
+    return TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autofree char *card = g_strndup (cards[i + 1], CARD);
+      g_autofree char *pattern = g_strdup_printf ("^%-8s= +\\+?\\d{1,18} *(/|$)", keys[i]);
+
+      if (!g_regex_match_simple (pattern, card, G_REGEX_RAW, 0))
+        return assay_fail_damaged (_ ("a table's header lacks a mandatory keyword"), error);
+    }
+  return TRUE;
+}
+
 static gboolean
 move_to_table (Reader *self, int *type, GError **error)
 {
@@ -111,6 +137,8 @@ move_to_table (Reader *self, int *type, GError **error)
         }
       if (*type != IMAGE_HDU)
         g_ptr_array_add (tables, *name != '\0' ? g_strdup (name) : g_strdup_printf ("%d", index));
+      if (!check_next_header (self, error))
+        return FALSE;
     }
   return fail_to_find (self, tables, is_image, error);
 }
@@ -154,7 +182,7 @@ add_ascii_column (Reader *self, Column *column, GError **error)
   element->size = width;
   element->decimals = decimals;
   return check_in_row (self, (double) start - 1, (double) width, error)
-         && assay_layout_add_field (self->layout, column->name, column->unit, start - 1, 1, element,
+         && assay_schema_add_field (self->schema, column->name, column->unit, start - 1, 1, element,
                                     error);
 }
 
@@ -225,7 +253,7 @@ add_binary_column (Reader *self, Column *column, double *offset, GError **error)
     case TCOMPLEX:
     case TDBLCOMPLEX:
       element->size /= 2;
-      return assay_layout_add_complex (self->layout, column->name, column->unit, start, repeat,
+      return assay_schema_add_complex (self->schema, column->name, column->unit, start, repeat,
                                        element, error);
     case TSTRING:
       repeat = describe_strings (self, column, repeat, width);
@@ -250,7 +278,7 @@ add_binary_column (Reader *self, Column *column, double *offset, GError **error)
       return TRUE;
     }
   return check_status (self, error)
-         && assay_layout_add_field (self->layout, column->name, column->unit, start, repeat,
+         && assay_schema_add_field (self->schema, column->name, column->unit, start, repeat,
                                     element, error);
 }
 
@@ -280,8 +308,8 @@ describe_table (Reader *self, GError **error)
                                 error))
     return FALSE;
 
-  self->layout = assay_layout_new (rows);
-  assay_layout_add_slab (self->layout, assay_slab_new (self->reading->file, start, rows, row_size));
+  self->schema = assay_schema_new (rows);
+  assay_schema_add_slab (self->schema, assay_slab_new (self->reading->file, start, rows, row_size));
   for (int number = 1; number <= n_columns; number++)
     {
       Column column = read_column (self, number);
@@ -318,7 +346,7 @@ assay_read_fits (AssayReading *reading, GError **error)
   fits_clear_errmsg ();
   pthread_mutex_unlock (&library_lock);
 
-  g_autoptr (AssayLayout) layout = self.layout;
+  g_autoptr (AssaySchema) schema = self.schema;
 
-  return described && assay_layout_read (layout, reading, error);
+  return described && assay_schema_read (schema, reading, error);
 }

@@ -4,7 +4,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "data/binary/layout.h"
+#include "data/binary/schema.h"
 #include "data/bounds.h"
 #include "data/formats/npy-header.h"
 
@@ -133,35 +133,35 @@ get_type (const AssayNpyHeader *header, guint index, Type *type, GError **error)
 }
 
 static gboolean
-add_items (AssayLayout *layout, const char *name, gsize offset, double count, const Type *type,
+add_items (AssaySchema *schema, const char *name, gsize offset, double count, const Type *type,
            GError **error)
 {
   if (type->kind == 'c')
-    return assay_layout_add_complex (layout, name, NULL, offset, (guint64) count, &type->element,
+    return assay_schema_add_complex (schema, name, NULL, offset, (guint64) count, &type->element,
                                      error);
   return type->kind == 'V'
-         || assay_layout_add_field (layout, name, NULL, offset, (guint64) count, &type->element,
+         || assay_schema_add_field (schema, name, NULL, offset, (guint64) count, &type->element,
                                     error);
 }
 
 /* In Fortran order each column is a slab of its own. */
 static gboolean
-add_fortran_columns (AssayLayout *layout, const AssayNpyHeader *header, AssayFile *file,
+add_fortran_columns (AssaySchema *schema, const AssayNpyHeader *header, AssayFile *file,
                      guint64 start, const Type *type, GError **error)
 {
   const gsize rows = (gsize) header->rows;
 
   for (gsize c = 0; c < (gsize) header->columns; c++)
     {
-      assay_layout_add_slab (
-          layout, assay_slab_new (file, start + c * rows * type->size, rows, type->size));
+      assay_schema_add_slab (
+          schema, assay_slab_new (file, start + c * rows * type->size, rows, type->size));
       for (guint part = 0; part < (type->kind == 'c' ? 2 : 1); part++)
         {
           g_autofree char *name = type->kind == 'c'
                                       ? g_strdup_printf ("%s_%zu", part == 0 ? "re" : "im", c + 1)
                                       : g_strdup ("");
 
-          if (!assay_layout_add_field (layout, name, NULL, part * type->element.size, 1,
+          if (!assay_schema_add_field (schema, name, NULL, part * type->element.size, 1,
                                        &type->element, error))
             return FALSE;
         }
@@ -170,7 +170,7 @@ add_fortran_columns (AssayLayout *layout, const AssayNpyHeader *header, AssayFil
 }
 
 static gboolean
-describe (AssayLayout *layout, const AssayNpyHeader *header, AssayFile *file, guint64 start,
+describe (AssaySchema *schema, const AssayNpyHeader *header, AssayFile *file, guint64 start,
           GError **error)
 {
   double row_size = 0;
@@ -189,18 +189,18 @@ describe (AssayLayout *layout, const AssayNpyHeader *header, AssayFile *file, gu
       || !assay_check_columns (header->columns, error))
     return FALSE;
   if (header->fortran_order && header->columns > 1)
-    return add_fortran_columns (layout, header, file, start, &type, error);
+    return add_fortran_columns (schema, header, file, start, &type, error);
 
   gsize offset = 0;
 
-  assay_layout_add_slab (layout,
+  assay_schema_add_slab (schema,
                          assay_slab_new (file, start, (gsize) header->rows, (gsize) row_size));
   for (guint i = 0; i < header->fields->len; i++)
     {
       const AssayNpyField *field = &g_array_index (header->fields, AssayNpyField, i);
 
       if (!get_type (header, i, &type, error)
-          || !add_items (layout, field->name, offset, field->count * header->columns, &type, error))
+          || !add_items (schema, field->name, offset, field->count * header->columns, &type, error))
         return FALSE;
       offset += (gsize) field->count * type.size;
     }
@@ -222,8 +222,8 @@ assay_read_npy (AssayReading *reading, GError **error)
                           "structured one has one. Reshape it to rows and columns."),
                        header.dimensions);
 
-  g_autoptr (AssayLayout) layout = assay_layout_new ((gsize) header.rows);
+  g_autoptr (AssaySchema) schema = assay_schema_new ((gsize) header.rows);
 
-  return describe (layout, &header, reading->file, start, error)
-         && assay_layout_read (layout, reading, error);
+  return describe (schema, &header, reading->file, start, error)
+         && assay_schema_read (schema, reading, error);
 }

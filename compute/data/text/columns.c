@@ -58,7 +58,7 @@ allocate (Builder *self, GError **error)
   for (guint i = 0; i < self->pieces->len; i++)
     {
       self->yields[i].first_row = self->room;
-      self->room += g_array_index (self->pieces, AssayPiece, i).max_rows;
+      self->room += g_array_index (self->pieces, AssayTextPiece, i).max_rows;
     }
   if (!assay_memory_check ((double) self->room * self->width * CELL_SIZE
                                + (double) (n_tallies + self->width) * sizeof (AssayTally),
@@ -104,7 +104,7 @@ judge (Builder *self)
 static void
 guess (Builder *self)
 {
-  AssayPiece sample = g_array_index (self->pieces, AssayPiece, 0);
+  AssayTextPiece sample = g_array_index (self->pieces, AssayTextPiece, 0);
   AssayYield yield = { .tallies = self->tallies };
 
   sample.max_rows = MIN (sample.max_rows, GUESS_ROWS);
@@ -124,8 +124,8 @@ parse_piece (gpointer data, gsize index, guint thread, GError **error)
   /* Earlier pieces go on, so that the error reported is the file's first. */
   if (index > self->failed_piece)
     return TRUE;
-  assay_parse_rows (self->document, &g_array_index (self->pieces, AssayPiece, index), self->targets,
-                    &self->yields[index]);
+  assay_parse_rows (self->document, &g_array_index (self->pieces, AssayTextPiece, index),
+                    self->targets, &self->yields[index]);
   if (self->yields[index].error != NULL)
     self->failed_piece = index;
   return TRUE;

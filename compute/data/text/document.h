@@ -14,7 +14,7 @@ typedef struct
   AssayDialect dialect;
   AssayCursor start; /* Of the text, and once the header is found, of the data. */
   const char *end;
-  AssayShape shape;
+  AssayTableShape shape;
 
   /* Strings; either may be shorter than the table is wide. */
   GPtrArray *names, *units;

@@ -49,7 +49,7 @@ count_leads (gpointer data, gsize index, guint thread, GError **error)
 {
   Search *search = data;
   const AssayDialect *dialect = &search->document->dialect;
-  const AssayPiece *piece = &g_array_index (search->pieces, AssayPiece, index);
+  const AssayTextPiece *piece = &g_array_index (search->pieces, AssayTextPiece, index);
   AssayLine line;
 
   /* A line that cannot be scanned is reported in order, when the rows are read. */
@@ -97,7 +97,7 @@ find_role (Search *search, const AssayLine *line, Role *role, GError **error)
 
 /* The piece's lines, comments aside. */
 static gboolean
-list_lines (const AssayDialect *dialect, const AssayPiece *piece, GArray *lines, GError **error)
+list_lines (const AssayDialect *dialect, const AssayTextPiece *piece, GArray *lines, GError **error)
 {
   AssayLine line;
 
@@ -133,7 +133,8 @@ find_ending (Search *search, Ending *ending, GError **error)
     {
       if (!assay_job_check (search->document->reading->job, error)
           || !list_lines (&search->document->dialect,
-                          &g_array_index (search->pieces, AssayPiece, walk.piece), lines, error))
+                          &g_array_index (search->pieces, AssayTextPiece, walk.piece), lines,
+                          error))
         return FALSE;
       for (guint i = lines->len; i-- > 0;)
         {
@@ -170,7 +171,7 @@ assay_drop_footers (const AssayDocument *document, GArray *pieces, GError **erro
   if (!find_ending (&search, &ending, error))
     return FALSE;
   g_array_set_size (pieces, ending.piece + 1);
-  g_array_index (pieces, AssayPiece, ending.piece).end = ending.last_row.text.end;
+  g_array_index (pieces, AssayTextPiece, ending.piece).end = ending.last_row.text.end;
   if (ending.footers == 0)
     return TRUE;
 

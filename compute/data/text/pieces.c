@@ -13,7 +13,7 @@
 typedef struct
 {
   const AssayDialect *dialect;
-  AssayPiece *pieces;
+  AssayTextPiece *pieces;
   gboolean *failed;
 } Survey;
 
@@ -41,7 +41,7 @@ count_plain_lines (const char *start, const char *end, gsize *lines)
 
 /* Moves the piece's end on to that of its last record. */
 static gboolean
-survey_piece (const AssayDialect *dialect, AssayPiece *piece, GError **error)
+survey_piece (const AssayDialect *dialect, AssayTextPiece *piece, GError **error)
 {
   AssayCursor cursor = piece->start;
   AssayLine line;
@@ -83,7 +83,7 @@ choose_piece_size (guint width)
 GArray *
 assay_cut_pieces (const AssayDocument *document, GError **error)
 {
-  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (AssayPiece));
+  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (AssayTextPiece));
   g_autoptr (GPtrArray) cuts = g_ptr_array_new ();
   const gsize size = choose_piece_size (document->shape.width);
   const char *at = document->start.at;
@@ -91,7 +91,7 @@ assay_cut_pieces (const AssayDocument *document, GError **error)
   do
     {
       const char *end = (gsize) (document->end - at) > size ? assay_skip_line (at + size) : NULL;
-      const AssayPiece piece = { { at }, end != NULL && end > at ? end : document->end };
+      const AssayTextPiece piece = { { at }, end != NULL && end > at ? end : document->end };
 
       g_array_append_val (pieces, piece);
       g_ptr_array_add (cuts, (char *) piece.end);
@@ -100,18 +100,18 @@ assay_cut_pieces (const AssayDocument *document, GError **error)
   while (at < document->end);
 
   g_autofree gboolean *failed = g_new (gboolean, pieces->len);
-  Survey survey = { &document->dialect, (AssayPiece *) pieces->data, failed };
+  Survey survey = { &document->dialect, (AssayTextPiece *) pieces->data, failed };
   AssayCursor cursor = document->start;
 
   if (!assay_job_for_each (document->reading->job, pieces->len, 0, survey_on_trust, &survey, error))
     return NULL;
   for (guint i = 0; i < pieces->len; i++)
     {
-      AssayPiece *piece = &survey.pieces[i];
+      AssayTextPiece *piece = &survey.pieces[i];
 
       if (failed[i] || piece->start.at != cursor.at)
         {
-          *piece = (AssayPiece){ cursor, cuts->pdata[i] };
+          *piece = (AssayTextPiece){ cursor, cuts->pdata[i] };
           if (!assay_job_check (document->reading->job, error)
               || !survey_piece (&document->dialect, piece, error))
             return NULL;

@@ -10,14 +10,14 @@ typedef struct
   const char *end;
   gsize lines;    /* By which it moves the line number on. */
   gsize max_rows; /* Blank lines and comments are among them. */
-} AssayPiece;
+} AssayTextPiece;
 
-/* An array of at least one AssayPiece. */
+/* An array of at least one AssayTextPiece. */
 GArray *assay_cut_pieces (const AssayDocument *document, GError **error);
 
 /* The zero is looked for too, since a mapped file can change under the reader. */
 static inline gboolean
-assay_piece_has_more (const AssayPiece *piece, AssayCursor cursor)
+assay_piece_has_more (const AssayTextPiece *piece, AssayCursor cursor)
 {
   return cursor.at < piece->end && *cursor.at != '\0';
 }

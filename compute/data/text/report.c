@@ -76,7 +76,8 @@ find_example (const AssayColumnReport *report, AssayKinds kinds)
 {
   const AssayDialect *dialect = &report->document->dialect;
   const char *const where = assay_tally_find_first (report->tally, kinds);
-  const AssayPiece *piece = &g_array_index (report->pieces, AssayPiece, report->pieces->len - 1);
+  const AssayTextPiece *piece =
+      &g_array_index (report->pieces, AssayTextPiece, report->pieces->len - 1);
   AssayField field = { { where, where } };
   AssayLine line = { 0 };
 

@@ -44,7 +44,7 @@ store_field (const Parser *self, guint column, gsize row, AssayField field)
   if (target->settled)
     return;
 
-  const AssayCell cell = assay_field_read (&self->document->dialect, field);
+  const AssayParsedCell cell = assay_field_read (&self->document->dialect, field);
 
   assay_tally_note (&self->yield->tallies[column], cell.kind, field.text.start);
   if (target->verdict.type == ASSAY_COLUMN_TEXT)
@@ -183,7 +183,7 @@ count_needed_fields (const AssayDocument *document)
 }
 
 void
-assay_parse_rows (const AssayDocument *document, const AssayPiece *piece,
+assay_parse_rows (const AssayDocument *document, const AssayTextPiece *piece,
                   const AssayTarget *targets, AssayYield *yield)
 {
   const Parser self = { document, targets, yield, count_needed_fields (document) };

@@ -38,5 +38,5 @@ typedef struct
 } AssayYield;
 
 /* Reads at most piece->max_rows rows. On failure sets yield->error. */
-void assay_parse_rows (const AssayDocument *document, const AssayPiece *piece,
+void assay_parse_rows (const AssayDocument *document, const AssayTextPiece *piece,
                        const AssayTarget *targets, AssayYield *yield);

@@ -206,7 +206,7 @@ assay_take_field (const AssayDialect *dialect, AssaySpan *rest)
   return (AssayField){ text, FALSE };
 }
 
-AssayCell
+AssayParsedCell
 assay_field_read (const AssayDialect *dialect, AssayField field)
 {
   if (dialect->origin != ASSAY_ORIGIN_TEXT && !field.quoted)

@@ -63,7 +63,7 @@ gboolean assay_scan_line (const AssayDialect *dialect, AssayCursor *cursor, Assa
  * `rest->start` is NULL. */
 AssayField assay_take_field (const AssayDialect *dialect, AssaySpan *rest);
 
-AssayCell assay_field_read (const AssayDialect *dialect, AssayField field);
+AssayParsedCell assay_field_read (const AssayDialect *dialect, AssayField field);
 
 /* Undoubles the quotes in a copy of a quoted field. */
 void assay_unescape (char *text);

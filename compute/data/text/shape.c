@@ -5,7 +5,7 @@
 #include "data/bounds.h"
 
 AssayCensus
-assay_take_census (const AssayDialect *dialect, const AssayShape *shape, AssaySpan text,
+assay_take_census (const AssayDialect *dialect, const AssayTableShape *shape, AssaySpan text,
                    guint first)
 {
   AssayCensus census = { .fields = first };
@@ -68,7 +68,7 @@ weigh_record (const AssayDialect *dialect, AssaySpan text, int *balance, guint w
 
 /* A last column of notes may be typed in so few rows that only the header shows it. */
 static gboolean
-widen_to_header (AssayShape *self, const AssayDialect *dialect, const AssayHead *head,
+widen_to_header (AssayTableShape *self, const AssayDialect *dialect, const AssayHead *head,
                  GError **error)
 {
   if (dialect->delimiter == ASSAY_WHITESPACE || head->n < 2)
@@ -82,8 +82,8 @@ widen_to_header (AssayShape *self, const AssayDialect *dialect, const AssayHead 
 }
 
 gboolean
-assay_shape_init (AssayShape *self, const AssayDialect *dialect, const AssayHead *head, guint width,
-                  GError **error)
+assay_shape_init (AssayTableShape *self, const AssayDialect *dialect, const AssayHead *head,
+                  guint width, GError **error)
 {
   const gboolean is_grid = width > 0;
   AssayCensus probe[ASSAY_PROBE_RECORDS];
@@ -111,7 +111,7 @@ assay_shape_init (AssayShape *self, const AssayDialect *dialect, const AssayHead
 }
 
 gboolean
-assay_shape_widen (AssayShape *self, guint width, GError **error)
+assay_shape_widen (AssayTableShape *self, guint width, GError **error)
 {
   if (width <= self->width)
     return TRUE;
@@ -124,7 +124,7 @@ assay_shape_widen (AssayShape *self, guint width, GError **error)
 }
 
 void
-assay_shape_clear (AssayShape *self)
+assay_shape_clear (AssayTableShape *self)
 {
   g_clear_pointer (&self->is_value_column, g_free);
 }

@@ -9,7 +9,7 @@ typedef struct
   guint reach; /* The fields that a record needs, to fit. */
   guint8 *is_value_column;
   guint n_value_columns;
-} AssayShape;
+} AssayTableShape;
 
 /* What one record holds. */
 typedef struct
@@ -23,14 +23,14 @@ typedef struct
 } AssayCensus;
 
 /* `width` is that of a grid, or 0 to find it. The head has at least one record. */
-gboolean assay_shape_init (AssayShape *self, const AssayDialect *dialect, const AssayHead *head,
-                           guint width, GError **error);
-void assay_shape_clear (AssayShape *self);
+gboolean assay_shape_init (AssayTableShape *self, const AssayDialect *dialect,
+                           const AssayHead *head, guint width, GError **error);
+void assay_shape_clear (AssayTableShape *self);
 
 /* Adds columns that are not value columns, if there are fewer than `width`. */
-gboolean assay_shape_widen (AssayShape *self, guint width, GError **error);
+gboolean assay_shape_widen (AssayTableShape *self, guint width, GError **error);
 
 /* `shape` may be NULL, for the counts that need none. The record is taken to start at column
  * `first`, from 0. */
-AssayCensus assay_take_census (const AssayDialect *dialect, const AssayShape *shape, AssaySpan text,
-                               guint first);
+AssayCensus assay_take_census (const AssayDialect *dialect, const AssayTableShape *shape,
+                               AssaySpan text, guint first);

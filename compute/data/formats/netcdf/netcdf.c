@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "data/binary/layout.h"
+#include "data/binary/schema.h"
 #include "data/bounds.h"
 #include "data/formats/netcdf/conventions.h"
 #include "data/names.h"
@@ -155,7 +155,7 @@ fit_chunk_cache (const AssayVariable *variable, guint n_variables)
 }
 
 static gboolean
-add_strings (AssayLayout *layout, const AssayVariable *variable, AssayReading *reading,
+add_strings (AssaySchema *schema, const AssayVariable *variable, AssayReading *reading,
              GError **error)
 {
   if (variable->rank > 1)
@@ -164,7 +164,7 @@ add_strings (AssayLayout *layout, const AssayVariable *variable, AssayReading *r
                           "with --variable."),
                        variable->name);
 
-  GStringChunk *chunk = assay_layout_new_chunk (layout);
+  GStringChunk *chunk = assay_schema_new_chunk (schema);
   g_autofree char **strings = g_new0 (char *, STRINGS_PER_READ);
   g_autofree const char **cells =
       assay_new (const char *, variable->rows, _ ("the columns of text"), error);
@@ -184,18 +184,18 @@ add_strings (AssayLayout *layout, const AssayVariable *variable, AssayReading *r
               assay_keep_text (strings[i], strlen (strings[i]), &reading->options->missing, chunk);
       nc_free_string (rows, strings);
     }
-  assay_layout_add_texts (layout, variable->name, g_steal_pointer (&cells));
+  assay_schema_add_texts (schema, variable->name, g_steal_pointer (&cells));
   return TRUE;
 }
 
 static gboolean
-add_variable (AssayLayout *layout, AssayDataset *dataset, const AssayVariable *variable,
+add_variable (AssaySchema *schema, AssayDataset *dataset, const AssayVariable *variable,
               AssayReading *reading, GError **error)
 {
   const double row_size = variable->width * (double) variable->item_size;
 
   if (variable->type == NC_STRING)
-    return add_strings (layout, variable, reading, error);
+    return add_strings (schema, variable, reading, error);
   if (!assay_check_columns (variable->width, error)
       || !assay_memory_check (row_size, _ ("a row"), error))
     return FALSE;
@@ -205,15 +205,15 @@ add_variable (AssayLayout *layout, AssayDataset *dataset, const AssayVariable *v
   Source *source = g_new (Source, 1);
 
   *source = (Source){ assay_dataset_ref (dataset), variable };
-  assay_layout_add_slab (layout,
+  assay_schema_add_slab (schema,
                          assay_slab_new_fetched (reading->file, variable->rows, (gsize) row_size,
                                                  fetch_rows, source, source_free));
-  return assay_layout_add_field (layout, variable->name, unit, 0, (guint64) variable->width,
+  return assay_schema_add_field (schema, variable->name, unit, 0, (guint64) variable->width,
                                  &element, error);
 }
 
 static gboolean
-describe (AssayReading *reading, AssayLayout **layout, GError **error)
+describe (AssayReading *reading, AssaySchema **schema, GError **error)
 {
   g_autoptr (AssayDataset) dataset = assay_dataset_open (reading->file, error);
   g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
@@ -226,11 +226,11 @@ describe (AssayReading *reading, AssayLayout **layout, GError **error)
   if (chosen->len == 0)
     return assay_fail_no_data (error);
 
-  *layout = assay_layout_new (((const AssayVariable *) chosen->pdata[0])->rows);
+  *schema = assay_schema_new (((const AssayVariable *) chosen->pdata[0])->rows);
   for (guint i = 0; i < chosen->len; i++)
     {
       fit_chunk_cache (chosen->pdata[i], chosen->len);
-      if (!add_variable (*layout, dataset, chosen->pdata[i], reading, error))
+      if (!add_variable (*schema, dataset, chosen->pdata[i], reading, error))
         return FALSE;
     }
   return TRUE;
@@ -239,10 +239,10 @@ describe (AssayReading *reading, AssayLayout **layout, GError **error)
 gboolean
 assay_read_netcdf (AssayReading *reading, GError **error)
 {
-  g_autoptr (AssayLayout) layout = NULL;
+  g_autoptr (AssaySchema) schema = NULL;
 
   assay_netcdf_lock ();
-  const gboolean described = describe (reading, &layout, error);
+  const gboolean described = describe (reading, &schema, error);
   assay_netcdf_unlock ();
-  return described && assay_layout_read (layout, reading, error);
+  return described && assay_schema_read (schema, reading, error);
 }

@@ -1,4 +1,4 @@
-#include "data/binary/layout.h"
+#include "data/binary/schema.h"
 
 #include <glib/gi18n-lib.h>
 #include <stdatomic.h>
@@ -24,7 +24,7 @@ typedef struct
   atomic_size_t infinite;
 } Place;
 
-struct AssayLayout
+struct AssaySchema
 {
   gsize rows;
   GPtrArray *slabs;
@@ -36,10 +36,10 @@ struct AssayLayout
   char *file_name;
 };
 
-AssayLayout *
-assay_layout_new (gsize rows)
+AssaySchema *
+assay_schema_new (gsize rows)
 {
-  AssayLayout *self = g_atomic_rc_box_new0 (AssayLayout);
+  AssaySchema *self = g_atomic_rc_box_new0 (AssaySchema);
 
   self->rows = rows;
   self->slabs = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_slab_free);
@@ -51,15 +51,15 @@ assay_layout_new (gsize rows)
 }
 
 static Place *
-get_place (const AssayLayout *self, guint column)
+get_place (const AssaySchema *self, guint column)
 {
   return &g_array_index (self->places, Place, column);
 }
 
 static void
-layout_clear (gpointer data)
+schema_clear (gpointer data)
 {
-  AssayLayout *self = data;
+  AssaySchema *self = data;
 
   for (guint c = 0; c < self->places->len; c++)
     g_free (get_place (self, c)->cells);
@@ -73,19 +73,19 @@ layout_clear (gpointer data)
 }
 
 void
-assay_layout_unref (AssayLayout *self)
+assay_schema_unref (AssaySchema *self)
 {
-  g_atomic_rc_box_release_full (self, layout_clear);
+  g_atomic_rc_box_release_full (self, schema_clear);
 }
 
 void
-assay_layout_add_slab (AssayLayout *self, AssaySlab *slab)
+assay_schema_add_slab (AssaySchema *self, AssaySlab *slab)
 {
   g_ptr_array_add (self->slabs, slab);
 }
 
 static gpointer
-keep_detail (AssayLayout *self, gpointer detail)
+keep_detail (AssaySchema *self, gpointer detail)
 {
   g_ptr_array_add (self->details, detail);
   return detail;
@@ -93,7 +93,7 @@ keep_detail (AssayLayout *self, gpointer detail)
 
 /* `parts` is 2 for complex numbers. */
 static gboolean
-add_elements (AssayLayout *self, const char *name, const char *unit, gsize offset, guint64 count,
+add_elements (AssaySchema *self, const char *name, const char *unit, gsize offset, guint64 count,
               guint parts, const AssayElement *element, GError **error)
 {
   if (!assay_check_columns ((double) count * parts + self->places->len, error))
@@ -123,21 +123,21 @@ add_elements (AssayLayout *self, const char *name, const char *unit, gsize offse
 }
 
 gboolean
-assay_layout_add_field (AssayLayout *self, const char *name, const char *unit, gsize offset,
+assay_schema_add_field (AssaySchema *self, const char *name, const char *unit, gsize offset,
                         guint64 count, const AssayElement *element, GError **error)
 {
   return add_elements (self, name, unit, offset, count, 1, element, error);
 }
 
 gboolean
-assay_layout_add_complex (AssayLayout *self, const char *name, const char *unit, gsize offset,
+assay_schema_add_complex (AssaySchema *self, const char *name, const char *unit, gsize offset,
                           guint64 count, const AssayElement *part, GError **error)
 {
   return add_elements (self, name, unit, offset, count, 2, part, error);
 }
 
 void
-assay_layout_add_texts (AssayLayout *self, const char *name, const char **cells)
+assay_schema_add_texts (AssaySchema *self, const char *name, const char **cells)
 {
   static const AssayElement text = { ASSAY_STORED_CHARS };
   const Place place = { .element = &text, .cells = cells };
@@ -147,7 +147,7 @@ assay_layout_add_texts (AssayLayout *self, const char *name, const char **cells)
 }
 
 GStringChunk *
-assay_layout_new_chunk (AssayLayout *self)
+assay_schema_new_chunk (AssaySchema *self)
 {
   GStringChunk *chunk = g_string_chunk_new (TEXT_BLOCK);
 
@@ -165,7 +165,7 @@ static gboolean
 stream_column (gpointer source, guint index, gsize first, gsize rows, double *values,
                GError **error)
 {
-  const AssayLayout *self = source;
+  const AssaySchema *self = source;
   const Place *place = get_place (self, index);
   const gsize block_rows = assay_slab_get_block_rows (place->slab);
   const gsize stride = assay_slab_get_row_size (place->slab);
@@ -198,7 +198,7 @@ typedef struct
 
 typedef struct
 {
-  AssayLayout *layout;
+  AssaySchema *schema;
   const Task *tasks;
   GStringChunk **chunks; /* One a thread. */
 } Load;
@@ -207,7 +207,7 @@ static gboolean
 load_block (gpointer data, gsize index, guint thread, GError **error)
 {
   const Load *load = data;
-  const AssayLayout *self = load->layout;
+  const AssaySchema *self = load->schema;
   const Task *task = &load->tasks[index];
   AssaySlab *slab = get_place (self, task->first)->slab;
   g_autoptr (GBytes) block = assay_slab_get_block (slab, task->block, error);
@@ -239,7 +239,7 @@ load_block (gpointer data, gsize index, guint thread, GError **error)
 }
 
 static GArray *
-list_tasks (const AssayLayout *self)
+list_tasks (const AssaySchema *self)
 {
   GArray *tasks = g_array_new (FALSE, FALSE, sizeof (Task));
 
@@ -258,7 +258,7 @@ list_tasks (const AssayLayout *self)
 
 /* Text is always loaded, since it is handed out by pointer. */
 static gboolean
-load_columns (AssayLayout *self, gboolean text_only, AssayJob *job, GError **error)
+load_columns (AssaySchema *self, gboolean text_only, AssayJob *job, GError **error)
 {
   double text_bytes = 0;
 
@@ -281,14 +281,14 @@ load_columns (AssayLayout *self, gboolean text_only, AssayJob *job, GError **err
   g_autofree GStringChunk **chunks = g_new (GStringChunk *, assay_job_get_threads (job));
 
   for (guint i = 0; i < assay_job_get_threads (job); i++)
-    chunks[i] = assay_layout_new_chunk (self);
+    chunks[i] = assay_schema_new_chunk (self);
   assay_job_set_stage (job, _ ("Reading"), tasks->len);
   return assay_job_for_each (job, tasks->len, tasks->len, load_block,
                              &(Load){ self, (const Task *) tasks->data, chunks }, error);
 }
 
 static gboolean
-should_stream (const AssayLayout *self)
+should_stream (const AssaySchema *self)
 {
   const double bytes = (double) self->rows * self->places->len * sizeof (double);
 
@@ -298,7 +298,7 @@ should_stream (const AssayLayout *self)
 }
 
 static AssayColumn *
-make_column (AssayLayout *self, guint c)
+make_column (AssaySchema *self, guint c)
 {
   Place *place = get_place (self, c);
   const AssayColumnType type = assay_element_get_type (place->element);
@@ -311,11 +311,11 @@ make_column (AssayLayout *self, guint c)
     return assay_column_new_doubles (name, place->unit, type, cells, self->rows);
   return assay_column_new_streamed (name, place->unit, type, self->rows, stream_column,
                                     g_atomic_rc_box_acquire (self), c,
-                                    (GDestroyNotify) assay_layout_unref);
+                                    (GDestroyNotify) assay_schema_unref);
 }
 
 gboolean
-assay_layout_read (AssayLayout *self, AssayReading *reading, GError **error)
+assay_schema_read (AssaySchema *self, AssayReading *reading, GError **error)
 {
   const gboolean stream = should_stream (self);
 
