@@ -244,14 +244,14 @@ merge_tile (gpointer data, const RecurrenceTask *task, const RecurrencePlace *pl
 
   if (place->first && !begin_plot (self, error))
     return FALSE;
-  if (task->lines)
+  if (self->wanted->lines)
     merge_lines (self, task, place, partial);
-  if (task->picture)
+  if (self->wanted->picture)
     merge_picture (&self->counts, task, place, partial);
   if (!place->last)
     return TRUE;
 
-  if (task->lines)
+  if (self->wanted->lines)
     finish_lines (self);
   const gboolean ok = self->done (self->data, place->plot, &self->counts, error);
   end_plot (self);

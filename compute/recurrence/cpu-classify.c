@@ -68,11 +68,13 @@ classify_avx2 (RecurrenceNorm norm, size_t components, float offset, const float
       __m256i v[8], all = two_or_more;
 
       for (size_t k = 0; k < components; k++)
+        {
 #pragma GCC unroll 8
-        for (size_t p = 0; p < 8; p++)
-          measures[p] = add_component (
-              norm, measures[p],
-              _mm256_sub_ps (_mm256_set1_ps (x[k]), _mm256_load_ps (y + k * 64 + p * 8)));
+          for (size_t p = 0; p < 8; p++)
+            measures[p] = add_component (
+                norm, measures[p],
+                _mm256_sub_ps (_mm256_set1_ps (x[k]), _mm256_load_ps (y + k * 64 + p * 8)));
+        }
 
 #pragma GCC unroll 8
       for (int p = 0; p < 8; p++)

@@ -68,7 +68,7 @@ static gboolean
 measure_false_share (AssayJob *job, Trial *self, double *share, GError **error)
 {
   self->vectors = self->rows - self->dimension * self->delay;
-  self->step = (self->vectors + MOST_QUERIES - 1) / MOST_QUERIES;
+  self->step = MAX ((self->vectors + MOST_QUERIES - 1) / MOST_QUERIES, 1);
   self->found = self->found_false = 0;
 
   g_autofree guint32 *starts = assay_new (guint32, self->vectors, _ ("the series"), error);
@@ -82,7 +82,7 @@ measure_false_share (AssayJob *job, Trial *self, double *share, GError **error)
 
   g_autoptr (RecurrenceTree) tree =
       recurrence_tree_new (self->x, starts, n, self->dimension, self->delay, job, error);
-  const gsize pieces = (self->vectors - 1) / (QUERIES_PER_PIECE * self->step) + 1;
+  const gsize pieces = (self->vectors - 1) / self->step / QUERIES_PER_PIECE + 1;
 
   self->tree = tree;
   if (tree == NULL || !assay_job_for_each (job, pieces, 0, test_neighbours, self, error))

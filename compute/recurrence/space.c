@@ -52,7 +52,7 @@ classify_vectors (RecurrenceSpace *self, RecurrenceAxis *axis, double wild_beyon
   if (rows == NULL)
     return FALSE;
   for (gsize row = 0; row < series->rows; row++)
-    for (guint c = 0; c < series->columns; c++)
+    for (guint c = 0; c < self->embedding.columns; c++)
       {
         const double value = series->values[row * series->columns + c];
         const double deviation = fabs (value - self->centres[c]);
@@ -113,7 +113,7 @@ recurrence_space_new (const RecurrenceSeries *x, const RecurrenceSeries *y, gsiz
   self->x = (RecurrenceAxis){ recurrence_series_ref (x), x->rows - span };
   self->y = (RecurrenceAxis){ recurrence_series_ref (y), y->rows - span };
   self->whole = TRUE;
-  self->centres = g_new (double, x->columns);
+  self->centres = g_new0 (double, x->columns);
   for (guint c = 0; c < x->columns; c++)
     {
       self->centres[c] = sample_column (x, c, NAN, &usual);

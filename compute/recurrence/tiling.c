@@ -5,7 +5,7 @@
 #include "recurrence/cpu.h"
 
 /* Tile sides are powers of two, so that the pixels of a picture never straddle a seam. */
-#define SMALLEST_SIDE 64
+#define SMALLEST_SIDE ((gsize) 64)
 
 /* How one kind of device likes its tiles. A tile on the main diagonal computes both its triangles,
  * which favours many small ones; every tile's edges must be merged, which favours few. */
@@ -149,7 +149,7 @@ recurrence_tiling_get_tile (const RecurrenceTiling *self, gsize unit)
   const gsize i = query->x_first + place.i, j = query->y_first + place.j;
   RecurrenceTile tile = { place.width, place.height, (int32_t) j - (int32_t) i, place.mirrored };
 
-  for (guint t = 0; t < self->task.n_tests; t++)
+  for (guint t = 0; t < (self->shape->joint != NULL ? 2 : 1); t++)
     tile.tests[t] = recurrence_space_make_test (t == 0 ? self->shape->space : self->shape->joint, i,
                                                 j, query->low[t], query->high[t]);
   tile.has_gaps = memchr (tile.tests[0].x.kinds, RECURRENCE_VECTOR_MISSING, tile.width)

@@ -56,13 +56,16 @@ prepare_series (Study *self, const AssayCall *call, GError **error)
                                call->tables[call->n_tables - 1] };
   self->n_spaces = params->joint.n > 0 ? 2 : 1;
 
-  for (Source *source = self->sources; source < self->sources + 2 && source->columns->n > 0;
-       source++)
+  for (guint s = 0; s < 2; s++)
     {
+      Source *source = &self->sources[s];
+
+      if (s == 1 && source->columns->n == 0)
+        return TRUE;
       source->series = recurrence_series_prepare (source->columns, &preparation, error);
       if (source->series == NULL)
         return FALSE;
-      if (source == self->sources || call->n_tables > 1)
+      if (s < call->n_tables)
         columns_warn_of_uneven_times (source, self->result);
     }
 
