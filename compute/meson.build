@@ -10,7 +10,9 @@ nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cu
 subdir('base')
 subdir('data')
 subdir('engine')
+subdir('beat')
 subdir('recurrence')
+subdir('regression')
 
 lib_to_data = run_command('realpath', '-ms',
   '--relative-to', get_option('prefix') / get_option('libdir'),

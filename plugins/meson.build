@@ -9,4 +9,6 @@ plugin_settings = {
   'install_rpath': '$ORIGIN/../..',
 }
 
+subdir('beat')
 subdir('recurrence')
+subdir('regression')

@@ -38,6 +38,9 @@ typedef struct
   gpointer data;
 } AssayRound;
 
+/* A round of one piece is always done by the job's first worker, on the calling thread. So a lone
+ * worker can keep its data on the device: its buffers keep their content for as long as it reserves
+ * the same sizes. */
 gboolean assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error);
 
 /* The device memory that one piece may use. */

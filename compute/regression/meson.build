@@ -1,0 +1,5 @@
+subdir('linear')
+subdir('lms')
+subdir('lts')
+subdir('pairs')
+subdir('slopes')

@@ -1,0 +1,6 @@
+subdir('linear')
+subdir('lms')
+subdir('lts')
+subdir('pairs')
+subdir('plugin')
+subdir('slopes')
