@@ -5,6 +5,7 @@ compute_sources += files(
   'column.c',
   'digest.c',
   'file.c',
+  'groups.c',
   'input.c',
   'inspect.c',
   'names.c',

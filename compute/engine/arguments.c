@@ -182,7 +182,8 @@ parse_columns (const Parse *parse, AssayColumns *field, GError **error)
         }
       if (items[n] == NULL)
         items[n] = assay_table_find (parse->table, words[first], error);
-      if (items[n] == NULL || !assay_column_check_numeric (items[n], error))
+      if (items[n] == NULL
+          || (!parse->option->any_type && !assay_column_check_numeric (items[n], error)))
         {
           g_prefix_error (error, "--%s: ", parse->option->name);
           return FALSE;
@@ -227,8 +228,9 @@ parse_value (const Parse *parse, gpointer field, GError **error)
   g_return_val_if_reached (FALSE);
 }
 
+/* For a required column that was not named. */
 static gboolean
-take_only_numeric_column (const Parse *parse, AssayColumns *field, GError **error)
+take_or_ask_for_column (const Parse *parse, AssayColumns *field, GError **error)
 {
   const AssayColumn **found = g_new (const AssayColumn *, 1);
   g_autoptr (GString) names = g_string_new (NULL);
@@ -239,7 +241,9 @@ take_only_numeric_column (const Parse *parse, AssayColumns *field, GError **erro
     {
       const AssayColumn *column = assay_table_get_column (parse->table, i);
 
-      if (assay_column_get_type (column) != ASSAY_COLUMN_NUMBER)
+      if (parse->option->or_only_column
+              ? assay_column_get_type (column) != ASSAY_COLUMN_NUMBER
+              : !parse->option->any_type && !assay_column_check_numeric (column, NULL))
         continue;
       *found = column;
       if (n++ < 20)
@@ -250,7 +254,7 @@ take_only_numeric_column (const Parse *parse, AssayColumns *field, GError **erro
                        _ ("--%s needs a column of numbers, and this file has none. "
                           "Check that it is a table."),
                        parse->option->name);
-  if (n > 1)
+  if (n > 1 || !parse->option->or_only_column)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("Choose a column with --%s: %s%s."),
                        parse->option->name, names->str, n > 20 ? ", …" : "");
   *field = (AssayColumns){ found, 1 };
@@ -264,7 +268,7 @@ leave_unset (const Parse *parse, gpointer field, GError **error)
   const AssayOption *option = parse->option;
 
   if (option->required && option->type == ASSAY_OPTION_COLUMNS)
-    return parse->table == NULL || take_only_numeric_column (parse, field, error);
+    return parse->table == NULL || take_or_ask_for_column (parse, field, error);
   if (option->required)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("--%s is required."), option->name);
 

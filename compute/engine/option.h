@@ -19,7 +19,7 @@ typedef enum
   ASSAY_OPTION_RANGE,   /* AssayRange, zeros; typed as A:B */
   ASSAY_OPTION_CHOICE,  /* int, an index into `choices`, -1 */
   ASSAY_OPTION_TEXT,    /* const char *, NULL */
-  ASSAY_OPTION_COLUMNS, /* AssayColumns of numbers, none */
+  ASSAY_OPTION_COLUMNS, /* AssayColumns, none; of numbers unless `any_type` */
 } AssayOptionType;
 
 #define ASSAY_UNSET G_MININT64
@@ -59,13 +59,15 @@ typedef struct
 
   const char *initial;     /* The default as it would be typed, or NULL for no value. */
   const char *unset_label; /* What no value means: "Off", "All". */
-  gboolean required;       /* A required column defaults to the table's only numeric one. */
+  gboolean required;
 
   double min, max;            /* Of an integer or number; both 0 for no bounds. */
   gboolean open;              /* The bounds themselves are not allowed. */
   gsize max_items;            /* Of a list; 0 for any length. */
   const AssayChoice *choices; /* Ends with { NULL }. */
   guint input;                /* Whose columns these are; the last input if there are fewer. */
+  gboolean any_type;          /* Columns of text will do too. */
+  gboolean or_only_column;    /* If required and not given, it is the only numeric column. */
 
   /* Options with the same title here exclude each other. If none is given, the one with an
    * `initial` applies. */

@@ -36,7 +36,7 @@ static const AssayChoice white_lines[] = { { "all", N_ ("All") },
 
 static const AssayOption options[] = {
   { "column", N_ ("Series"), N_ ("The column to analyse; several columns form one state."),
-    ASSAY_FIELD (COLUMNS, Params, column), .required = TRUE },
+    ASSAY_FIELD (COLUMNS, Params, column), .required = TRUE, .or_only_column = TRUE },
   { "dimension", N_ ("Dimension"), N_ ("How many delayed values make one state."),
     ASSAY_FIELD (INTEGER, Params, dimension), .initial = "1", .min = 1,
     .max = RECURRENCE_MAX_COMPONENTS, .choices = dimensions },

@@ -116,6 +116,41 @@ test_columns (void)
   assert_contains (error->message, "depth");
 }
 
+static AssayInput *
+make_labelled_input (void)
+{
+  static const char *const labels[] = { "a", "b" };
+  g_autoptr (AssayTable) table = assay_table_new ();
+
+  assay_table_add (table, assay_column_new_texts ("label", labels, 2));
+  assay_table_add (table, assay_column_new_numbers ("x", NULL, g_new0 (double, 2), 2));
+  return assay_input_new_for_table ("labelled", table);
+}
+
+static void
+test_columns_of_any_type (void)
+{
+  g_autoptr (AssayInput) input = make_labelled_input ();
+  AssayOption option = { "by", .type = ASSAY_OPTION_COLUMNS };
+
+  g_assert_false (assay_option_check (&option, "label", assay_input_get_table (input), NULL));
+  option.any_type = TRUE;
+  g_assert_true (assay_option_check (&option, "label", assay_input_get_table (input), NULL));
+}
+
+static void
+test_required_column (void)
+{
+  g_autoptr (AssayInput) input = make_labelled_input ();
+  AssayOption option = { "y", .type = ASSAY_OPTION_COLUMNS, .required = TRUE };
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (assay_option_check (&option, NULL, assay_input_get_table (input), &error));
+  assert_contains (error->message, "--y");
+  option.or_only_column = TRUE;
+  g_assert_true (assay_option_check (&option, NULL, assay_input_get_table (input), NULL));
+}
+
 static void
 test_applies (void)
 {
@@ -133,6 +168,8 @@ main (int argc, char **argv)
   g_test_add_func ("/options/values", test_values);
   g_test_add_func ("/options/refusals", test_refusals_name_the_option);
   g_test_add_func ("/options/columns", test_columns);
+  g_test_add_func ("/options/any-type", test_columns_of_any_type);
+  g_test_add_func ("/options/required-column", test_required_column);
   g_test_add_func ("/options/applies", test_applies);
   return g_test_run ();
 }
