@@ -1,0 +1,118 @@
+#include "beat/peaks.h"
+
+#include "beat/cpu.h"
+#include "beat/gpu.h"
+
+/* Measured times: for a unit of work, and to move a sample or a window's result. */
+#define CPU_WORK_SECONDS 0.6e-9
+#define GPU_WORK_SECONDS 6e-12
+#define TRANSFER_SECONDS 1.5e-9
+#define GPU_FIXED_SECONDS 1e-4
+
+/* The most windows read at a time, however long a piece is. */
+#define BLOCK_WINDOWS 1024
+#define BLOCK_SAMPLES (1 << 20)
+
+/* The lowest rank that ties with the highest power of a lane. */
+static guint
+find_rank (const BeatTransform *transform, const BeatSpectra *spectra, gsize lane)
+{
+  const double *highest = spectra->highest + lane, *powers = spectra->powers + lane;
+  double tie = 0;
+  guint rank = G_MAXUINT;
+
+  for (gsize slice = 0; slice < transform->slices; slice++)
+    tie = MAX (tie, highest[slice * BEAT_LANES]);
+  tie = beat_get_tie (tie);
+
+  for (gsize slice = 0; slice < transform->slices; slice++)
+    {
+      if (highest[slice * BEAT_LANES] < tie)
+        continue;
+
+      const gsize first = slice * transform->slice_bins;
+      const gsize end = first + beat_count_places (transform, slice);
+
+      for (gsize place = first; place < end; place++)
+        if (G_UNLIKELY (powers[place * BEAT_LANES] >= tie))
+          rank = MIN (rank, transform->ranks[place]);
+    }
+  return rank;
+}
+
+typedef struct
+{
+  const BeatTransform *transform;
+  double *beats, *powers; /* From the block's first window. */
+} Keeper;
+
+static void
+keep_peaks (gpointer data, const BeatSpectra *spectra)
+{
+  const Keeper *self = data;
+
+  for (gsize lane = 0; lane < spectra->n; lane++)
+    {
+      const double *powers = spectra->powers + lane;
+      const guint rank = find_rank (self->transform, spectra, lane);
+
+      self->beats[spectra->first + lane] =
+          beat_get_frequency (self->transform, powers, BEAT_LANES, rank);
+      self->powers[spectra->first + lane] =
+          powers[(gsize) self->transform->places[rank] * BEAT_LANES];
+    }
+}
+
+static gboolean
+do_cpu_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  const BeatPeaks *self = data;
+  const BeatSweeps *sweeps = self->signal.sweeps;
+  const gsize end = piece->first + piece->count;
+  const gsize most =
+      CLAMP (BLOCK_SAMPLES / sweeps->window / BEAT_LANES * BEAT_LANES, BEAT_LANES, BLOCK_WINDOWS);
+  gsize starts[BLOCK_WINDOWS];
+
+  for (gsize first = piece->first; first < end; first += most)
+    {
+      const gsize n = MIN (most, end - first);
+      const BeatBlock block = { starts, n, sweeps->window, beat_sweeps_get_capacity (sweeps, n) };
+      Keeper keeper = { &self->signal.plan->transform, self->beats + first, self->powers + first };
+
+      beat_sweeps_list_starts (sweeps, first, n, starts);
+      if (!beat_cpu_transform (keeper.transform, self->signal.i, self->signal.q, &block, worker,
+                               keep_peaks, &keeper, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+beat_peaks_find (const BeatPeaks *self, AssayJob *job, GError **error)
+{
+  const BeatTransform *transform = &self->signal.plan->transform;
+  const gsize windows = self->signal.sweeps->windows;
+  AssayRound round = { windows, beat_plan_get_work (transform) * (double) windows };
+
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (job))
+    return beat_gpu_run_round (self, job, round, error);
+#endif
+
+  round.cpu_piece = beat_cpu_choose_piece (transform, job, windows, 1);
+  round.on_cpu = do_cpu_piece;
+  round.data = (gpointer) self;
+  return assay_job_run_round (job, &round, error);
+}
+
+AssayCost
+beat_peaks_cost (const BeatMethod *method, gsize samples, gsize windows)
+{
+  const BeatTransform transform = beat_plan_outline (method);
+  const double work = beat_plan_get_work (&transform) * (double) windows;
+  const double moved =
+      fmin (samples, 2.0 * windows * method->window) + windows + 2.0 * method->bins;
+
+  return (AssayCost){ work * CPU_WORK_SECONDS,
+                      GPU_FIXED_SECONDS + work * GPU_WORK_SECONDS + moved * TRANSFER_SECONDS };
+}
