@@ -1,0 +1,12 @@
+plugin_modules += shared_module('beat',
+  'columns.c',
+  'example.c',
+  'figure.c',
+  'plugin.c',
+  'report.c',
+  'samples.c',
+  'study.c',
+  'units.c',
+  dependencies: assay_dep,
+  kwargs: plugin_settings,
+)
