@@ -1,0 +1,72 @@
+/* A parcel on the GPU: one upload of the spans with their points, and one download of the spans. */
+#include "regression/pairs/gpu.h"
+
+#include <string.h>
+
+#include "regression/pairs/search.h"
+
+enum
+{
+  PARCEL,
+  CONTENDERS,
+  N_BUFFERS
+};
+
+static gsize
+count_tiles (const PairsSpan *span)
+{
+  return (span->count + PAIRS_TILE - 1) / PAIRS_TILE;
+}
+
+gboolean
+pairs_search_on_gpu (AssayWorker *worker, PairsSpan *spans, gsize n, GError **error)
+{
+  gsize values = 0, tiles = 0;
+  gpointer buffers[N_BUFFERS];
+
+  for (gsize s = 0; s < n; s++)
+    {
+      values += 2 * (gsize) spans[s].n;
+      tiles += count_tiles (&spans[s]);
+    }
+
+  const gsize values_at = n * sizeof (PairsSpan), tiles_at = values_at + values * sizeof (double);
+  const gsize sizes[] = { tiles_at + n * sizeof (uint32_t), tiles * sizeof (uint32_t) };
+  char *host = assay_worker_get_scratch (worker, sizes[PARCEL], error);
+
+  if (host == NULL || !assay_worker_reserve (worker, N_BUFFERS, sizes, buffers, error))
+    return FALSE;
+
+  char *device = buffers[PARCEL];
+  PairsSpan *copies = (PairsSpan *) host;
+
+  for (gsize s = 0, at = values_at, tile = 0; s < n; s++)
+    {
+      const gsize bytes = spans[s].n * sizeof (double);
+
+      copies[s] = spans[s];
+      copies[s].x = (const double *) (device + at);
+      copies[s].y = (const double *) (device + at + bytes);
+      memcpy (host + at, spans[s].x, bytes);
+      memcpy (host + at + bytes, spans[s].y, bytes);
+      ((uint32_t *) (host + tiles_at))[s] = tile;
+      at += 2 * bytes;
+      tile += count_tiles (&spans[s]);
+    }
+
+  const PairsParcel parcel = { (PairsSpan *) device, (const uint32_t *) (device + tiles_at),
+                               buffers[CONTENDERS], n, tiles };
+
+  if (!assay_worker_upload (worker, device, host, sizes[PARCEL], error)
+      || !assay_worker_check_launch (
+          worker, pairs_launch (&parcel, assay_worker_get_stream (worker)), error)
+      || !assay_worker_download (worker, host, device, values_at, error))
+    return FALSE;
+
+  for (gsize s = 0; s < n; s++)
+    {
+      spans[s].least = copies[s].least;
+      spans[s].chosen = copies[s].chosen;
+    }
+  return TRUE;
+}

@@ -1,0 +1,79 @@
+/* The lines through two points, and the spans of them that are the units of work. The C and the
+ * CUDA code share this header, and so their rounding. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define PAIRS_INLINE __host__ __device__ static inline
+#else
+#define PAIRS_INLINE static inline
+#endif
+
+#define PAIRS_NO_LINE UINT32_MAX
+
+typedef struct
+{
+  double slope, intercept;
+} PairsLine;
+
+/* A run of one problem's lines, and what is found among them. */
+typedef struct
+{
+  const double *x, *y;
+  uint32_t n, h;
+  uint32_t first, count;
+  double noise; /* Smaller radii count as this one, so that all exact fits are tied. */
+
+  double least;    /* A radius that the problem is known to reach; the search lowers it. */
+  uint32_t chosen; /* The first in the order of ties of the lines that tie with `least`. */
+} PairsSpan;
+
+PAIRS_INLINE PairsLine
+pairs_join (const double *x, const double *y, uint32_t i, uint32_t j)
+{
+  /* Adding zero turns -0 into 0, so that equal lines have equal bits. */
+  const double slope = (y[j] - y[i]) / (x[j] - x[i]) + 0.0;
+  const PairsLine line = { slope, y[i] - slope * x[i] + 0.0 };
+
+  return line;
+}
+
+/* The numbers below n (n - 1) / 2 join each point to the next around a circle, then to the next but
+ * one, and so on, which gives every pair once. */
+PAIRS_INLINE PairsLine
+pairs_get_line (const PairsSpan *span, uint32_t number)
+{
+  const uint32_t i = number % span->n, j = i + number / span->n + 1;
+
+  return j < span->n ? pairs_join (span->x, span->y, i, j)
+                     : pairs_join (span->x, span->y, j - span->n, i);
+}
+
+/* False for two points with one x, whose slope leaves no finite intercept either. */
+PAIRS_INLINE bool
+pairs_is_line (PairsLine line)
+{
+  return fabs (line.intercept) < INFINITY;
+}
+
+PAIRS_INLINE double
+pairs_distance (PairsLine line, double x, double y)
+{
+  return fabs (y - line.slope * x - line.intercept);
+}
+
+/* The greatest radius that ties with `least`: half of REGRESSION_TIE, which is for its square. */
+PAIRS_INLINE double
+pairs_tie_limit (double least)
+{
+  return least * (1 + 0.5e-10);
+}
+
+PAIRS_INLINE bool
+pairs_precedes (PairsLine a, PairsLine b)
+{
+  return a.slope < b.slope || (a.slope == b.slope && a.intercept < b.intercept);
+}

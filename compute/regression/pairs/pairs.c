@@ -1,0 +1,288 @@
+/* Cuts a batch into spans of lines, packs those into parcels of equal work, and merges what they
+ * find. */
+#include "regression/pairs/pairs.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdatomic.h>
+
+#include "base/format.h"
+#include "base/memory.h"
+#include "regression/pairs/search.h"
+
+/* Work is counted in residuals. A line costs this many more, and a span this many lines more. */
+#define LINE_OVERHEAD 32
+#define SPAN_OVERHEAD 512
+
+#define LEAST_CPU_PARCEL 1e6
+#define MOST_CPU_PARCEL 3e7
+#define GPU_PARCEL 4e9
+
+typedef struct
+{
+  _Atomic double least; /* Shared as it falls. It only saves work, so its timing changes nothing. */
+  PairsLine line;
+} Best;
+
+typedef struct
+{
+  const RegressionBatch *batch;
+  Best *best; /* For each problem. */
+  double *scratch;
+
+  PairsSpan *spans;
+  gsize *owners; /* The problem of each span. */
+  gsize n_spans;
+  gsize *parcels; /* The first span of each, and then the end. */
+} Search;
+
+static void
+search_clear (Search *self)
+{
+  g_free (self->best);
+  g_free (self->scratch);
+  g_free (self->spans);
+  g_free (self->owners);
+  g_free (self->parcels);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Search, search_clear)
+
+static gsize
+count_lines (gsize n)
+{
+  return n * (n - 1) / 2;
+}
+
+static double
+get_work (gsize n, gsize lines)
+{
+  return (double) (lines + SPAN_OVERHEAD) * (double) (n + LINE_OVERHEAD);
+}
+
+static gboolean
+refuse_size (const RegressionBatch *batch, GError **error)
+{
+  const AssayText limit = assay_format_count (REGRESSION_PAIRS_MAX_ROWS);
+
+  if (batch->n == 1)
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("--method lms-pairs tries every pair of rows, and takes at most %s rows, "
+                          "not %s. Use lms, which is quick at any size and fits at least as well."),
+                       limit.text, assay_format_count (batch->problems[0].n).text);
+  return assay_fail (error, ASSAY_ERROR_INPUT,
+                     _ ("--method lms-pairs tries every pair of rows, and these %s fits are more "
+                        "work than its limit, one fit of %s rows. Use lms, which is quick at any "
+                        "size and fits at least as well."),
+                     assay_format_count (batch->n).text, limit.text);
+}
+
+static double
+get_parcel_work (const AssayJob *job, double work)
+{
+  if (assay_tiny_pieces ())
+    return 4e4;
+  /* A parcel takes less device memory than a sixteenth of a byte for each unit of its work. */
+  if (assay_job_uses_gpu (job))
+    return CLAMP (16.0 * (double) assay_job_get_gpu_budget (job), MOST_CPU_PARCEL, GPU_PARCEL);
+  return CLAMP (work / (8.0 * assay_job_get_threads (job)), LEAST_CPU_PARCEL, MOST_CPU_PARCEL);
+}
+
+static gsize
+get_span_lines (gsize n, double parcel_work)
+{
+  return (gsize) (parcel_work / (double) (n + LINE_OVERHEAD)) + 1;
+}
+
+static gboolean
+make_spans (Search *self, double parcel_work, GError **error)
+{
+  const RegressionBatch *batch = self->batch;
+  const char *what = _ ("the lines through pairs of rows");
+  gsize n_spans = 0, rows = 0;
+
+  for (const RegressionProblem *p = batch->problems; p < batch->problems + batch->n; p++)
+    {
+      n_spans += (count_lines (p->n) - 1) / get_span_lines (p->n, parcel_work) + 1;
+      rows = MAX (rows, p->n);
+    }
+  self->scratch = g_new (double, rows);
+  self->best = assay_new (Best, batch->n, what, error);
+  self->spans = self->best ? assay_new (PairsSpan, n_spans, what, error) : NULL;
+  self->owners = self->spans ? assay_new (gsize, n_spans, what, error) : NULL;
+  self->parcels = self->owners ? assay_new (gsize, n_spans + 1, what, error) : NULL;
+  if (self->parcels == NULL)
+    return FALSE;
+
+  for (gsize i = 0; i < batch->n; i++)
+    {
+      const RegressionProblem *p = &batch->problems[i];
+      const gsize lines = count_lines (p->n), step = get_span_lines (p->n, parcel_work);
+      const double noise = pairs_get_noise (p, self->scratch);
+
+      self->best[i].least = INFINITY;
+      self->best[i].line = (PairsLine){ INFINITY, INFINITY };
+      for (gsize first = 0; first < lines; first += step)
+        {
+          self->owners[self->n_spans] = i;
+          self->spans[self->n_spans++] =
+              (PairsSpan){ p->x, p->y, p->n, p->h, first, MIN (step, lines - first), noise };
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+search_parcel (Search *self, AssayWorker *worker, gsize parcel,
+               gboolean (*search) (AssayWorker *, PairsSpan *, gsize, GError **), GError **error)
+{
+  const gsize first = self->parcels[parcel], end = self->parcels[parcel + 1];
+
+  for (gsize s = first; s < end; s++)
+    {
+      self->spans[s].least = self->best[self->owners[s]].least;
+      self->spans[s].chosen = PAIRS_NO_LINE;
+    }
+  if (!search (worker, self->spans + first, end - first, error))
+    return FALSE;
+
+  for (gsize s = first; s < end; s++)
+    {
+      _Atomic double *least = &self->best[self->owners[s]].least;
+      double seen = *least;
+
+      while (self->spans[s].least < seen
+             && !atomic_compare_exchange_weak (least, &seen, self->spans[s].least))
+        continue;
+    }
+  return TRUE;
+}
+
+static gboolean
+do_on_cpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  return search_parcel (data, worker, piece->first, pairs_search_on_cpu, error);
+}
+
+#ifdef ASSAY_WITH_CUDA
+static gboolean
+do_on_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  return search_parcel (data, worker, piece->first, pairs_search_on_gpu, error);
+}
+#endif
+
+static gboolean
+search_spans (Search *self, AssayJob *job, double parcel_work, double progress, GError **error)
+{
+  AssayRound round = { .work = progress, .on_cpu = do_on_cpu, .data = self };
+  double packed = INFINITY;
+
+#ifdef ASSAY_WITH_CUDA
+  round.on_gpu = do_on_gpu;
+#endif
+  for (gsize s = 0; s < self->n_spans; s++)
+    {
+      const double work = get_work (self->spans[s].n, self->spans[s].count);
+
+      packed += work;
+      if (packed > parcel_work)
+        {
+          self->parcels[round.units++] = s;
+          packed = work;
+        }
+    }
+  self->parcels[round.units] = self->n_spans;
+  return assay_job_run_round (job, &round, error);
+}
+
+/* A span that knew a radius just above the final one may have chosen a line that does not tie
+ * after all, over one that does. Only those spans are kept, to be searched again. */
+static void
+merge_spans (Search *self)
+{
+  gsize kept = 0;
+
+  for (gsize s = 0; s < self->n_spans; s++)
+    {
+      const PairsSpan *span = &self->spans[s];
+      Best *best = &self->best[self->owners[s]];
+      const double least = best->least, limit = pairs_tie_limit (least);
+
+      if (span->chosen == PAIRS_NO_LINE || span->least > limit)
+        continue;
+
+      const PairsLine line = pairs_get_line (span, span->chosen);
+      if (!pairs_precedes (line, best->line))
+        continue;
+      if (span->least == least || pairs_get_radius (span, line, self->scratch) <= limit)
+        best->line = line;
+      else
+        {
+          self->owners[kept] = self->owners[s];
+          self->spans[kept++] = *span;
+        }
+    }
+  self->n_spans = kept;
+}
+
+static gboolean
+report (const Search *self, AssayJob *job, GError **error)
+{
+  for (gsize i = 0; i < self->batch->n; i++)
+    {
+      const RegressionProblem *p = &self->batch->problems[i];
+      const PairsLine line = self->best[i].line;
+      RegressionFit *fit = &self->batch->fits[i];
+
+      if (!assay_job_check (job, error))
+        return FALSE;
+      if (!pairs_is_line (line))
+        return assay_fail (error, ASSAY_ERROR_INPUT,
+                           _ ("Every line through two rows is too steep to compute. "
+                              "Give --x or --y in other units."));
+
+      const PairsSpan rows = { p->x, p->y, p->n, p->h };
+      const double radius = pairs_get_radius (&rows, line, self->scratch);
+
+      fit->slopes[0] = line.slope;
+      fit->intercept = line.intercept;
+      fit->objective = radius * radius;
+      fit->exact = TRUE;
+    }
+  return TRUE;
+}
+
+gboolean
+regression_lms_pairs (AssayJob *job, const RegressionBatch *batch, GError **error)
+{
+  g_auto (Search) self = { batch };
+  double work = 0;
+
+  for (const RegressionProblem *p = batch->problems; p < batch->problems + batch->n; p++)
+    work += get_work (p->n, count_lines (p->n));
+  if (work > get_work (REGRESSION_PAIRS_MAX_ROWS, count_lines (REGRESSION_PAIRS_MAX_ROWS)))
+    return refuse_size (batch, error);
+
+  const double parcel_work = get_parcel_work (job, work);
+  if (!make_spans (&self, parcel_work, error))
+    return FALSE;
+
+  for (int pass = 0; self.n_spans > 0; pass++)
+    {
+      if (!search_spans (&self, job, parcel_work, pass == 0 ? (double) batch->n : 0, error))
+        return FALSE;
+      merge_spans (&self);
+    }
+  return report (&self, job, error);
+}
+
+AssayCost
+regression_lms_pairs_cost (gsize n, guint predictors, gsize problems, gsize starts)
+{
+  const double work = (double) problems * get_work (n, count_lines (n));
+
+  /* A refusal should not wait for a GPU to start. */
+  if (work > get_work (REGRESSION_PAIRS_MAX_ROWS, count_lines (REGRESSION_PAIRS_MAX_ROWS)))
+    return (AssayCost){ 0, INFINITY };
+  return (AssayCost){ work * 1.5e-10, 1e-4 + work * 3e-13 + (double) problems * 3e-6 };
+}
