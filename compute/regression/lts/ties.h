@@ -1,0 +1,49 @@
+/* The order of fits whose objectives are equal. The C and the CUDA code share this header. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define LTS_INLINE __host__ __device__ static inline
+#else
+/* Always inlined, so that each is compiled once more inside its LTS_AVX2 callers. */
+#define LTS_INLINE __attribute__ ((always_inline)) static inline
+#endif
+
+#ifdef __x86_64__
+#define LTS_AVX2 __attribute__ ((target ("avx2,fma")))
+#else
+#define LTS_AVX2
+#endif
+
+/* A residual that has overflowed is the largest, whatever became of it. */
+LTS_INLINE double
+lts_tame (double residual)
+{
+  return fabs (residual) < INFINITY ? residual : INFINITY;
+}
+
+/* The greatest objective that ties with `least`, by REGRESSION_TIE. */
+LTS_INLINE double
+lts_tie_limit (double least)
+{
+  return least * (1 + 1e-10);
+}
+
+/* Coefficients are the intercept and then the slopes. Slopes that differ only as much as rounding
+ * the data can make them, such as those of two parallel rows of a decimal grid, are equal. */
+LTS_INLINE bool
+lts_precedes (const double *a, const double *b, uint32_t p)
+{
+  for (uint32_t c = 1; c < p; c++)
+    if (fabs (a[c] - b[c]) > 1e-12 * fabs (b[c]))
+      return a[c] < b[c];
+  return a[0] < b[0];
+}
+
+/* Smaller objectives count as this one, so that all exact fits are tied. It stands for residuals
+ * of about 1e-12 of the median |y|. */
+double lts_get_noise (const double *y, size_t n, size_t h);
