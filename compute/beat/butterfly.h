@@ -154,7 +154,7 @@ beat_butterfly (uint32_t radix, const BeatTransform *self, const BeatPass *pass,
 {
   const size_t twiddle_step = (size_t) offset * pass->root_step;
 
-  if (pass->stride > 1 && pass->backward)
+  if (offset > 0 && pass->backward)
     beat_twiddle (radix, v, self->roots, twiddle_step);
 
   if (radix == 2)
@@ -169,7 +169,7 @@ beat_butterfly (uint32_t radix, const BeatTransform *self, const BeatPass *pass,
   else
     beat_dft_odd (radix, v, self->roots, (size_t) pass->stride * pass->root_step);
 
-  if (pass->stride > 1 && !pass->backward)
+  if (offset > 0 && !pass->backward)
     beat_twiddle (radix, v, self->roots, twiddle_step);
 
   /* The inverse transform is the forward one between two conjugations, and powers do not need the

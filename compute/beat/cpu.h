@@ -6,14 +6,15 @@
 #include "beat/sweeps.h"
 #include "engine/round.h"
 
-#define BEAT_LANES 4
+#define BEAT_MAX_LANES 4
 
-/* The spectra of up to BEAT_LANES windows of a block. */
+/* The spectra of a few windows of a block. */
 typedef struct
 {
-  gsize first, n;        /* Which windows. */
-  const double *powers;  /* [F][BEAT_LANES], by place. */
-  const double *highest; /* [slices][BEAT_LANES] */
+  gsize first, n; /* Which windows. */
+  gsize lanes;
+  const double *powers;  /* [F][lanes], by place. */
+  const double *highest; /* [slices][lanes] */
 } BeatSpectra;
 
 typedef void (*BeatSpectraFunc) (gpointer data, const BeatSpectra *spectra);

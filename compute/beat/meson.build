@@ -1,4 +1,5 @@
 compute_sources += files(
+  'cpu-portable.c',
   'cpu.c',
   'peaks.c',
   'picture.c',
@@ -6,6 +7,10 @@ compute_sources += files(
   'reference.c',
   'sweeps.c',
 )
+
+if host_machine.cpu_family() == 'x86_64'
+  compute_sources += files('cpu-avx2.c')
+endif
 
 if nvcc.found()
   compute_sources += files('gpu.c')

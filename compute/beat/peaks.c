@@ -22,20 +22,24 @@ find_rank (const BeatTransform *transform, const BeatSpectra *spectra, gsize lan
   guint rank = G_MAXUINT;
 
   for (gsize slice = 0; slice < transform->slices; slice++)
-    tie = MAX (tie, highest[slice * BEAT_LANES]);
+    tie = MAX (tie, highest[slice * spectra->lanes]);
   tie = beat_get_tie (tie);
 
   for (gsize slice = 0; slice < transform->slices; slice++)
     {
-      if (highest[slice * BEAT_LANES] < tie)
+      if (highest[slice * spectra->lanes] < tie)
         continue;
 
       const gsize first = slice * transform->slice_bins;
       const gsize end = first + beat_count_places (transform, slice);
 
       for (gsize place = first; place < end; place++)
-        if (G_UNLIKELY (powers[place * BEAT_LANES] >= tie))
-          rank = MIN (rank, transform->ranks[place]);
+        {
+          /* Without a branch, which would be mispredicted in every window. */
+          const guint excluded = -(guint) (powers[place * spectra->lanes] < tie);
+
+          rank = MIN (rank, transform->ranks[place] | excluded);
+        }
     }
   return rank;
 }
@@ -57,9 +61,9 @@ keep_peaks (gpointer data, const BeatSpectra *spectra)
       const guint rank = find_rank (self->transform, spectra, lane);
 
       self->beats[spectra->first + lane] =
-          beat_get_frequency (self->transform, powers, BEAT_LANES, rank);
+          beat_get_frequency (self->transform, powers, spectra->lanes, rank);
       self->powers[spectra->first + lane] =
-          powers[(gsize) self->transform->places[rank] * BEAT_LANES];
+          powers[(gsize) self->transform->places[rank] * spectra->lanes];
     }
 }
 
@@ -69,8 +73,8 @@ do_cpu_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErro
   const BeatPeaks *self = data;
   const BeatSweeps *sweeps = self->signal.sweeps;
   const gsize end = piece->first + piece->count;
-  const gsize most =
-      CLAMP (BLOCK_SAMPLES / sweeps->window / BEAT_LANES * BEAT_LANES, BEAT_LANES, BLOCK_WINDOWS);
+  const gsize most = CLAMP (BLOCK_SAMPLES / sweeps->window / BEAT_MAX_LANES * BEAT_MAX_LANES,
+                            BEAT_MAX_LANES, BLOCK_WINDOWS);
   gsize starts[BLOCK_WINDOWS];
 
   for (gsize first = piece->first; first < end; first += most)

@@ -38,7 +38,7 @@ sample_noise (gpointer data, const BeatSpectra *spectra)
         const gsize place = transform->places[k * transform->bins / NOISE_BINS];
 
         self->powers[(spectra->first + lane) * NOISE_BINS + k] =
-            spectra->powers[place * BEAT_LANES + lane];
+            spectra->powers[place * spectra->lanes + lane];
       }
 }
 
@@ -59,7 +59,7 @@ beat_estimate_noise (const BeatSignal *signal, gsize windows, AssayJob *job, dou
                      GError **error)
 {
   const gboolean is_heavy = beat_plan_get_work (&signal->plan->transform) > COLUMN_WORK;
-  Noise noise = { signal, .windows = is_heavy ? BEAT_LANES : NOISE_WINDOWS };
+  Noise noise = { signal, .windows = is_heavy ? BEAT_MAX_LANES : NOISE_WINDOWS };
   const AssayRound round = { .units = 1, .on_cpu = do_noise_piece, .data = &noise };
   const gsize n = noise.windows * NOISE_BINS;
 
@@ -152,8 +152,8 @@ choose_windows (const Rendering *self, gsize pixel, gsize *starts)
 typedef struct
 {
   const Rendering *rendering;
-  gsize starts[BEAT_LANES * MOST_WINDOWS_SHOWN];
-  gsize pixels[BEAT_LANES * MOST_WINDOWS_SHOWN];
+  gsize starts[BEAT_MAX_LANES * MOST_WINDOWS_SHOWN];
+  gsize pixels[BEAT_MAX_LANES * MOST_WINDOWS_SHOWN];
 } Strip;
 
 static void
@@ -166,12 +166,12 @@ paint_spectra (gpointer data, const BeatSpectra *spectra)
   for (gsize y = 0; y < region->height; y++)
     {
       const gsize end = (y + 1) * region->rows / region->height;
-      double highest[BEAT_LANES] = { 0 };
+      double highest[BEAT_MAX_LANES] = { 0 };
 
       for (gsize row = y * region->rows / region->height; row < end; row++)
-        for (gsize lane = 0; lane < BEAT_LANES; lane++)
+        for (gsize lane = 0; lane < spectra->n; lane++)
           highest[lane] =
-              MAX (highest[lane], spectra->powers[(gsize) places[row] * BEAT_LANES + lane]);
+              MAX (highest[lane], spectra->powers[(gsize) places[row] * spectra->lanes + lane]);
 
       for (gsize lane = 0; lane < spectra->n; lane++)
         {
@@ -192,9 +192,9 @@ render_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErro
   const BeatTransform *transform = &picture->plan->transform;
   const gsize end = piece->first + piece->count;
 
-  for (gsize first = piece->first; first < end; first += BEAT_LANES)
+  for (gsize first = piece->first; first < end; first += BEAT_MAX_LANES)
     {
-      const gsize n = MIN (BEAT_LANES, end - first);
+      const gsize n = MIN (BEAT_MAX_LANES, end - first);
       Strip strip = { self };
       BeatBlock block = { strip.starts, 0, transform->window };
 
