@@ -161,17 +161,21 @@ paint_spectra (gpointer data, const BeatSpectra *spectra)
 {
   const Strip *strip = data;
   const AssayRegion *region = strip->rendering->region;
-  const guint32 *places = strip->rendering->picture->plan->transform.places + region->row;
+  const BeatTransform *transform = &strip->rendering->picture->plan->transform;
 
   for (gsize y = 0; y < region->height; y++)
     {
-      const gsize end = (y + 1) * region->rows / region->height;
+      const gsize first = region->row + y * region->rows / region->height;
+      const gsize end = region->row + (y + 1) * region->rows / region->height;
       double highest[BEAT_MAX_LANES] = { 0 };
 
-      for (gsize row = y * region->rows / region->height; row < end; row++)
-        for (gsize lane = 0; lane < spectra->n; lane++)
-          highest[lane] =
-              MAX (highest[lane], spectra->powers[(gsize) places[row] * spectra->lanes + lane]);
+      for (gsize row = first; row < end; row++)
+        {
+          const gsize place = transform->places[row < transform->bins ? row : 0];
+
+          for (gsize lane = 0; lane < spectra->n; lane++)
+            highest[lane] = MAX (highest[lane], spectra->powers[place * spectra->lanes + lane]);
+        }
 
       for (gsize lane = 0; lane < spectra->n; lane++)
         {
@@ -285,9 +289,10 @@ beat_raster_new (AssayRasterInfo info, const AssayJob *job, const BeatSignal *si
   self->x_min = info.x_min;
   self->cell_width = (info.x_max - info.x_min) / (double) info.columns;
 
-  info.rows = transform->bins;
+  /* With an even F the bin at −fs/2 is also the one at fs/2, and is shown at both edges. */
+  info.rows = 2 * negative_bins + 1;
   info.y_min = -(negative_bins + 0.5) * bin_height;
-  info.y_max = info.y_min + transform->bins * bin_height;
+  info.y_max = -info.y_min;
   info.first_column = info.first_row = 1;
   return assay_raster_new (&info, job, render, self, picture_free);
 }

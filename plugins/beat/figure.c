@@ -80,9 +80,11 @@ choose_positions (Drawing *self)
       self->x_title = study->samples.probe != NULL && unit == NULL
                           ? assay_column_get_name (study->samples.probe)
                           : _ ("Probing frequency");
-      self->x_unit = g_strcmp0 (unit, "Hz") == 0
-                         ? units_choose_frequency (find_largest (self, study->probes))
-                         : (Unit){ unit, 1 };
+      self->x_unit = (Unit){ unit, 1 };
+      if (unit == NULL)
+        self->x_unit = units_choose_multiple (find_largest (self, study->probes));
+      else if (g_str_equal (unit, "Hz"))
+        self->x_unit = units_choose_frequency (find_largest (self, study->probes));
       return;
     }
 

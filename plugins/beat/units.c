@@ -31,3 +31,11 @@ units_choose_time (double seconds)
 
   return choose (units, G_N_ELEMENTS (units), seconds);
 }
+
+Unit
+units_choose_multiple (double value)
+{
+  if (value >= 1e9)
+    return (Unit){ "×10⁹", 1e9 };
+  return value >= 1e6 ? (Unit){ "×10⁶", 1e6 } : (Unit){ NULL, 1 };
+}

@@ -231,7 +231,7 @@ get_reference_decibels (const Problem *self, gsize window, gsize first_bin, gsiz
 
   beat_reference_powers (&self->method, self->i + row, self->q + row, powers);
   for (gsize k = first_bin; k < first_bin + bins; k++)
-    highest = fmax (highest, powers[k]);
+    highest = fmax (highest, powers[k % self->method.bins]);
   return 10 * log10 (highest);
 }
 
@@ -297,15 +297,17 @@ test_uneven_picture (void)
   g_autoptr (AssayRaster) raster = make_raster (&problem, sqrt);
   const AssayRasterInfo *info = assay_raster_get_info (raster);
 
-  /* The cell under a window's position shows that window. */
+  g_assert_cmpuint (info->rows, ==, 33);
+
+  /* The top row repeats the bottom one. The cell under a window's position shows that window. */
   for (gsize w = 0; w < 20; w++)
     {
       const gsize cell = (sqrt (w) - info->x_min) / (info->x_max - info->x_min) * info->columns;
       float value;
 
       g_assert_true (
-          assay_raster_render (raster, &(AssayRegion){ cell, 9, 1, 1, 1, 1 }, &value, NULL, NULL));
-      g_assert_cmpfloat_with_epsilon (value, get_reference_decibels (&problem, w, 9, 1), 1e-4);
+          assay_raster_render (raster, &(AssayRegion){ cell, 32, 1, 1, 1, 1 }, &value, NULL, NULL));
+      g_assert_cmpfloat_with_epsilon (value, get_reference_decibels (&problem, w, 32, 1), 1e-4);
     }
 }
 
