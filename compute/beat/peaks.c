@@ -4,9 +4,9 @@
 #include "beat/gpu.h"
 
 /* Measured times: for a unit of work, and to move a sample or a window's result. */
-#define CPU_WORK_SECONDS 0.6e-9
-#define GPU_WORK_SECONDS 6e-12
-#define TRANSFER_SECONDS 1.5e-9
+#define CPU_WORK_SECONDS 1.2e-9
+#define GPU_WORK_SECONDS 8e-12
+#define TRANSFER_SECONDS 2e-9
 #define GPU_FIXED_SECONDS 1e-4
 
 /* The most windows read at a time, however long a piece is. */
