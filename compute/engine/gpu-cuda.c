@@ -27,6 +27,7 @@ struct AssayLane
 
   gpointer buffers[ASSAY_LANE_MAX_BUFFERS];
   gsize sizes[ASSAY_LANE_MAX_BUFFERS];
+  gsize asked[ASSAY_LANE_MAX_BUFFERS]; /* By this job; a buffer may be larger. */
 };
 
 static struct
@@ -193,6 +194,7 @@ assay_lane_acquire (int gpu, GError **error)
 void
 assay_lane_release (AssayLane *self)
 {
+  memset (self->asked, 0, sizeof self->asked);
   pthread_mutex_lock (&contexts_lock);
   g_queue_push_head (&contexts[self->gpu].idle_lanes, self);
   pthread_mutex_unlock (&contexts_lock);
@@ -222,15 +224,17 @@ assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget
   for (guint i = 0; i < ASSAY_LANE_MAX_BUFFERS; i++)
     if_reused += MAX (self->sizes[i], i < n ? sizes[i] : 0);
 
-  /* Tests get buffers of the exact size, so that a memory checker sees every overrun. */
-  const gboolean exact = if_reused > budget || assay_tiny_pieces ();
+  const gboolean exact = if_reused > budget;
 
   for (guint i = 0; i < ASSAY_LANE_MAX_BUFFERS; i++)
     {
       const gsize wanted = i < n ? sizes[i] : 0;
+      const gboolean in_use = wanted > 0 && wanted == self->asked[i];
+      const gboolean misfit =
+          self->sizes[i] < wanted || (exact && self->sizes[i] > wanted && !in_use);
 
-      if ((exact ? self->sizes[i] != wanted : self->sizes[i] < wanted)
-          && !free_buffer (self, i, error))
+      self->asked[i] = wanted;
+      if (misfit && !free_buffer (self, i, error))
         return FALSE;
     }
   for (guint i = 0; i < n; i++)

@@ -28,6 +28,8 @@ void assay_lane_release (AssayLane *self);
 /* Makes its device the calling thread's. The calls below need that. */
 gboolean assay_lane_enter (AssayLane *self, GError **error);
 
+/* Larger buffers from before are reused as long as all together stay within `budget`. One that is
+ * asked for with the same size again keeps its place and its content. */
 gboolean assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget,
                              gpointer *buffers, GError **error);
 gboolean assay_lane_upload (AssayLane *self, gpointer device, gconstpointer host, gsize bytes,

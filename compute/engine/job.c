@@ -120,6 +120,12 @@ assay_job_set_stage (AssayJob *self, const char *stage, double work_left)
 }
 
 void
+assay_job_rename_stage (AssayJob *self, const char *stage)
+{
+  assay_progress_set_stage (self->progress, stage, -1);
+}
+
+void
 assay_job_advance (AssayJob *self, double work)
 {
   assay_progress_advance (self->progress, work);

@@ -24,6 +24,9 @@ gboolean assay_job_check (const AssayJob *self, GError **error);
  * rounds' `work`. Call it again whenever the estimate improves. */
 void assay_job_set_stage (AssayJob *self, const char *stage, double work_left);
 
+/* Changes only the name. Safe inside a piece, as is assay_job_advance(). */
+void assay_job_rename_stage (AssayJob *self, const char *stage);
+
 /* Reports work done outside a round. */
 void assay_job_advance (AssayJob *self, double work);
 

@@ -6,6 +6,7 @@
 /* Starts again from nothing done. `title`, if any, stands before each stage. */
 void assay_progress_restart (AssayProgress *self, const char *title, gboolean can_skip_cpu);
 
+/* Negative `work_left` keeps the estimate. */
 void assay_progress_set_stage (AssayProgress *self, const char *stage, double work_left);
 void assay_progress_advance (AssayProgress *self, double work);
 

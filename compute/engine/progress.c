@@ -108,7 +108,8 @@ assay_progress_set_stage (AssayProgress *self, const char *stage, double work_le
               *self->title != '\0' ? ": " : "", stage);
   g_utf8_validate (text, -1, &valid_end);
   text[valid_end - text] = '\0';
-  self->total = self->done + work_left;
+  if (work_left >= 0)
+    self->total = self->done + work_left;
   pthread_mutex_unlock (&self->lock);
 }
 

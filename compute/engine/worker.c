@@ -67,8 +67,11 @@ assay_worker_reserve (AssayWorker *self, guint n, const gsize *sizes, gpointer *
 
   for (guint i = 0; i < n; i++)
     needed += sizes[i];
+
+  /* Buffers of the exact size keep to a user's cap, and let a memory checker see every overrun. */
+  const gboolean exact = self->job->placement.gpu_memory > 0 || assay_tiny_pieces ();
   if (needed <= budget)
-    return assay_lane_reserve (self->lane, n, sizes, budget, buffers, error);
+    return assay_lane_reserve (self->lane, n, sizes, exact ? 0 : budget, buffers, error);
 
   g_autofree char *size =
       g_format_size_full (needed * ASSAY_LANES_PER_GPU, G_FORMAT_SIZE_IEC_UNITS);

@@ -1,0 +1,36 @@
+/* A cloud: a problem's distinct points, and what is known of its answer before the search. */
+#pragma once
+
+#include "regression/fit.h"
+#include "regression/lms/box.h"
+
+typedef struct
+{
+  LmsPoint *points; /* In order of x. */
+  uint32_t *weights;
+  uint32_t size, rows, h;
+
+  LmsPoint usual, farthest; /* Magnitudes. */
+  LmsSpan slopes;           /* Hold the best line's; infinite if h rows share an x. */
+  double widest;            /* Of its window. */
+  LmsLine guess;            /* From a sample; no width for none. */
+} LmsCloud;
+
+/* Sorts on the job's threads, or on the calling one if `job` is NULL. */
+gboolean lms_cloud_init (LmsCloud *self, const RegressionProblem *problem, AssayJob *job,
+                         GError **error);
+void lms_cloud_clear (LmsCloud *self);
+
+/* `n` rows, spread evenly over x, as a problem with the same coverage. */
+RegressionProblem lms_cloud_sample (const LmsCloud *self, gsize n, double *x, double *y);
+
+/* Takes a line that is near the best, and narrows the slopes by it. */
+void lms_cloud_set_guess (LmsCloud *self, LmsLine guess);
+
+/* How far rounding can move a width at about this slope. */
+double lms_cloud_get_slack (const LmsCloud *self, double slope);
+
+/* The best line at `slope` or, if it is as good, at the slope of the points along its edge. */
+gboolean lms_cloud_settle (const LmsCloud *self, double slope, LmsLine *line, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LmsCloud, lms_cloud_clear)

@@ -1,0 +1,163 @@
+#include "regression/lms/lms.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/format.h"
+#include "regression/lms/search.h"
+
+/* From this size on a problem gets all threads, and a guess from a sample. */
+#define LARGE_ROWS 20000
+#define SAMPLE_ROWS 1000
+
+/* Of the problems that a GPU searches at once. */
+#define ROWS_IN_GPU_PIECE 250000
+
+typedef struct
+{
+  AssayJob *job;
+  const RegressionBatch *batch;
+  LmsCloud *clouds;
+  LmsQuest *quests;
+  LmsReport report;
+} Work;
+
+static gboolean
+is_large (const RegressionProblem *problem)
+{
+  return problem->n >= (assay_tiny_pieces () ? 100 : LARGE_ROWS);
+}
+
+static gboolean
+has_finite_values (const LmsCloud *cloud)
+{
+  return cloud->farthest.y + cloud->slopes.high * cloud->farthest.x < 1e300;
+}
+
+static gboolean
+guess_from_sample (LmsCloud *cloud, AssayJob *job, GError **error)
+{
+  double x[SAMPLE_ROWS], y[SAMPLE_ROWS];
+  const RegressionProblem sample =
+      lms_cloud_sample (cloud, MIN (SAMPLE_ROWS, cloud->rows / 4), x, y);
+  g_auto (LmsCloud) few = { 0 };
+  LmsQuest quest = { &few };
+
+  if (!lms_cloud_init (&few, &sample, NULL, error))
+    return FALSE;
+  if (!has_finite_values (&few))
+    return TRUE;
+  if (!lms_search_on_cpu (&quest, job, FALSE, LMS_REPORT_NOTHING, error))
+    return FALSE;
+
+  lms_cloud_set_guess (cloud, quest.answer);
+  return TRUE;
+}
+
+static gboolean
+prepare (const Work *self, gsize index, GError **error)
+{
+  const RegressionProblem *problem = &self->batch->problems[index];
+  LmsCloud *cloud = &self->clouds[index];
+
+  if (problem->n > REGRESSION_LMS_MAX_ROWS)
+    return assay_fail (error, ASSAY_ERROR_INPUT, _ ("--method lms takes at most %s rows."),
+                       assay_format_count (REGRESSION_LMS_MAX_ROWS).text);
+  if (!lms_cloud_init (cloud, problem, is_large (problem) ? self->job : NULL, error))
+    return FALSE;
+  if (!has_finite_values (cloud))
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("The values span too many orders of magnitude for --method lms. "
+                          "Remove the wildest, or fit logarithms with --log."));
+
+  self->quests[index].cloud = cloud;
+  return !is_large (problem) || guess_from_sample (cloud, self->job, error);
+}
+
+static gboolean
+prepare_if_small (gpointer data, gsize index, guint thread, GError **error)
+{
+  const Work *self = data;
+
+  return is_large (&self->batch->problems[index]) || prepare (self, index, error);
+}
+
+static gboolean
+search_if_small (gpointer data, gsize index, guint thread, GError **error)
+{
+  const Work *self = data;
+
+  return is_large (&self->batch->problems[index])
+         || lms_search_on_cpu (&self->quests[index], self->job, FALSE, self->report, error);
+}
+
+#ifdef ASSAY_WITH_CUDA
+static gboolean
+search_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  const Work *self = data;
+
+  return lms_search_on_gpu (self->quests + piece->first, piece->count, self->job, worker,
+                            self->report, error);
+}
+#endif
+
+static gboolean
+search_all (Work *self, GError **error)
+{
+  const RegressionBatch *batch = self->batch;
+
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (self->job))
+    {
+      gsize largest = 1;
+
+      for (gsize p = 0; p < batch->n; p++)
+        largest = MAX (largest, batch->problems[p].n);
+
+      const AssayRound round = { .units = batch->n,
+                                 .gpu_piece = ROWS_IN_GPU_PIECE / largest,
+                                 .on_gpu = search_piece,
+                                 .data = self };
+      return assay_job_run_round (self->job, &round, error);
+    }
+#endif
+
+  for (gsize p = 0; p < batch->n; p++)
+    if (is_large (&batch->problems[p])
+        && !lms_search_on_cpu (&self->quests[p], self->job, TRUE, self->report, error))
+      return FALSE;
+  return assay_job_for_each (self->job, batch->n, 0, search_if_small, self, error);
+}
+
+gboolean
+regression_lms (AssayJob *job, const RegressionBatch *batch, GError **error)
+{
+  g_autofree LmsCloud *clouds = g_new0 (LmsCloud, batch->n);
+  g_autofree LmsQuest *quests = g_new0 (LmsQuest, batch->n);
+  Work work = { job, batch, clouds, quests, batch->n == 1 ? LMS_REPORT_GAP : LMS_REPORT_WORK };
+  gboolean ok = assay_job_for_each (job, batch->n, 0, prepare_if_small, &work, error);
+
+  for (gsize p = 0; p < batch->n && ok; p++)
+    ok = !is_large (&batch->problems[p]) || prepare (&work, p, error);
+  ok = ok && search_all (&work, error);
+
+  for (gsize p = 0; p < batch->n; p++)
+    {
+      const LmsLine line = quests[p].answer;
+
+      batch->fits[p].intercept = line.intercept;
+      batch->fits[p].slopes[0] = line.slope;
+      batch->fits[p].objective = (line.width / 2) * (line.width / 2);
+      batch->fits[p].exact = TRUE;
+      lms_cloud_clear (&clouds[p]);
+    }
+  return ok;
+}
+
+AssayCost
+regression_lms_cost (gsize n, guint predictors, gsize problems, gsize starts)
+{
+  const double rows = (double) n * (double) problems;
+
+  return (AssayCost){ rows * 1.5e-6, 4e-3 + (double) problems * 50e-6 + rows * 80e-9 };
+}
