@@ -1,4 +1,6 @@
-#include "regression/slopes/cpu-sort.h"
+/* The merge sort of a step on the CPU. It moves only the items where two runs overlap, so a cut
+ * near the base costs little. */
+#include "regression/slopes/cpu.h"
 
 #include "base/random.h"
 

@@ -3,13 +3,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
-#include "base/select.h"
 #include "engine/devices.h"
 #include "engine/round.h"
-#include "regression/slopes/cpu-sort.h"
+#include "regression/slopes/cpu.h"
 #include "regression/slopes/devices.h"
-
-#define AVX2 __attribute__ ((target ("avx2,fma,bmi,bmi2,popcnt")))
 
 /* Worth waking a thread for, and still within its cache. */
 #define LEAST_CHUNK 4000
@@ -18,8 +15,6 @@
 
 /* Larger problems are shared even when there are enough for a thread each, to bound the memory. */
 #define MOST_ALONE 200000
-
-#define PREFETCH_AHEAD 24
 
 typedef struct
 {
@@ -65,44 +60,13 @@ get_chunk_start (const Work *self, gsize chunk)
   return MIN (chunk * self->chunk, self->n);
 }
 
-SLOPES_INLINE void
-load_items (const Work *self, gsize first, gsize end)
-{
-  const SlopesStep step = *self->sort.step;
-  const SlopesColumns columns = self->sort.columns;
-
-  for (gsize k = first; k < end; k++)
-    {
-      guint32 point = step.kind == SLOPES_SORT ? k : self->base[k];
-
-      if (step.kind != SLOPES_SORT && k + PREFETCH_AHEAD < end)
-        {
-          __builtin_prefetch (&columns.x[self->base[k + PREFETCH_AHEAD]]);
-          __builtin_prefetch (&columns.y[self->base[k + PREFETCH_AHEAD]]);
-        }
-      if (step.kind == SLOPES_DRAW_POINTS && self->chosen[point / 8] >> point % 8 & 1)
-        point |= SLOPES_CHOSEN;
-      self->sort.items[k] =
-          (SlopesItem){ slopes_get_key (&step.cut, slopes_get_point (columns, point)), point, 0 };
-    }
-}
-
-AVX2 static void
-load_items_avx2 (const Work *self, gsize first, gsize end)
-{
-  load_items (self, first, end);
-}
-
 static gboolean
 sort_chunk (gpointer data, gsize chunk, guint thread, GError **error)
 {
   Work *self = data;
   const gsize first = get_chunk_start (self, chunk), end = get_chunk_start (self, chunk + 1);
 
-  if (self->plan->avx2)
-    load_items_avx2 (self, first, end);
-  else
-    load_items (self, first, end);
+  slopes_load_items (&self->sort, self->base, self->chosen, first, end);
   slopes_sort_range (&self->sort, first, end);
   return assay_job_check (self->plan->job, error);
 }
@@ -205,72 +169,25 @@ tally_runs (const SlopesItem *items, gsize n, SlopesTally *tally)
   tally->ties[1] = (guint64) (ties >> 64);
 }
 
-SLOPES_INLINE void
-make_values (const Work *self, gsize first, gsize end)
-{
-  const SlopesColumns columns = self->sort.columns;
-  const SlopesStep step = *self->sort.step;
-  SlopesValue *values = self->sort.values;
-
-  for (gsize k = first; k < end; k++)
-    if (step.kind == SLOPES_RESIDUALS)
-      values[k].value = columns.y[k] - step.cut.slope * columns.x[k];
-    else
-      values[k].value = slopes_get_slope (slopes_get_point (columns, values[k].pair[0]),
-                                          slopes_get_point (columns, values[k].pair[1]));
-}
-
-AVX2 static void
-make_values_avx2 (const Work *self, gsize first, gsize end)
-{
-  make_values (self, first, end);
-}
-
 static gboolean
 make_chunk_of_values (gpointer data, gsize chunk, guint thread, GError **error)
 {
   const Work *self = data;
   const gsize first = chunk * self->chunk, end = MIN (first + self->chunk, self->n_values);
 
-  if (self->plan->avx2)
-    make_values_avx2 (self, first, end);
-  else
-    make_values (self, first, end);
+  slopes_make_values (&self->sort, first, end);
   return TRUE;
 }
 
-/* Puts the values of those rising ranks that lie from `first` to `end` in their places. */
-static void
-select_ranks (double *values, gsize first, gsize end, const gsize *ranks, gsize n)
-{
-  if (n == 0)
-    return;
-
-  const gsize rank = ranks[n / 2];
-  if (rank >= first && rank < end)
-    assay_select (values + first, end - first, rank - first);
-  select_ranks (values, first, MIN (rank, end), ranks, n / 2);
-  select_ranks (values, MAX (rank + 1, first), end, ranks + n / 2 + 1, (n - 1) / 2);
-}
-
-/* Answers the picks of one range: a point's two, or else all. A sample of pairs may have come out a
- * little larger or smaller than planned. */
 static gboolean
-pick_in_range (gpointer data, gsize range, guint thread, GError **error)
+pick_for_chunk_of_streams (gpointer data, gsize chunk, guint thread, GError **error)
 {
   const Work *self = data;
-  const gboolean of_point = self->sort.step->kind == SLOPES_DRAW_POINTS;
-  const gsize n_picks = of_point ? 2 : self->sort.step->n_picks;
-  const SlopesPick *picks = self->search->picks + range * n_picks;
-  const gsize count = of_point ? picks->count : self->n_values;
-  double *values = &self->sort.values[picks->first].value;
-  gsize ranks[2 * SLOPES_MAX_TARGETS];
+  const gsize n = self->sort.step->n_streams;
 
-  for (gsize p = 0; p < n_picks; p++)
-    ranks[p] = picks[p].rank * count / picks[p].count;
-  select_ranks (values, 0, count, ranks, n_picks);
-  for (gsize p = 0; p < n_picks; p++)
-    self->picked[range * n_picks + p] = count > 0 ? values[ranks[p]] : 0;
+  for (gsize s = chunk * n / self->n_chunks; s < (chunk + 1) * n / self->n_chunks; s++)
+    slopes_pick (self->sort.values, self->sort.streams[s].count, self->search->picks + 2 * s, 2,
+                 self->picked + 2 * s);
   return TRUE;
 }
 
@@ -281,10 +198,13 @@ pick_values (Work *self, GError **error)
 
   self->n_values = step->kind == SLOPES_DRAW_PAIRS ? MIN (self->sort.drawn, self->sort.capacity)
                                                    : step->n_values;
-  return do_each (self, (self->n_values + self->chunk - 1) / self->chunk, make_chunk_of_values,
-                  error)
-         && do_each (self, step->kind == SLOPES_DRAW_POINTS ? step->n_streams : 1, pick_in_range,
-                     error);
+  if (!do_each (self, (self->n_values + self->chunk - 1) / self->chunk, make_chunk_of_values,
+                error))
+    return FALSE;
+  if (step->kind == SLOPES_DRAW_POINTS)
+    return do_each (self, self->n_chunks, pick_for_chunk_of_streams, error);
+  slopes_pick (self->sort.values, self->n_values, self->search->picks, step->n_picks, self->picked);
+  return TRUE;
 }
 
 static void
@@ -367,7 +287,8 @@ fit_problem (const Plan *plan, gsize index, AssayWorker *worker, GError **error)
                             items,
                             items + n,
                             (SlopesValue *) (items + 2 * n),
-                            search.limits.values };
+                            search.limits.values,
+                            .avx2 = plan->avx2 };
   self.picked = (double *) (self.sort.values + search.limits.values);
   self.runs = (SlopesRuns *) (self.picked + search.limits.picks);
   self.base = (guint32 *) (self.runs + self.n_chunks);

@@ -113,11 +113,14 @@ __launch_bounds__ (MOST_THREADS) pick_values (const SlopesLaunch launch)
 
   if (threadIdx.x == 0)
     {
-      range = { SLOPES_TOP, -SLOPES_TOP, (uint32_t) pick.count, (uint32_t) pick.rank };
+      const long long low = pick.count > FEW ? SLOPES_TOP : -SLOPES_TOP;
+
+      range = { low, -low, (uint32_t) pick.count, (uint32_t) pick.rank };
       n_few = 0;
     }
   __syncthreads ();
-  find_extremes (values, pick.count, range);
+  if (pick.count > FEW)
+    find_extremes (values, pick.count, range);
   __syncthreads ();
 
   Range now = range;

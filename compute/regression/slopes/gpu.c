@@ -8,9 +8,9 @@
 #include "engine/round.h"
 #include "regression/slopes/devices.h"
 
-/* Enough to fill a GPU. The bound is on the problems times the largest of them, which is the size
- * of the grid. */
-#define CROWD_POINTS (1 << 20)
+/* Enough to fill a GPU, while one lane's host work hides behind another's kernels. The bound is on
+ * the problems times the largest of them, which is the size of the grid. */
+#define CROWD_POINTS (1 << 18)
 #define CROWD_PROBLEMS 4096
 #define TINY_CROWD_PROBLEMS 3
 

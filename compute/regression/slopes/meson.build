@@ -1,5 +1,6 @@
 compute_sources += files(
   'cpu-sort.c',
+  'cpu-values.c',
   'cpu.c',
   'medians.c',
   'nearest.c',

@@ -4,10 +4,10 @@
 
 #include "base/memory.h"
 #include "engine/round.h"
-#include "regression/slopes/step.h"
+#include "regression/slopes/exact.h"
 
 /* The sweeps cost about as much as this many scans. */
-#define MOST_SCANS 64
+#define MOST_SCANS 32
 
 #define POINTS_PER_CHECK 65536
 
@@ -57,16 +57,15 @@ scan (const RegressionProblem *problem, double cut, guint32 point)
  * crosses it crosses a neighbour at the same double. `side` is 1 above the cut and −1 below it, and
  * `nearest` takes the least of side·slope. */
 static gboolean
-sweep (AssayJob *job, const RegressionProblem *problem, const guint32 *order, int direction,
-       int side, Edge *stack, double *nearest, GError **error)
+sweep (AssayJob *job, const SlopesPoint *lines, gsize n, int direction, int side, Edge *stack,
+       double *nearest, GError **error)
 {
-  const SlopesColumns columns = { problem->x, problem->y };
   gsize depth = 0;
 
-  for (gsize k = 0; k < problem->n; k++)
+  for (gsize k = 0; k < n; k++)
     {
-      const guint32 point = order[direction > 0 ? k : problem->n - 1 - k];
-      Edge edge = { slopes_get_point (columns, point), INFINITY };
+      const gsize line = direction > 0 ? k : n - 1 - k;
+      Edge edge = { lines[line], INFINITY };
 
       if (k % POINTS_PER_CHECK == 0 && !assay_job_check (job, error))
         return FALSE;
@@ -83,7 +82,7 @@ sweep (AssayJob *job, const RegressionProblem *problem, const guint32 *order, in
             }
         }
       stack[depth++] = edge;
-      nearest[point] = MIN (nearest[point], edge.end);
+      nearest[line] = MIN (nearest[line], edge.end);
     }
   return TRUE;
 }
@@ -106,19 +105,27 @@ slopes_average_nearest (AssayJob *job, const RegressionProblem *problem, double 
       return TRUE;
     }
 
-  g_autofree Edge *stack =
-      assay_alloc (n, sizeof (Edge) + 2 * sizeof (double), _ ("the points’ medians"), error);
-  if (stack == NULL)
+  g_autofree SlopesPoint *lines =
+      assay_alloc (n, sizeof (SlopesPoint) + 3 * sizeof (double) + sizeof (Edge),
+                   _ ("the points’ medians"), error);
+  if (lines == NULL)
     return FALSE;
 
-  double *minus_under = (double *) (stack + n), *over = minus_under + n;
-  for (gsize i = 0; i < n; i++)
-    minus_under[i] = over[i] = INFINITY;
+  double *minus_under = (double *) (lines + n), *over = minus_under + n, *by_point = over + n;
+  Edge *stack = (Edge *) (by_point + n);
+
+  for (gsize k = 0; k < n; k++)
+    {
+      lines[k] = (SlopesPoint){ problem->x[order[k]], problem->y[order[k]] };
+      minus_under[k] = over[k] = INFINITY;
+    }
   for (int direction = -1; direction <= 1; direction += 2)
-    if (!sweep (job, problem, order, direction, -1, stack, minus_under, error)
-        || !sweep (job, problem, order, direction, 1, stack, over, error))
+    if (!sweep (job, lines, n, direction, -1, stack, minus_under, error)
+        || !sweep (job, lines, n, direction, 1, stack, over, error))
       return FALSE;
+  for (gsize k = 0; k < n; k++)
+    by_point[order[k]] = slopes_get_mean (-minus_under[k], over[k]);
   for (gsize k = 0; k < n_points; k++)
-    means[points[k]] = slopes_get_mean (-minus_under[points[k]], over[points[k]]);
+    means[points[k]] = by_point[points[k]];
   return TRUE;
 }

@@ -20,11 +20,11 @@ SlopesLimits
 slopes_get_limits (SlopesMethod method, gsize n)
 {
   const gboolean tiny = assay_tiny_pieces ();
-  const gsize values = MIN (n * n, tiny ? MAX (n, 128) : MAX (2 * n, 4096));
+  const gsize values = MIN (n * n, tiny ? MAX (n, 128) : MAX (2 * n, 2048));
   const gsize streams = method == SLOPES_THEIL_SEN ? 1 : (gsize) sqrt ((double) values);
 
   return (SlopesLimits){ values, streams, 2 * MAX (streams, SLOPES_MAX_TARGETS),
-                         tiny ? 64 : MAX (n / 2, 1024) };
+                         tiny ? 64 : MAX (n / 2, 512) };
 }
 
 gboolean
@@ -136,7 +136,7 @@ take_count (SlopesSearch *self, const SlopesReply *reply, GError **error)
   if (self->step.rebase)
     self->base = bound;
   if (self->medians != NULL)
-    slopes_medians_keep_count (self->medians, bound.code, self->step.rebase);
+    slopes_medians_keep_count (self->medians, self->step.rebase);
   return TRUE;
 }
 
@@ -195,12 +195,13 @@ take_pairs (SlopesSearch *self, const double *picked)
     }
 }
 
-static void
-plan_draw (SlopesSearch *self, const SlopesTarget *target)
+static gboolean
+plan_draw (SlopesSearch *self, const SlopesTarget *target, GError **error)
 {
-  const guint64 size =
-      self->medians != NULL ? slopes_medians_gather (self) : target->high.count - target->low.count;
+  guint64 size = target->high.count - target->low.count;
 
+  if (self->medians != NULL && !slopes_medians_gather (self, &size, error))
+    return FALSE;
   self->aiming = !self->aiming && size > self->last_size / 2;
   self->last_size = size;
   self->n_drawn_for = 1;
@@ -213,25 +214,23 @@ plan_draw (SlopesSearch *self, const SlopesTarget *target)
     slopes_medians_plan (self);
   else
     plan_pairs (self, size);
+  return TRUE;
 }
 
-static void
-plan_target (SlopesSearch *self, const SlopesTarget *target)
+/* The cut to count before the next draw, or SLOPES_BOTTOM if there is none. */
+static SlopesCode
+choose_cut (const SlopesSearch *self, const SlopesTarget *target)
 {
   for (int side = 0; side < 2; side++)
     if (target->tries[side] > target->low.code && target->tries[side] < target->high.code)
-      {
-        ask (self, SLOPES_COUNT, target->tries[side]);
-        return;
-      }
+      return target->tries[side];
 
   /* A bound that was counted for an earlier target has left only its count. */
   if (self->base.code != target->low.code)
-    ask (self, SLOPES_COUNT, target->low.code);
-  else if (self->medians != NULL && slopes_medians_get_high (self->medians) != target->high.code)
-    ask (self, SLOPES_COUNT, target->high.code);
-  else
-    plan_draw (self, target);
+    return target->low.code;
+  if (self->medians != NULL && slopes_medians_get_high (self->medians) != target->high.code)
+    return target->high.code;
+  return SLOPES_BOTTOM;
 }
 
 static void
@@ -253,17 +252,10 @@ plan_intercept (SlopesSearch *self)
   add_pick (self, (gint64) n / 2);
 }
 
-static void
-plan (SlopesSearch *self)
+/* The first target whose value is still unknown, or NULL. */
+static const SlopesTarget *
+find_open_target (SlopesSearch *self)
 {
-  self->step = (SlopesStep){ .rebase = self->step.rebase,
-                             .seed = assay_random (self->problem->seed, self->step.seed) };
-  if (self->n_targets == 0)
-    {
-      ask (self, SLOPES_SORT, SLOPES_BOTTOM);
-      return;
-    }
-
   for (; self->current < self->n_targets; self->current++)
     {
       SlopesTarget *target = &self->targets[self->current];
@@ -271,13 +263,28 @@ plan (SlopesSearch *self)
       if (target->low.code + 1 == target->high.code)
         target->value = slopes_decode (target->low.code);
       else if (!target->found)
-        {
-          plan_target (self, target);
-          return;
-        }
+        return target;
       self->last_size = G_MAXUINT64;
     }
-  plan_intercept (self);
+  return NULL;
+}
+
+static gboolean
+plan (SlopesSearch *self, GError **error)
+{
+  const SlopesTarget *target = find_open_target (self);
+
+  self->step = (SlopesStep){ .rebase = self->step.rebase,
+                             .seed = assay_random (self->problem->seed, self->step.seed) };
+  if (self->n_targets == 0)
+    ask (self, SLOPES_SORT, SLOPES_BOTTOM);
+  else if (target == NULL)
+    plan_intercept (self);
+  else if (choose_cut (self, target) != SLOPES_BOTTOM)
+    ask (self, SLOPES_COUNT, choose_cut (self, target));
+  else
+    return plan_draw (self, target, error);
+  return TRUE;
 }
 
 gboolean
@@ -302,7 +309,6 @@ slopes_search_advance (SlopesSearch *self, const SlopesReply *reply, GError **er
     take_pairs (self, reply->picked);
   if (kind == SLOPES_DRAW_POINTS)
     slopes_medians_take (self, reply->picked);
-  plan (self);
 
   /* The number of steps is not known, but the early ones take longest. */
   if (self->problem->n >= LEAST_REPORTING)
@@ -310,5 +316,5 @@ slopes_search_advance (SlopesSearch *self, const SlopesReply *reply, GError **er
       assay_job_advance (self->job, self->unreported / 8);
       self->unreported -= self->unreported / 8;
     }
-  return assay_job_check (self->job, error);
+  return assay_job_check (self->job, error) && plan (self, error);
 }

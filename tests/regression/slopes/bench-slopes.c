@@ -22,6 +22,8 @@ time_method (const AssayPlacement *placement, RegressionMethod method, const Pro
       best = MIN (best, seconds);
     }
   printf ("  %8.4f s, slope %-24.17g", best, problems->slopes[0]);
+  if (method == regression_theil_sen)
+    printf (" up to %-24.17g", problems->batch.fits[0].slope_high);
 }
 
 int

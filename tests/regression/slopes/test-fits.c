@@ -1,6 +1,7 @@
 /* Both methods against their references, on every backend. */
 #include <math.h>
 
+#include "engine/job-private.h"
 #include "engine/round.h"
 #include "regression/slopes/reference.h"
 #include "regression/slopes/slopes.h"
@@ -157,6 +158,55 @@ test_constant_x (void)
   g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT);
 }
 
+static void
+test_cancel (void)
+{
+  g_autoptr (AssayProgress) progress = assay_progress_new (NULL);
+  g_autoptr (AssayJob) job = assay_job_new (2, progress);
+  g_autoptr (Problems) problems = problems_new (1);
+  g_autoptr (GError) error = NULL;
+
+  problems_set (problems, 0, SHAPE_LINE, 20000, 0);
+  assay_progress_cancel (progress);
+  g_assert_false (regression_theil_sen (job, &problems->batch, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+/* A large problem reports its unit in parts. */
+static void
+test_progress (void)
+{
+  g_autoptr (AssayProgress) progress = assay_progress_new (NULL);
+  g_autoptr (AssayJob) job = assay_job_new (2, progress);
+  g_autoptr (Problems) problems = problems_new (2);
+
+  problems_set (problems, 0, SHAPE_LINE, 60000, 0);
+  problems_set (problems, 1, SHAPE_LINE, 10, 0);
+  assay_job_set_stage (job, "", 4);
+  fit (job, &theil_sen, problems);
+  g_assert_cmpfloat_with_epsilon (assay_progress_get_state (progress).fraction, 0.5, 1e-6);
+}
+
+/* Crowds shrink to fit --gpu-memory, and a problem that cannot fit is refused. */
+static void
+test_gpu_memory (void)
+{
+  AssayPlacement placement = { .gpu_memory = 1 << 20 };
+  g_autoptr (GError) error = NULL;
+
+  if (skip_without_gpu ())
+    return;
+  g_assert_true (assay_placement_start_gpus (&placement, NULL));
+
+  g_autoptr (AssayJob) job = assay_job_new_placed (&placement, NULL);
+  g_autoptr (Problems) large = problems_new (1);
+
+  check_against_reference (job, &repeated_median);
+  problems_set (large, 0, SHAPE_LINE, 100000, 0);
+  regression_theil_sen (job, &large->batch, &error);
+  g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_MEMORY);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -167,6 +217,9 @@ main (int argc, char **argv)
   add_backend_tests ("/slopes/any-seed", test_any_seed);
   g_test_add_func ("/slopes/no-interval", test_no_interval);
   g_test_add_func ("/slopes/constant-x", test_constant_x);
+  g_test_add_func ("/slopes/cancel", test_cancel);
+  g_test_add_func ("/slopes/progress", test_progress);
+  g_test_add_func ("/slopes/gpu-memory", test_gpu_memory);
 
   const int status = g_test_run ();
   g_clear_pointer (&theil_sen.expected, problems_free);

@@ -1,5 +1,4 @@
-/* The merge sort of a step (step.h) on the CPU. It moves only the items where two runs overlap, so
- * a cut near the base costs little. */
+/* The parts of a step (step.h) that one CPU thread does. */
 #pragma once
 
 #include <glib.h>
@@ -20,6 +19,8 @@ typedef struct
   SlopesValue *values;
   gsize capacity;
   atomic_size_t drawn;
+
+  gboolean avx2;
 } SlopesSort;
 
 /* Two sorted runs of the items, side by side. */
@@ -28,6 +29,10 @@ typedef struct
   gsize first, middle, end;
 } SlopesRuns;
 
+/* Fills these places from the order of the base. `chosen` has a bit for each point. */
+void slopes_load_items (const SlopesSort *sort, const guint32 *base, const guint8 *chosen,
+                        gsize first, gsize end);
+
 void slopes_sort_range (SlopesSort *sort, gsize first, gsize end);
 
 /* Leaves out the items at either end that a merge would not move. */
@@ -35,3 +40,11 @@ SlopesRuns slopes_trim_runs (const SlopesSort *sort, SlopesRuns runs);
 
 /* Writes the places from `first` to `end` of the runs' merge, to the spare items. */
 void slopes_merge_part (SlopesSort *sort, SlopesRuns runs, gsize first, gsize end);
+
+/* Turns drawn pairs into their slopes, or writes the residuals. */
+void slopes_make_values (const SlopesSort *sort, gsize first, gsize end);
+
+/* Answers picks that share a range, which it rearranges. Their ranks are scaled to the `count` that
+ * the range came to hold. */
+void slopes_pick (SlopesValue *values, gsize count, const SlopesPick *picks, gsize n,
+                  double *picked);
