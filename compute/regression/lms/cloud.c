@@ -8,6 +8,9 @@
 
 #define SAMPLE_ROWS 512
 
+/* An x is wild beyond this many times the usual. */
+#define WILD_FACTOR 1024
+
 /* A part of the points that one thread sorts in some milliseconds. */
 #define SORTED_TOGETHER 65536
 
@@ -74,22 +77,31 @@ get_shortest_extent (const LmsCloud *self, gsize rows)
  * then at most 2R wide, and at least h - t of its rows are among those. Over their extent in x the
  * two lines part by at most 4R. Gives that extent, or 0 if it says nothing. */
 static double
-narrow (LmsCloud *self, LmsLine line, double reach)
+narrow (LmsCloud *self, LmsLine line, LmsPoint reach)
 {
   gsize beyond = 0;
+  double farthest = 0;
 
   for (gsize i = 0; i < self->size; i++)
-    beyond += (gsize) self->weights[i]
-              * (fabs (lms_get_value (self->points[i], line.slope) - line.intercept) > reach);
+    {
+      const LmsPoint point = self->points[i];
+      const gboolean near = fabs (lms_get_value (point, line.slope) - line.intercept) <= reach.y
+                            && fabs (point.x) <= reach.x;
+
+      beyond += near ? 0 : self->weights[i];
+      farthest = near ? MAX (farthest, fabs (point.x)) : farthest;
+    }
   if (beyond > self->rows - self->h || beyond + 2 > self->h)
     return 0;
 
   const double extent = get_shortest_extent (self, self->h - beyond);
-  self->widest = MIN (self->widest, 2.01 * reach);
+  self->core = line;
+  self->core_reach = (LmsPoint){ farthest, reach.y };
+  self->widest = MIN (self->widest, 2.01 * reach.y);
   if (extent > 0)
     {
-      self->slopes.low = MAX (self->slopes.low, line.slope - 4.1 * reach / extent);
-      self->slopes.high = MIN (self->slopes.high, line.slope + 4.1 * reach / extent);
+      self->slopes.low = MAX (self->slopes.low, line.slope - 4.1 * reach.y / extent);
+      self->slopes.high = MIN (self->slopes.high, line.slope + 4.1 * reach.y / extent);
     }
   return extent;
 }
@@ -100,7 +112,22 @@ lms_cloud_set_guess (LmsCloud *self, LmsLine guess)
   /* An exact fit has no width to scale the slabs by. */
   guess.width = MAX (guess.width, 4 * lms_cloud_get_slack (self, guess.slope));
   self->guess = guess;
-  narrow (self, guess, guess.width);
+  narrow (self, guess, (LmsPoint){ INFINITY, guess.width });
+}
+
+/* Every window holds a row of the core. So one that reaches beyond this span is far wider than the
+ * best, and still is with its edge moved onto the span's end, as a histogram does. */
+LmsSpan
+lms_cloud_get_edges (const LmsCloud *self, LmsSpan slopes)
+{
+  const LmsLine core = self->core;
+  const double turn = MAX (fabs (slopes.low - core.slope), fabs (slopes.high - core.slope));
+  const double rounding =
+      0x1p-48 * (fabs (core.intercept) + fabs (core.slope) * self->core_reach.x);
+  const double reach =
+      1.01 * (self->core_reach.y + turn * self->core_reach.x) + 2 * self->widest + rounding;
+
+  return (LmsSpan){ core.intercept - reach, core.intercept + reach };
 }
 
 /* While there is still a point for each row. Gives a |y| that few rows exceed. */
@@ -172,9 +199,9 @@ lms_cloud_init (LmsCloud *self, const RegressionProblem *problem, AssayJob *job,
   const double reach = measure (self);
   merge_copies (self);
 
-  double extent = narrow (self, (LmsLine){ 0 }, reach);
+  double extent = narrow (self, (LmsLine){ 0 }, (LmsPoint){ WILD_FACTOR * self->usual.x, reach });
   if (extent == 0)
-    extent = narrow (self, (LmsLine){ 0 }, self->farthest.y);
+    extent = narrow (self, (LmsLine){ 0 }, self->farthest);
   self->usual.x = MAX (self->usual.x, extent / 2);
   return TRUE;
 }

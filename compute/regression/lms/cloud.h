@@ -14,6 +14,10 @@ typedef struct
   LmsSpan slopes;           /* Hold the best line's; infinite if h rows share an x. */
   double widest;            /* Of its window. */
   LmsLine guess;            /* From a sample; no width for none. */
+
+  /* Fewer than h rows lie outside this reach of this line. */
+  LmsLine core;
+  LmsPoint core_reach;
 } LmsCloud;
 
 /* Sorts on the job's threads, or on the calling one if `job` is NULL. */
@@ -26,6 +30,9 @@ RegressionProblem lms_cloud_sample (const LmsCloud *self, gsize n, double *x, do
 
 /* Takes a line that is near the best, and narrows the slopes by it. */
 void lms_cloud_set_guess (LmsCloud *self, LmsLine guess);
+
+/* Holds the edges of all windows that matter at these slopes. */
+LmsSpan lms_cloud_get_edges (const LmsCloud *self, LmsSpan slopes);
 
 /* How far rounding can move a width at about this slope. */
 double lms_cloud_get_slack (const LmsCloud *self, double slope);

@@ -102,10 +102,9 @@ static void
 add_slab (Search *self, double low, double high)
 {
   const LmsCloud *cloud = self->quest->cloud;
-  const double reach =
-      1.01 * (cloud->farthest.y + MAX (fabs (low), fabs (high)) * cloud->farthest.x);
+  const LmsSpan slopes = { low, high }, edges = lms_cloud_get_edges (cloud, slopes);
   const Node node = {
-    { { low, high }, 0, cloud->rows - cloud->h, { { -reach, reach }, { -reach, reach } } },
+    { slopes, 0, cloud->rows - cloud->h, { edges, edges } },
     { { NULL, cloud->size }, { NULL, cloud->size } },
     .split = SPLIT_NOTHING,
   };
