@@ -49,12 +49,16 @@ show_values (AssayResultsPanel *self)
 {
   guint n = 0;
   const AssayValue *values = assay_result_get_values (self->result, &n);
+  const char *section = NULL;
   GtkWidget *list = NULL;
 
   for (guint i = 0; i < n; i++)
     {
-      if (i == 0 || g_strcmp0 (values[i].section, values[i - 1].section) != 0)
+      if (values[i].label == NULL)
+        continue;
+      if (list == NULL || g_strcmp0 (values[i].section, section) != 0)
         {
+          section = values[i].section;
           if (values[i].section != NULL)
             gtk_box_append (GTK_BOX (self->values),
                             assay_line_new (values[i].section, "caption-heading dim-label"));
@@ -138,7 +142,8 @@ assay_results_panel_copy_all (AssayResultsPanel *self)
     {
       g_autofree char *text = assay_value_format (&values[i], TRUE);
 
-      g_string_append_printf (lines, "%s\t%s\t%s\n", values[i].name, values[i].label, text);
+      if (values[i].label != NULL)
+        g_string_append_printf (lines, "%s\t%s\t%s\n", values[i].name, values[i].label, text);
     }
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), lines->str);
 }

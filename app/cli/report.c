@@ -7,7 +7,8 @@
 
 /* Of a table, so that it fits a terminal. */
 #define MOST_ROWS 40
-#define MOST_COLUMNS 8
+#define MOST_COLUMNS 16
+#define MOST_WIDTH 97
 
 static char *
 make_safe (const char *text)
@@ -40,14 +41,17 @@ print_values (const AssayResult *result)
 {
   guint n;
   const AssayValue *values = assay_result_get_values (result, &n);
+  const char *section = NULL;
 
   for (guint i = 0; i < n; i++)
     {
       g_autofree char *text = assay_value_format (&values[i], FALSE);
 
-      if (values[i].section != NULL
-          && (i == 0 || g_strcmp0 (values[i].section, values[i - 1].section) != 0))
+      if (values[i].label == NULL)
+        continue;
+      if (values[i].section != NULL && g_strcmp0 (values[i].section, section) != 0)
         puts (values[i].section);
+      section = values[i].section;
       print_padded (values[i].label, LABEL_WIDTH);
       report_print_safely (stdout, " ", text);
     }
@@ -66,20 +70,34 @@ format_cell (const AssayColumn *column, gsize row)
   return make_safe (text);
 }
 
+/* Sets the widths of the columns that fit, and gives their number. */
+static guint
+fit_columns (const AssayTable *table, gsize rows, glong *widths)
+{
+  const guint columns = MIN (assay_table_get_n_columns (table), MOST_COLUMNS);
+  glong used = 0;
+
+  for (guint c = 0; c < columns; c++)
+    {
+      for (gsize row = 0; row <= rows; row++)
+        {
+          g_autofree char *text = format_cell (assay_table_get_column (table, c), row);
+
+          widths[c] = MAX (widths[c], g_utf8_strlen (text, -1));
+        }
+      used += 2 + widths[c];
+      if (used > MOST_WIDTH && c > 1)
+        return c;
+    }
+  return columns;
+}
+
 static void
 print_table (const AssayTable *table)
 {
-  const guint columns = MIN (assay_table_get_n_columns (table), MOST_COLUMNS);
   const gsize rows = MIN (assay_table_get_rows (table), MOST_ROWS);
   glong widths[MOST_COLUMNS] = { 0 };
-
-  for (gsize row = 0; row <= rows; row++)
-    for (guint c = 0; c + 1 < columns; c++)
-      {
-        g_autofree char *text = format_cell (assay_table_get_column (table, c), row);
-
-        widths[c] = MAX (widths[c], g_utf8_strlen (text, -1));
-      }
+  const guint columns = fit_columns (table, rows, widths);
 
   for (gsize row = 0; row <= rows; row++)
     {
@@ -87,7 +105,7 @@ print_table (const AssayTable *table)
         {
           g_autofree char *text = format_cell (assay_table_get_column (table, c), row);
 
-          print_padded (text, widths[c]);
+          print_padded (text, c + 1 < assay_table_get_n_columns (table) ? widths[c] : 0);
         }
       puts (columns < assay_table_get_n_columns (table) ? "  …" : "");
     }
@@ -105,7 +123,8 @@ print_tables (const AssayResult *result)
   g_autoptr (GString) others = g_string_new (NULL);
 
   for (guint i = 0; i < n; i++)
-    if (assay_table_get_n_columns (tables[i].table) > 2
+    if (assay_table_get_n_columns (tables[i].table) > 2 && !tables[i].per_row
+        && assay_table_get_rows (tables[i].table) > 0
         && (i == 0 || assay_table_get_rows (tables[i].table) <= MOST_ROWS))
       {
         printf ("\n%s\n", tables[i].title);
@@ -155,6 +174,8 @@ report_print (const AssayResult *result)
 
   print_values (result);
   print_tables (result);
+  if (n > 0)
+    putchar ('\n');
   for (guint i = 0; i < n; i++)
     report_print_safely (stdout, "", notes[i]);
   print_timings (result);

@@ -8,6 +8,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "data/column-private.h"
 
 /* Rows between two looks at the job, and in one read of a column that is still in its file. */
 #define BLOCK 2048
@@ -133,4 +134,21 @@ assay_groups_free (AssayGroups *self)
   g_free (self->sizes);
   g_free (self->of_row);
   g_free (self);
+}
+
+AssayColumn *
+assay_groups_make_column (const AssayGroups *self, const char *name, const guint32 *groups,
+                          gsize rows, GError **error)
+{
+  const char **cells = assay_new (const char *, rows, _ ("the groups"), error);
+
+  if (cells == NULL)
+    return NULL;
+
+  g_autoptr (GPtrArray) names = g_ptr_array_new_full (self->n, g_free);
+  for (guint32 i = 0; i < self->n; i++)
+    g_ptr_array_add (names, g_strdup (self->names[i]));
+  for (gsize row = 0; row < rows; row++)
+    cells[row] = names->pdata[groups[row]];
+  return assay_column_new_stored_texts (name, NULL, cells, rows, names);
 }

@@ -21,4 +21,8 @@ typedef struct
 AssayGroups *assay_groups_new (const AssayColumn *column, const AssayJob *job, GError **error);
 void assay_groups_free (AssayGroups *self);
 
+/* A text column for a result, whose cells name these `rows` groups. Each name is stored once. */
+AssayColumn *assay_groups_make_column (const AssayGroups *self, const char *name,
+                                       const guint32 *groups, gsize rows, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayGroups, assay_groups_free)

@@ -9,6 +9,9 @@
 
 #define SCHEMA 1
 
+/* Of a table with a row for each row of the input. */
+#define MOST_ROWS 100000
+
 /* cJSON's own numbers lose digits, so all go in as raw text. */
 static AssayText
 spell_number (double number)
@@ -140,6 +143,14 @@ make_parameter (const AssayOption *option, gconstpointer field)
 }
 
 static cJSON *
+make_taken_parameter (const AssayOption *option, const char *number)
+{
+  if (option->type == ASSAY_OPTION_CHOICE)
+    return make_text (option->choices[g_ascii_strtoull (number, NULL, 10)].name);
+  return cJSON_CreateRaw (number);
+}
+
+static cJSON *
 make_parameters (const AssayResult *self)
 {
   cJSON *object = cJSON_CreateObject ();
@@ -154,7 +165,7 @@ make_parameters (const AssayResult *self)
           const char *taken = assay_settings_get (self->taken, option->name);
 
           cJSON_AddItemToObject (object, option->name,
-                                 taken != NULL ? cJSON_CreateRaw (taken)
+                                 taken != NULL ? make_taken_parameter (option, taken)
                                                : make_parameter (option, fields + option->offset));
         }
     }
@@ -280,14 +291,28 @@ write_column (const AssayColumn *column, FILE *stream)
 }
 
 static void
+write_member (const char *name, cJSON *node, FILE *stream)
+{
+  fprintf (stream, ",\n  \"%s\": ", name);
+  write_node (node, stream);
+}
+
+static void
 write_tables (const AssayResult *self, FILE *stream)
 {
+  g_autoptr (GPtrArray) left_out = g_ptr_array_new ();
+
   fputs (",\n  \"tables\": {", stream);
   for (guint i = 0; i < self->tables->len; i++)
     {
       const AssayNamedTable *named = &g_array_index (self->tables, AssayNamedTable, i);
 
-      fputs (i > 0 ? ",\n    " : "\n    ", stream);
+      if (named->per_row && assay_table_get_rows (named->table) > MOST_ROWS)
+        {
+          g_ptr_array_add (left_out, (gpointer) named->name);
+          continue;
+        }
+      fputs (i > left_out->len ? ",\n    " : "\n    ", stream);
       write_node (make_text (named->name), stream);
       fputs (": {", stream);
       for (guint c = 0; c < assay_table_get_n_columns (named->table); c++)
@@ -298,13 +323,8 @@ write_tables (const AssayResult *self, FILE *stream)
       fputs ("\n    }", stream);
     }
   fputs ("\n  }", stream);
-}
-
-static void
-write_member (const char *name, cJSON *node, FILE *stream)
-{
-  fprintf (stream, ",\n  \"%s\": ", name);
-  write_node (node, stream);
+  if (left_out->len > 0)
+    write_member ("tables_left_out", make_texts (left_out), stream);
 }
 
 void

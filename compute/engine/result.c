@@ -1,3 +1,4 @@
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "base/format.h"
@@ -100,6 +101,15 @@ assay_result_add_text (AssayResult *self, const char *name, const char *label, c
 }
 
 void
+assay_result_add_flag (AssayResult *self, const char *name, const char *label, gboolean flag)
+{
+  add_value (self, name, label,
+             (AssayValue){ .kind = ASSAY_VALUE_COUNT,
+                           .count = flag != FALSE,
+                           .text = flag ? _ ("Yes") : _ ("No") });
+}
+
+void
 assay_result_add_table (AssayResult *self, const char *name, const char *title,
                         const AssayTable *table)
 {
@@ -110,15 +120,23 @@ assay_result_add_table (AssayResult *self, const char *name, const char *title,
 }
 
 void
+assay_result_add_row_table (AssayResult *self, const char *name, const char *title,
+                            const AssayTable *table)
+{
+  assay_result_add_table (self, name, title, table);
+  g_array_index (self->tables, AssayNamedTable, self->tables->len - 1).per_row = TRUE;
+}
+
+void
 assay_result_add_figure (AssayResult *self, const AssayFigure *figure)
 {
   g_ptr_array_add (self->figures, assay_figure_ref (figure));
 }
 
 void
-assay_result_set_parameter (AssayResult *self, const char *option, gint64 value)
+assay_result_set_parameter (AssayResult *self, const char *option, double value)
 {
-  assay_settings_set (self->taken, option, assay_format_exact ((double) value).text);
+  assay_settings_set (self->taken, option, assay_format_exact (value).text);
 }
 
 void
@@ -231,7 +249,7 @@ assay_result_find_table (const AssayResult *self, const char *name)
 char *
 assay_value_format (const AssayValue *value, gboolean in_full)
 {
-  if (value->kind == ASSAY_VALUE_TEXT)
+  if (value->kind == ASSAY_VALUE_TEXT || (value->text != NULL && !in_full))
     return g_strdup (value->text != NULL ? value->text : "");
   if (value->kind == ASSAY_VALUE_COUNT && value->count == ASSAY_COUNT_MISSING)
     return g_strdup (in_full ? "" : assay_format_rounded (NAN, 1).text);

@@ -22,12 +22,12 @@ typedef enum
 typedef struct
 {
   const char *name;
-  const char *label;
+  const char *label;   /* NULL for a value that only files hold, such as one that does not apply. */
   const char *section; /* The heading it stands under, or NULL. */
   AssayValueKind kind;
   double number;
   guint64 count;
-  const char *text;
+  const char *text; /* A count may have one too, which people read in its place. */
 } AssayValue;
 
 typedef struct
@@ -35,6 +35,7 @@ typedef struct
   const char *name;
   const char *title;
   AssayTable *table;
+  gboolean per_row; /* It has a row for each row of the input. */
 } AssayNamedTable;
 
 typedef enum
@@ -55,12 +56,23 @@ void assay_result_add_number (AssayResult *self, const char *name, const char *l
 void assay_result_add_count (AssayResult *self, const char *name, const char *label, guint64 count);
 void assay_result_add_text (AssayResult *self, const char *name, const char *label,
                             const char *text);
+
+/* The count 1 or 0, which people read as yes or no. */
+void assay_result_add_flag (AssayResult *self, const char *name, const char *label, gboolean flag);
+
 void assay_result_add_table (AssayResult *self, const char *name, const char *title,
                              const AssayTable *table);
+
+/* A table with a row for each row of the input. The report does not print it, and a long one is
+ * left out of the result document. */
+void assay_result_add_row_table (AssayResult *self, const char *name, const char *title,
+                                 const AssayTable *table);
+
 void assay_result_add_figure (AssayResult *self, const AssayFigure *figure);
 
-/* Records the value taken for an integer option whose default depends on the other options. */
-void assay_result_set_parameter (AssayResult *self, const char *option, gint64 value);
+/* Records the value taken for an option whose default depends on the other options: a number, or
+ * the index of a choice. */
+void assay_result_set_parameter (AssayResult *self, const char *option, double value);
 
 /* How many rows of an input the analysis left out for their gaps. */
 void assay_result_set_rows_dropped (AssayResult *self, guint input, gsize rows);
