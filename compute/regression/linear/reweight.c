@@ -1,0 +1,244 @@
+#include "regression/linear/reweight.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "regression/linear/middle.h"
+
+/* A fit has settled when a step moves its fitted values by this share of the scale. The scale is at
+ * a minimum after the S step, so its own error is the square of that. */
+#define S_SETTLED 1e-7
+#define M_SETTLED 1e-11
+#define MOST_M_STEPS 2000
+
+/* A residual or a step that is this small beside the terms that make it up is rounding. */
+#define RESIDUAL_ROUNDING 1e-14
+#define STEP_ROUNDING 1e-15
+
+/* A start through two close rows can be steep enough to overflow. */
+#define LARGEST_RESIDUAL 1e150
+
+#define MOST_SCALE_STEPS 200
+#define SCALE_SETTLED 1e-8 /* Newton's next step would be the square of this. */
+
+typedef struct
+{
+  const RegressionTeam *team;
+  const RegressionProblem *problem;
+  RegressionCandidate *candidate;
+  double *residuals;
+  RegressionQr *qr;
+  double reach; /* Tuning × scale: a row further off has no weight. */
+} Reweighting;
+
+static void
+reweighting_clear (Reweighting *self)
+{
+  g_free (self->residuals);
+  g_free (self->qr);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reweighting, reweighting_clear)
+
+static gboolean
+allocate (Reweighting *self, GError **error)
+{
+  self->qr = regression_qr_new (self->problem->predictors);
+  self->residuals = assay_new (double, self->problem->n, _ ("the residuals"), error);
+  return self->residuals != NULL;
+}
+
+static void
+compute_residuals (gpointer data, gsize first, gsize end, double *off_fit)
+{
+  const Reweighting *self = data;
+  const RegressionProblem *problem = self->problem;
+  const double *coefficients = self->candidate->coefficients;
+  gsize count = 0;
+
+  for (gsize i = first; i < end; i++)
+    {
+      double residual = problem->y[i] - coefficients[0], size = fabs (coefficients[0]);
+
+      for (guint j = 0; j < problem->predictors; j++)
+        {
+          const double term = coefficients[j + 1] * problem->x[j * problem->n + i];
+
+          residual -= term;
+          size += fabs (term);
+        }
+      if (!(fabs (residual) < LARGEST_RESIDUAL))
+        residual = LARGEST_RESIDUAL;
+      else if (fabs (residual) <= RESIDUAL_ROUNDING * size)
+        residual = 0;
+      self->residuals[i] = residual;
+      count += residual != 0;
+    }
+  *off_fit = count;
+}
+
+static gboolean
+update_residuals (Reweighting *self, double *off_fit, GError **error)
+{
+  const RegressionPass pass = { self->problem->n, compute_residuals, self, 1 };
+
+  return regression_team_pass (self->team, &pass, off_fit, error);
+}
+
+/* max(0, 1 − t²), without a branch that the outliers would make unpredictable. */
+static inline double
+get_root_weight (double residual, double inverse_reach)
+{
+  const double t = residual * inverse_reach;
+  const double square = t * t < 1 ? t * t : 1;
+
+  return 1 - square;
+}
+
+/* Σρ, and how fast it falls with the logarithm of the scale. */
+static void
+sum_losses (gpointer data, gsize first, gsize end, double *sums)
+{
+  const Reweighting *self = data;
+  const double inverse_reach = 1 / self->reach;
+  double cubes = 0, falls = 0;
+
+  for (gsize i = first; i < end; i++)
+    {
+      const double root = get_root_weight (self->residuals[i], inverse_reach);
+
+      cubes += root * root * root;
+      falls += root * root * (1 - root);
+    }
+  sums[0] = (double) (end - first) - cubes;
+  sums[1] = 6 * falls;
+}
+
+/* Solves Σρ(r/s) = (n − p)/2 by Newton's method on log s, inside a bracket that only narrows. */
+static gboolean
+solve_scale (Reweighting *self, double target, GError **error)
+{
+  const RegressionPass pass = { self->problem->n, sum_losses, self, 2 };
+  double at = log (self->candidate->scale), low = -INFINITY, high = INFINITY, longest = 1;
+
+  for (guint i = 0; i < MOST_SCALE_STEPS; i++)
+    {
+      double sums[2];
+
+      self->reach = REGRESSION_S_TUNING * exp (at);
+      if (!regression_team_pass (self->team, &pass, sums, error))
+        return FALSE;
+
+      const double excess = sums[0] - target;
+      double step = excess != 0 ? excess / sums[1] : 0;
+
+      if (fabs (step) < SCALE_SETTLED)
+        {
+          at += step;
+          break;
+        }
+      if (fabs (step) > longest)
+        {
+          step = copysign (longest, step);
+          longest = MIN (2 * longest, 64);
+        }
+      *(excess > 0 ? &low : &high) = at;
+      at = at + step > low && at + step < high ? at + step : (low + high) / 2;
+    }
+  self->candidate->scale = exp (at);
+  return TRUE;
+}
+
+/* The candidate's scale is the first guess, unless it is 0. */
+static gboolean
+update_scale (Reweighting *self, GError **error)
+{
+  const gsize n = self->problem->n;
+  const double target = (double) (n - self->problem->predictors - 1) / 2;
+  RegressionMiddle middle;
+  double off_fit;
+
+  if (!update_residuals (self, &off_fit, error))
+    return FALSE;
+  if (off_fit <= target)
+    {
+      self->candidate->scale = 0;
+      return TRUE;
+    }
+  if (self->candidate->scale == 0)
+    {
+      if (!regression_find_middle (self->team, self->residuals, MIN (n, 63), TRUE, &middle, error))
+        return FALSE;
+      self->candidate->scale = middle.upper > 0 ? 1.5 * middle.upper : 1;
+    }
+  return solve_scale (self, target, error);
+}
+
+static void
+weigh (gconstpointer data, gsize first, gsize count, double *roots)
+{
+  const Reweighting *self = data;
+  const double inverse_reach = 1 / self->reach;
+
+  for (gsize i = 0; i < count; i++)
+    roots[i] = get_root_weight (self->residuals[first + i], inverse_reach);
+}
+
+/* Fits the residuals, not y: so a term that the weighted rows leave open keeps its value. */
+static gboolean
+take_step (Reweighting *self, double tuning, double tolerance, gboolean *settled, GError **error)
+{
+  RegressionCandidate *candidate = self->candidate;
+  RegressionProblem of_residuals = *self->problem;
+  double step[REGRESSION_MAX_TERMS], size = 0;
+
+  of_residuals.y = self->residuals;
+  self->reach = tuning * candidate->scale;
+  if (!assay_job_check (self->team->job, error)
+      || !regression_qr_factor (self->qr, self->team, &of_residuals, weigh, self, error))
+    return FALSE;
+
+  regression_qr_solve (self->qr, step);
+  for (guint j = 0; j < self->qr->terms; j++)
+    {
+      candidate->coefficients[j] += step[j];
+      size += fabs (candidate->coefficients[j]) * sqrt (regression_qr_get_squares (self->qr, j, 0));
+    }
+  *settled = sqrt (regression_qr_get_explained (self->qr))
+             <= tolerance * candidate->scale * sqrt (of_residuals.n) + STEP_ROUNDING * size;
+  return TRUE;
+}
+
+gboolean
+regression_reweight_s (const RegressionTeam *team, const RegressionProblem *problem, guint steps,
+                       RegressionCandidate *candidate, GError **error)
+{
+  g_auto (Reweighting) self = { team, problem, candidate };
+  gboolean settled = FALSE;
+
+  if (!allocate (&self, error) || !update_scale (&self, error))
+    return FALSE;
+  for (guint i = 0; i < steps && !settled && candidate->scale > 0; i++)
+    if (!take_step (&self, REGRESSION_S_TUNING, S_SETTLED, &settled, error)
+        || !update_scale (&self, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+regression_reweight_m (const RegressionTeam *team, const RegressionProblem *problem,
+                       RegressionCandidate *candidate, GError **error)
+{
+  g_auto (Reweighting) self = { team, problem, candidate };
+  gboolean settled = candidate->scale == 0;
+  double off_fit;
+
+  if (!allocate (&self, error))
+    return FALSE;
+  for (guint i = 0; i < MOST_M_STEPS && !settled; i++)
+    if (!update_residuals (&self, &off_fit, error)
+        || !take_step (&self, REGRESSION_M_TUNING, M_SETTLED, &settled, error))
+      return FALSE;
+  return TRUE;
+}
