@@ -22,6 +22,10 @@ G_STATIC_ASSERT (REGRESSION_LTS_EXACT_ROWS < LTS_PLACES);
 #define TOP_EXPONENT 400
 #define STEEPEST_CUT 0x1p500
 
+/* Values farther out than this many times the h-th, such as a fill value of 1e308, are drawn in to
+ * it. They are outliers as before, and the squares of all now fit the range of a double. */
+#define FARTHEST 0x1p200
+
 #define CPU_PIECE_ROWS 16384
 #define GPU_PIECE_BYTES ((gsize) 256 << 20)
 #define GPU_PIECE_SLABS 65536
@@ -30,6 +34,7 @@ typedef struct
 {
   gsize first_point, first_slab, n_slabs;
   int x_exponent, y_exponent;
+  gboolean drawn_in; /* Whether any value is. */
 } Plan;
 
 typedef struct
@@ -71,16 +76,26 @@ compare_points (const void *a, const void *b)
 }
 
 static int
-scale_column (const double *values, gsize n, double *scaled)
+scale_column (const double *values, gsize n, gsize h, double *scaled, gboolean *drawn_in)
 {
   double largest = 0;
   int exponent;
 
   for (gsize i = 0; i < n; i++)
-    largest = MAX (largest, fabs (values[i]));
+    {
+      scaled[i] = fabs (values[i]);
+      largest = MAX (largest, scaled[i]);
+    }
+
+  const double typical = assay_select (scaled, n, h - 1);
+  if (typical > 0 && largest > FARTHEST * typical)
+    {
+      largest = FARTHEST * typical;
+      *drawn_in = TRUE;
+    }
   frexp (largest, &exponent);
   for (gsize i = 0; i < n; i++)
-    scaled[i] = ldexp (values[i], TOP_EXPONENT - exponent);
+    scaled[i] = ldexp (CLAMP (values[i], -largest, largest), TOP_EXPONENT - exponent);
   return TOP_EXPONENT - exponent;
 }
 
@@ -92,7 +107,8 @@ sample_slopes (const LtsPoint *points, gsize n, gsize count, double *slopes)
 
   for (gsize i = 0; i < count; i++)
     {
-      const LtsPoint a = points[assay_random (1, i) % n], b = points[assay_random (2, i) % n];
+      const LtsPoint a = points[(gsize) (assay_random_uniform (1, i) * (double) n)];
+      const LtsPoint b = points[(gsize) (assay_random_uniform (2, i) * (double) n)];
       const double slope = (b.y - a.y) / (b.x - a.x);
 
       if (fabs (slope) < STEEPEST_CUT)
@@ -121,8 +137,8 @@ cut_slabs (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError *
         return FALSE;
 
       double *y = x + n, *slopes = y + n;
-      plan->x_exponent = scale_column (problem->x, n, x);
-      plan->y_exponent = scale_column (problem->y, n, y);
+      plan->x_exponent = scale_column (problem->x, n, problem->h, x, &plan->drawn_in);
+      plan->y_exponent = scale_column (problem->y, n, problem->h, y, &plan->drawn_in);
       for (gsize i = 0; i < n; i++)
         points[i] = (LtsPoint){ x[i], y[i] };
       qsort (points, n, sizeof *points, compare_points);
@@ -223,7 +239,7 @@ sweep_slabs (Search *self, AssayJob *job, GError **error)
   return assay_job_run_round (job, &round, error);
 }
 
-void
+gboolean
 lts_refit (const RegressionProblem *problem, RegressionFit *fit, double *scratch)
 {
   const gsize n = problem->n;
@@ -246,14 +262,14 @@ lts_refit (const RegressionProblem *problem, RegressionFit *fit, double *scratch
         lts_moments_add (&sums, problem->x[i], problem->y[i], 1);
       }
 
-  /* Rounding can make other rows the nearest, as in an exact fit. The winner then stands. */
   const LtsLine line = lts_moments_fit (&sums, (double) problem->h, 0);
-  if (fabs (line.objective - fit->objective) < 1e-6 * fit->objective)
-    {
-      fit->intercept = line.coefficients[0];
-      fit->slopes[0] = line.coefficients[1];
-      fit->objective = line.objective;
-    }
+  if (!(fabs (line.objective - fit->objective) < 1e-6 * fit->objective))
+    return FALSE;
+
+  fit->intercept = line.coefficients[0];
+  fit->slopes[0] = line.coefficients[1];
+  fit->objective = line.objective;
+  return TRUE;
 }
 
 gboolean
@@ -281,7 +297,10 @@ lts_fit_exactly (AssayJob *job, const RegressionBatch *batch, GError **error)
       fit->slopes[0] = ldexp (choice.line.coefficients[1], plan->x_exponent - plan->y_exponent);
       fit->objective = ldexp (choice.line.objective, -2 * plan->y_exponent);
       fit->exact = TRUE;
-      lts_refit (&batch->problems[i], fit, scratch);
+
+      /* A winner that rests on a value that was drawn in is no fit of the real rows. */
+      if (!lts_refit (&batch->problems[i], fit, scratch) && plan->drawn_in && fit->objective > 0)
+        fit->objective = INFINITY;
     }
   return TRUE;
 }

@@ -17,8 +17,9 @@ gboolean lts_fit_exactly (AssayJob *job, const RegressionBatch *batch, GError **
 void lts_fit_exactly_reference (const RegressionProblem *problem, RegressionFit *fit);
 
 /* Fits the h rows nearest the winning line afresh, so that its last bits do not depend on the way
- * that the sweep came to them. `scratch` holds 2 n values. */
-void lts_refit (const RegressionProblem *problem, RegressionFit *fit, double *scratch);
+ * that the sweep came to them. FALSE, with the winner left as it is, if those are other rows than
+ * its own, as rounding makes them in an exact fit. `scratch` holds 2 n values. */
+gboolean lts_refit (const RegressionProblem *problem, RegressionFit *fit, double *scratch);
 
 /* These give each slab's best line. `space` is the greatest lts_sweep_size(). */
 gboolean lts_sweep_on_cpu (AssayWorker *worker, const LtsSlab *slabs, gsize n, gsize space,

@@ -12,7 +12,8 @@
 /* 32 bins to an octave, over 16 octaves about a guess. The end bins take the rest. */
 #define BINS 512
 #define BIN_SHIFT 47
-#define GUESS_SAMPLE 9
+#define LEAST_GUESS_SAMPLE 9
+#define MOST_GUESS_SAMPLE 256
 
 /* The products in a slice, and in the steps of a piece. */
 #define SLICE_WORK 250000
@@ -222,13 +223,13 @@ static void
 place_bins (Step *self)
 {
   const gsize n = self->set->n;
-  double distances[GUESS_SAMPLE];
+  const gsize count = CLAMP (n / LTS_CHUNK, LEAST_GUESS_SAMPLE, MOST_GUESS_SAMPLE);
+  double distances[MOST_GUESS_SAMPLE];
 
-  for (gsize i = 0; i < GUESS_SAMPLE; i++)
-    distances[i] =
-        fabs (lts_get_residual (self->set, self->p, self->coefficients, i * n / GUESS_SAMPLE));
+  for (gsize i = 0; i < count; i++)
+    distances[i] = fabs (lts_get_residual (self->set, self->p, self->coefficients, i * n / count));
 
-  const double guess = assay_select (distances, GUESS_SAMPLE, GUESS_SAMPLE / 2);
+  const double guess = assay_select (distances, count, (self->set->h - 1) * count / n);
   self->first_bin = MAX ((get_bits (guess) >> BIN_SHIFT) - BINS / 2, 0);
 }
 

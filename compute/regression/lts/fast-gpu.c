@@ -4,9 +4,12 @@
 #include "regression/lts/gpu.h"
 
 /* Work is counted in products. These are for one step of a parcel, and for one launch. */
-#define PARCEL_WORK 1e9
+#define PARCEL_WORK 4e9
 #define LAUNCH_WORK 4e9
 #define BLOCK_LAUNCH_WORK 2e7
+
+/* A step costs as much as this many more rows would. */
+#define STEP_OVERHEAD 512
 
 /* The whole GPU takes one candidate at a time if there are only a few with at least this work. */
 #define SHARED_WORK 3e5
@@ -60,7 +63,7 @@ get_spare_size (gsize p)
 static double
 get_step_work (gsize n, guint p)
 {
-  return (double) (n + LTS_CHUNK / 2) * (double) (lts_count_entries (p) + 8);
+  return ((double) n + STEP_OVERHEAD) * (double) (lts_count_entries (p) + 8);
 }
 
 static Parcel

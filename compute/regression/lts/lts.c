@@ -41,7 +41,7 @@ check_fit (const RegressionProblem *problem, const RegressionFit *fit, GError **
   return finite
          || assay_fail (error, ASSAY_ERROR_INPUT,
                         _ ("The squares of these values are too large to compute. "
-                           "Give --x or --y in other units."));
+                           "Mark fill values as missing, or give --x or --y in other units."));
 }
 
 /* Fits either the problems that have an exact answer, or the others. */
@@ -138,10 +138,11 @@ regression_lts_cost (gsize n, guint predictors, gsize problems, gsize starts)
     {
       const double swaps = count * rows * rows / 2;
 
-      return (AssayCost){ swaps * 1e-7, 2e-4 + rows * 8e-6 + swaps * 2e-9 };
+      return (AssayCost){ swaps * 1e-7, 2e-4 + rows * 1e-5 + swaps * 2e-9 };
     }
 
   const double products = count * lts_estimate_visits (n, predictors + 1, starts)
                           * (double) (lts_count_entries (predictors + 1) + 20);
-  return (AssayCost){ products * 1.5e-10, 2e-3 + products * 4e-12 };
+  return (AssayCost){ products * 3e-10,
+                      1e-3 + products * 2e-11 + count * rows * (predictors + 1) * 4e-9 };
 }

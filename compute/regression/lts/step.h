@@ -144,9 +144,13 @@ lts_echelon_reduce (double *echelon, size_t p)
           LTS_MEET ();
           return true;
         }
-      for (size_t j = c + 1 + LTS_MEMBER; stands && j <= p; j += LTS_MEMBERS)
+      if (!stands)
+        continue;
+
+      const double factor = value / pivot;
+      for (size_t j = c + 1 + LTS_MEMBER; j <= p; j += LTS_MEMBERS)
         {
-          const double term = value / pivot * above[j];
+          const double term = factor * above[j];
 
           row[j] -= term;
           sizes[j] += fabs (term);

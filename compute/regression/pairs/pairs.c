@@ -284,5 +284,5 @@ regression_lms_pairs_cost (gsize n, guint predictors, gsize problems, gsize star
   /* A refusal should not wait for a GPU to start. */
   if (work > get_work (REGRESSION_PAIRS_MAX_ROWS, count_lines (REGRESSION_PAIRS_MAX_ROWS)))
     return (AssayCost){ 0, INFINITY };
-  return (AssayCost){ work * 1.5e-10, 1e-4 + work * 3e-13 + (double) problems * 3e-6 };
+  return (AssayCost){ work * 2.5e-10, 1e-4 + work * 8e-13 + (double) problems * 1e-5 };
 }

@@ -228,11 +228,41 @@ test_ties (AssayJob *job)
   g_assert_cmpfloat_with_epsilon (line.objective, 4e-4, 1e-14);
 }
 
+static void
+test_fill_values (void)
+{
+  g_autoptr (AssayJob) job = assay_job_new (2, NULL);
+  g_autofree Rows *rows = g_new (Rows, 1);
+  const RegressionProblem problem = make_problem (rows, NOISY, 60, 31, 5);
+  const Line expected = fit_with (regression_lts, job, problem);
+
+  g_test_summary ("Moving outliers to the ends of the range of a double changes nothing");
+  rows->x[0] = rows->y[3] = G_MAXDOUBLE;
+  rows->x[6] = rows->y[6] = -G_MAXDOUBLE;
+
+  const Line line = fit_with (regression_lts, job, problem);
+  g_assert_cmpmem (&line, sizeof line, &expected, sizeof line);
+
+  /* With no trend, a level line through one of them is the best, and cannot be computed. */
+  g_autoptr (GError) error = NULL;
+  double slope;
+  RegressionFit fit = { .slopes = &slope };
+
+  for (gsize i = 0; i < problem.n; i++)
+    {
+      rows->x[i] = i < 20 ? G_MAXDOUBLE : rows->x[i];
+      rows->y[i] = i < 20 ? 5 : assay_random_normal (1, i);
+    }
+  g_assert_false (regression_lts (job, &(RegressionBatch){ &problem, &fit, 1 }, &error));
+  g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/regression/lts/exact/every-subset", test_every_subset);
+  g_test_add_func ("/regression/lts/exact/fill-values", test_fill_values);
   add_backend_tests ("/regression/lts/exact/matches-reference", test_matches_reference);
   add_backend_tests ("/regression/lts/exact/large", test_large);
   add_backend_tests ("/regression/lts/exact/ties", test_ties);
