@@ -60,8 +60,9 @@ beat_reference_peak (const BeatMethod *method, const double *powers, double *pow
   if (highest == 0)
     return NAN;
 
-  const double a = get_logarithm (powers[(rank + bins - 1) % bins], *power), b = log (*power);
-  const double c = get_logarithm (powers[(rank + 1) % bins], *power);
+  const double a = get_logarithm (powers[rank > 0 ? rank - 1 : bins - 1], *power);
+  const double b = log (*power);
+  const double c = get_logarithm (powers[rank + 1 < bins ? rank + 1 : 0], *power);
   const double delta = 0.5 * (a - c) / (a - 2 * b + c);
   const gint64 m = rank - bins / 2;
   const double turns = (m + (method->refine && isfinite (delta) ? delta : 0)) / bins;
