@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "engine/devices.h"
+#include "regression/lms/bound.h"
+#include "regression/lms/leaf.h"
 #include "regression/lms/search.h"
 
 /* Points are gathered this many at a time, so that the arithmetic on them is vectorised. */

@@ -1,6 +1,8 @@
 /* Counts are integers and verdicts are minima and maxima, so no order of threads shows in them. The
  * order within a list does vary, and nothing depends on it. */
+#include "regression/lms/bound.h"
 #include "regression/lms/gpu.h"
+#include "regression/lms/leaf.h"
 
 namespace
 {

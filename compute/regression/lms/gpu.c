@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "regression/lms/bound.h"
 #include "regression/lms/search.h"
 
 enum

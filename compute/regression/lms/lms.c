@@ -159,5 +159,5 @@ regression_lms_cost (gsize n, guint predictors, gsize problems, gsize starts)
 {
   const double rows = (double) n * (double) problems;
 
-  return (AssayCost){ rows * 1.5e-6, 4e-3 + (double) problems * 50e-6 + rows * 80e-9 };
+  return (AssayCost){ rows * 1.5e-6, 3e-3 + (double) problems * 50e-6 + rows * 70e-9 };
 }

@@ -1,0 +1,175 @@
+/* Bounding a box by histograms, and filtering its points. The C and the CUDA code share this. */
+#pragma once
+
+#include "regression/lms/box.h"
+
+#define LMS_MOST_BINS 2048
+
+/* An edge has a histogram of each of these values of its points over the box's slopes. */
+enum
+{
+  LMS_LEAST,
+  LMS_MIDDLE,
+  LMS_GREATEST,
+  LMS_N_VALUES,
+};
+
+/* The cumulative histograms of an edge: the rows up to and including each bin, but for those below
+ * the list. */
+typedef struct
+{
+  const uint32_t *counts; /* [LMS_N_VALUES][bins] */
+  uint32_t bins, below;
+  double origin, step, per_step, margin;
+} LmsHistogram;
+
+LMS_INLINE uint32_t
+lms_count_bins (const LmsList *list)
+{
+  return list->size < 64 ? 16 : list->size / 4 < LMS_MOST_BINS ? list->size / 4 : LMS_MOST_BINS;
+}
+
+LMS_INLINE LmsHistogram
+lms_get_histogram (const LmsTask *task, int edge, const uint32_t *counts)
+{
+  const LmsSpan span = task->box.edges[edge];
+  const uint32_t bins = lms_count_bins (&task->lists[edge]);
+  const double step = lms_max ((span.high - span.low) / bins, 0x1p-1020);
+  const LmsHistogram histogram = { counts,
+                                   bins,
+                                   task->lists[edge].below,
+                                   span.low,
+                                   step,
+                                   1 / step,
+                                   0x1p-50 * (fabs (span.low) + fabs (span.high)) };
+
+  return histogram;
+}
+
+/* A value beyond the span goes to the last bin on its side, which is true of every edge. */
+LMS_INLINE uint32_t
+lms_find_bin (const LmsHistogram *histogram, double value)
+{
+  const double bin = (value - histogram->origin) * histogram->per_step;
+
+  return (uint32_t) (int32_t) lms_min (lms_max (bin, 0), histogram->bins - 1);
+}
+
+/* Where in `counts` a point adds its weight. */
+LMS_INLINE void
+lms_find_bins (const LmsHistogram *histogram, LmsSpan slopes, LmsPoint point, uint32_t *at)
+{
+  const double a = lms_get_value (point, slopes.low), b = lms_get_value (point, slopes.high);
+
+  at[LMS_LEAST] = lms_find_bin (histogram, lms_min (a, b));
+  at[LMS_MIDDLE] =
+      histogram->bins + lms_find_bin (histogram, lms_get_value (point, lms_get_middle (slopes)));
+  at[LMS_GREATEST] = 2 * histogram->bins + lms_find_bin (histogram, lms_max (a, b));
+}
+
+/* The rank of the first row after a bin; that bin may be -1. */
+LMS_INLINE int64_t
+lms_get_end (const LmsHistogram *histogram, int value, int64_t bin)
+{
+  return (int64_t) histogram->below
+         + (bin >= 0 ? histogram->counts[(int64_t) value * histogram->bins + bin] : 0);
+}
+
+LMS_INLINE LmsSpan
+lms_get_bin_span (const LmsHistogram *histogram, uint32_t bin)
+{
+  const LmsSpan span = { histogram->origin + bin * histogram->step - histogram->margin,
+                         histogram->origin + (bin + 1) * histogram->step + histogram->margin };
+
+  return span;
+}
+
+/* Where the row of this rank is. */
+LMS_INLINE LmsSpan
+lms_locate (const LmsHistogram *histogram, int value, int64_t rank)
+{
+  uint32_t bin = 0;
+
+  for (uint32_t n = histogram->bins; n > 1; n -= n / 2)
+    bin += lms_get_end (histogram, value, bin + n / 2 - 1) <= rank ? n / 2 : 0;
+  return lms_get_bin_span (histogram, bin);
+}
+
+LMS_INLINE LmsVerdict
+lms_begin_verdict (const LmsTask *task)
+{
+  LmsVerdict verdict = { INFINITY, INFINITY, task->box, 0 };
+
+  verdict.box.first = UINT32_MAX;
+  verdict.box.last = 0;
+  return verdict;
+}
+
+/* Adds to `verdict` the windows whose lower edge is in one bin. Of these the first is the narrowest
+ * that the histograms can tell. Bins may be judged in any order. */
+LMS_INLINE void
+lms_judge_bin (const LmsTask *task, const LmsHistogram *edges, uint32_t bin, LmsVerdict *verdict)
+{
+  const LmsHistogram *lower = &edges[LMS_LOWER], *upper = &edges[LMS_UPPER];
+  const LmsSpan span = lms_get_bin_span (lower, bin);
+  const int64_t to_upper = (int64_t) task->h - 1;
+
+  for (int value = LMS_MIDDLE; value <= LMS_GREATEST; value++)
+    {
+      int64_t first = lms_get_end (lower, value, (int64_t) bin - 1);
+      int64_t last = lms_get_end (lower, value, bin) - 1;
+
+      first = first > task->box.first ? first : task->box.first;
+      last = last < task->box.last ? last : task->box.last;
+      if (first > last)
+        continue;
+      if (value == LMS_MIDDLE)
+        {
+          verdict->reached = lms_min (
+              verdict->reached, lms_locate (upper, LMS_MIDDLE, first + to_upper).high - span.low);
+          continue;
+        }
+
+      const double farthest = span.high + task->limit + upper->margin;
+      const int64_t in_reach =
+          lms_get_end (upper, LMS_LEAST, lms_find_bin (upper, farthest)) - 1 - to_upper;
+      const double least = lms_locate (upper, LMS_LEAST, first + to_upper).low - span.high;
+
+      last = last < in_reach ? last : in_reach;
+      if (first > last || least > task->limit)
+        continue;
+      verdict->least = lms_min (verdict->least, least);
+      verdict->box.first = first < verdict->box.first ? (uint32_t) first : verdict->box.first;
+      verdict->box.last = last > verdict->box.last ? (uint32_t) last : verdict->box.last;
+    }
+}
+
+LMS_INLINE void
+lms_end_verdict (const LmsTask *task, const LmsHistogram *edges, LmsVerdict *verdict)
+{
+  LmsBox *box = &verdict->box;
+
+  for (int edge = LMS_LOWER; edge <= LMS_UPPER && box->first <= box->last; edge++)
+    {
+      const LmsHistogram *histogram = &edges[edge];
+      const int64_t shift = edge == LMS_UPPER ? task->h - 1 : 0;
+      const int64_t middle = shift + box->first + (box->last - box->first) / 2;
+      LmsSpan *span = &box->edges[edge];
+
+      span->low = lms_max (span->low, lms_locate (histogram, LMS_LEAST, shift + box->first).low);
+      span->high =
+          lms_min (span->high, lms_locate (histogram, LMS_GREATEST, shift + box->last).high);
+      verdict->sway += lms_locate (histogram, LMS_GREATEST, middle).high
+                       - lms_locate (histogram, LMS_LEAST, middle).low;
+    }
+}
+
+/* -1 if a point stays below an edge, 1 if above, and else 0. The slack keeps both points of a pair
+ * that meet at the edge only up to rounding. */
+LMS_INLINE int
+lms_compare_with_edge (LmsPoint point, LmsSpan slopes, LmsSpan edge, double slack)
+{
+  const double a = lms_get_value (point, slopes.low), b = lms_get_value (point, slopes.high);
+
+  return (lms_min (a, b) > edge.high + slack) - (lms_max (a, b) < edge.low - slack);
+}
