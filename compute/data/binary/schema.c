@@ -167,24 +167,22 @@ stream_column (gpointer source, guint index, gsize first, gsize rows, double *va
 {
   const AssaySchema *self = source;
   const Place *place = get_place (self, index);
-  const gsize block_rows = assay_slab_get_block_rows (place->slab);
   const gsize stride = assay_slab_get_row_size (place->slab);
 
-  for (gsize row = first, n; row < first + rows; row += n)
+  for (gsize done = 0; done < rows;)
     {
-      g_autoptr (GBytes) block = assay_slab_get_block (place->slab, row / block_rows, error);
+      gsize n = rows - done;
+      g_autoptr (GBytes) bytes = assay_slab_get_rows (place->slab, first + done, &n, error);
 
-      if (block == NULL)
+      if (bytes == NULL)
         {
           g_prefix_error (error, "%s: ", self->file_name);
           return FALSE;
         }
-
-      const guint8 *bytes = g_bytes_get_data (block, NULL);
-
-      n = MIN (block_rows - row % block_rows, first + rows - row);
-      assay_element_decode (place->element, bytes + row % block_rows * stride + place->offset,
-                            stride, place->bit, n, &self->missing, values + (row - first));
+      assay_element_decode (place->element,
+                            (const guint8 *) g_bytes_get_data (bytes, NULL) + place->offset, stride,
+                            place->bit, n, &self->missing, values + done);
+      done += n;
     }
   return TRUE;
 }
@@ -210,15 +208,13 @@ load_block (gpointer data, gsize index, guint thread, GError **error)
   const AssaySchema *self = load->schema;
   const Task *task = &load->tasks[index];
   AssaySlab *slab = get_place (self, task->first)->slab;
-  g_autoptr (GBytes) block = assay_slab_get_block (slab, task->block, error);
+  const gsize stride = assay_slab_get_row_size (slab);
+  const gsize first = task->block * assay_slab_get_block_rows (slab);
+  gsize rows = self->rows - first;
+  g_autoptr (GBytes) block = assay_slab_get_rows (slab, first, &rows, error);
 
   if (block == NULL)
     return FALSE;
-
-  const gsize stride = assay_slab_get_row_size (slab);
-  const gsize first = task->block * assay_slab_get_block_rows (slab);
-  const gsize rows = MIN (assay_slab_get_block_rows (slab), self->rows - first);
-
   for (guint c = task->first; c < task->end; c++)
     {
       Place *place = get_place (self, c);

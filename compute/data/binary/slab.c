@@ -102,10 +102,8 @@ assay_slab_set_cache (AssaySlab *self, gsize bytes)
 }
 
 static GBytes *
-fetch_block (const AssaySlab *self, gsize block, GError **error)
+fetch_rows (const AssaySlab *self, gsize first, gsize rows, GError **error)
 {
-  const gsize first = block * self->block_rows;
-  const gsize rows = MIN (self->block_rows, self->rows - first);
   const gsize size = rows * self->row_size;
   g_autofree guint8 *bytes = g_try_malloc (size + 1);
   gboolean ok;
@@ -121,18 +119,17 @@ fetch_block (const AssaySlab *self, gsize block, GError **error)
   return ok ? g_bytes_new_take (g_steal_pointer (&bytes), size) : NULL;
 }
 
-GBytes *
-assay_slab_get_block (AssaySlab *self, gsize block, GError **error)
+static GBytes *
+get_cached_block (AssaySlab *self, gsize block, GError **error)
 {
-  if (self->n_slots == 0)
-    return fetch_block (self, block, error);
-
+  const gsize first = block * self->block_rows;
+  const gsize rows = MIN (self->block_rows, self->rows - first);
   Slot *slot = &self->slots[block % self->n_slots];
 
   pthread_mutex_lock (&self->lock);
   GBytes *bytes = slot->bytes != NULL && slot->block == block ? g_bytes_ref (slot->bytes) : NULL;
   pthread_mutex_unlock (&self->lock);
-  if (bytes != NULL || (bytes = fetch_block (self, block, error)) == NULL)
+  if (bytes != NULL || (bytes = fetch_rows (self, first, rows, error)) == NULL)
     return bytes;
 
   pthread_mutex_lock (&self->lock);
@@ -140,4 +137,20 @@ assay_slab_get_block (AssaySlab *self, gsize block, GError **error)
   *slot = (Slot){ block, g_bytes_ref (bytes) };
   pthread_mutex_unlock (&self->lock);
   return bytes;
+}
+
+GBytes *
+assay_slab_get_rows (AssaySlab *self, gsize first, gsize *rows, GError **error)
+{
+  const gsize skipped = first % self->block_rows;
+
+  *rows = MIN (*rows, self->block_rows - skipped);
+  if (self->n_slots == 0)
+    return fetch_rows (self, first, *rows, error);
+
+  g_autoptr (GBytes) block = get_cached_block (self, first / self->block_rows, error);
+
+  return block != NULL
+             ? g_bytes_new_from_bytes (block, skipped * self->row_size, *rows * self->row_size)
+             : NULL;
 }

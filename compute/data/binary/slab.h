@@ -29,4 +29,5 @@ gsize assay_slab_count_blocks (const AssaySlab *self);
  * fetches it once. */
 void assay_slab_set_cache (AssaySlab *self, gsize bytes);
 
-GBytes *assay_slab_get_block (AssaySlab *self, gsize block, GError **error);
+/* Gives rows from `first`, and lowers `rows` if their block ends sooner. */
+GBytes *assay_slab_get_rows (AssaySlab *self, gsize first, gsize *rows, GError **error);
