@@ -88,6 +88,18 @@ test_damaged_header (void)
 }
 
 static void
+test_open_quote (void)
+{
+  g_autoptr (GBytes) whole = make_fits (TRUE);
+  gsize size;
+  char *data = g_bytes_unref_to_data (g_steal_pointer (&whole), &size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (data, size);
+
+  memset (strstr (data, "'ID'") + 1, 'x', 69);
+  check_bytes (bytes, "", NULL, "name of a column");
+}
+
+static void
 test_name_is_literal (void)
 {
   g_autoptr (GBytes) bytes = make_fits (TRUE);
@@ -104,6 +116,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fits/tables", test_tables);
   g_test_add_func ("/fits/refusals", test_refusals);
   g_test_add_func ("/fits/damaged-header", test_damaged_header);
+  g_test_add_func ("/fits/open-quote", test_open_quote);
   g_test_add_func ("/fits/name-is-literal", test_name_is_literal);
   return g_test_run ();
 }

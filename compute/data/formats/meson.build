@@ -9,7 +9,7 @@ compute_deps += [
 format_modules = []
 foreach name, module : {
   'fits': {
-    'sources': files('fits.c'),
+    'sources': files('fits/fits.c', 'fits/header.c'),
     'libraries': ['cfitsio'],
   },
   'netcdf': {

@@ -9,10 +9,10 @@
 #include <string.h>
 
 #include "data/binary/schema.h"
+#include "data/formats/fits/header.h"
 #include "data/names.h"
 
 #define FITS_BLOCK 2880
-#define CARD 80
 
 /* Not every build of CFITSIO is thread-safe. */
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -93,31 +93,6 @@ fail_to_find (Reader *self, const GPtrArray *tables, gboolean is_image, GError *
                      wanted, list);
 }
 
-/* CFITSIO goes on with unset counts when a table's mandatory cards are damaged, so they are checked
- * before it moves there from the HDU in hand. */
-static gboolean
-check_next_header (Reader *self, GError **error)
-{
-  static const char *const keys[] = { "BITPIX", "NAXIS",  "NAXIS1", "NAXIS2",
-                                      "PCOUNT", "GCOUNT", "TFIELDS" };
-  char cards[1 + G_N_ELEMENTS (keys)][CARD];
-  LONGLONG start = 0;
-
-  fits_get_hduaddrll (self->fits, NULL, NULL, &start, &self->status);
-  if (start < 0 || !assay_file_read (self->reading->file, start, sizeof cards, cards, NULL)
-      || memmem (cards[0], CARD / 2, "TABLE", strlen ("TABLE")) == NULL)
-    return TRUE;
-  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
-    {
-      g_autofree char *card = g_strndup (cards[i + 1], CARD);
-      g_autofree char *pattern = g_strdup_printf ("^%-8s= +\\+?\\d{1,18} *(/|$)", keys[i]);
-
-      if (!g_regex_match_simple (pattern, card, G_REGEX_RAW, 0))
-        return assay_fail_damaged (_ ("a table's header lacks a mandatory keyword"), error);
-    }
-  return TRUE;
-}
-
 static gboolean
 move_to_table (Reader *self, int *type, GError **error)
 {
@@ -127,6 +102,7 @@ move_to_table (Reader *self, int *type, GError **error)
   for (int index = 0; fits_movabs_hdu (self->fits, index + 1, type, &self->status) == 0; index++)
     {
       char name[FLEN_VALUE] = "";
+      LONGLONG next = 0;
 
       read_key (self, "EXTNAME", 0, TSTRING, name);
       if (is_wanted (self->reading->options->hdu, name, index, *type))
@@ -137,7 +113,8 @@ move_to_table (Reader *self, int *type, GError **error)
         }
       if (*type != IMAGE_HDU)
         g_ptr_array_add (tables, *name != '\0' ? g_strdup (name) : g_strdup_printf ("%d", index));
-      if (!check_next_header (self, error))
+      fits_get_hduaddrll (self->fits, NULL, NULL, &next, &self->status);
+      if (!assay_check_fits_header (self->reading->file, MAX (next, 0), error))
         return FALSE;
     }
   return fail_to_find (self, tables, is_image, error);
