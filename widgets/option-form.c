@@ -30,7 +30,7 @@ struct _AssayOptionForm
   char *error;
   gboolean explained;
 
-  GtkWidget *basic, *fold, *fold_title, *folded;
+  GtkWidget *basic, *fold, *fold_title, *fold_count, *folded;
 };
 
 G_DEFINE_FINAL_TYPE (AssayOptionForm, assay_option_form, GTK_TYPE_BOX)
@@ -98,6 +98,28 @@ show_problem (AssayOptionForm *self, const Slot *slot)
     gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->fold), TRUE);
 }
 
+/* What is folded away still shapes the result, so the fold says how much of it is set. */
+static void
+show_fold_count (AssayOptionForm *self)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < self->slots->len; i++)
+    {
+      const Slot *slot = g_ptr_array_index (self->slots, i);
+
+      if (slot->option != NULL && gtk_widget_get_parent (slot->box) == self->folded
+          && gtk_widget_get_visible (slot->box)
+          && g_strcmp0 (get_text (self, slot->option), slot->option->initial) != 0)
+        n++;
+    }
+
+  /* Translators: how many options differ from their defaults. */
+  g_autofree char *count = g_strdup_printf (g_dngettext (NULL, "%u set", "%u set", n), n);
+
+  assay_label_show (self->fold_count, n > 0 ? count : NULL);
+}
+
 /* Brings everything but the controls' own values in line with the settings. */
 static void
 refresh (AssayOptionForm *self)
@@ -120,6 +142,7 @@ refresh (AssayOptionForm *self)
       assay_option_row_set_explained (slot->row, self->explained);
       show_problem (self, slot);
     }
+  show_fold_count (self);
 }
 
 /* Gives the slot's chosen option this value, and its rivals none. */
@@ -288,6 +311,7 @@ assay_option_form_class_init (AssayOptionFormClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayOptionForm, basic);
   gtk_widget_class_bind_template_child (widget_class, AssayOptionForm, fold);
   gtk_widget_class_bind_template_child (widget_class, AssayOptionForm, fold_title);
+  gtk_widget_class_bind_template_child (widget_class, AssayOptionForm, fold_count);
   gtk_widget_class_bind_template_child (widget_class, AssayOptionForm, folded);
 }
 
@@ -342,6 +366,17 @@ assay_option_form_set_error (AssayOptionForm *self, const char *message)
   g_free (self->error);
   self->error = g_strdup (message);
   refresh (self);
+
+  const AssayOption *named =
+      message != NULL ? assay_message_find_option (message, self->options) : NULL;
+
+  for (guint i = 0; named != NULL && i < self->slots->len; i++)
+    {
+      const Slot *slot = g_ptr_array_index (self->slots, i);
+
+      if (slot->option == named)
+        assay_widget_scroll_into_view (slot->box);
+    }
 }
 
 void

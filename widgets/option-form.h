@@ -26,8 +26,8 @@ typedef struct
 void assay_option_form_fill (AssayOptionForm *self, const AssayFormContent *content);
 const AssaySettings *assay_option_form_get_settings (AssayOptionForm *self);
 
-/* Marks the control of the first option that an error names, and unfolds it. NULL removes the
- * mark. Values that are bad by themselves are marked without this. */
+/* Marks the control of the first option that an error names, and brings it into view. NULL removes
+ * the mark. Values that are bad by themselves are marked without this. */
 void assay_option_form_set_error (AssayOptionForm *self, const char *message);
 
 /* An option that is chosen from a group, and has no value yet, starts from the value of the same

@@ -1,5 +1,7 @@
 #include "parts.h"
 
+#define SCROLL_MARGIN 24
+
 static GtkWidget *
 add_classes (GtkWidget *widget, const char *classes)
 {
@@ -99,6 +101,33 @@ void
 assay_widget_set_accessible_name (GtkWidget *widget, const char *name)
 {
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+static gboolean
+scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  gboolean *laid_out = data;
+  GtkWidget *viewport = gtk_widget_get_ancestor (widget, GTK_TYPE_VIEWPORT);
+  graphene_rect_t box;
+
+  /* A frame's ticks come before its layout. */
+  if (!*laid_out)
+    {
+      *laid_out = TRUE;
+      return G_SOURCE_CONTINUE;
+    }
+  if (viewport != NULL
+      && gtk_widget_compute_bounds (widget, gtk_widget_get_first_child (viewport), &box))
+    gtk_adjustment_clamp_page (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport)),
+                               box.origin.y - SCROLL_MARGIN,
+                               box.origin.y + box.size.height + SCROLL_MARGIN);
+  return G_SOURCE_REMOVE;
+}
+
+void
+assay_widget_scroll_into_view (GtkWidget *widget)
+{
+  gtk_widget_add_tick_callback (widget, scroll_cb, g_new0 (gboolean, 1), g_free);
 }
 
 void

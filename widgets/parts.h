@@ -23,6 +23,9 @@ void assay_label_show (GtkWidget *label, const char *text);
 void assay_widget_set_class (GtkWidget *widget, const char *name, gboolean on);
 void assay_widget_set_accessible_name (GtkWidget *widget, const char *name);
 
+/* Scrolls the viewport around `widget`, if any, once both have been laid out. */
+void assay_widget_scroll_into_view (GtkWidget *widget);
+
 /* Empties a GtkBox or a GtkListBox. */
 void assay_container_clear (GtkWidget *container);
 

@@ -5,6 +5,12 @@
 
 #define MAX_HEIGHT 170
 
+/* A wide table may have a warning for each of thousands of columns. */
+#define MAX_LISTED 20
+
+/* GTK tries each label at its least width, and wrapping after every letter is slow. */
+#define MIN_TEXT_WIDTH 180
+
 struct _AssayRemarks
 {
   AdwBin parent_instance;
@@ -67,18 +73,27 @@ assay_remarks_show (AssayRemarks *self, AssayRemarkKind kind, const char *const 
   const gboolean warning = kind == ASSAY_REMARK_WARNING;
 
   assay_container_clear (self->list);
-  for (guint i = 0; i < n; i++)
+  for (guint i = 0; i < MIN (n, MAX_LISTED); i++)
     {
       g_autofree char *words = assay_message_reword (messages[i], plugin);
       GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+      GtkWidget *text = assay_paragraph_new (words, "caption");
       GtkWidget *icon = gtk_image_new_from_icon_name (warning ? "dialog-warning-symbolic"
                                                               : "help-about-symbolic");
 
+      gtk_widget_set_size_request (text, MIN_TEXT_WIDTH, -1);
       gtk_widget_set_valign (icon, GTK_ALIGN_START);
       gtk_widget_add_css_class (line, warning ? "caution" : "note");
       gtk_box_append (GTK_BOX (line), icon);
-      gtk_box_append (GTK_BOX (line), assay_paragraph_new (words, "caption"));
+      gtk_box_append (GTK_BOX (line), text);
       gtk_box_append (GTK_BOX (self->list), line);
+    }
+  if (n > MAX_LISTED)
+    {
+      g_autofree char *rest = g_strdup_printf (
+          g_dngettext (NULL, "And %u more", "And %u more", n - MAX_LISTED), n - MAX_LISTED);
+
+      gtk_box_append (GTK_BOX (self->list), assay_line_new (rest, "caption dim-label"));
     }
   gtk_widget_set_visible (GTK_WIDGET (self), n > 0);
 }

@@ -50,6 +50,15 @@ get_advice (gboolean running, gboolean any_suits)
 }
 
 static void
+setup_changed_cb (AssayOffers *self, AssayDocument *document)
+{
+  const AssaySource *source = assay_document_get_current (document);
+
+  if (source != NULL)
+    assay_remarks_show_input_warnings (self->warnings, source->input);
+}
+
+static void
 changed_cb (AssayOffers *self, AssayDocument *document)
 {
   const AssaySource *source = assay_document_get_current (document);
@@ -64,7 +73,7 @@ changed_cb (AssayOffers *self, AssayDocument *document)
   assay_label_show (self->title, source->title);
   assay_label_show (self->size, size);
   assay_label_show (self->advice, get_advice (running, any_suits));
-  assay_remarks_show_input_warnings (self->warnings, source->input);
+
   for (guint i = 0; i < source->n_offers; i++)
     show_offer (self, &source->offers[i]);
   gtk_widget_set_visible (self->list, any_suits);
@@ -100,5 +109,5 @@ assay_offers_init (AssayOffers *self)
 void
 assay_offers_bind (AssayOffers *self, AssayDocument *document)
 {
-  assay_document_watch (document, self, NULL, G_CALLBACK (changed_cb));
+  assay_document_watch (document, self, G_CALLBACK (setup_changed_cb), G_CALLBACK (changed_cb));
 }

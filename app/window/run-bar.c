@@ -36,7 +36,6 @@ changed_cb (AssayRunBar *self)
       gtk_widget_set_sensitive (button, assay_document_has_device (self->document, name));
     }
   assay_label_show (self->note, why_none);
-  gtk_widget_set_tooltip_text (self->note, why_none);
   assay_progress_strip_follow (self->progress, assay_document_get_run_progress (self->document),
                                _ ("Running…"));
 }

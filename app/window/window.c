@@ -67,7 +67,7 @@ show_problem (AssayWindow *self)
 {
   const AssayProblem *problem = assay_document_get_problem (self->document);
 
-  gtk_revealer_set_reveal_child (GTK_REVEALER (self->banner), problem != NULL);
+  gtk_widget_set_visible (self->banner, problem != NULL);
   if (problem == NULL)
     return;
 

@@ -146,6 +146,7 @@ assay_document_open (AssayDocument *self, const char *path, const AssaySettings 
   if (reading == NULL && open != NULL)
     reading = assay_input_get_settings (open->input);
   assay_settings_take_over (settings, reading, assay_input_get_options ());
+  assay_settings_set (settings, "threads", assay_settings_get (self->engine_settings, "threads"));
   start_loading (self, &(AssayLoad){ (char *) path, settings });
 }
 
@@ -167,6 +168,7 @@ assay_document_launch (AssayDocument *self, const AssayPlugin *plugin, const GPt
                        const AssaySettings *settings)
 {
   assay_document_clear_launch (self);
+  assay_settings_take_over (self->engine_settings, settings, assay_run_get_options ());
   if (plugin != NULL && paths->len > 0)
     self->launch = (AssayLaunch){ plugin, g_strdup (paths->pdata[0]),
                                   paths->len > 1 ? g_strdup (paths->pdata[1]) : NULL,
