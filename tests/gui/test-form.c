@@ -168,6 +168,7 @@ test_error_unfolds (Form *fixture, gconstpointer data)
 
   gtk_switch_set_active (find_control (fixture, "strict", "GtkSwitch"), TRUE);
   g_assert_cmpstr (get (fixture, "strict"), ==, "true");
+  g_assert_true (gui_shows (fixture->form, "1 set"));
   g_assert_false (gui_is_marked (fixture->form, "strict"));
 }
 

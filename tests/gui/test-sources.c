@@ -1,4 +1,5 @@
 /* Opening examples and files, well or badly. */
+#include "command-line.h"
 #include "engine/registry.h"
 #include "harness.h"
 
@@ -51,6 +52,25 @@ test_open (Fixture *fixture)
   g_signal_emit_by_name (gui_find (offers, "recurrence"), "activate");
   gui_settle (fixture);
   g_assert_nonnull (assay_document_get_result (fixture->document));
+}
+
+static void
+test_drop (Fixture *fixture)
+{
+  g_autofree char *path = gui_write_series (fixture, "dropped.csv", 200);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GListModel) controllers =
+      gtk_widget_observe_controllers (gui_find (fixture->window, "toasts"));
+  g_autoptr (GObject) target = g_list_model_get_item (controllers, 0);
+  g_auto (GValue) files = G_VALUE_INIT;
+  gboolean taken = FALSE;
+
+  g_value_take_boxed (g_value_init (&files, GDK_TYPE_FILE_LIST),
+                      gdk_file_list_new_from_array (&file, 1));
+  g_signal_emit_by_name (target, "drop", &files, 0.0, 0.0, &taken);
+  g_assert_true (taken);
+  gui_settle (fixture);
+  g_assert_true (gui_shows (gui_find (fixture->window, "sources"), "dropped.csv"));
 }
 
 static void
@@ -153,6 +173,23 @@ test_second_input (Fixture *fixture)
 }
 
 static void
+test_bad_usage (void)
+{
+  static const char *const lines[] = { "--bogus", "recurrence", "recurrence a b c",
+                                       "recurrence a --dimension 0" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
+    {
+      g_auto (GStrv) words = g_strsplit (lines[i], " ", -1);
+      g_autoptr (GError) error = NULL;
+      const AssayPlugin *plugin = NULL;
+
+      g_assert_null (assay_command_line_parse ((const char *const *) words, &plugin, &error));
+      g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_USAGE);
+    }
+}
+
+static void
 test_help (Fixture *fixture)
 {
   const AssayPlugin *plugin = assay_registry_find ("recurrence", NULL);
@@ -171,11 +208,13 @@ main (int argc, char **argv)
   gui_add_test ("/window/welcome", test_welcome);
   gui_add_test ("/window/example", test_example);
   gui_add_test ("/window/open", test_open);
+  gui_add_test ("/window/drop", test_drop);
   gui_add_test ("/window/bad-file", test_bad_file);
   gui_add_test ("/window/cancel-loading", test_cancel_loading);
   gui_add_test ("/window/reading-options", test_reading_options);
   gui_add_test ("/window/read-again", test_read_again);
   gui_add_test ("/window/second-input", test_second_input);
   gui_add_test ("/window/help", test_help);
+  g_test_add_func ("/window/bad-usage", test_bad_usage);
   return g_test_run ();
 }
