@@ -15,7 +15,8 @@ struct AssayProgress
   pthread_mutex_t lock;
   AssayProgressState state;
   char title[32];
-  double done, total;
+  guint jobs, finished_jobs;
+  double done, total; /* Of the job in hand. */
   gint64 started;
 };
 
@@ -26,7 +27,7 @@ assay_progress_new (GCancellable *cancellable)
 
   self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : g_cancellable_new ();
   pthread_mutex_init (&self->lock, NULL);
-  assay_progress_restart (self, NULL, FALSE);
+  assay_progress_restart (self, NULL, 1, FALSE);
   return self;
 }
 
@@ -51,16 +52,23 @@ assay_progress_unref (AssayProgress *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
+static double
+get_share_done (const AssayProgress *self)
+{
+  return (self->finished_jobs + (self->total > 0 ? MIN (self->done / self->total, 1) : 0))
+         / self->jobs;
+}
+
 AssayProgressState
 assay_progress_get_state (AssayProgress *self)
 {
   pthread_mutex_lock (&self->lock);
   AssayProgressState state = self->state;
   const double elapsed = (double) (g_get_monotonic_time () - self->started) / G_USEC_PER_SEC;
+  const double share = get_share_done (self);
 
-  state.seconds_left = self->done > 0 && elapsed >= SECONDS_BEFORE_ESTIMATE
-                           ? elapsed * MAX (self->total - self->done, 0) / self->done
-                           : NAN;
+  state.seconds_left =
+      share > 0 && elapsed >= SECONDS_BEFORE_ESTIMATE ? elapsed * (1 - share) / share : NAN;
   pthread_mutex_unlock (&self->lock);
   return state;
 }
@@ -86,14 +94,25 @@ assay_progress_skip_cpu (AssayProgress *self)
 }
 
 void
-assay_progress_restart (AssayProgress *self, const char *title, gboolean can_skip_cpu)
+assay_progress_restart (AssayProgress *self, const char *title, guint jobs, gboolean can_skip_cpu)
 {
   pthread_mutex_lock (&self->lock);
   self->state = (AssayProgressState){ .can_skip_cpu = can_skip_cpu };
   self->skipped = self->skipped && can_skip_cpu;
   g_strlcpy (self->title, title != NULL ? title : "", sizeof self->title);
+  self->jobs = jobs;
+  self->finished_jobs = 0;
   self->done = self->total = 0;
   self->started = g_get_monotonic_time ();
+  pthread_mutex_unlock (&self->lock);
+}
+
+void
+assay_progress_finish_job (AssayProgress *self)
+{
+  pthread_mutex_lock (&self->lock);
+  self->finished_jobs++;
+  self->done = self->total = 0;
   pthread_mutex_unlock (&self->lock);
 }
 
@@ -118,8 +137,7 @@ assay_progress_advance (AssayProgress *self, double work)
   pthread_mutex_lock (&self->lock);
   self->done += work;
   /* The bar never goes back, even when the estimate of the work grows. */
-  if (self->total > 0)
-    self->state.fraction = CLAMP (self->done / self->total, self->state.fraction, 1);
+  self->state.fraction = MAX (self->state.fraction, get_share_done (self));
   pthread_mutex_unlock (&self->lock);
 }
 

@@ -9,7 +9,7 @@ typedef struct AssayProgress AssayProgress;
 typedef struct
 {
   char stage[128];       /* What is being done, translated; may be empty. */
-  double fraction;       /* From 0 to 1, of the run in hand. */
+  double fraction;       /* From 0 to 1; a comparison starts again for its CPU side. */
   double seconds_left;   /* NaN until there is enough to go by. */
   gboolean can_skip_cpu; /* A comparison has its GPU result, and is now timing the CPU. */
 } AssayProgressState;

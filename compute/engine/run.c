@@ -103,10 +103,10 @@ run_repeatedly (const Run *self, const AssayPlacement *placement, const char *ti
   g_autoptr (GArray) timings = g_array_new (FALSE, FALSE, sizeof (AssayTiming));
   g_autoptr (AssayResult) result = NULL;
 
+  assay_progress_restart (self->progress, title, self->engine->repeat, can_skip);
   do
     {
       g_clear_pointer (&result, assay_result_unref);
-      assay_progress_restart (self->progress, title, can_skip);
 
       g_autoptr (AssayJob) job = assay_job_new_placed (placement, self->progress);
       job->seed = self->engine->seed;
@@ -118,6 +118,7 @@ run_repeatedly (const Run *self, const AssayPlacement *placement, const char *ti
 
       const AssayTiming timing = assay_job_get_timing (job);
       g_array_append_val (timings, timing);
+      assay_progress_finish_job (self->progress);
     }
   while (timings->len < self->engine->repeat);
 

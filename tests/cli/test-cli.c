@@ -195,7 +195,7 @@ test_progress_and_interrupt (gpointer fixture, gconstpointer data)
   for (gboolean sent = FALSE; (n = read (terminal, chunk, sizeof chunk)) > 0;)
     {
       g_string_append_len (shown, chunk, n);
-      if (!sent && strstr (shown->str, "[#") != NULL)
+      if (!sent && strstr (shown->str, " left") != NULL)
         sent = kill (child, SIGINT) == 0;
     }
   close (terminal);

@@ -151,7 +151,7 @@ test_successor_moves_in_place (Fixture *fixture, gconstpointer data)
 {
   zoom (fixture, ANSWER, 4);
 
-  const AssayRange shown = settle (fixture)->viewport->axes[0].shown;
+  const AssayInterval shown = settle (fixture)->viewport->axes[0].shown;
 
   g_atomic_int_set (&fixture->behaviour, STALL);
   show (fixture, CELLS - 6);

@@ -7,7 +7,7 @@
 #define DAY (24 * HOUR)
 
 static AssayTicks
-choose (AssayAxis axis, AssayRange range, double length, gboolean vertical)
+choose (AssayAxis axis, AssayInterval range, double length, gboolean vertical)
 {
   const AssayRuler ruler = { &axis, range, length, vertical, fixture_page (1, 1).fonts };
   AssayTicks ticks;
@@ -38,7 +38,7 @@ test_numbers (void)
 {
   static const struct
   {
-    AssayRange values;
+    AssayInterval values;
     double least;
     const char *labels;
   } cases[] = {
@@ -62,22 +62,22 @@ test_log (void)
 {
   AssayTicks ticks;
 
-  assay_ticks_fill_log (&ticks, (AssayRange){ -1, 0.4 }, 0.2);
+  assay_ticks_fill_log (&ticks, (AssayInterval){ -1, 0.4 }, 0.2);
   assert_labels (&ticks, "0.1|0.2|0.5|1|2");
-  assay_ticks_fill_log (&ticks, (AssayRange){ -0.3, 3.2 }, 0.5);
+  assay_ticks_fill_log (&ticks, (AssayInterval){ -0.3, 3.2 }, 0.5);
   assert_labels (&ticks, "1|10|100|1,000");
-  assay_ticks_fill_log (&ticks, (AssayRange){ -3, 7 }, 4);
+  assay_ticks_fill_log (&ticks, (AssayInterval){ -3, 7 }, 4);
   assert_labels (&ticks, "10^0|10^5");
 }
 
 static void
 test_whole (void)
 {
-  AssayTicks ticks = choose ((AssayAxis){ .whole = TRUE }, (AssayRange){ 0.5, 3.5 }, 900, FALSE);
+  AssayTicks ticks = choose ((AssayAxis){ .whole = TRUE }, (AssayInterval){ 0.5, 3.5 }, 900, FALSE);
 
   assert_labels (&ticks, "1|2|3");
-  ticks = choose ((AssayAxis){ .scale = ASSAY_SCALE_LOG, .whole = TRUE }, (AssayRange){ -0.4, 0.8 },
-                  900, TRUE);
+  ticks = choose ((AssayAxis){ .scale = ASSAY_SCALE_LOG, .whole = TRUE },
+                  (AssayInterval){ -0.4, 0.8 }, 900, TRUE);
   assert_labels (&ticks, "1|2|5");
 }
 
@@ -99,7 +99,8 @@ test_dates (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      const AssayRange range = { NEW_YEAR_2012 - cases[i].before, NEW_YEAR_2012 + cases[i].after };
+      const AssayInterval range = { NEW_YEAR_2012 - cases[i].before,
+                                    NEW_YEAR_2012 + cases[i].after };
 
       assay_ticks_fill_time (&ticks, range, cases[i].least);
       assert_labels (&ticks, cases[i].labels);
@@ -126,7 +127,7 @@ assert_readable (const AssayTicks *ticks, double length, gboolean vertical)
   g_assert_cmpfloat (free_from, <=, length + ASSAY_TICK_OVERHANG + 1e-9);
 }
 
-static AssayRange
+static AssayInterval
 random_range (AssayScale scale)
 {
   const double size = pow (10, scale == ASSAY_SCALE_LOG    ? g_test_rand_double_range (-1, 2)
@@ -136,7 +137,7 @@ random_range (AssayScale scale)
   const double min = size * g_test_rand_double_range (-1, 1);
   const double deepest = scale == ASSAY_SCALE_LOG ? -5 : -10;
 
-  return (AssayRange){ min, min + size * pow (10, g_test_rand_double_range (deepest, 0.3)) };
+  return (AssayInterval){ min, min + size * pow (10, g_test_rand_double_range (deepest, 0.3)) };
 }
 
 static void

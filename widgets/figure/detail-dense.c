@@ -21,7 +21,7 @@ typedef struct
 
   /* What has been gathered for one column, and is not yet drawn. */
   int column;
-  AssayRange run;
+  AssayInterval run;
   AssayPoint previous;
 } Canvas;
 
@@ -56,7 +56,7 @@ draw_run (Canvas *self)
 static inline void
 cover (Canvas *self, int column, double from, double to)
 {
-  const AssayRange run = { MIN (from, to), MAX (from, to) };
+  const AssayInterval run = { MIN (from, to), MAX (from, to) };
 
   if (column == self->column && run.min <= self->run.max && run.max >= self->run.min)
     {

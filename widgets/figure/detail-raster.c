@@ -7,11 +7,11 @@ typedef struct
 {
   gsize first, count;
   guint pixels;
-  AssayRange covered;
+  AssayInterval covered;
 } Side;
 
 static Side
-choose_side (AssayRange edges, gsize cells, AssayRange shown, double shown_pixels)
+choose_side (AssayInterval edges, gsize cells, AssayInterval shown, double shown_pixels)
 {
   /* The margin keeps rounding from adding a cell that only touches the view. */
   const double from = floor (assay_range_fraction (edges, shown.min) * cells + 1e-6);
@@ -22,8 +22,8 @@ choose_side (AssayRange edges, gsize cells, AssayRange shown, double shown_pixel
   if (!(first < end))
     return (Side){ 0 };
 
-  const AssayRange covered = { assay_range_at (edges, first / cells),
-                               assay_range_at (edges, end / cells) };
+  const AssayInterval covered = { assay_range_at (edges, first / cells),
+                                  assay_range_at (edges, end / cells) };
 
   /* Rounded down: a picture wider than its place would lose a column of cells. */
   const double pixels =
@@ -65,9 +65,9 @@ assay_detail_draw_raster (AssayDetail *self, const AssayRaster *raster, GCancell
 {
   const AssayRasterInfo *info = assay_raster_get_info (raster);
   const AssayProjection *view = &self->request.projection;
-  const Side across = choose_side ((AssayRange){ info->x_min, info->x_max }, info->columns, view->x,
-                                   view->area.width * self->request.scale);
-  const Side up = choose_side ((AssayRange){ info->y_min, info->y_max }, info->rows, view->y,
+  const Side across = choose_side ((AssayInterval){ info->x_min, info->x_max }, info->columns,
+                                   view->x, view->area.width * self->request.scale);
+  const Side up = choose_side ((AssayInterval){ info->y_min, info->y_max }, info->rows, view->y,
                                view->area.height * self->request.scale);
 
   if (across.count == 0 || up.count == 0)

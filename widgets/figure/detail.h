@@ -20,7 +20,7 @@ typedef struct
 
 typedef struct
 {
-  AssayRange x, y; /* What it covers. */
+  AssayInterval x, y; /* What it covers. */
   int width, height;
   guint32 *pixels; /* As in CAIRO_FORMAT_ARGB32, top row first; NULL for no picture. */
 } AssayPicture;

@@ -93,7 +93,7 @@ move_view (AssayScene *self, AssayGrip grip, AssayPoint from, AssayPoint to, Ass
     keep_cells_square (moves);
 
   /* One axis may serve as both x and y, so read both before changing either. */
-  const AssayRange shown[] = { moves[0].view->shown, moves[1].view->shown };
+  const AssayInterval shown[] = { moves[0].view->shown, moves[1].view->shown };
 
   for (int i = 0; i < 2; i++)
     if (moves[i].gripped)

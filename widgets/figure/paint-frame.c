@@ -64,7 +64,7 @@ stroke_hairlines (const AssayPainter *painter, AssayColour colour)
 }
 
 static void
-trace_minor_ticks (const AssayPainter *painter, Side side, AssayRange decades)
+trace_minor_ticks (const AssayPainter *painter, Side side, AssayInterval decades)
 {
   if (side.length / assay_range_span (decades) < NARROWEST_SUBDIVIDED_DECADE)
     return;
@@ -80,7 +80,8 @@ trace_minor_ticks (const AssayPainter *painter, Side side, AssayRange decades)
 }
 
 static void
-paint_axis (const AssayPainter *painter, const AssayAxisLayout *axis, Side side, AssayRange range)
+paint_axis (const AssayPainter *painter, const AssayAxisLayout *axis, Side side,
+            AssayInterval range)
 {
   const AssayTicks *ticks = &axis->ticks;
   const gboolean vertical = side.along.x == 0;
@@ -140,7 +141,7 @@ paint_colour_bar (const AssayPainter *painter, const AssayPanelLayout *panel)
   cairo_fill (painter->cr);
 
   paint_border (painter, bar);
-  paint_axis (painter, &panel->colour_axis, right_of (bar), (AssayRange){ 0, 1 });
+  paint_axis (painter, &panel->colour_axis, right_of (bar), (AssayInterval){ 0, 1 });
 }
 
 void

@@ -4,7 +4,7 @@
 
 /* For each of `n` pixels across `shown`, the one of `n_source` across `covered` under it, or -1. */
 static int *
-map_pixels (AssayRange shown, int n, AssayRange covered, int n_source)
+map_pixels (AssayInterval shown, int n, AssayInterval covered, int n_source)
 {
   int *map = g_new (int, n);
 

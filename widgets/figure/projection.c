@@ -13,7 +13,7 @@ assay_rect_between (AssayPoint a, AssayPoint b, AssayRect bounds)
 
 /* Narrows `part`, a range of t in start + t·step, to where that lies between `low` and `high`. */
 static gboolean
-narrow (AssayRange *part, double start, double step, double low, double high)
+narrow (AssayInterval *part, double start, double step, double low, double high)
 {
   if (step == 0)
     return start >= low && start <= high;
@@ -39,7 +39,7 @@ assay_rect_clip_segment (AssayRect rect, AssayPoint *from, AssayPoint *to)
 
   const AssayPoint start = *from;
   const AssayPoint step = { to->x - from->x, to->y - from->y };
-  AssayRange part = { 0, 1 };
+  AssayInterval part = { 0, 1 };
 
   if (isnan (step.x + step.y) || !narrow (&part, start.x, step.x, rect.x, rect.x + rect.width)
       || !narrow (&part, start.y, step.y, rect.y, rect.y + rect.height))

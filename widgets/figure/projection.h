@@ -11,7 +11,7 @@
 typedef struct
 {
   double min, max;
-} AssayRange;
+} AssayInterval;
 
 typedef struct
 {
@@ -25,7 +25,7 @@ typedef struct
 
 typedef struct
 {
-  AssayRange x, y;
+  AssayInterval x, y;
   gboolean log_x, log_y;
   AssayRect area;
 } AssayProjection;
@@ -48,14 +48,14 @@ assay_unmeasure (double measure, gboolean is_log)
 }
 
 static inline double
-assay_range_span (AssayRange range)
+assay_range_span (AssayInterval range)
 {
   return range.max - range.min;
 }
 
 /* 0 at the minimum and 1 at the maximum. Stays finite however deep the zoom. */
 static inline double
-assay_range_fraction (AssayRange range, double measure)
+assay_range_fraction (AssayInterval range, double measure)
 {
   const double fraction = (measure - range.min) / assay_range_span (range);
 
@@ -63,13 +63,13 @@ assay_range_fraction (AssayRange range, double measure)
 }
 
 static inline double
-assay_range_at (AssayRange range, double fraction)
+assay_range_at (AssayInterval range, double fraction)
 {
   return range.min + fraction * assay_range_span (range);
 }
 
 static inline gboolean
-assay_range_equal (AssayRange a, AssayRange b)
+assay_range_equal (AssayInterval a, AssayInterval b)
 {
   return a.min == b.min && a.max == b.max;
 }

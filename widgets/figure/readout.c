@@ -32,7 +32,7 @@ add_line (GString *text, const char *name, const char *value)
 
 /* The difference in value that one pixel makes. */
 static double
-find_resolution (const AssayAxis *axis, AssayRange shown, double length, double value)
+find_resolution (const AssayAxis *axis, AssayInterval shown, double length, double value)
 {
   const double step = assay_range_span (shown) / length;
 

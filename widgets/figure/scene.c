@@ -160,8 +160,8 @@ assay_scene_succeeds (const AssayScene *self, const AssayScene *earlier)
 
   for (const AssayPanel *panel = panels; panel < panels + n_panels; panel++)
     {
-      const AssayRange now = self->viewport->axes[panel->x_axis].whole;
-      const AssayRange before = earlier->viewport->axes[panel->x_axis].whole;
+      const AssayInterval now = self->viewport->axes[panel->x_axis].whole;
+      const AssayInterval before = earlier->viewport->axes[panel->x_axis].whole;
       const double drift = MAX (fabs (now.min - before.min), fabs (now.max - before.max));
 
       if (!panel->marginal && drift > SUCCESSOR_DRIFT * assay_range_span (before))

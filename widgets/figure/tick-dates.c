@@ -12,7 +12,7 @@
 #define FIRST_MONDAY (4 * DAY)
 
 gboolean
-assay_is_calendar_range (AssayRange values)
+assay_is_calendar_range (AssayInterval values)
 {
   return values.min > -1960 * YEAR && values.max < 8000 * YEAR;
 }
@@ -93,7 +93,7 @@ format_context (GDateTime *date, double step)
 }
 
 double
-assay_ticks_fill_time (AssayTicks *self, AssayRange values, double least)
+assay_ticks_fill_time (AssayTicks *self, AssayInterval values, double least)
 {
   const double step = round_time_step (least);
   const double origin = step < MONTH ? 0 : -1970 * YEAR;
@@ -128,7 +128,7 @@ assay_ticks_fill_time (AssayTicks *self, AssayRange values, double least)
 char *
 assay_format_time_at (double value, double resolution)
 {
-  if (!assay_is_calendar_range ((AssayRange){ value, value }))
+  if (!assay_is_calendar_range ((AssayInterval){ value, value }))
     return assay_format_number_at (value, resolution);
 
   g_autoptr (GDateTime) date = date_at (value);

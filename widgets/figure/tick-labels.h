@@ -5,17 +5,17 @@
 
 /* Each takes a range of values, uses its smallest round step of at least `least`, and returns that
  * step. */
-double assay_ticks_fill_linear (AssayTicks *self, AssayRange values, double least);
-double assay_ticks_fill_time (AssayTicks *self, AssayRange values, double least);
+double assay_ticks_fill_linear (AssayTicks *self, AssayInterval values, double least);
+double assay_ticks_fill_time (AssayTicks *self, AssayInterval values, double least);
 
 /* Here the range and the steps are in decades. A step below one gives 1, 2 and 5. */
-double assay_ticks_fill_log (AssayTicks *self, AssayRange decades, double least);
+double assay_ticks_fill_log (AssayTicks *self, AssayInterval decades, double least);
 
 /* 1, 2 or 5 times a power of ten. */
 double assay_round_step (double least);
 
 /* Whether the range lies within the years that have dates. */
-gboolean assay_is_calendar_range (AssayRange values);
+gboolean assay_is_calendar_range (AssayInterval values);
 
 /* A value of an axis as the pointer reads it out, exact to about `resolution`. */
 char *assay_format_number_at (double value, double resolution);

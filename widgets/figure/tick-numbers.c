@@ -48,7 +48,7 @@ assay_round_step (double least)
 }
 
 double
-assay_ticks_fill_linear (AssayTicks *self, AssayRange values, double least)
+assay_ticks_fill_linear (AssayTicks *self, AssayInterval values, double least)
 {
   const double step = assay_round_step (least);
   const double first = ceil (values.min / step - 1e-9);
@@ -79,7 +79,7 @@ assay_ticks_fill_linear (AssayTicks *self, AssayRange values, double least)
 }
 
 double
-assay_ticks_fill_log (AssayTicks *self, AssayRange decades, double least)
+assay_ticks_fill_log (AssayTicks *self, AssayInterval decades, double least)
 {
   static const int multiples[] = { 1, 2, 5 };
   const gboolean subdivided = least <= 0.3;

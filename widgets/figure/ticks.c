@@ -100,7 +100,7 @@ fill (AssayTicks *self, const AssayRuler *ruler, double least)
     step = assay_ticks_fill_time (self, ruler->range, least);
   else
     {
-      const AssayRange values = {
+      const AssayInterval values = {
         assay_unmeasure (ruler->range.min, is_log),
         MIN (assay_unmeasure (ruler->range.max, is_log), G_MAXDOUBLE),
       };

@@ -30,7 +30,7 @@ typedef struct
 typedef struct
 {
   const AssayAxis *axis;
-  AssayRange range;
+  AssayInterval range;
   double length;
   gboolean vertical;
   PangoContext *fonts;

@@ -12,7 +12,7 @@
 typedef struct
 {
   gboolean is_log;
-  AssayRange values;
+  AssayInterval values;
   gboolean padded; /* Else only lines end on it. */
   gboolean has_bars;
   double cell_size; /* Of a raster on this axis, or 0. */
@@ -90,11 +90,11 @@ include_layer (const AssayLayer *layer, Extent *x, Extent *y, GCancellable *canc
   return assay_layer_scan (layer, include_samples, &scan, cancellable, error);
 }
 
-static AssayRange
+static AssayInterval
 choose_range (const AssayAxis *axis, const Extent *extent)
 {
-  AssayRange range = { assay_measure (axis->min, extent->is_log),
-                       assay_measure (axis->max, extent->is_log) };
+  AssayInterval range = { assay_measure (axis->min, extent->is_log),
+                          assay_measure (axis->max, extent->is_log) };
 
   if (range.min < range.max)
     return range;
@@ -102,12 +102,12 @@ choose_range (const AssayAxis *axis, const Extent *extent)
   range.min = assay_measure (extent->values.min, extent->is_log);
   range.max = assay_measure (extent->values.max, extent->is_log);
   if (!(range.min <= range.max))
-    return (AssayRange){ 0, 1 };
+    return (AssayInterval){ 0, 1 };
 
   const gboolean reaches_zero = extent->has_bars && !extent->is_log;
 
   if (reaches_zero)
-    range = (AssayRange){ MIN (range.min, 0), MAX (range.max, 0) };
+    range = (AssayInterval){ MIN (range.min, 0), MAX (range.max, 0) };
 
   const gboolean stands_on_zero = reaches_zero && range.min == 0;
   const double size = MAX (fabs (range.min), fabs (range.max));
@@ -135,7 +135,7 @@ choose_range (const AssayAxis *axis, const Extent *extent)
 static AssayAxisView
 fit_axis (const AssayAxis *axis, const Extent *extent)
 {
-  const AssayRange whole = choose_range (axis, extent);
+  const AssayInterval whole = choose_range (axis, extent);
 
   /* Doubles must still tell the pixels apart. */
   double least_span = MAX (MAX (fabs (whole.min), fabs (whole.max)) * 1e-11, 1e-300);

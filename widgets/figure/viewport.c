@@ -30,7 +30,7 @@ assay_viewport_follow (AssayViewport *self, const AssayViewport *other)
 
   for (guint i = 0; i < self->n_axes; i++)
     {
-      const AssayRange shown = other->axes[i].shown;
+      const AssayInterval shown = other->axes[i].shown;
 
       if (!assay_range_equal (shown, other->axes[i].whole))
         assay_axis_view_show (&self->axes[i], assay_range_span (shown), shown.min, 0);

@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  AssayRange whole, shown;
+  AssayInterval whole, shown;
   double least_span; /* Where zooming in stops. */
   gboolean is_empty; /* No layer has a value on it. */
 } AssayAxisView;
