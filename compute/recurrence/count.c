@@ -230,10 +230,12 @@ merge_picture (RecurrenceCounts *counts, const RecurrenceTask *task, const Recur
       counts->picture[(bottom + y) * counts->picture_width + left + x] +=
           pixels[y * task->picture_width + x];
 
-  for (gsize x = 0; place->mirrored && x < width; x++)
-    for (gsize y = 0; y < height; y++)
-      counts->picture[(left + x) * counts->picture_width + bottom + y] +=
-          pixels[y * task->picture_width + x];
+  /* A few rows at a time, so that reading down their columns stays in the cache. */
+  for (gsize first = 0; place->mirrored && first < height; first += 16)
+    for (gsize x = 0; x < width; x++)
+      for (gsize y = first; y < MIN (first + 16, height); y++)
+        counts->picture[(left + x) * counts->picture_width + bottom + y] +=
+            pixels[y * task->picture_width + x];
 }
 
 static gboolean
