@@ -6,48 +6,50 @@
 #include "base/error.h"
 #include "data/input.h"
 
-static const AssayChoice decimals[] = { { ".", N_ ("Point") }, { ",", N_ ("Comma") }, { NULL } };
+static const AssayChoice decimals[] = { { ".", N_ ("Point (.)") },
+                                        { ",", N_ ("Comma (,)") },
+                                        { NULL } };
 
 static const AssayChoice headers[] = {
   { "auto", N_ ("Detected") },
-  { "yes", N_ ("First line") },
+  { "yes", N_ ("First Line") },
   { "no", N_ ("None") },
   { NULL },
 };
 
 static const AssayChoice date_orders[] = {
-  { "dmy", N_ ("Day first") },
-  { "mdy", N_ ("Month first") },
+  { "dmy", N_ ("Day First (dmy)") },
+  { "mdy", N_ ("Month First (mdy)") },
   { NULL },
 };
 
 static const AssayOption options[] = {
-  { "delimiter", N_ ("Delimiter"), N_ ("What parts the fields: one character, tab or whitespace"),
+  { "delimiter", N_ ("Delimiter"), N_ ("What parts the fields: one character, tab or whitespace."),
     ASSAY_FIELD (TEXT, AssayReadOptions, delimiter_text), .unset_label = N_ ("Detected") },
-  { "decimal", N_ ("Decimal mark"), N_ ("The decimal mark; the other mark then groups thousands"),
+  { "decimal", N_ ("Decimal Mark"), N_ ("The decimal mark; the other mark then groups thousands."),
     ASSAY_FIELD (CHOICE, AssayReadOptions, decimal), .choices = decimals,
     .unset_label = N_ ("Detected") },
-  { "skip", N_ ("Skip lines"), N_ ("Lines or sheet rows to drop before anything else"),
+  { "skip", N_ ("Skip Lines"), N_ ("Lines or sheet rows to drop before anything else."),
     ASSAY_FIELD (INTEGER, AssayReadOptions, skip), .initial = "0", .min = 0, .max = G_MAXINT32 },
-  { "header", N_ ("Header"), N_ ("Whether the first line that is not blank holds the names"),
+  { "header", N_ ("Header"), N_ ("Whether the first line that is not blank holds the names."),
     ASSAY_FIELD (CHOICE, AssayReadOptions, header), .choices = headers, .initial = "auto" },
-  { "comment", N_ ("Comment mark"), N_ ("What starts a comment line, or none"),
+  { "comment", N_ ("Comment Mark"), N_ ("What starts a comment line, or none."),
     ASSAY_FIELD (TEXT, AssayReadOptions, comment), .initial = "#", .advanced = TRUE },
-  { "encoding", N_ ("Encoding"), N_ ("The character set, by any name that iconv knows"),
+  { "encoding", N_ ("Encoding"), N_ ("The character set, by any name that iconv knows."),
     ASSAY_FIELD (TEXT, AssayReadOptions, encoding), .unset_label = N_ ("Detected"),
     .advanced = TRUE },
-  { "missing", N_ ("Missing marks"), N_ ("More marks for a missing cell; numbers match by value"),
-    ASSAY_FIELD (TEXT, AssayReadOptions, missing_text), .unset_label = N_ ("The usual ones") },
-  { "date-order", N_ ("Date order"), N_ ("How to read a date like 01/02/2020"),
+  { "missing", N_ ("Missing Marks"), N_ ("More marks for a missing cell; numbers match by value."),
+    ASSAY_FIELD (TEXT, AssayReadOptions, missing_text), .unset_label = N_ ("The Usual Ones") },
+  { "date-order", N_ ("Date Order"), N_ ("How to read a date like 01/02/2020."),
     ASSAY_FIELD (CHOICE, AssayReadOptions, date_order), .choices = date_orders,
     .unset_label = N_ ("Detected"), .advanced = TRUE },
-  { "sheet", N_ ("Sheet"), N_ ("The sheet of a workbook, by name or from 1"),
-    ASSAY_FIELD (TEXT, AssayReadOptions, sheet), .unset_label = N_ ("First with values"),
+  { "sheet", N_ ("Sheet"), N_ ("The sheet of a workbook, by name or from 1."),
+    ASSAY_FIELD (TEXT, AssayReadOptions, sheet), .unset_label = N_ ("First With Values"),
     .advanced = TRUE },
-  { "hdu", N_ ("HDU"), N_ ("The table of a FITS file, by name or number; 0 is the primary HDU"),
-    ASSAY_FIELD (TEXT, AssayReadOptions, hdu), .unset_label = N_ ("First table"),
+  { "hdu", N_ ("HDU"), N_ ("The table of a FITS file, by name or number; 0 is the primary HDU."),
+    ASSAY_FIELD (TEXT, AssayReadOptions, hdu), .unset_label = N_ ("First Table"),
     .advanced = TRUE },
-  { "variable", N_ ("Variables"), N_ ("The variables of a netCDF file, in the order wanted"),
+  { "variable", N_ ("Variables"), N_ ("The variables of a netCDF file, in the order wanted."),
     ASSAY_FIELD (TEXT, AssayReadOptions, variable), .unset_label = N_ ("Detected"),
     .advanced = TRUE },
   { NULL },

@@ -71,8 +71,8 @@ warn_if_sentinel (AssayReading *reading, const AssayColumn *column, double value
   if (assay_reading_admit (reading, ASSAY_TOPIC_SENTINEL))
     assay_reading_warn (
         reading,
-        _ ("Column “%s” reaches %s, which often marks a gap. Give --missing %s if it "
-           "does here."),
+        _ ("Column “%s” reaches %s, which often marks a gap. If it does here, add %s to "
+           "--missing."),
         assay_column_get_name (column), shown.text, shown.text);
 }
 

@@ -20,7 +20,7 @@ static const Array arrays[] = {
   { "half", "'<f2'", "3,", DATA ("\0\xbe\0\x7c\0\2"), "col1=-1.5,_,3.0517578125e-05", "infinite" },
   { "complex", "'>c8'", "1,", DATA ("\x3f\x80\0\0\xc0\0\0\0"), "re=1 | im=-2" },
   { "sentinel", "'>f4'", "1,", DATA ("\xc2\xc7\xfa\xe1"), "col1=-99.98999786376953",
-    "--missing -99.99" },
+    "add -99.99 to --missing" },
   { "structured",
     "[('a', '|u1', (2,)), ('', '|V1'), (('title', 'h\\xf6he'), '<U1'), ('t', '<M8[D]')]", "1,",
     DATA ("\1\2\0\xe9\0\0\0\1\0\0\0\0\0\0\0"),

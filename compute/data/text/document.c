@@ -26,7 +26,7 @@ check_not_json (const AssayDocument *self, const AssayHead *head, GError **error
   return self->reading->options->delimiter != 0 || !assay_span_take (&text, "{\"")
          || assay_fail (error, ASSAY_ERROR_INPUT,
                         _ ("There is JSON on line %zu, but the file does not start as JSON does. "
-                           "Remove the lines above it, or give --delimiter to read it as text."),
+                           "Remove the lines above it, or set --delimiter to read it as text."),
                         line->number);
 }
 

@@ -35,7 +35,7 @@ fail_as_binary (GError **error)
   return assay_fail (error, ASSAY_ERROR_INPUT,
                      _ ("This is not a table, or it is damaged: it holds zero bytes, which text "
                         "does not. Assay reads text, xlsx, npy, FITS, netCDF and JSON. For text in "
-                        "an unusual encoding, give --encoding."));
+                        "an unusual encoding, set --encoding."));
 }
 
 /* The encoding that the first bytes or the user state, or NULL. */
@@ -191,7 +191,7 @@ assay_decode_text (AssayReading *reading, GError **error)
     {
       encoding = FALLBACK;
       assay_reading_warn (reading, _ ("The file is not UTF-8, and was read as Windows-1252. If "
-                                      "letters look wrong, give --encoding."));
+                                      "letters look wrong, set --encoding."));
     }
   g_strlcpy (reading->text.encoding, encoding, sizeof reading->text.encoding);
   return convert (text.data, size, encoding, reading->job, error);

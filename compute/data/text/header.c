@@ -286,12 +286,12 @@ do_without_header_row (AssayDocument *self, const AssayHead *head, guint first, 
   if (may_be_one_column (self, head, first))
     return assay_fail (error, ASSAY_ERROR_INPUT,
                        _ ("From line %zu on, this may be one column with decimal commas, or two "
-                          "columns. Give --decimal , for one or --delimiter , for two."),
+                          "columns. Set --decimal to “,” for one, or --delimiter to “,” for two."),
                        head->records[first].line.number);
   assay_reading_warn (
       self->reading,
       _ ("No header was found, so the data starts at %s and the columns are named "
-         "col1, col2 and so on. If that is wrong, give --header and --skip."),
+         "col1, col2 and so on. If that is wrong, set --header and --skip."),
       assay_dialect_name_line (&self->dialect, head->records[first].line.number).text);
   return TRUE;
 }
@@ -312,9 +312,9 @@ warn_of_skipped (AssayDocument *self, const AssayHead *head, gsize table_line)
       self->reading,
       g_dngettext (GETTEXT_PACKAGE,
                    "Skipped %u line above the table, at %s: “%s”. If it belongs to "
-                   "the table, give --header and --skip.",
+                   "the table, set --header and --skip.",
                    "Skipped %u lines above the table, from %s: “%s”. If they belong "
-                   "to the table, give --header and --skip.",
+                   "to the table, set --header and --skip.",
                    n),
       n, assay_dialect_name_line (&self->dialect, head->records[0].line.number).text, excerpt);
 }
@@ -331,7 +331,7 @@ use_run (AssayDocument *self, const AssayHead *head, const GArray *run)
   if (n > 1)
     assay_reading_warn (self->reading,
                         _ ("The header has several rows: the names were taken from %s and the "
-                           "units from %s. If that is wrong, give --header and --skip."),
+                           "units from %s. If that is wrong, set --header and --skip."),
                         names.text,
                         assay_dialect_name_line (&self->dialect, rows[1].line->number).text);
 }

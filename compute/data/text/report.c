@@ -28,10 +28,10 @@ describe_incident (const AssayDocument *document, AssayIncidentKind kind, gsize 
                           "%s short rows, from %s on, were padded with missing cells.", n);
     case ASSAY_INCIDENT_COMMENT:
       return g_dngettext (GETTEXT_PACKAGE,
-                          "Skipped %s comment among the data, at %s. If it is a row, give "
-                          "--comment none.",
-                          "Skipped %s comments among the data, from %s on. If they are rows, give "
-                          "--comment none.",
+                          "Skipped %s comment among the data, at %s. If it is a row, set "
+                          "--comment to none.",
+                          "Skipped %s comments among the data, from %s on. If they are rows, set "
+                          "--comment to none.",
                           n);
     case ASSAY_INCIDENT_HEADER:
       return g_dngettext (GETTEXT_PACKAGE, "Dropped %s repeat of the header, at %s.",
@@ -103,7 +103,7 @@ report_text (const AssayColumnReport *report)
 
   if (report->verdict->doubt == ASSAY_DOUBT_ORDER)
     doubt = g_strdup_printf (_ ("Column “%s” was left as text, since its dates could have the day "
-                                "or the month first. Give --date-order dmy or mdy."),
+                                "or the month first. Set --date-order to dmy or mdy."),
                              report->name);
   else if (values <= words)
     return NULL;
@@ -167,7 +167,7 @@ assay_report_column (const AssayColumnReport *report, char **doubt, GError **err
 
       return assay_fail (error, ASSAY_ERROR_INPUT,
                          _ ("In column “%s”, the comma of “%s” at %s may be a decimal mark or may "
-                            "group thousands. Give --decimal , for the one or --decimal . for the "
+                            "group thousands. Set --decimal to “,” for the one, or to “.” for the "
                             "other."),
                          report->name, example.text, example.place.text);
     }
@@ -177,7 +177,7 @@ assay_report_column (const AssayColumnReport *report, char **doubt, GError **err
 
       assay_reading_warn (reading,
                           _ ("Column “%s”: the mark in “%s” at %s was taken to group thousands. "
-                             "Give --decimal %c if it is a decimal mark."),
+                             "If it is a decimal mark, set --decimal to “%c”."),
                           report->name, example.text, example.place.text,
                           verdict->reading == ASSAY_POINT ? ',' : '.');
     }

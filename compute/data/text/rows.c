@@ -125,7 +125,7 @@ pad_row (const Parser *self, const AssayLine *line, guint fields, gsize row)
       if (self->document->dialect.delimiter == ASSAY_WHITESPACE)
         return assay_fail (&self->yield->error, ASSAY_ERROR_INPUT,
                            _ ("Only %u of %u fields are on line %zu, and with blanks between them "
-                              "nothing shows which are absent. Write NA in the gaps, or give "
+                              "nothing shows which are absent. Write NA in the gaps, or set "
                               "--delimiter."),
                            fields, self->needed, line->number);
       note (self->yield, ASSAY_INCIDENT_SHORT_ROW, line);

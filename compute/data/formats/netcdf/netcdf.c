@@ -87,7 +87,7 @@ choose_listed (const AssayDataset *dataset, const char *list, GPtrArray *chosen,
   return odd == NULL
          || assay_fail (error, ASSAY_ERROR_INPUT,
                         _ ("“%s” and “%s” do not share their first dimension, which gives the "
-                           "rows. Give --variable ones that do."),
+                           "rows. Set --variable to ones that do."),
                         ((const AssayVariable *) chosen->pdata[0])->name, odd->name);
 }
 
