@@ -2,12 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/error.h"
 #include "base/memory.h"
-
-#define HUGE_PAGE ((gsize) 2 << 20)
 
 gboolean
 assay_buffer_reserve (AssayBuffer *self, gsize extra, GError **error)
@@ -58,18 +55,4 @@ assay_buffer_clear (AssayBuffer *self)
 {
   g_free (self->data);
   *self = (AssayBuffer){ 0 };
-}
-
-gpointer
-assay_alloc_cells (gsize count, gsize item_size, GError **error)
-{
-  char *memory = assay_alloc (count, item_size, _ ("the table"), error);
-
-  if (memory != NULL && count * item_size >= 2 * HUGE_PAGE)
-    {
-      const gsize lead = -(guintptr) memory % HUGE_PAGE;
-
-      madvise (memory + lead, (count * item_size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    }
-  return memory;
 }

@@ -18,8 +18,4 @@ gboolean assay_buffer_append (AssayBuffer *self, const void *bytes, gsize size, 
 GBytes *assay_buffer_finish (AssayBuffer *self);
 void assay_buffer_clear (AssayBuffer *self);
 
-/* As assay_alloc(), for a table's cells. Asks for huge pages, since faulting in small ones takes
- * as long as parsing. */
-gpointer assay_alloc_cells (gsize count, gsize item_size, GError **error);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AssayBuffer, assay_buffer_clear)

@@ -291,7 +291,7 @@ assay_file_read_all (const AssayFile *self, AssayJob *job, GError **error)
       return bytes;
     }
 
-  g_autofree char *data = assay_alloc_cells (self->size + 1, 1, error);
+  g_autofree char *data = assay_alloc (self->size + 1, 1, _ ("the file"), error);
 
   if (data == NULL
       || !assay_job_for_each (job, (self->size + BLOCK - 1) / BLOCK, self->size / 4.0, copy_block,

@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "data/bounds.h"
-#include "data/buffer.h"
 #include "data/column-private.h"
 #include "data/names.h"
 
@@ -269,7 +268,7 @@ load_columns (AssaySchema *self, gboolean text_only, AssayJob *job, GError **err
       Place *place = get_place (self, c);
 
       if (place->slab != NULL && (!text_only || holds_text (place))
-          && (place->cells = assay_alloc_cells (self->rows, sizeof (double), error)) == NULL)
+          && (place->cells = assay_new (double, self->rows, _ ("the table"), error)) == NULL)
         return FALSE;
     }
 

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "data/buffer.h"
 #include "data/column-private.h"
 #include "data/names.h"
 #include "data/text/report.h"
@@ -70,7 +69,8 @@ allocate (Builder *self, GError **error)
   for (guint i = 0; i < self->pieces->len; i++)
     self->yields[i].tallies = self->piece_tallies + (gsize) i * self->width;
   for (guint c = 0; c < self->width; c++)
-    if ((self->targets[c].cells = assay_alloc_cells (self->room, CELL_SIZE, error)) == NULL)
+    if ((self->targets[c].cells = assay_alloc (self->room, CELL_SIZE, _ ("the table"), error))
+        == NULL)
       return FALSE;
   return TRUE;
 }
