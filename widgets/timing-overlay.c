@@ -178,9 +178,7 @@ show_key (AssayTimingOverlay *self)
       g_autofree char *text = describe_part (first, i);
 
       gtk_label_set_text (GTK_LABEL (self->part_labels[i]), text);
-      gtk_widget_set_visible (gtk_widget_get_parent (self->swatches[i]),
-                              first->best.on_gpu || i == ASSAY_PHASE_COMPUTE
-                                  || i == ASSAY_PART_HOST);
+      gtk_widget_set_visible (gtk_widget_get_parent (self->swatches[i]), first->seconds[i] > 0);
     }
 
   gtk_widget_set_visible (self->key_device, self->summary.n_bars > 1);

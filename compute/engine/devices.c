@@ -11,6 +11,17 @@ static AssayCpuInfo cpu = { "CPU", 1 };
 static AssayGpus gpus;
 
 static void
+set_cpu_name (const char *model)
+{
+  g_autoptr (GString) name = g_string_new (model);
+
+  g_string_replace (name, "(R)", "", 0);
+  g_string_replace (name, "(TM)", "", 0);
+  g_string_replace (name, "(tm)", "", 0);
+  g_strlcpy (cpu.name, g_strstrip (name->str), sizeof cpu.name);
+}
+
+static void
 probe_cpu (void)
 {
   FILE *info = fopen ("/proc/cpuinfo", "re");
@@ -25,7 +36,7 @@ probe_cpu (void)
   while (fgets (line, sizeof line, info) != NULL)
     if (g_str_has_prefix (line, "model name") && strchr (line, ':') != NULL)
       {
-        g_strlcpy (cpu.name, g_strstrip (strchr (line, ':') + 1), sizeof cpu.name);
+        set_cpu_name (strchr (line, ':') + 1);
         break;
       }
   fclose (info);
