@@ -1,7 +1,9 @@
 #include "study.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "figures.h"
 #include "recurrence/embedding.h"
 #include "recurrence/picture.h"
@@ -44,6 +46,27 @@ check_options (const AssayCall *call, GError **error)
   return TRUE;
 }
 
+/* The kernels read both series of a joint plot with one number of columns. Further columns of zeros
+ * change no distance. */
+static gboolean
+widen (RecurrenceSeries *series, guint columns, GError **error)
+{
+  if (series->columns >= columns)
+    return TRUE;
+
+  double *values = assay_new (double, (series->rows * columns), _ ("the series"), error);
+  if (values == NULL)
+    return FALSE;
+
+  for (gsize row = 0; row < series->rows; row++)
+    memcpy (values + row * columns, series->values + row * series->columns,
+            series->columns * sizeof (double));
+  g_free (series->values);
+  series->values = values;
+  series->columns = columns;
+  return TRUE;
+}
+
 static gboolean
 prepare_series (Study *self, const AssayCall *call, GError **error)
 {
@@ -63,7 +86,8 @@ prepare_series (Study *self, const AssayCall *call, GError **error)
       if (s == 1 && source->columns->n == 0)
         return TRUE;
       source->series = recurrence_series_prepare (source->columns, &preparation, error);
-      if (source->series == NULL)
+      if (source->series == NULL
+          || !widen (source->series, MAX (params->column.n, params->joint.n), error))
         return FALSE;
       if (s < call->n_tables)
         columns_warn_of_uneven_times (source, self->result);

@@ -129,6 +129,20 @@ test_sweep (void)
   assert_row_equals (sweep, "sweep", 1, one);
 }
 
+/* The pairs within 1 are 12, 13, 23, 24 and 34 in x, and 12, 14, 24 and 34 in (u, v). */
+static void
+test_joint_of_unlike_widths (void)
+{
+  g_autoptr (AssayInput) input =
+      make_input (4, "x", (double[]){ 0, 1, 1, 2 }, "u", (double[]){ 5, 5, 7, 6 }, "v",
+                  (double[]){ 3, 3, 4, 3 }, NULL);
+  g_autoptr (AssayResult) narrow_first = run (input, "column=x joint=u,v norm=maximum threshold=1");
+  g_autoptr (AssayResult) wide_first = run (input, "column=u,v joint=x norm=maximum threshold=1");
+
+  g_assert_cmpfloat (get_value (narrow_first, "recurrence_points"), ==, 10);
+  g_assert_cmpfloat (get_value (wide_first, "recurrence_points"), ==, 10);
+}
+
 static const AssayRaster *
 get_plot (const AssayResult *result)
 {
@@ -287,6 +301,7 @@ main (int argc, char **argv)
   g_test_add_func ("/recurrence/plugin/preparation", test_preparation);
   g_test_add_func ("/recurrence/plugin/windows", test_windows_are_plots_of_their_own);
   g_test_add_func ("/recurrence/plugin/sweep", test_sweep);
+  g_test_add_func ("/recurrence/plugin/joint-of-unlike-widths", test_joint_of_unlike_widths);
   g_test_add_data_func ("/recurrence/plugin/zoom/cpu", "cpu", test_zoom);
   g_test_add_data_func ("/recurrence/plugin/zoom/gpu", "gpu", test_zoom);
   g_test_add_func ("/recurrence/plugin/warnings", test_warnings);
