@@ -242,6 +242,40 @@ add_measure_panels (AssayFigure *figure, const AssayTable *table, const AssayAxi
     }
 }
 
+static int
+compare_rows (gconstpointer a, gconstpointer b, gpointer column)
+{
+  const double x = assay_column_get_number (column, *(const guint *) a);
+  const double y = assay_column_get_number (column, *(const guint *) b);
+
+  return (x > y) - (x < y);
+}
+
+/* A sweep keeps the order of its thresholds as given, in which a curve could double back. */
+static AssayTable *
+sort_by_first_column (const AssayTable *table)
+{
+  const guint rows = assay_table_get_rows (table);
+  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (guint));
+  AssayTable *sorted = assay_table_new ();
+
+  for (guint row = 0; row < rows; row++)
+    g_array_append_val (order, row);
+  g_array_sort_with_data (order, compare_rows, (gpointer) assay_table_get_column (table, 0));
+
+  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
+    {
+      const AssayColumn *column = assay_table_get_column (table, c);
+      double *values = g_new (double, rows);
+
+      for (guint row = 0; row < rows; row++)
+        values[row] = assay_column_get_number (column, g_array_index (order, guint, row));
+      assay_table_add (
+          sorted, assay_column_new_numbers (assay_column_get_name (column), NULL, values, rows));
+    }
+  return sorted;
+}
+
 gboolean
 figures_add_measures (const Study *study, GError **error)
 {
@@ -251,8 +285,12 @@ figures_add_measures (const Study *study, GError **error)
   g_autoptr (AssayFigure) figure = assay_figure_new (name, _ ("Measures"));
 
   if (params->sweep.n > 0)
-    add_measure_panels (figure, table, &(AssayAxis){ _ ("Threshold") },
-                        assay_table_get_column (table, 0), FALSE);
+    {
+      g_autoptr (AssayTable) sorted = sort_by_first_column (table);
+
+      add_measure_panels (figure, sorted, &(AssayAxis){ _ ("Threshold") },
+                          assay_table_get_column (sorted, 0), FALSE);
+    }
   else
     {
       Clock clock = get_clock (&study->sources[0]);

@@ -123,10 +123,15 @@ static void
 test_sweep (void)
 {
   g_autoptr (AssayInput) input = make_walks (400);
-  g_autoptr (AssayResult) sweep = run (input, "column=a dimension=2 sweep=0.2,0.5");
+  g_autoptr (AssayResult) sweep = run (input, "column=a dimension=2 sweep=0.9,0.5");
   g_autoptr (AssayResult) one = run (input, "column=a dimension=2 threshold=0.5");
+  guint n;
+  const AssayLayer *curve =
+      assay_figure_get_layers (assay_result_get_figures (sweep, &n)[0], 0, &n);
 
   assert_row_equals (sweep, "sweep", 1, one);
+  g_assert_cmpfloat (assay_column_get_number (curve->x, 0), ==, 0.5);
+  g_assert_cmpfloat (assay_column_get_number (curve->y, 0), ==, get_value (one, "RR"));
 }
 
 /* The pairs within 1 are 12, 13, 23, 24 and 34 in x, and 12, 14, 24 and 34 in (u, v). */
