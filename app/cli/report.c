@@ -105,17 +105,21 @@ print_tables (const AssayResult *result)
   g_autoptr (GString) others = g_string_new (NULL);
 
   for (guint i = 0; i < n; i++)
-    if (assay_table_get_n_columns (tables[i].table) > 2
-        && (i == 0 || assay_table_get_rows (tables[i].table) <= MOST_ROWS))
-      {
-        printf ("\n%s\n", tables[i].title);
-        print_table (tables[i].table);
-      }
-    else
-      g_string_append_printf (others, others->len > 0 ? ", %s" : "%s", tables[i].name);
+    {
+      const guint columns = assay_table_get_n_columns (tables[i].table);
+      const gboolean is_long = assay_table_get_rows (tables[i].table) > MOST_ROWS;
+
+      if (columns > 2 && (i == 0 || !is_long))
+        {
+          printf ("\n%s\n", tables[i].title);
+          print_table (tables[i].table);
+        }
+      if (columns <= 2 || columns > MOST_COLUMNS || is_long)
+        g_string_append_printf (others, others->len > 0 ? ", %s" : "%s", tables[i].name);
+    }
 
   if (others->len > 0)
-    printf (_ ("\n--out or --json gives these tables too: %s.\n"), others->str);
+    printf (_ ("\n--out or --json gives these tables in full: %s.\n"), others->str);
 }
 
 /* The best of the repeats on one kind of device, or NULL. */

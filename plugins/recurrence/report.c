@@ -49,6 +49,11 @@ static const Measure measures[] = {
   { NULL },
 };
 
+/* These come first in a table of many plots, since a narrow view shows no more. */
+static const char *const leaders[] = {
+  "threshold", "threshold_second", "RR", "DET", "LAM", "L", "ENTR", "TT", NULL
+};
+
 static gboolean
 applies (const Measure *measure, const Study *study)
 {
@@ -196,9 +201,10 @@ report_scan (const Study *study, const Outcome *outcomes, gsize n, gsize step, G
         rows[p] = study->sources[0].series->first_row + p * step;
       assay_table_add (table, assay_column_new_counts ("first_row", rows, n));
     }
-  for (const Measure *measure = measures; measure->name != NULL; measure++)
-    if (applies (measure, study))
-      assay_table_add (table, make_measure_column (measure, outcomes, n));
+  for (int leading = TRUE; leading >= FALSE; leading--)
+    for (const Measure *measure = measures; measure->name != NULL; measure++)
+      if (applies (measure, study) && g_strv_contains (leaders, measure->name) == leading)
+        assay_table_add (table, make_measure_column (measure, outcomes, n));
 
   assay_result_add_table (study->result, step > 0 ? "windows" : "sweep",
                           step > 0 ? _ ("Windows") : _ ("Sweep"), table);

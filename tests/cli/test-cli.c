@@ -86,6 +86,8 @@ test_report_and_json (gpointer fixture, gconstpointer data)
   g_assert_cmpstr (quiet.err, ==, "");
 
   assert_run ("recurrence in.csv --column x --threshold 0", 0, "Distance ≤ threshold");
+  assert_run ("recurrence in.csv --column x --window 5", 0, "TT  …");
+  assert_run ("recurrence in.csv --column x --window 5", 0, "in full: windows.");
   assert_run ("inspect in.csv --json", 0, "\"delimiter\":\";\"");
 }
 
