@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <signal.h>
 
+#include "base/memory.h"
 #include "base/paths.h"
 #include "cli.h"
 #include "engine/background.h"
@@ -57,6 +58,7 @@ main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
+  assay_memory_init ();
   assay_init_locale ();
   if (dispatch ((const char *const *) argv + 1, &error))
     flush_output (&error);

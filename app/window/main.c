@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "application.h"
+#include "base/memory.h"
 #include "base/paths.h"
 #include "command-line.h"
 #include "engine/background.h"
@@ -51,6 +52,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   const AssayPlugin *plugin = NULL;
 
+  assay_memory_init ();
   assay_init_locale ();
   if (argc > 1 && g_str_equal (argv[1], "--version"))
     {

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <glib/gi18n-lib.h>
+#include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -60,6 +61,17 @@ room_in_cgroup (void)
       room = MIN (room, room_under (limit, used));
     }
   return room;
+}
+
+void
+assay_memory_init (void)
+{
+  struct rlimit limit;
+
+  /* malloc() reserves 64 MiB of addresses for each thread's arena. Under a limit on addresses, as
+   * batch systems set it, those would leave nothing for the data. */
+  if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    mallopt (M_ARENA_MAX, 1);
 }
 
 guint64

@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* Call before the first thread starts. */
+void assay_memory_init (void);
+
 /* Bytes that can still be had: the least of free memory, the cgroup's and the process's limits. */
 guint64 assay_memory_available (void);
 

@@ -1,5 +1,6 @@
 #include "engine/background.h"
 
+#include <glib/gi18n-lib.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -40,19 +41,39 @@ carry_out_cb (gpointer data, gpointer unused)
   pthread_mutex_unlock (&lock);
 }
 
+/* NULL if the system refuses the thread. */
+static GThreadPool *
+start_compute_thread (void)
+{
+  g_autoptr (GError) error = NULL;
+  GThreadPool *pool = g_thread_pool_new (carry_out_cb, NULL, 1, TRUE, &error);
+
+  /* A pool comes even without its thread, and would keep its orders for ever. */
+  if (error != NULL && pool != NULL)
+    g_thread_pool_free (g_steal_pointer (&pool), TRUE, FALSE);
+  return pool;
+}
+
 static void
 run_on_compute_thread (GTask *task, GTaskThreadFunc func)
 {
   static GThreadPool *compute_thread;
-  Order *order = g_new (Order, 1);
 
-  *order = (Order){ g_object_ref (task), func };
   pthread_mutex_lock (&lock);
   if (compute_thread == NULL)
-    compute_thread = g_thread_pool_new (carry_out_cb, NULL, 1, TRUE, NULL);
-  unfinished_orders++;
+    compute_thread = start_compute_thread ();
+
+  GThreadPool *pool = compute_thread;
+  unfinished_orders += pool != NULL;
   pthread_mutex_unlock (&lock);
-  g_thread_pool_push (compute_thread, order, NULL);
+
+  if (pool != NULL)
+    g_thread_pool_push (pool, g_memdup2 (&(Order){ g_object_ref (task), func }, sizeof (Order)),
+                        NULL);
+  else
+    g_task_return_new_error (task, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
+                             _ ("A thread could not be started. Raise the limits on memory and "
+                                "processes (ulimit), or close other programs."));
 }
 
 void
@@ -113,7 +134,7 @@ warm_up (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 
   /* A failure comes again, and is reported, when a run wants the GPU. */
   assay_placement_start_gpus (&placement, NULL);
-  g_task_return_pointer (task, (gpointer) assay_devices_get_gpus (), NULL);
+  g_task_return_boolean (task, TRUE);
 }
 
 void
@@ -127,7 +148,8 @@ assay_warm_up_async (GAsyncReadyCallback callback, gpointer data)
 const AssayGpus *
 assay_warm_up_finish (GAsyncResult *result)
 {
-  return g_task_propagate_pointer (G_TASK (result), NULL);
+  g_task_propagate_boolean (G_TASK (result), NULL);
+  return assay_devices_get_gpus ();
 }
 
 static void
