@@ -87,7 +87,9 @@ assay_command_parse (const char *const *words, const AssayOption *const *tables,
 
   for (; *words != NULL; words++)
     {
-      if (only_paths || **words != '-' || g_str_equal (*words, "-"))
+      if (g_str_equal (*words, "-"))
+        g_ptr_array_add (self->paths, g_strdup ("/dev/stdin"));
+      else if (only_paths || **words != '-')
         g_ptr_array_add (self->paths, g_strdup (*words));
       else if (g_str_equal (*words, "--"))
         only_paths = TRUE;

@@ -125,6 +125,7 @@ test_bad_input (gpointer fixture, gconstpointer data)
 
   g_assert_cmpint (unknown.status, !=, 0);
   assert_contains (unknown.err, "y [2J");
+  assert_run ("recurrence -", 1, "/dev/stdin");
   assert_run ("recurrence absent.csv", 1, "absent.csv");
   g_assert_true (g_file_set_contents ("words.txt", "Dear reader,\nthis is no table.\n", -1, NULL));
   assert_run ("recurrence words.txt", 1, "table");
