@@ -41,6 +41,14 @@ carry_out_cb (gpointer data, gpointer unused)
   pthread_mutex_unlock (&lock);
 }
 
+static void
+return_no_thread (GTask *task)
+{
+  g_task_return_new_error (task, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
+                           _ ("A thread could not be started. Raise the limits on memory and "
+                              "processes (ulimit), or close other programs."));
+}
+
 /* NULL if the system refuses the thread. */
 static GThreadPool *
 start_compute_thread (void)
@@ -71,9 +79,7 @@ run_on_compute_thread (GTask *task, GTaskThreadFunc func)
     g_thread_pool_push (pool, g_memdup2 (&(Order){ g_object_ref (task), func }, sizeof (Order)),
                         NULL);
   else
-    g_task_return_new_error (task, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
-                             _ ("A thread could not be started. Raise the limits on memory and "
-                                "processes (ulimit), or close other programs."));
+    return_no_thread (task);
 }
 
 void
@@ -152,10 +158,11 @@ assay_warm_up_finish (GAsyncResult *result)
   return assay_devices_get_gpus ();
 }
 
-static void
-load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+load (gpointer data)
 {
-  const Arguments *arguments = data;
+  g_autoptr (GTask) task = data;
+  const Arguments *arguments = g_task_get_task_data (task);
   const char *text = assay_settings_get (arguments->settings, "threads");
   const AssayOption *threads = assay_options_find (assay_run_get_options (), "threads");
   const gboolean capped = text != NULL && assay_option_check (threads, text, NULL, NULL);
@@ -165,6 +172,7 @@ load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   AssayInput *input = assay_input_load (arguments->path, arguments->settings, job, &error);
 
   return_or_fail (task, input, (GDestroyNotify) assay_input_unref, error);
+  return NULL;
 }
 
 void
@@ -174,7 +182,14 @@ assay_load_async (const char *path, const AssaySettings *settings, AssayProgress
   g_autoptr (GTask) task = task_new (progress, callback, data);
 
   attach_arguments (task, settings, progress)->path = g_strdup (path);
-  g_task_run_in_thread (task, load);
+
+  /* GTask's own pool would wait for ever if the system refused it a thread. */
+  g_autoptr (GThread) thread = g_thread_try_new ("load", load, g_object_ref (task), NULL);
+  if (thread == NULL)
+    {
+      return_no_thread (task);
+      g_object_unref (task);
+    }
 }
 
 AssayInput *
