@@ -58,6 +58,8 @@ main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
+  /* A limit on the size of files is then an error of the write, like a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
   assay_memory_init ();
   assay_init_locale ();
   if (dispatch ((const char *const *) argv + 1, &error))

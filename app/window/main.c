@@ -1,4 +1,5 @@
 #include <glib/gi18n-lib.h>
+#include <signal.h>
 
 #include "application.h"
 #include "base/memory.h"
@@ -52,6 +53,8 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   const AssayPlugin *plugin = NULL;
 
+  /* A limit on the size of files is then an error of the write, like a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
   assay_memory_init ();
   assay_init_locale ();
   if (argc > 1 && g_str_equal (argv[1], "--version"))

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -175,6 +176,25 @@ test_out (gpointer fixture, gconstpointer data)
   assert_run ("recurrence l.csv --column x --out l.csv/d", 1, "l.csv/d");
 }
 
+static void
+limit_file_size (gpointer data)
+{
+  setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 100, 100 });
+}
+
+static void
+test_file_size_limit (gpointer fixture, gconstpointer data)
+{
+  g_auto (GStrv) arguments = make_arguments ("example lorenz l.csv");
+  g_autofree char *message = NULL;
+  int status;
+
+  g_assert_true (g_spawn_sync (NULL, arguments, NULL, G_SPAWN_DEFAULT, limit_file_size, NULL, NULL,
+                               &message, &status, NULL));
+  g_assert_true (WIFEXITED (status) && WEXITSTATUS (status) == 1);
+  assert_contains (message, "Cannot write l.csv");
+}
+
 /* The bar shows on a terminal only; once it does, Ctrl-C must end the run and write nothing. */
 static void
 test_progress_and_interrupt (gpointer fixture, gconstpointer data)
@@ -244,6 +264,7 @@ main (int argc, char **argv)
   add_test ("/cli/bad-input", test_bad_input);
   add_test ("/cli/gpu", test_gpu_is_never_silently_the_cpu);
   add_test ("/cli/out", test_out);
+  add_test ("/cli/file-size-limit", test_file_size_limit);
   add_test ("/cli/interrupt", test_progress_and_interrupt);
   add_test ("/cli/broken-plugins", test_broken_plugins_are_skipped);
   return g_test_run ();
