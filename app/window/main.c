@@ -1,6 +1,8 @@
 #include <glib/gi18n-lib.h>
+#include <signal.h>
 
 #include "application.h"
+#include "base/memory.h"
 #include "base/paths.h"
 #include "command-line.h"
 #include "engine/background.h"
@@ -51,6 +53,9 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   const AssayPlugin *plugin = NULL;
 
+  /* A limit on the size of files is then an error of the write, like a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
+  assay_memory_init ();
   assay_init_locale ();
   if (argc > 1 && g_str_equal (argv[1], "--version"))
     {

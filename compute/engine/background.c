@@ -1,5 +1,6 @@
 #include "engine/background.h"
 
+#include <glib/gi18n-lib.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -41,18 +42,44 @@ carry_out_cb (gpointer data, gpointer unused)
 }
 
 static void
+return_no_thread (GTask *task)
+{
+  g_task_return_new_error (task, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
+                           _ ("A thread could not be started. Raise the limits on memory and "
+                              "processes (ulimit), or close other programs."));
+}
+
+/* NULL if the system refuses the thread. */
+static GThreadPool *
+start_compute_thread (void)
+{
+  g_autoptr (GError) error = NULL;
+  GThreadPool *pool = g_thread_pool_new (carry_out_cb, NULL, 1, TRUE, &error);
+
+  /* A pool comes even without its thread, and would keep its orders for ever. */
+  if (error != NULL && pool != NULL)
+    g_thread_pool_free (g_steal_pointer (&pool), TRUE, FALSE);
+  return pool;
+}
+
+static void
 run_on_compute_thread (GTask *task, GTaskThreadFunc func)
 {
   static GThreadPool *compute_thread;
-  Order *order = g_new (Order, 1);
 
-  *order = (Order){ g_object_ref (task), func };
   pthread_mutex_lock (&lock);
   if (compute_thread == NULL)
-    compute_thread = g_thread_pool_new (carry_out_cb, NULL, 1, TRUE, NULL);
-  unfinished_orders++;
+    compute_thread = start_compute_thread ();
+
+  GThreadPool *pool = compute_thread;
+  unfinished_orders += pool != NULL;
   pthread_mutex_unlock (&lock);
-  g_thread_pool_push (compute_thread, order, NULL);
+
+  if (pool != NULL)
+    g_thread_pool_push (pool, g_memdup2 (&(Order){ g_object_ref (task), func }, sizeof (Order)),
+                        NULL);
+  else
+    return_no_thread (task);
 }
 
 void
@@ -113,7 +140,7 @@ warm_up (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 
   /* A failure comes again, and is reported, when a run wants the GPU. */
   assay_placement_start_gpus (&placement, NULL);
-  g_task_return_pointer (task, (gpointer) assay_devices_get_gpus (), NULL);
+  g_task_return_boolean (task, TRUE);
 }
 
 void
@@ -127,13 +154,15 @@ assay_warm_up_async (GAsyncReadyCallback callback, gpointer data)
 const AssayGpus *
 assay_warm_up_finish (GAsyncResult *result)
 {
-  return g_task_propagate_pointer (G_TASK (result), NULL);
+  g_task_propagate_boolean (G_TASK (result), NULL);
+  return assay_devices_get_gpus ();
 }
 
-static void
-load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+load (gpointer data)
 {
-  const Arguments *arguments = data;
+  g_autoptr (GTask) task = data;
+  const Arguments *arguments = g_task_get_task_data (task);
   const char *text = assay_settings_get (arguments->settings, "threads");
   const AssayOption *threads = assay_options_find (assay_run_get_options (), "threads");
   const gboolean capped = text != NULL && assay_option_check (threads, text, NULL, NULL);
@@ -143,6 +172,7 @@ load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   AssayInput *input = assay_input_load (arguments->path, arguments->settings, job, &error);
 
   return_or_fail (task, input, (GDestroyNotify) assay_input_unref, error);
+  return NULL;
 }
 
 void
@@ -152,7 +182,14 @@ assay_load_async (const char *path, const AssaySettings *settings, AssayProgress
   g_autoptr (GTask) task = task_new (progress, callback, data);
 
   attach_arguments (task, settings, progress)->path = g_strdup (path);
-  g_task_run_in_thread (task, load);
+
+  /* GTask's own pool would wait for ever if the system refused it a thread. */
+  g_autoptr (GThread) thread = g_thread_try_new ("load", load, g_object_ref (task), NULL);
+  if (thread == NULL)
+    {
+      return_no_thread (task);
+      g_object_unref (task);
+    }
 }
 
 AssayInput *

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,6 +87,8 @@ test_report_and_json (gpointer fixture, gconstpointer data)
   g_assert_cmpstr (quiet.err, ==, "");
 
   assert_run ("recurrence in.csv --column x --threshold 0", 0, "Distance ≤ threshold");
+  assert_run ("recurrence in.csv --column x --window 5", 0, "TT  …");
+  assert_run ("recurrence in.csv --column x --window 5", 0, "in full: windows.");
   assert_run ("inspect in.csv --json", 0, "\"delimiter\":\";\"");
 }
 
@@ -123,6 +126,7 @@ test_bad_input (gpointer fixture, gconstpointer data)
 
   g_assert_cmpint (unknown.status, !=, 0);
   assert_contains (unknown.err, "y [2J");
+  assert_run ("recurrence -", 1, "/dev/stdin");
   assert_run ("recurrence absent.csv", 1, "absent.csv");
   g_assert_true (g_file_set_contents ("words.txt", "Dear reader,\nthis is no table.\n", -1, NULL));
   assert_run ("recurrence words.txt", 1, "table");
@@ -170,6 +174,25 @@ test_out (gpointer fixture, gconstpointer data)
 
   assert_run ("recurrence a/b/lags.csv --column rate --out a/b", 1, "never overwritten");
   assert_run ("recurrence l.csv --column x --out l.csv/d", 1, "l.csv/d");
+}
+
+static void
+limit_file_size (gpointer data)
+{
+  setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 100, 100 });
+}
+
+static void
+test_file_size_limit (gpointer fixture, gconstpointer data)
+{
+  g_auto (GStrv) arguments = make_arguments ("example lorenz l.csv");
+  g_autofree char *message = NULL;
+  int status;
+
+  g_assert_true (g_spawn_sync (NULL, arguments, NULL, G_SPAWN_DEFAULT, limit_file_size, NULL, NULL,
+                               &message, &status, NULL));
+  g_assert_true (WIFEXITED (status) && WEXITSTATUS (status) == 1);
+  assert_contains (message, "Cannot write l.csv");
 }
 
 /* The bar shows on a terminal only; once it does, Ctrl-C must end the run and write nothing. */
@@ -241,6 +264,7 @@ main (int argc, char **argv)
   add_test ("/cli/bad-input", test_bad_input);
   add_test ("/cli/gpu", test_gpu_is_never_silently_the_cpu);
   add_test ("/cli/out", test_out);
+  add_test ("/cli/file-size-limit", test_file_size_limit);
   add_test ("/cli/interrupt", test_progress_and_interrupt);
   add_test ("/cli/broken-plugins", test_broken_plugins_are_skipped);
   return g_test_run ();

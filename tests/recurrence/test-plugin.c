@@ -123,10 +123,29 @@ static void
 test_sweep (void)
 {
   g_autoptr (AssayInput) input = make_walks (400);
-  g_autoptr (AssayResult) sweep = run (input, "column=a dimension=2 sweep=0.2,0.5");
+  g_autoptr (AssayResult) sweep = run (input, "column=a dimension=2 sweep=0.9,0.5");
   g_autoptr (AssayResult) one = run (input, "column=a dimension=2 threshold=0.5");
+  guint n;
+  const AssayLayer *curve =
+      assay_figure_get_layers (assay_result_get_figures (sweep, &n)[0], 0, &n);
 
   assert_row_equals (sweep, "sweep", 1, one);
+  g_assert_cmpfloat (assay_column_get_number (curve->x, 0), ==, 0.5);
+  g_assert_cmpfloat (assay_column_get_number (curve->y, 0), ==, get_value (one, "RR"));
+}
+
+/* The pairs within 1 are 12, 13, 23, 24 and 34 in x, and 12, 14, 24 and 34 in (u, v). */
+static void
+test_joint_of_unlike_widths (void)
+{
+  g_autoptr (AssayInput) input =
+      make_input (4, "x", (double[]){ 0, 1, 1, 2 }, "u", (double[]){ 5, 5, 7, 6 }, "v",
+                  (double[]){ 3, 3, 4, 3 }, NULL);
+  g_autoptr (AssayResult) narrow_first = run (input, "column=x joint=u,v norm=maximum threshold=1");
+  g_autoptr (AssayResult) wide_first = run (input, "column=u,v joint=x norm=maximum threshold=1");
+
+  g_assert_cmpfloat (get_value (narrow_first, "recurrence_points"), ==, 10);
+  g_assert_cmpfloat (get_value (wide_first, "recurrence_points"), ==, 10);
 }
 
 static const AssayRaster *
@@ -287,6 +306,7 @@ main (int argc, char **argv)
   g_test_add_func ("/recurrence/plugin/preparation", test_preparation);
   g_test_add_func ("/recurrence/plugin/windows", test_windows_are_plots_of_their_own);
   g_test_add_func ("/recurrence/plugin/sweep", test_sweep);
+  g_test_add_func ("/recurrence/plugin/joint-of-unlike-widths", test_joint_of_unlike_widths);
   g_test_add_data_func ("/recurrence/plugin/zoom/cpu", "cpu", test_zoom);
   g_test_add_data_func ("/recurrence/plugin/zoom/gpu", "gpu", test_zoom);
   g_test_add_func ("/recurrence/plugin/warnings", test_warnings);
