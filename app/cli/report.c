@@ -126,8 +126,8 @@ print_tables (const AssayResult *result)
     {
       const guint columns = assay_table_get_n_columns (tables[i].table);
       const gsize rows = assay_table_get_rows (tables[i].table);
-      const gboolean shown
-          = columns > 2 && rows > 0 && !tables[i].per_row && (i == 0 || rows <= MOST_ROWS);
+      const gboolean shown =
+          columns > 2 && rows > 0 && !tables[i].per_row && (i == 0 || rows <= MOST_ROWS);
 
       if (shown)
         {

@@ -8,7 +8,7 @@
 typedef struct
 {
   const RecurrenceSpace *space;
-  const RecurrenceSpace *joint; /* A second space with the same gaps, or NULL. */
+  const RecurrenceSpace *joint; /* A second space with the same embedding and gaps, or NULL. */
   gsize width, height;          /* In vectors. */
   gboolean symmetric;           /* Both sides are the same vectors, so one triangle will do. */
 

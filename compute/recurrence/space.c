@@ -88,6 +88,10 @@ check_embedding (const RecurrenceSeries *series, gsize dimension, gsize delay, G
                        _ ("A state can have at most %d components, and --dimension %zu of %u "
                           "columns gives more."),
                        RECURRENCE_MAX_COMPONENTS, dimension, series->columns);
+  if (series->rows < 2)
+    return assay_fail (
+        error, ASSAY_ERROR_INPUT,
+        _ ("The series has one row, and any --dimension and --delay need at least two."));
   if (series->rows < (dimension - 1) * delay + 2)
     return assay_fail (
         error, ASSAY_ERROR_INPUT,

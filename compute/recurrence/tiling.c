@@ -174,6 +174,10 @@ recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error)
     .work = self->work, .on_cpu = recurrence_cpu_do_piece, .merge = merge_tile, .data = self
   };
 
+  g_assert (
+      shape->joint == NULL
+      || memcmp (&shape->joint->embedding, &shape->space->embedding, sizeof (RecurrenceEmbedding))
+             == 0);
   self->task.embedding = shape->space->embedding;
   self->task.n_tests = shape->joint != NULL ? 2 : 1;
   self->task.theiler = MIN (shape->theiler, RECURRENCE_MAX_ROWS);

@@ -66,22 +66,28 @@ get_measure (const Measure *measure, const Outcome *outcome)
   return *(const double *) ((const char *) outcome + measure->offset);
 }
 
+/* `width` is that of the plot, which may be a window. */
 static void
-warn_about_plot (const Study *study, const RecurrenceMeasures *found)
+warn_about_band (const Study *study, const RecurrenceMeasures *found, gsize width)
 {
   const RecurrenceShape *shape = &study->shape;
   const double longest = found->lines[RECURRENCE_DIAGONAL_LINES].longest;
 
-  if (found->cells == 0)
+  if (shape->band_everywhere && found->cells == 0)
     assay_result_warn (study->result, _ ("--theiler leaves no cells to count. Make it smaller."));
   else if (shape->symmetric && shape->theiler > 0 && found->rate < 1 && longest > 1
-           && longest == (double) shape->width - (double) shape->theiler)
+           && longest == (double) width - (double) shape->theiler)
     assay_result_warn (study->result,
                        _ ("The longest diagonal line is just the one beside the main diagonal: "
                           "neighbours in time count as recurrences, which inflates DET and Lmax. "
                           "Try a wider --theiler, such as %zu."),
                        MAX (2 * shape->theiler, MAX (study->dimension * study->delay, 10)));
+}
 
+static void
+warn_about_plot (const Study *study, const RecurrenceMeasures *found)
+{
+  warn_about_band (study, found, study->shape.width);
   if (found->rate > 1.25 * study->params->rate)
     assay_result_warn (study->result,
                        _ ("RR is %s, well above the --rate asked for, because many distances "
@@ -209,6 +215,10 @@ report_scan (const Study *study, const Outcome *outcomes, gsize n, gsize step, G
   assay_result_add_table (study->result, step > 0 ? "windows" : "sweep",
                           step > 0 ? _ ("Windows") : _ ("Sweep"), table);
   assay_result_begin_section (study->result, _ ("Plot"));
+
+  /* The middle plot speaks for all, so that one odd window does not raise a warning. */
+  warn_about_band (study, &outcomes[n / 2].measures,
+                   step > 0 ? (gsize) study->params->window : study->shape.width);
   return TRUE;
 }
 

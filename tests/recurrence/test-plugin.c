@@ -207,7 +207,9 @@ test_warnings (void)
   g_autoptr (AssayInput) input = make_input (G_N_ELEMENTS (x), "time (s)", time, "x", x, NULL);
   g_autoptr (AssayResult) all = run (input, "column=x threshold=0.1");
   g_autoptr (AssayResult) even = run (input, "column=x threshold=0.1 rows=1:150 theiler=10");
+  g_autoptr (AssayResult) windows = run (input, "column=x threshold=0.1 window=50");
 
+  g_assert_true (has_warning (windows, "--theiler"));
   g_assert_true (has_warning (all, "row 151"));
   g_assert_true (has_warning (all, "--theiler"));
   g_assert_false (has_warning (even, "uneven"));
@@ -279,6 +281,7 @@ test_devices_agree (void)
     "column=b dimension=3 rate=0.02 norm=manhattan theiler=50 theiler-scope=all",
     "column=a cross=b dimension=2 threshold=0.3 white-lines=inner",
     "column=a joint=b norm=maximum rate=0.2 window=3000 step=1700",
+    "column=b joint=a,b dimension=2 threshold=0.5,0.9",
     "column=b dimension=4 threshold=0.7 gpu-memory=3M",
   };
 
