@@ -15,7 +15,7 @@ struct _AssayColumnPicker
   AdwBin parent_instance;
 
   AssayTable *table;
-  gboolean several;
+  gboolean several, any_type;
   const char *none;
   GArray *picked; /* Column indices, as guint. */
 
@@ -125,7 +125,10 @@ column_line_new (AssayColumnPicker *self, guint index)
                      : type == ASSAY_COLUMN_TIME ? _ ("time")
                                                  : assay_column_get_unit (column);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *name = assay_line_new (get_name (self, index), NULL);
+
+  /* One that will not do can still be picked, since its refusal says why it was read as text. */
+  const gboolean suits = self->any_type || type != ASSAY_COLUMN_TEXT;
+  GtkWidget *name = assay_line_new (get_name (self, index), suits ? NULL : "dim-label");
 
   if (self->several)
     {
@@ -243,7 +246,7 @@ assay_column_picker_init (AssayColumnPicker *self)
 }
 
 GtkWidget *
-assay_column_picker_new (const AssayTable *table, gboolean several, const char *none,
+assay_column_picker_new (const AssayTable *table, const AssayOption *option, const char *none,
                          const char *text)
 {
   AssayColumnPicker *self = g_object_new (ASSAY_TYPE_COLUMN_PICKER, NULL);
@@ -251,7 +254,8 @@ assay_column_picker_new (const AssayTable *table, gboolean several, const char *
   const guint n_columns = assay_table_get_n_columns (table);
 
   self->table = assay_table_ref (table);
-  self->several = several;
+  self->several = option->max_items != 1;
+  self->any_type = option->any_type;
   self->none = none;
   for (char **name = names; *name != NULL; name++)
     {

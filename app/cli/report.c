@@ -1,4 +1,5 @@
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "base/format.h"
 #include "cli.h"
@@ -8,7 +9,7 @@
 /* Of a table, so that it fits a terminal. */
 #define MOST_ROWS 40
 #define MOST_COLUMNS 16
-#define MOST_WIDTH 97
+#define MOST_WIDTH 110
 
 static char *
 make_safe (const char *text)
@@ -70,44 +71,79 @@ format_cell (const AssayColumn *column, gsize row)
   return make_safe (text);
 }
 
-/* Sets the widths of the columns that fit, and gives their number. */
-static guint
-fit_columns (const AssayTable *table, gsize rows, glong *widths)
+/* The columns of a table that are printed. */
+typedef struct
 {
-  const guint columns = MIN (assay_table_get_n_columns (table), MOST_COLUMNS);
+  const AssayColumn *columns[MOST_COLUMNS];
+  glong widths[MOST_COLUMNS];
+  guint n;
+  gboolean cut; /* There are more. */
+} Printed;
+
+static gboolean
+is_blank (const AssayColumn *column, gsize rows)
+{
+  for (gsize row = 0; row < rows; row++)
+    if (assay_column_get_type (column) == ASSAY_COLUMN_TEXT
+        || !isnan (assay_column_get_number (column, row)))
+      return FALSE;
+  return TRUE;
+}
+
+static glong
+measure_column (const AssayColumn *column, gsize rows)
+{
+  glong width = 0;
+
+  for (gsize row = 0; row <= rows; row++)
+    {
+      g_autofree char *text = format_cell (column, row);
+
+      width = MAX (width, g_utf8_strlen (text, -1));
+    }
+  return width;
+}
+
+/* As many as fit, passing over those with nothing in them. */
+static Printed
+choose_columns (const AssayTable *table, gsize rows)
+{
+  Printed printed = { 0 };
   glong used = 0;
 
-  for (guint c = 0; c < columns; c++)
+  for (guint c = 0; c < assay_table_get_n_columns (table) && !printed.cut; c++)
     {
-      for (gsize row = 0; row <= rows; row++)
-        {
-          g_autofree char *text = format_cell (assay_table_get_column (table, c), row);
+      const AssayColumn *column = assay_table_get_column (table, c);
+      const glong width = measure_column (column, rows);
 
-          widths[c] = MAX (widths[c], g_utf8_strlen (text, -1));
+      if (is_blank (column, rows))
+        continue;
+      used += 2 + width;
+      printed.cut = printed.n == MOST_COLUMNS || (used > MOST_WIDTH && printed.n > 1);
+      if (!printed.cut)
+        {
+          printed.columns[printed.n] = column;
+          printed.widths[printed.n++] = width;
         }
-      used += 2 + widths[c];
-      if (used > MOST_WIDTH && c > 1)
-        return c;
     }
-  return columns;
+  return printed;
 }
 
 static void
 print_table (const AssayTable *table)
 {
   const gsize rows = MIN (assay_table_get_rows (table), MOST_ROWS);
-  glong widths[MOST_COLUMNS] = { 0 };
-  const guint columns = fit_columns (table, rows, widths);
+  const Printed printed = choose_columns (table, rows);
 
   for (gsize row = 0; row <= rows; row++)
     {
-      for (guint c = 0; c < columns; c++)
+      for (guint c = 0; c < printed.n; c++)
         {
-          g_autofree char *text = format_cell (assay_table_get_column (table, c), row);
+          g_autofree char *text = format_cell (printed.columns[c], row);
 
-          print_padded (text, c + 1 < assay_table_get_n_columns (table) ? widths[c] : 0);
+          print_padded (text, c + 1 < printed.n || printed.cut ? printed.widths[c] : 0);
         }
-      puts (columns < assay_table_get_n_columns (table) ? "  …" : "");
+      puts (printed.cut ? "  …" : "");
     }
   if (rows < assay_table_get_rows (table))
     printf (_ ("  … and %s more rows\n"),

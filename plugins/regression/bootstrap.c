@@ -1,7 +1,6 @@
 /* Refits resamples of each group's rows. They are drawn by position from the seed, so it does not
  * matter how they are split into batches: there is one, unless that would take too much memory. */
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/random.h"
@@ -11,6 +10,9 @@
 
 #define MOST_BYTES_IN_BATCH ((gsize) 128 << 20)
 #define MOST_RESAMPLES_IN_BATCH 65536
+
+/* More would not move the band by a pixel. */
+#define MOST_FITS_IN_BAND 50000
 
 #define LOW_SHARE 0.025
 #define HIGH_SHARE 0.975
@@ -88,10 +90,10 @@ get_quantile (double *values, gsize n, double share)
 }
 
 static void
-find_interval (const Bootstrap *self, double *low, double *high)
+find_interval (double *values, gsize n, double *low, double *high)
 {
-  *low = get_quantile (self->scratch, self->n_fits, LOW_SHARE);
-  *high = get_quantile (self->scratch, self->n_fits, HIGH_SHARE);
+  *low = get_quantile (values, n, LOW_SHARE);
+  *high = get_quantile (values, n, HIGH_SHARE);
 }
 
 static double *
@@ -99,15 +101,16 @@ make_band (const Bootstrap *self, const Sample *sample)
 {
   double *band = g_new (double, (gsize) 3 * BAND_POINTS);
   double *low = band + BAND_POINTS, *high = low + BAND_POINTS;
+  const gsize n = MIN (self->n_fits, MOST_FITS_IN_BAND);
   double min, max;
 
   sample_get_range (sample, 0, &min, &max);
   for (gsize k = 0; k < BAND_POINTS; k++)
     {
       band[k] = min + (max - min) * k / (BAND_POINTS - 1);
-      for (gsize i = 0; i < self->n_fits; i++)
+      for (gsize i = 0; i < n; i++)
         self->scratch[i] = self->fits[2 * i] + self->fits[2 * i + 1] * band[k];
-      find_interval (self, &low[k], &high[k]);
+      find_interval (self->scratch, n, &low[k], &high[k]);
     }
   return band;
 }
@@ -132,7 +135,7 @@ finish_group (Bootstrap *self, gsize group)
     {
       for (gsize i = 0; i < self->n_fits; i++)
         self->scratch[i] = self->fits[i * p + term];
-      find_interval (self, &outcome->low[term], &outcome->high[term]);
+      find_interval (self->scratch, self->n_fits, &outcome->low[term], &outcome->high[term]);
     }
 }
 

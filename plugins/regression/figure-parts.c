@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/format.h"
 #include "base/memory.h"
 #include "figures.h"
 
@@ -39,17 +40,26 @@ figure_count_panels (const Study *study)
   return count_fitted_groups (study, study->samples.n);
 }
 
+/* The result's values are only totals, so the panel says what its group's slope is. */
+static char *
+make_title (const Study *study, gsize group)
+{
+  const char *name = study->groups->names[group];
+
+  if (study->predictors > 1)
+    return g_strdup (name);
+  /* Translators: the name of a group, and a number. */
+  return g_strdup_printf (_ ("%s: slope %s"), name,
+                          assay_format_rounded (study->outcomes[group].estimates[1], 5).text);
+}
+
 guint
 figure_add_group_panel (AssayFigure *figure, const Study *study, gsize group, const AssayAxis *x,
                         const AssayAxis *y)
 {
   const guint across = (guint) ceil (sqrt (figure_count_panels (study)));
   const guint index = count_fitted_groups (study, group);
-  g_autofree char *title = NULL;
-
-  if (study->groups != NULL)
-    title = g_strdup_printf ("%s: %s", assay_column_get_name (study->params->group.items[0]),
-                             study->groups->names[group]);
+  g_autofree char *title = study->groups != NULL ? make_title (study, group) : NULL;
 
   AssayPanel panel = { index / across, index % across, .title = title };
   panel.x_axis = assay_figure_add_axis (figure, x);

@@ -27,8 +27,10 @@ estimate (gconstpointer data, gsize group)
 {
   const Study *study = ((const Residuals *) data)->study;
 
-  return 1e-6
-         + 3e-8 * study->samples.items[group].problem.n * study->predictors * study->predictors;
+  const double q = study->predictors;
+
+  /* Several predictors take a search for their tightest half. */
+  return (q > 1 ? 1e-3 : 1e-6) + 3e-8 * study->samples.items[group].problem.n * q * q;
 }
 
 static gboolean

@@ -132,7 +132,7 @@ note_exactness (const Study *study, AssayResult *result)
       exact += study->samples.items[g].fit.exact != FALSE;
     }
 
-  if (exact > 0 && exact == fitted)
+  if (exact == fitted)
     assay_result_note (result, "%s", _ (study->method->if_exact));
   else if (exact > 0)
     assay_result_note (
@@ -140,7 +140,7 @@ note_exactness (const Study *study, AssayResult *result)
         _ ("The answer is exact in %s of %s groups. In the others it is the best found from many "
            "starts, and another --seed or more --starts may find a better one."),
         assay_format_count (exact).text, assay_format_count (fitted).text);
-  else if (fitted > 0)
+  else
     assay_result_note (result, _ ("The answer is not exact: it is the best found from many starts, "
                                   "and another --seed or more --starts may find a better one."));
 }
@@ -204,13 +204,29 @@ remark_on_bootstrap (const Study *study, AssayResult *result)
   warn_of_groups (study, explain_failed_resamples, result);
 }
 
-void
-remarks_add (const Study *study, AssayResult *result)
+static void
+note_how_to_read (const Study *study, AssayResult *result)
 {
   note_exactness (study, result);
   note_outliers (study, result);
+  if (study->groups != NULL || study->predictors > 1)
+    assay_result_note (result,
+                       study->groups != NULL
+                           ? _ ("Each group’s fit is in the tables of groups and coefficients.")
+                           : _ ("The slopes are in the table of coefficients."));
   assay_result_note (result, _ ("The errors and p-values of least squares without outliers (rls) "
                                 "ignore that the rows were selected, and so run small."));
+}
+
+void
+remarks_add (const Study *study, AssayResult *result)
+{
+  gboolean any_fitted = FALSE;
+
+  for (gsize g = 0; g < study->samples.n; g++)
+    any_fitted |= study->samples.items[g].refusal == NOT_REFUSED;
+  if (any_fitted)
+    note_how_to_read (study, result);
   remark_on_rows (study, result);
 
   if (study->params->h != ASSAY_UNSET && !method_has_h (study->method))
@@ -219,6 +235,6 @@ remarks_add (const Study *study, AssayResult *result)
   warn_of_groups (study, explain_refused_group, result);
   warn_of_groups (study, explain_exact_fit, result);
   warn_of_groups (study, explain_missing_rls, result);
-  if (study->params->bootstrap > 0)
+  if (any_fitted && study->params->bootstrap > 0)
     remark_on_bootstrap (study, result);
 }

@@ -57,12 +57,21 @@ study_estimate (const AssayCall *call)
   g_autoptr (AssayJob) job = params->group.n > 0 ? assay_job_new (1, NULL) : NULL;
   g_autoptr (AssayGroups) groups =
       job != NULL ? assay_groups_new (params->group.items[0], job, NULL) : NULL;
-  const gsize n_groups = groups != NULL ? MAX (groups->n, 1) : 1;
-  const gsize fits = 1 + MAX (params->bootstrap, 0);
+  const gsize fits = 1 + MAX (params->bootstrap, 0),
+              n_groups = groups != NULL ? MAX (groups->n, 1) : 1;
+  const Method *method = choose_method (params);
+  gsize largest = groups != NULL ? 0 : rows;
 
-  /* Reading, centring and judging take the same time beside either device. */
-  return choose_method (params)->cost (MAX (rows / n_groups, 3), params->x.n, n_groups * fits,
-                                       params->starts);
+  for (gsize g = 0; groups != NULL && g < groups->n; g++)
+    largest = MAX (largest, groups->sizes[g]);
+
+  /* Only the fits count, since the rest takes the same time beside either device. They cost at
+   * least as much as equal groups would, and as the largest does alone. */
+  const AssayCost even =
+      method->cost (MAX (rows / n_groups, 3), params->x.n, n_groups * fits, params->starts);
+  const AssayCost alone = method->cost (MAX (largest, 3), params->x.n, fits, params->starts);
+
+  return alone.cpu_seconds > even.cpu_seconds ? alone : even;
 }
 
 static gboolean
