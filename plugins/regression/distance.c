@@ -153,7 +153,7 @@ try_start (Measuring *self, guint64 seed, GError **error)
   for (gsize i = 0; i < self->problem->n; i++)
     self->squares[i] = 1;
   for (guint k = 0; k < self->qr->terms + 1; k++)
-    self->squares[assay_random (seed, k) % self->problem->n] = 0;
+    self->squares[(gsize) (assay_random_uniform (seed, k) * self->problem->n)] = 0;
   self->limit = 0;
   if (!remeasure (self, error))
     return FALSE;

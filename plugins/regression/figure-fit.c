@@ -8,6 +8,9 @@
 /* The share of the data's range that is left free above and below. */
 #define PADDING 0.06
 
+/* More points than this can hide a line. */
+#define DENSE_ROWS 2000
+
 /* From centred values to the column's own, which under --log go on a logarithmic axis. */
 typedef struct
 {
@@ -101,6 +104,7 @@ add_line (const Plot *self, AssayLayer layer, double intercept, double slope, do
       low[i] = restore (self->up, intercept + slope * self->ends[i] - reach);
       high[i] = restore (self->up, intercept + slope * self->ends[i] + reach);
     }
+  layer.outlined = self->sample->problem.n > DENSE_ROWS;
   figure_add_curve (self->figure, self->panel, layer, x, low, reach > 0 ? high : NULL, 2);
 }
 

@@ -3,6 +3,7 @@
 #include "figure/detail-private.h"
 
 #define LINE_WIDTH 1.6
+#define OUTLINE_WIDTH 3.6
 #define BUSY_LINE_WIDTH 1.0
 #define MARKER_RADIUS 3.2
 #define CROWDED_MARKER_RADIUS 2.2
@@ -212,6 +213,14 @@ assay_paint_samples (const AssayPainter *painter, const AssayProjection *project
   cairo_t *cr = painter->cr;
 
   cairo_save (cr);
+  if (layer->kind == ASSAY_LAYER_LINE && layer->outlined)
+    {
+      cairo_save (cr);
+      assay_set_colour (cr, painter->theme->background, 0.85);
+      cairo_set_line_width (cr, OUTLINE_WIDTH);
+      paint_line (cr, projection, first, n);
+      cairo_restore (cr);
+    }
   set_pen (painter, layer, n > CROWD ? BUSY_LINE_WIDTH : LINE_WIDTH);
   if (layer->kind == ASSAY_LAYER_POINTS)
     paint_points (cr, projection, layer->shape, first, n);

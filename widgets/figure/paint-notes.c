@@ -32,6 +32,18 @@ paint_note (const AssayPainter *painter, const AssayLabel *label, AssayRect rect
                      (AssayPoint){ 0, 0 });
 }
 
+/* Whether a label there would stand on one of its layer's points. */
+static gboolean
+covers_point (const AssayProjection *projection, const GArray *samples, AssayRect rect)
+{
+  for (guint i = 0; i < samples->len; i++)
+    if (assay_rect_contains (
+            assay_rect_grow (rect, 2),
+            assay_sample_place (&g_array_index (samples, AssaySample, i), projection)))
+      return TRUE;
+  return FALSE;
+}
+
 void
 assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *projection,
                           const AssayLayer *layer, const GArray *samples)
@@ -56,7 +68,8 @@ assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *pr
       const AssayLabel label = { text, .small = TRUE, .max_length = projection->area.width / 2 };
       const AssayRect rect =
           place_beside (projection->area, place, assay_label_measure (&label, painter->fonts));
-      gboolean has_room = TRUE;
+      gboolean has_room =
+          samples->len > MOST_POINT_LABELS || !covers_point (projection, samples, rect);
 
       n_tried++;
       for (guint k = 0; k < n_taken && has_room; k++)

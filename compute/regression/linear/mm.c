@@ -87,15 +87,17 @@ offer_row (Echelon *self, const RegressionProblem *problem, gsize index)
       row[self->pivots[k]] = 0;
     }
 
+  guint pivot = self->terms;
   for (guint j = 0; j < self->terms; j++)
     if (fabs (row[j]) <= CANCELLED * sizes[j])
       row[j] = 0;
     else if (fabs (row[j]) > best * sizes[j])
       {
         best = fabs (row[j]) / sizes[j];
-        self->pivots[self->rank] = j;
+        pivot = j;
       }
-  self->rank += best > CANCELLED;
+  if (pivot < self->terms)
+    self->pivots[self->rank++] = pivot;
 }
 
 /* The fit through p random rows of full rank, so that 0/1 predictors waste no start. */
