@@ -3,6 +3,7 @@
 #include "option-words.h"
 #include "parts.h"
 
+/* Taller lists scroll, unless there is room to spare. */
 #define MAX_HEIGHT 170
 
 /* A wide table may have a warning for each of thousands of columns. */
@@ -33,7 +34,7 @@ measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minim
   else
     {
       gtk_widget_measure (list, orientation, for_size, NULL, natural, NULL, NULL);
-      *minimum = *natural = MIN (*natural, MAX_HEIGHT);
+      *minimum = MIN (*natural, MAX_HEIGHT);
     }
 }
 

@@ -59,7 +59,7 @@ typedef struct
   double position;
   gboolean horizontal; /* Whether a mark's position is on the y axis. */
   const AssayRaster *raster;
-  gboolean outlined; /* A line that must show against dense points. */
+  gboolean outlined; /* A line that must show against dense points or a raster. */
 } AssayLayer;
 
 typedef struct

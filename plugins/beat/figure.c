@@ -159,7 +159,8 @@ add_peaks (const Drawing *self, guint index, GError **error)
   g_autoptr (AssayColumn) x = convert (study, self->positions, sweep, self->x_unit, TRUE, error);
   g_autoptr (AssayColumn) y =
       x != NULL ? convert (study, study->beats, sweep, self->y_unit, TRUE, error) : NULL;
-  const AssayLayer line = { ASSAY_LAYER_LINE, _ ("Peaks"), PEAK_COLOUR, .x = x, .y = y };
+  const AssayLayer line = { ASSAY_LAYER_LINE, _ ("Peaks"), PEAK_COLOUR,
+                            .x = x,           .y = y,      .outlined = TRUE };
 
   if (y != NULL)
     assay_figure_add_layer (self->figure, index, &line);

@@ -134,12 +134,7 @@ test_warnings (void)
 static void
 test_refusals (void)
 {
-  static const struct
-  {
-    const char *settings;
-    AssayError code;
-    const char *words;
-  } cases[] = {
+  static const Refusal cases[] = {
     { "i=I", ASSAY_ERROR_USAGE, "--q" },
     { "i=I q=Q window=401", ASSAY_ERROR_INPUT, "--window" },
     { "i=I q=Q window=101 group=half", ASSAY_ERROR_INPUT, "“1” has only 100" },

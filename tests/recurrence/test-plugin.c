@@ -219,12 +219,7 @@ test_warnings (void)
 static void
 test_refusals (void)
 {
-  static const struct
-  {
-    const char *settings;
-    AssayError code;
-    const char *words;
-  } cases[] = {
+  static const Refusal cases[] = {
     { "", ASSAY_ERROR_USAGE, "--column: a, b" },
     { "column=a threshold=1 rate=0.1", ASSAY_ERROR_USAGE, "--threshold and --rate" },
     { "column=a threshold=1,5", ASSAY_ERROR_USAGE, "--joint" },

@@ -15,6 +15,13 @@ AssayResult *try_run (const char *plugin, const AssayInput *input, const char *s
                       GError **error);
 AssayResult *must_run (const char *plugin, const AssayInput *input, const char *settings);
 
+typedef struct
+{
+  const char *settings;
+  AssayError code;
+  const char *words;
+} Refusal;
+
 /* Asserts that the run fails with `code`, and that its message has `words` in it. */
 void assert_refused (const char *plugin, const AssayInput *input, const char *settings,
                      AssayError code, const char *words);

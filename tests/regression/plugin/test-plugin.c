@@ -167,12 +167,7 @@ test_gaps_and_logarithms (void)
 static void
 test_refusals (void)
 {
-  static const struct
-  {
-    const char *settings;
-    AssayError code;
-    const char *words;
-  } cases[] = {
+  static const Refusal cases[] = {
     { "y=y", ASSAY_ERROR_USAGE, "--x" },
     { "x=x y=y h=9", ASSAY_ERROR_USAGE, "--h" },
     { "x=x,y y=top h=3", ASSAY_ERROR_USAGE, "--h" },
