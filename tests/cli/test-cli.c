@@ -48,7 +48,7 @@ run (const char *words)
 
   g_assert_true (g_spawn_sync (NULL, arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, &outcome.out,
                                &outcome.err, &outcome.status, NULL));
-  g_test_message ("%s\n%s", words, outcome.err);
+  g_test_message ("%s", words);
   g_assert_true (WIFEXITED (outcome.status));
   outcome.status = WEXITSTATUS (outcome.status);
   return outcome;
@@ -87,7 +87,7 @@ test_report_and_json (gpointer fixture, gconstpointer data)
   g_assert_cmpstr (quiet.err, ==, "");
 
   assert_run ("recurrence in.csv --column x --threshold 0", 0, "Distance ≤ threshold");
-  assert_run ("recurrence in.csv --column x --window 5", 0, "TT  …");
+  assert_run ("recurrence in.csv --column x --window 5", 0, "ENTR  TT");
   assert_run ("recurrence in.csv --column x --window 5", 0, "in full: windows.");
   assert_run ("inspect in.csv --json", 0, "\"delimiter\":\";\"");
 }
