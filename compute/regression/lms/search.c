@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/format.h"
+#include "regression/lms/bound.h"
 
 /* List entries for each point. Taking the lowest bounds first closes the gap soonest, but can hold
  * many boxes. Past this it takes the newest, in smaller steps, which soon frees memory. */
@@ -178,7 +179,16 @@ add_halves (Step *self, Search *search, const Node *node)
 
   first.share = second.share = node->share / 2;
   if (node->split == SPLIT_SLOPES)
-    first.box.slopes.high = second.box.slopes.low = lms_get_middle (node->box.slopes);
+    {
+      const LmsSpan slopes = node->box.slopes;
+      const double middle = lms_get_middle (slopes);
+
+      /* Even between two neighbouring slopes, a wild x can pass all the other points. */
+      const gboolean inside = slopes.low < middle && middle < slopes.high;
+
+      first.box.slopes.high = inside ? middle : slopes.low;
+      second.box.slopes.low = inside ? middle : slopes.high;
+    }
   else
     {
       first.box.last = node->box.first + (node->box.last - node->box.first) / 2;
@@ -245,6 +255,17 @@ get_play (const LmsBox *box)
          + (box->edges[LMS_UPPER].high - box->edges[LMS_UPPER].low);
 }
 
+/* Whether the bins, and not the box, set the play. Splitting such a box would double the work for
+ * every few digits between a wild value and the rest. */
+static gboolean
+was_coarse (const Node *node, double play)
+{
+  const uint32_t bins =
+      MIN (lms_count_bins (&node->lists[LMS_LOWER]), lms_count_bins (&node->lists[LMS_UPPER]));
+
+  return play < get_play (&node->box) / MIN (bins / 4.0, 256);
+}
+
 /* Takes in a verdict, and gives FALSE if the box needs no more work. */
 static gboolean
 survives (Search *search, Node *node, const LmsVerdict *verdict)
@@ -258,9 +279,9 @@ survives (Search *search, Node *node, const LmsVerdict *verdict)
   const double rounding =
       lms_cloud_get_slack (search->quest->cloud, slope)
       + 0x1p-47 * (fabs (box->edges[LMS_LOWER].low) + fabs (box->edges[LMS_UPPER].high));
-  const gboolean more_slopes = box->slopes.low < slope && slope < box->slopes.high;
+  const gboolean more_slopes = box->slopes.low < box->slopes.high;
   const gboolean more_windows = box->first < box->last;
-  const gboolean coarse = play < get_play (&node->box) / 256;
+  const gboolean coarse = was_coarse (node, play);
 
   if (!coarse && (play <= rounding || (!more_slopes && !more_windows)))
     {
@@ -270,10 +291,13 @@ survives (Search *search, Node *node, const LmsVerdict *verdict)
       return FALSE;
     }
 
-  /* Whichever accounts for most of the edges' play is split. */
-  node->split = coarse                                                       ? SPLIT_NOTHING
-                : more_windows && (play > 3 * verdict->sway || !more_slopes) ? SPLIT_WINDOWS
-                                                                             : SPLIT_SLOPES;
+  /* Whichever accounts for most of the edges' play is split, unless that is only rounding. */
+  const gboolean slopes_matter =
+      more_slopes && verdict->sway > rounding && play <= 3 * verdict->sway;
+
+  node->split = coarse                           ? SPLIT_NOTHING
+                : more_windows && !slopes_matter ? SPLIT_WINDOWS
+                                                 : SPLIT_SLOPES;
   node->box = *box;
   node->least = MAX (node->least, verdict->least);
   return TRUE;
@@ -365,21 +389,30 @@ filter_boxes (Step *self, GError **error)
   return TRUE;
 }
 
+/* A leaf that was given the slack of a far steeper best line may have taken a worse line for a tie.
+ * It is solved again. */
 static gboolean
 solve_leaves (Step *self, GError **error)
 {
-  const guint n = self->tasks->len;
-  g_autofree LmsLine *lines = g_new (LmsLine, n);
+  g_autofree LmsLine *lines = g_new (LmsLine, self->tasks->len);
   const Origin *origins = get_origins (self);
 
-  if (n > 0 && !self->device->solve (self->device, get_tasks (self), n, lines, error))
-    return FALSE;
-  for (guint t = 0; t < n; t++)
+  while (self->tasks->len > 0)
     {
-      add_candidate (origins[t].search, lines[t], FALSE);
-      origins[t].search->share_done += origins[t].node.share;
+      const guint n = self->tasks->len;
+      guint kept = 0;
+
+      if (!self->device->solve (self->device, get_tasks (self), n, lines, error))
+        return FALSE;
+      for (guint t = 0; t < n; t++)
+        add_candidate (origins[t].search, lines[t], FALSE);
+      for (guint t = 0; t < n; t++)
+        if (get_tasks (self)[t].slack > 4 * get_slack (origins[t].search))
+          keep_task (self, t, kept++);
+        else
+          origins[t].search->share_done += origins[t].node.share;
+      keep_first_tasks (self, kept);
     }
-  keep_first_tasks (self, 0);
   return TRUE;
 }
 

@@ -186,6 +186,81 @@ test_rival_exact_fits (void)
   g_assert_cmpfloat_with_epsilon (slope, -0.7, 1e-14);
 }
 
+/* A noisy line, whose first rows have a fill value for y. */
+static void
+make_filled (gsize n, gsize filled, double *x, double *y)
+{
+  for (gsize i = 0; i < n; i++)
+    {
+      x[i] = assay_random_normal (1, i);
+      y[i] = i < filled ? 1e37 : 2 * x[i] + assay_random_normal (2, i);
+    }
+}
+
+/* With so small an h, the first bounds are as wide as the fill value is far. */
+static void
+test_fill_value_in_x (AssayJob *job)
+{
+  double x[60], y[60], slope, best_slope;
+  const RegressionProblem problem = { G_N_ELEMENTS (x), 1, x, y, 6 };
+  RegressionFit found = { .slopes = &slope }, best = { .slopes = &best_slope };
+
+  make_filled (problem.n, 0, x, y);
+  x[0] = 1e60;
+  fit (job, &problem, &found, 1);
+  regression_lms_reference (&problem, &best);
+  g_assert_cmpfloat_with_epsilon (slope, best_slope, 1e-12);
+  g_assert_cmpfloat_with_epsilon (found.objective, best.objective, 1e-12);
+}
+
+/* The first lines that are tried are as steep as the fill value is far. */
+static void
+test_fill_value_in_y (AssayJob *job)
+{
+  for (gsize n = 8; n <= 40; n++)
+    {
+      const gsize filled = n / 4;
+      double x[40], y[40], slope, best_slope;
+      RegressionFit found = { .slopes = &slope }, best = { .slopes = &best_slope };
+
+      make_filled (n, filled, x, y);
+      fit (job, &(RegressionProblem){ n, 1, x, y, n / 2 }, &found, 1);
+      regression_lms_reference (
+          &(RegressionProblem){ n - filled, 1, x + filled, y + filled, n / 2 }, &best);
+      g_assert_cmpfloat_with_epsilon (slope, best_slope, 1e-10);
+    }
+}
+
+/* The window must reach the fill value, whose rounding hides all else. */
+static void
+test_fill_value_covered (AssayJob *job)
+{
+  double x[1000], y[1000], slope;
+  RegressionFit found = { .slopes = &slope };
+
+  make_filled (G_N_ELEMENTS (x), 20, x, y);
+  fit (job, &(RegressionProblem){ G_N_ELEMENTS (x), 1, x, y, 990 }, &found, 1);
+  g_assert_cmpfloat_with_epsilon (sqrt (found.objective), 0.5e37, 1e28);
+}
+
+/* So many rows are the fill value in both columns that the best line goes through it. */
+static void
+test_fill_value_in_both (AssayJob *job)
+{
+  const gsize n = 60000, filled = 27000;
+  g_autofree double *x = g_new (double, n), *y = g_new (double, n);
+  const RegressionProblem problem = { n, 1, x, y, n / 2 };
+  double slope;
+  RegressionFit found = { .slopes = &slope };
+
+  make_filled (n, filled, x, y);
+  for (gsize i = 0; i < filled; i++)
+    x[i] = y[i];
+  fit (job, &problem, &found, 1);
+  g_assert_cmpfloat (slope, ==, 1);
+  g_assert_cmpfloat_with_epsilon (measure_line (&problem, &found), sqrt (found.objective), 1e-11);
+}
+
 static gpointer
 cancel_once_bounded (gpointer progress)
 {
@@ -220,6 +295,10 @@ main (int argc, char **argv)
   g_test_add_func ("/lms/brute-force", test_matches_brute_force);
   g_test_add_func ("/lms/rival-exact-fits", test_rival_exact_fits);
   g_test_add_func ("/lms/cancel", test_flat_objective_can_be_cancelled);
+  add_backend_tests ("/lms/fill-value/in-x", test_fill_value_in_x);
+  add_backend_tests ("/lms/fill-value/in-y", test_fill_value_in_y);
+  add_backend_tests ("/lms/fill-value/covered", test_fill_value_covered);
+  add_backend_tests ("/lms/fill-value/in-both", test_fill_value_in_both);
   add_backend_tests ("/lms/batch", test_batch);
   add_backend_tests ("/lms/large", test_large);
   return g_test_run ();
