@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __CUDACC__
 #define PAIRS_INLINE __host__ __device__ static inline
@@ -72,8 +73,23 @@ pairs_tie_limit (double least)
   return least * (1 + 0.5e-10);
 }
 
+/* To 36 bits, so that parallel lines of a decimal grid have one slope. Unlike a tolerance, this
+ * keeps the order of ties the same in whatever order the lines are met. */
+PAIRS_INLINE double
+pairs_round_slope (double slope)
+{
+  uint64_t bits;
+
+  memcpy (&bits, &slope, sizeof bits);
+  bits = (bits + 0x8000) >> 16 << 16;
+  memcpy (&slope, &bits, sizeof bits);
+  return slope;
+}
+
 PAIRS_INLINE bool
 pairs_precedes (PairsLine a, PairsLine b)
 {
-  return a.slope < b.slope || (a.slope == b.slope && a.intercept < b.intercept);
+  if (pairs_round_slope (a.slope) == pairs_round_slope (b.slope) && a.intercept != b.intercept)
+    return a.intercept < b.intercept;
+  return a.slope < b.slope;
 }

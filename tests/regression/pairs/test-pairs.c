@@ -109,6 +109,20 @@ test_ties (AssayJob *job)
   g_assert_cmpfloat (fit.objective, ==, 0);
 }
 
+/* Two exact lines of slope 3, which rounding makes a little steeper for the lower one. */
+static void
+test_parallel_ties (AssayJob *job)
+{
+  static const double x[] = { 0, 0.1, 0.2, 0, 0.1, 0.2 };
+  static const double y[] = { 1.2, 1.5, 1.8, 70.0, 70.3, 70.6 };
+  double slope = NAN;
+  RegressionFit fit = { .slopes = &slope };
+
+  g_assert_true (fit_one (job, (RegressionProblem){ 6, 1, x, y, 3 }, &fit, NULL));
+  g_assert_cmpfloat_with_epsilon (slope, 3, 1e-12);
+  g_assert_cmpfloat_with_epsilon (fit.intercept, 1.2, 1e-12);
+}
+
 static void
 test_limit (void)
 {
@@ -138,6 +152,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   add_backend_tests ("/regression/pairs/matches-reference", test_matches_reference);
   add_backend_tests ("/regression/pairs/ties", test_ties);
+  add_backend_tests ("/regression/pairs/parallel-ties", test_parallel_ties);
   g_test_add_func ("/regression/pairs/limit", test_limit);
   return g_test_run ();
 }
