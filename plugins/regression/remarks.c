@@ -37,7 +37,8 @@ remarks_explain_refusal (const Study *study, const Sample *sample)
                               name);
     case REFUSED_COLLINEAR:
       return g_strdup_printf (_ ("The predictors are collinear: “%s” is a linear function of those "
-                                 "before it. Leave it out of --x."),
+                                 "before it. Leave it out of --x or, if a huge number stands for a "
+                                 "gap in both, list that in --missing."),
                               name);
     case REFUSED_SHARED_X:
       return g_strdup_printf (
