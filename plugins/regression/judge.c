@@ -146,6 +146,19 @@ count_for_exact_fit (const Judging *self)
   return self->study->method->criterion == CRITERION_SQUARES ? problem->n : problem->n / 2 + 1;
 }
 
+/* Rows at the centre have no size, but the intercept's rounding is in their residuals too. Where
+ * they are the majority, the smallest of the others stands for the usual. */
+static double
+get_usual_size (const double *sizes, gsize n, double median)
+{
+  double least = median;
+
+  for (gsize i = 0; i < n && median == 0; i++)
+    if (sizes[i] > 0 && (least == 0 || sizes[i] < least))
+      least = sizes[i];
+  return least;
+}
+
 static gboolean
 flag_with_floors (Judging self, Outcome *outcome, GError **error)
 {
@@ -160,7 +173,7 @@ flag_with_floors (Judging self, Outcome *outcome, GError **error)
       || !regression_team_pass (self.team, &(RegressionPass){ n, find_sizes, &self }, NULL, error)
       || !regression_find_middle (self.team, sizes, n, FALSE, &middle, error))
     return FALSE;
-  self.usual_size = regression_middle_mean (middle);
+  self.usual_size = get_usual_size (sizes, n, regression_middle_mean (middle));
   if (!regression_team_pass (self.team, &flagging, counts, error))
     return FALSE;
 

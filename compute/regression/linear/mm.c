@@ -160,14 +160,21 @@ try_finalist (gpointer data, gsize index, const RegressionTeam *team, GError **e
          && regression_reweight_s (team, self->problem, 0, &self->finalists[index], error);
 }
 
-/* Takes the candidate with the least scale out of the running. */
+/* If most rows are one point, every fit through it has a scale of 0. The other rows then decide. */
+static gboolean
+is_better (const RegressionCandidate *a, const RegressionCandidate *b)
+{
+  return a->scale == 0 && b->scale == 0 ? a->off_fit < b->off_fit : a->scale < b->scale;
+}
+
+/* Takes the best candidate out of the running. */
 static RegressionCandidate
 take_best (RegressionCandidate *candidates, gsize n)
 {
   RegressionCandidate *best = candidates;
 
   for (gsize i = 1; i < n; i++)
-    if (candidates[i].scale < best->scale)
+    if (is_better (&candidates[i], best))
       best = &candidates[i];
 
   const RegressionCandidate taken = *best;

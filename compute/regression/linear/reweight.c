@@ -157,11 +157,10 @@ update_scale (Reweighting *self, GError **error)
   const gsize n = self->problem->n;
   const double target = (double) (n - self->problem->predictors - 1) / 2;
   RegressionMiddle middle;
-  double off_fit;
 
-  if (!update_residuals (self, &off_fit, error))
+  if (!update_residuals (self, &self->candidate->off_fit, error))
     return FALSE;
-  if (off_fit <= target)
+  if (self->candidate->off_fit <= target)
     {
       self->candidate->scale = 0;
       return TRUE;

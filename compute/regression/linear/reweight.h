@@ -11,6 +11,7 @@ typedef struct
 {
   double *coefficients; /* The intercept, then the slopes. */
   double scale;         /* 0 if most rows lie on the fit. */
+  double off_fit;       /* How many rows do not. */
 } RegressionCandidate;
 
 /* Takes up to `steps` steps, each of which lowers the scale, and sets that. */

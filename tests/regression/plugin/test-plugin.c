@@ -123,6 +123,51 @@ test_scales_are_consistent (void)
       }
 }
 
+/* An instrument at rest: 25 of 40 rows are 0 in every column. */
+static AssayInput *
+make_mostly_zeros (double of_square, gsize spoilt)
+{
+  double x[40] = { 0 }, w[40] = { 0 }, y[40] = { 0 };
+
+  for (gsize i = 25; i < 40; i++)
+    {
+      x[i] = 0.37 * (double) (i - 24);
+      w[i] = x[i] * x[i];
+      y[i] = 0.3 * x[i] + of_square * w[i] + (i + spoilt >= 40 ? 5 : 0);
+    }
+  return make_input (40, "x", x, "w", w, "y", y, NULL);
+}
+
+static void
+test_exact_fit_of_mostly_zeros (void)
+{
+  static const char *const several[] = { "lts", "mm", "ols" };
+  g_autoptr (AssayInput) input = make_mostly_zeros (0.1, 0);
+
+  for (gsize m = 0; m < G_N_ELEMENTS (several); m++)
+    {
+      g_autoptr (AssayResult) result = run (input, "x=x,w y=y method=%s", several[m]);
+
+      g_assert_cmpfloat (get_value (result, "exact_fit"), ==, 1);
+      g_assert_cmpfloat (get_value (result, "scale"), ==, 0);
+      g_assert_cmpfloat (get_value (result, "outliers"), ==, 0);
+    }
+}
+
+static void
+test_mm_of_mostly_zeros (void)
+{
+  g_autoptr (AssayInput) input = make_mostly_zeros (0, 5);
+
+  for (int seed = 0; seed < 10; seed++)
+    {
+      g_autoptr (AssayResult) result = run (input, "x=x y=y method=mm seed=%d", seed);
+
+      g_assert_cmpfloat_with_epsilon (get_value (result, "slope"), 0.3, 1e-14);
+      g_assert_cmpfloat (get_value (result, "outliers"), ==, 5);
+    }
+}
+
 static void
 test_exact_fit_on_timestamps (void)
 {
@@ -393,6 +438,8 @@ main (int argc, char **argv)
   g_test_add_func ("/regression/least-squares", test_least_squares);
   g_test_add_func ("/regression/scales", test_scales_are_consistent);
   g_test_add_func ("/regression/exact-fit", test_exact_fit_on_timestamps);
+  g_test_add_func ("/regression/mostly-zeros/exact-fit", test_exact_fit_of_mostly_zeros);
+  g_test_add_func ("/regression/mostly-zeros/mm", test_mm_of_mostly_zeros);
   g_test_add_func ("/regression/gaps-and-logarithms", test_gaps_and_logarithms);
   g_test_add_func ("/regression/refusals", test_refusals);
   g_test_add_func ("/regression/groups", test_groups_fit_as_if_alone);
