@@ -285,12 +285,6 @@ assay_figure_view_init (AssayFigureView *self)
   show_scene (self);
 }
 
-GtkWidget *
-assay_figure_view_new (void)
-{
-  return g_object_new (ASSAY_TYPE_FIGURE_VIEW, NULL);
-}
-
 void
 assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure)
 {

@@ -9,8 +9,6 @@
 #define ASSAY_TYPE_FIGURE_VIEW (assay_figure_view_get_type ())
 G_DECLARE_FINAL_TYPE (AssayFigureView, assay_figure_view, ASSAY, FIGURE_VIEW, GtkWidget)
 
-GtkWidget *assay_figure_view_new (void);
-
 /* May be NULL. The zoom is kept if the new figure has the name and the raster extent or x range of
  * the old one, so that changing an option moves the picture in place. */
 void assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure);

@@ -4,7 +4,7 @@
 #include <immintrin.h>
 #endif
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 classify_portable (RecurrenceNorm norm, size_t components, float offset, const float *x,
                    const float *y, uint32_t n, uint64_t *below, uint64_t *doubtful)
 {
@@ -35,7 +35,7 @@ classify_portable (RecurrenceNorm norm, size_t components, float offset, const f
 #ifdef __x86_64__
 
 /* The top bits of 32 lanes, in order. Packing saturates, so it keeps each sign. */
-RECURRENCE_AVX2 RECURRENCE_BODY uint64_t
+ASSAY_AVX2 ASSAY_BODY uint64_t
 get_signs (__m256i a, __m256i b, __m256i c, __m256i d)
 {
   const __m256i bytes = _mm256_packs_epi16 (_mm256_packs_epi32 (a, b), _mm256_packs_epi32 (c, d));
@@ -44,7 +44,7 @@ get_signs (__m256i a, __m256i b, __m256i c, __m256i d)
       _mm256_permutevar8x32_epi32 (bytes, _mm256_setr_epi32 (0, 4, 1, 5, 2, 6, 3, 7)));
 }
 
-RECURRENCE_AVX2 RECURRENCE_BODY __m256
+ASSAY_AVX2 ASSAY_BODY __m256
 add_component (RecurrenceNorm norm, __m256 measure, __m256 e)
 {
   if (norm == RECURRENCE_EUCLIDEAN)
@@ -54,7 +54,7 @@ add_component (RecurrenceNorm norm, __m256 measure, __m256 e)
   return norm == RECURRENCE_MAXIMUM ? _mm256_max_ps (measure, size) : _mm256_add_ps (measure, size);
 }
 
-RECURRENCE_AVX2 RECURRENCE_BODY void
+ASSAY_AVX2 ASSAY_BODY void
 classify_avx2 (RecurrenceNorm norm, size_t components, float offset, const float *x, const float *y,
                uint32_t n, uint64_t *below, uint64_t *doubtful)
 {
@@ -98,7 +98,7 @@ classify_avx2 (RecurrenceNorm norm, size_t components, float offset, const float
     }
 }
 
-RECURRENCE_AVX2 static void
+ASSAY_AVX2 static void
 classify_avx2_by_norm (RecurrenceNorm norm, size_t components, float offset, const float *x,
                        const float *y, uint32_t n, uint64_t *below, uint64_t *doubtful)
 {

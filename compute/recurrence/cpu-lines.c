@@ -26,19 +26,19 @@ typedef struct
   uint32_t begin, end;
 } Line;
 
-RECURRENCE_BODY uint32_t
+ASSAY_BODY uint32_t
 count_words (uint32_t bits)
 {
   return (bits + 63) / 64;
 }
 
-RECURRENCE_BODY uint32_t
+ASSAY_BODY uint32_t
 get_bit (const uint64_t *words, uint32_t position)
 {
   return words[position / 64] >> position % 64 & 1;
 }
 
-RECURRENCE_BODY uint32_t
+ASSAY_BODY uint32_t
 get_colour (const Line *line, uint32_t position)
 {
   return line->present != NULL && !get_bit (line->present, position)
@@ -46,7 +46,7 @@ get_colour (const Line *line, uint32_t position)
              : get_bit (line->bits, position);
 }
 
-RECURRENCE_BODY uint32_t *
+ASSAY_BODY uint32_t *
 get_histogram (const RecurrenceCpuTile *self, RecurrenceLines kind)
 {
   return (uint32_t *) (self->partial + self->task->histograms_at)
@@ -54,7 +54,7 @@ get_histogram (const RecurrenceCpuTile *self, RecurrenceLines kind)
 }
 
 /* Transposes `n` squares of 64 × 64 bits that stand side by side, all at once. */
-RECURRENCE_BODY void
+ASSAY_BODY void
 transpose (uint64_t *lines, size_t n)
 {
   uint64_t low_halves = G_MAXUINT32;
@@ -76,7 +76,7 @@ transpose (uint64_t *lines, size_t n)
 }
 
 /* Finds the words in which the colour changes, with a bit for each change inside the line. */
-RECURRENCE_BODY uint32_t
+ASSAY_BODY uint32_t
 find_busy_words (const Line *line, uint64_t *restrict changes, uint16_t *restrict busy)
 {
   const uint32_t first = line->begin / 64, last = (line->end - 1) / 64;
@@ -101,7 +101,7 @@ find_busy_words (const Line *line, uint64_t *restrict changes, uint16_t *restric
 
 /* Lists the positions inside the line at which the colour changes. They come at random, so this
  * has no branch on them: each byte writes eight positions, and the next overwrites the surplus. */
-RECURRENCE_BODY uint32_t
+ASSAY_BODY uint32_t
 find_changes (const Line *line, uint16_t *positions)
 {
   uint64_t changes[RECURRENCE_CPU_LARGEST_SIDE / 64];
@@ -127,7 +127,7 @@ find_changes (const Line *line, uint16_t *positions)
   return out - positions;
 }
 
-RECURRENCE_BODY uint32_t
+ASSAY_BODY uint32_t
 count_points (const Line *line)
 {
   uint32_t points = 0;
@@ -139,7 +139,7 @@ count_points (const Line *line)
 
 /* Counts the runs between the first change and the last, and gives the two outside those. `white`
  * may be NULL. */
-RECURRENCE_BODY RecurrenceEnds
+ASSAY_BODY RecurrenceEnds
 scan_line (const RecurrenceCpuTile *self, const Line *line, uint32_t *black, uint32_t *white)
 {
   const uint16_t *changes = self->changes;
@@ -184,7 +184,7 @@ scan_line (const RecurrenceCpuTile *self, const Line *line, uint32_t *black, uin
 }
 
 /* Scans the 64 gathered lines from `first` on, of `n` in all, each `length` long. */
-RECURRENCE_BODY void
+ASSAY_BODY void
 scan_gathered (const RecurrenceCpuTile *self, uint32_t first, uint32_t n, uint32_t length,
                const uint64_t *present_across, const uint64_t *present_along, RecurrenceEnds *ends)
 {
@@ -204,7 +204,7 @@ scan_gathered (const RecurrenceCpuTile *self, uint32_t first, uint32_t n, uint32
     }
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 scan_columns (const RecurrenceCpuTile *self)
 {
   const uint32_t width = self->tile->width, height = self->tile->height;
@@ -233,14 +233,14 @@ scan_columns (const RecurrenceCpuTile *self)
 }
 
 /* The 64 bits from `shift` on in two words. */
-RECURRENCE_BODY uint64_t
+ASSAY_BODY uint64_t
 funnel (uint64_t low, uint64_t high, uint32_t shift)
 {
   return low >> shift | high << 1 << (63 - shift);
 }
 
 /* The cells that are not missing on diagonal 64 × `up` + `shift`. */
-RECURRENCE_BODY uint32_t
+ASSAY_BODY uint32_t
 count_present (const RecurrenceCpuTile *self, int up, uint32_t shift, int first, int end)
 {
   const int words = (int) count_words (self->tile->height);
@@ -256,7 +256,7 @@ count_present (const RecurrenceCpuTile *self, int up, uint32_t shift, int first,
 
 /* Diagonals 64 × `up` and the next 63, over the blocks of columns from `first` up to `end`.
  * Shifting each column down by its own index turns diagonals into rows. */
-RECURRENCE_BODY void
+ASSAY_BODY void
 gather_diagonals (const RecurrenceCpuTile *self, int up, int first, int end)
 {
   static const uint64_t nothing[64];
@@ -277,7 +277,7 @@ gather_diagonals (const RecurrenceCpuTile *self, int up, int first, int end)
   transpose (lines, n);
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 scan_diagonals (const RecurrenceCpuTile *self)
 {
   const int width = (int) self->tile->width, height = (int) self->tile->height;
@@ -306,13 +306,13 @@ scan_diagonals (const RecurrenceCpuTile *self)
     }
 }
 
-RECURRENCE_AVX2 static void
+ASSAY_AVX2 static void
 scan_columns_avx2 (const RecurrenceCpuTile *self)
 {
   scan_columns (self);
 }
 
-RECURRENCE_AVX2 static void
+ASSAY_AVX2 static void
 scan_diagonals_avx2 (const RecurrenceCpuTile *self)
 {
   scan_diagonals (self);

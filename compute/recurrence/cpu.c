@@ -14,7 +14,7 @@ typedef struct
 } Work;
 
 /* The bits from `first` up to `end`, either of which may lie outside the word. */
-RECURRENCE_BODY uint64_t
+ASSAY_BODY uint64_t
 get_span (int64_t first, int64_t end)
 {
   if (first >= 64 || end <= 0 || first >= end)
@@ -22,7 +22,7 @@ get_span (int64_t first, int64_t end)
   return G_MAXUINT64 << MAX (first, 0) & G_MAXUINT64 >> (64 - MIN (end, 64));
 }
 
-RECURRENCE_BODY uint64_t
+ASSAY_BODY uint64_t
 get_band (const RecurrenceCpuTile *self, uint32_t i, uint32_t word)
 {
   const int64_t on_diagonal = (int64_t) i - self->tile->lag - (int64_t) word * 64;
@@ -30,7 +30,7 @@ get_band (const RecurrenceCpuTile *self, uint32_t i, uint32_t word)
   return get_span (on_diagonal - self->task->band + 1, on_diagonal + self->task->band);
 }
 
-RECURRENCE_BODY bool
+ASSAY_BODY bool
 touches_band (const RecurrenceCpuTile *self)
 {
   const int64_t band = self->task->band, lag = self->tile->lag;
@@ -39,7 +39,7 @@ touches_band (const RecurrenceCpuTile *self)
 }
 
 /* A bit for each of up to 64 vectors from `first` on whose kind is `kind`. */
-RECURRENCE_BODY uint64_t
+ASSAY_BODY uint64_t
 find_kind (const uint8_t *kinds, uint32_t first, uint32_t end, RecurrenceVector kind)
 {
   uint64_t found = 0;
@@ -49,7 +49,7 @@ find_kind (const uint8_t *kinds, uint32_t first, uint32_t end, RecurrenceVector 
   return found;
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 mark_present (const uint8_t *kinds, uint32_t n, uint64_t *present)
 {
   for (uint32_t first = 0; first < n; first += 64)
@@ -58,7 +58,7 @@ mark_present (const uint8_t *kinds, uint32_t n, uint64_t *present)
 }
 
 /* Component k of vector v goes to v × `vector_stride` + k × `component_stride`. */
-RECURRENCE_BODY void
+ASSAY_BODY void
 stage (const RecurrenceEmbedding *embedding, const RecurrenceTest *test, const RecurrenceSide *side,
        uint32_t first, uint32_t n, float *floats, size_t vector_stride, size_t component_stride)
 {
@@ -73,7 +73,7 @@ stage (const RecurrenceEmbedding *embedding, const RecurrenceTest *test, const R
 
 /* Leaves in `below` the cells of one word of rows that are certainly below the test's interval, and
  * in `doubtful` those that only the definition can decide. */
-RECURRENCE_BODY void
+ASSAY_BODY void
 filter_rows (const Work *self, const RecurrenceTest *test, uint32_t word)
 {
   const RecurrenceEmbedding *embedding = &self->base.task->embedding;
@@ -97,7 +97,7 @@ filter_rows (const Work *self, const RecurrenceTest *test, uint32_t word)
     }
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 decide_rows (const Work *self, const RecurrenceTest *test, uint32_t word, bool first_test)
 {
   const RecurrenceEmbedding embedding = self->base.task->embedding;
@@ -121,7 +121,7 @@ decide_rows (const Work *self, const RecurrenceTest *test, uint32_t word, bool f
           sizeof *bits * (self->base.task->width - self->base.tile->width));
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 bin_rows (const Work *self, const RecurrenceTest *test, uint32_t word)
 {
   const RecurrenceEmbedding embedding = self->base.task->embedding;
@@ -154,7 +154,7 @@ bin_rows (const Work *self, const RecurrenceTest *test, uint32_t word)
   bins[0].count += below;
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 clear_band (const RecurrenceCpuTile *self)
 {
   for (uint32_t word = 0; word * 64 < self->tile->height; word++)
@@ -162,7 +162,7 @@ clear_band (const RecurrenceCpuTile *self)
       self->bits[(size_t) word * self->task->width + i] &= ~get_band (self, i, word);
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 draw_picture (const RecurrenceCpuTile *self)
 {
   const RecurrenceTask *task = self->task;
@@ -187,7 +187,7 @@ draw_picture (const RecurrenceCpuTile *self)
     }
 }
 
-RECURRENCE_BODY void
+ASSAY_BODY void
 do_tile (const Work *self)
 {
   const RecurrenceCpuTile *base = &self->base;
@@ -230,7 +230,7 @@ do_tile (const Work *self)
     draw_picture (base);
 }
 
-RECURRENCE_AVX2 static void
+ASSAY_AVX2 static void
 do_tile_avx2 (const Work *self)
 {
   do_tile (self);

@@ -2,20 +2,12 @@
  * and the lines are then read off those. */
 #pragma once
 
+#include "base/simd.h"
 #include "engine/devices.h"
 #include "recurrence/tile.h"
 
-#ifdef __x86_64__
-#define RECURRENCE_AVX2 __attribute__ ((target ("avx2,fma,bmi,bmi2,popcnt")))
-#else
-#define RECURRENCE_AVX2
-#endif
-
 /* Its bits stay in the processor's cache, and a position in it fits 16 bits. */
 #define RECURRENCE_CPU_LARGEST_SIDE 4096
-
-/* For a body that is compiled once more inside each RECURRENCE_AVX2 caller. */
-#define RECURRENCE_BODY static inline __attribute__ ((always_inline))
 
 typedef struct
 {

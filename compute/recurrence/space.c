@@ -2,22 +2,16 @@
 
 #include <float.h>
 #include <glib/gi18n-lib.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/select.h"
 
 /* The filter's band widens with the reach, so one wild value must not set that. A value is wild
  * beyond this many times the usual deviation, which a sample gives. */
 #define WILD_FACTOR 64
 #define SAMPLE_ROWS 512
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
 
 /* Gives the median of a sample of one column, and raises `usual` to its deviation from `centre`, or
  * from that median if `centre` is NaN. */
@@ -34,7 +28,7 @@ sample_column (const RecurrenceSeries *series, guint column, double centre, doub
   if (n == 0)
     return 0;
 
-  qsort (sample, n, sizeof *sample, compare_doubles);
+  assay_sort (sample, n);
   if (isnan (centre))
     centre = sample[n / 2];
   *usual = fmax (*usual, fmax (centre - sample[n / 100], sample[n - 1 - n / 100] - centre));

@@ -4,10 +4,6 @@
 
 #include "engine/job.h"
 
-/* Objectives this close, relatively, are equal. The smaller coefficients then win: the slopes in
- * order, then the intercept. */
-#define REGRESSION_TIE 1e-10
-
 /* The caller has refused what no method can fit: too few rows, a constant predictor, collinear
  * ones, and for the methods that cover h rows with one predictor, h rows that share an x. */
 typedef struct

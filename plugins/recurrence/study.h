@@ -5,7 +5,6 @@
 #include "recurrence/measures.h"
 
 #define AUTOMATIC ASSAY_KEYWORD (0)
-#define BY_AUTOCORRELATION ASSAY_KEYWORD (1)
 
 typedef struct
 {

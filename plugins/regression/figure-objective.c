@@ -2,7 +2,6 @@
  * second valley is a rival line. */
 #include <glib/gi18n-lib.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/random.h"
 #include "base/select.h"
@@ -69,12 +68,6 @@ find_reach (const Profile *self, double slope, double ols_slope, double *below, 
   *above = high - slope + margin;
 }
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static void
 choose_slopes (double slope, double below, double above, double *slopes)
 {
@@ -91,7 +84,7 @@ choose_slopes (double slope, double below, double above, double *slopes)
       *slopes++ = slope + above * even;
       *slopes++ = slope + above * crowded;
     }
-  qsort (slopes - SLOPES, SLOPES, sizeof (double), compare_doubles);
+  assay_sort (slopes - SLOPES, SLOPES);
 }
 
 /* An insertion sort. As the slope rises, two points change places at most once in all. */

@@ -107,12 +107,6 @@ AssayParsedCell assay_cell_read_number (AssaySpan text, const AssayCellRules *ru
 gboolean assay_starts_with_sheet_error (AssaySpan text);
 
 static inline gboolean
-assay_cell_is_number (AssayCellKind kind)
-{
-  return kind >= ASSAY_CELL_NUMBER && kind <= ASSAY_CELL_UNSURE_COMMA;
-}
-
-static inline gboolean
 assay_cell_is_time (AssayCellKind kind)
 {
   return kind >= ASSAY_CELL_TIME && kind <= ASSAY_CELL_UNSURE_ORDER;

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "regression/tie.h"
+
 #ifdef __CUDACC__
 #define LMS_INLINE __host__ __device__ static inline
 #else
@@ -106,7 +108,7 @@ lms_get_index (const LmsList *list, uint32_t position)
 LMS_INLINE double
 lms_get_tie (double width, double slack)
 {
-  return width * (1 + 0.5e-10) + slack;
+  return width * (1 + REGRESSION_TIE / 2) + slack;
 }
 
 /* The tie rule takes three passes over some lines, in any order: it finds the least width, then the

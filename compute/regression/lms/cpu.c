@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/simd.h"
 #include "engine/devices.h"
 #include "regression/lms/bound.h"
 #include "regression/lms/leaf.h"
@@ -12,15 +13,6 @@
 
 /* List entries that are worth waking other threads for, and that make one piece. */
 #define ENTRIES_IN_PIECE 16384
-
-#ifdef __x86_64__
-#define AVX2 __attribute__ ((target ("avx2,bmi2")))
-#else
-#define AVX2
-#endif
-
-/* For a body that is compiled once more inside its AVX2 caller. */
-#define BODY static inline __attribute__ ((always_inline))
 
 typedef struct Cpu Cpu;
 typedef gboolean (*UnitFunc) (const Cpu *self, gsize unit, GError **error);
@@ -47,7 +39,7 @@ typedef struct
   uint32_t n;
 } Block;
 
-BODY void
+ASSAY_BODY void
 gather (const LmsTask *task, const LmsList *list, uint32_t first, Block *block)
 {
   const uint32_t n = block->n = MIN (BLOCK, list->size - first);
@@ -61,7 +53,7 @@ gather (const LmsTask *task, const LmsList *list, uint32_t first, Block *block)
     }
 }
 
-BODY void
+ASSAY_BODY void
 count_edge (const LmsTask *task, int edge, uint32_t *counts)
 {
   const LmsHistogram histogram = lms_get_histogram (task, edge, counts);
@@ -96,7 +88,7 @@ count_edge (const LmsTask *task, int edge, uint32_t *counts)
 }
 
 /* `out` has room for the whole of the old list. */
-BODY void
+ASSAY_BODY void
 filter_edge (const LmsTask *task, int edge, LmsList *out)
 {
   const LmsList list = task->lists[edge];
@@ -122,13 +114,13 @@ filter_edge (const LmsTask *task, int edge, LmsList *out)
   *out = (LmsList){ indices, size, below };
 }
 
-AVX2 static void
+ASSAY_AVX2 static void
 count_edge_avx2 (const LmsTask *task, int edge, uint32_t *counts)
 {
   count_edge (task, edge, counts);
 }
 
-AVX2 static void
+ASSAY_AVX2 static void
 filter_edge_avx2 (const LmsTask *task, int edge, LmsList *out)
 {
   filter_edge (task, edge, out);

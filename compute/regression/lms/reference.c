@@ -1,21 +1,15 @@
 #include <math.h>
-#include <stdlib.h>
 
+#include "base/select.h"
 #include "regression/lms/box.h"
 #include "regression/lms/lms.h"
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
 
 static void
 offer_windows (const RegressionProblem *problem, double slope, double *u, LmsTie *tie, int pass)
 {
   for (gsize i = 0; i < problem->n; i++)
     u[i] = problem->y[i] - slope * problem->x[i];
-  qsort (u, problem->n, sizeof *u, compare_doubles);
+  assay_sort (u, problem->n);
 
   for (gsize k = 0, last = problem->h - 1; last < problem->n; k++, last++)
     lms_offer (tie, pass, (LmsLine){ slope, (u[last] + u[k]) / 2, u[last] - u[k] });

@@ -59,7 +59,7 @@ sweep_portable (const LtsSlab *slab, gboolean follows, void *space, Entry *entri
   return sort_and_sweep (slab, follows, space, entries);
 }
 
-LTS_AVX2 static LtsLine
+ASSAY_AVX2 static LtsLine
 sweep_avx2 (const LtsSlab *slab, gboolean follows, void *space, Entry *entries)
 {
   return sort_and_sweep (slab, follows, space, entries);

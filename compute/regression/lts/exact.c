@@ -59,20 +59,13 @@ search_clear (Search *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Search, search_clear)
 
 static int
-compare_doubles (const void *a, const void *b)
-{
-  const double first = *(const double *) a, second = *(const double *) b;
-
-  return (first > second) - (first < second);
-}
-
-static int
 compare_points (const void *a, const void *b)
 {
   const LtsPoint *first = a, *second = b;
 
-  return first->x != second->x ? compare_doubles (&second->x, &first->x)
-                               : compare_doubles (&first->y, &second->y);
+  if (first->x != second->x)
+    return first->x > second->x ? -1 : 1;
+  return (first->y > second->y) - (first->y < second->y);
 }
 
 static int
@@ -114,7 +107,7 @@ sample_slopes (const LtsPoint *points, gsize n, gsize count, double *slopes)
       if (fabs (slope) < STEEPEST_CUT)
         slopes[found++] = slope;
     }
-  qsort (slopes, found, sizeof *slopes, compare_doubles);
+  assay_sort (slopes, found);
   return found;
 }
 

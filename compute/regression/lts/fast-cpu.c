@@ -182,7 +182,7 @@ pass_slice (const Step *self, Pass pass, gsize index, guint thread)
       sum_chunk (self, row, MIN (LTS_CHUNK, end - row), columns);
 }
 
-LTS_AVX2 static void
+ASSAY_AVX2 static void
 pass_slice_avx2 (const Step *self, Pass pass, gsize index, guint thread)
 {
   pass_slice (self, pass, index, thread);

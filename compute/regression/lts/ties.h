@@ -6,17 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/simd.h"
+#include "regression/tie.h"
+
 #ifdef __CUDACC__
 #define LTS_INLINE __host__ __device__ static inline
 #else
-/* Always inlined, so that each is compiled once more inside its LTS_AVX2 callers. */
+/* Always inlined, so that each is compiled once more inside its ASSAY_AVX2 callers. */
 #define LTS_INLINE __attribute__ ((always_inline)) static inline
-#endif
-
-#ifdef __x86_64__
-#define LTS_AVX2 __attribute__ ((target ("avx2,fma")))
-#else
-#define LTS_AVX2
 #endif
 
 /* A residual that has overflowed is the largest, whatever became of it. */
@@ -30,7 +27,7 @@ lts_tame (double residual)
 LTS_INLINE double
 lts_tie_limit (double least)
 {
-  return least * (1 + 1e-10);
+  return least * (1 + REGRESSION_TIE);
 }
 
 /* Coefficients are the intercept and then the slopes. Slopes that differ only as much as rounding

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "regression/tie.h"
+
 #ifdef __CUDACC__
 #define PAIRS_INLINE __host__ __device__ static inline
 #else
@@ -70,7 +72,7 @@ pairs_distance (PairsLine line, double x, double y)
 PAIRS_INLINE double
 pairs_tie_limit (double least)
 {
-  return least * (1 + 0.5e-10);
+  return least * (1 + REGRESSION_TIE / 2);
 }
 
 /* To 36 bits, so that parallel lines of a decimal grid have one slope. Unlike a tolerance, this

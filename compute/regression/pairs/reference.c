@@ -1,22 +1,14 @@
-#include <stdlib.h>
 
+#include "base/select.h"
 #include "regression/pairs/pairs.h"
 #include "regression/pairs/search.h"
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  const double first = *(const double *) a, second = *(const double *) b;
-
-  return (first > second) - (first < second);
-}
 
 static double
 get_radius (const RegressionProblem *problem, PairsLine line, double *distances)
 {
   for (gsize k = 0; k < problem->n; k++)
     distances[k] = pairs_distance (line, problem->x[k], problem->y[k]);
-  qsort (distances, problem->n, sizeof *distances, compare_doubles);
+  assay_sort (distances, problem->n);
   return distances[problem->h - 1];
 }
 

@@ -1,10 +1,9 @@
 /* The arithmetic of a step on the CPU: keys, slopes and their order statistics. The AVX2 versions
  * gain from having fma() as one instruction. */
 #include "base/select.h"
+#include "base/simd.h"
 #include "regression/slopes/cpu.h"
 #include "regression/slopes/search.h"
-
-#define AVX2 __attribute__ ((target ("avx2,fma,bmi,bmi2,popcnt")))
 
 #define PREFETCH_AHEAD 24
 
@@ -38,7 +37,7 @@ load_items (const SlopesSort *sort, const guint32 *base, const guint8 *chosen, g
     }
 }
 
-AVX2 static void
+ASSAY_AVX2 static void
 load_items_avx2 (const SlopesSort *sort, const guint32 *base, const guint8 *chosen, gsize first,
                  gsize end)
 {
@@ -70,7 +69,7 @@ make_slopes (SlopesColumns columns, SlopesValue *values, gsize n)
     }
 }
 
-AVX2 static void
+ASSAY_AVX2 static void
 make_slopes_avx2 (SlopesColumns columns, SlopesValue *values, gsize n)
 {
   make_slopes (columns, values, n);

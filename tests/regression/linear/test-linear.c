@@ -1,7 +1,7 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
+#include "base/select.h"
 #include "regression/linear/distributions.h"
 #include "regression/linear/linear.h"
 #include "regression/linear/middle.h"
@@ -183,12 +183,6 @@ test_cancel (void)
   g_free ((gpointer) problem.x);
 }
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static void
 assert_middle (const double *values, gsize n, gboolean absolute)
 {
@@ -198,7 +192,7 @@ assert_middle (const double *values, gsize n, gboolean absolute)
 
   for (gsize i = 0; i < n; i++)
     sorted[i] = absolute ? fabs (values[i]) : values[i];
-  qsort (sorted, n, sizeof (double), compare_doubles);
+  assay_sort (sorted, n);
   g_assert_true (
       regression_find_middle (&(RegressionTeam){ job, TRUE }, values, n, absolute, &middle, NULL));
   g_assert_cmpfloat (middle.lower, ==, sorted[(n - 1) / 2]);

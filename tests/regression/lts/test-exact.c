@@ -1,6 +1,6 @@
-#include <stdlib.h>
 
 #include "base/random.h"
+#include "base/select.h"
 #include "regression/lts/lts.h"
 #include "support/backends.h"
 
@@ -162,14 +162,6 @@ test_matches_reference (AssayJob *job)
     }
 }
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  const double first = *(const double *) a, second = *(const double *) b;
-
-  return (first > second) - (first < second);
-}
-
 static double
 get_trimmed_sum (const RegressionProblem *problem, Line line)
 {
@@ -178,7 +170,7 @@ get_trimmed_sum (const RegressionProblem *problem, Line line)
 
   for (gsize i = 0; i < problem->n; i++)
     distances[i] = fabs (problem->y[i] - line.slope * problem->x[i] - line.intercept);
-  qsort (distances, problem->n, sizeof *distances, compare_doubles);
+  assay_sort (distances, problem->n);
   for (gsize i = 0; i < problem->h; i++)
     sum += distances[i] * distances[i];
   return sum;

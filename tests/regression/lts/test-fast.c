@@ -1,6 +1,6 @@
-#include <stdlib.h>
 
 #include "base/random.h"
+#include "base/select.h"
 #include "regression/lts/lts.h"
 #include "regression/lts/step.h"
 #include "support/backends.h"
@@ -113,14 +113,6 @@ test_matches_reference (AssayJob *job)
     }
 }
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  const double first = *(const double *) a, second = *(const double *) b;
-
-  return (first > second) - (first < second);
-}
-
 /* The residuals of the h nearest rows make up the objective, and are orthogonal to every column. */
 static void
 assert_fits_own_rows (const RegressionProblem *problem, const RegressionFit *fit)
@@ -137,7 +129,7 @@ assert_fits_own_rows (const RegressionProblem *problem, const RegressionFit *fit
         residuals[i] -= fit->slopes[j] * problem->x[j * n + i];
       distances[i] = fabs (residuals[i]);
     }
-  qsort (distances, n, sizeof *distances, compare_doubles);
+  assay_sort (distances, n);
   for (gsize i = 0; i < problem->h; i++)
     objective += distances[i] * distances[i];
   g_assert_cmpfloat_with_epsilon (fit->objective, objective, 1e-10 * objective + 1e-20);
