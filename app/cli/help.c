@@ -83,6 +83,7 @@ get_placeholder (const AssayOption *option)
     [ASSAY_OPTION_NUMBER] = "X",  [ASSAY_OPTION_NUMBERS] = "X[,X...]",
     [ASSAY_OPTION_RANGE] = "A:B", [ASSAY_OPTION_CHOICE] = "WORD",
     [ASSAY_OPTION_TEXT] = "TEXT", [ASSAY_OPTION_COLUMNS] = "COL[,COL...]",
+    [ASSAY_OPTION_FILE] = "FILE",
   };
 
   return option->type == ASSAY_OPTION_COLUMNS && option->max_items == 1

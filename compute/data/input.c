@@ -1,6 +1,7 @@
 #include "data/input-private.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
 
 #include "data/digest.h"
 #include "data/formats/formats.h"
@@ -16,6 +17,7 @@ struct AssayInput
   AssayTextFacts text;
   AssayDigest *digest;
   double load_seconds;
+  struct stat status; /* Of the file, just before it was read. */
 };
 
 static AssayInput *
@@ -103,6 +105,9 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, Ass
   if (!assay_read_options_init (&options, self->settings, error))
     return NULL;
 
+  if (open_file != NULL || stat (path, &self->status) != 0)
+    self->status = (struct stat){ 0 };
+
   g_autoptr (AssayFile) file =
       open_file != NULL ? assay_file_ref (open_file) : assay_file_open (path, job, error);
 
@@ -176,6 +181,18 @@ const AssaySettings *
 assay_input_get_settings (const AssayInput *self)
 {
   return self->settings;
+}
+
+gboolean
+assay_input_is_current (const AssayInput *self)
+{
+  const struct stat *then = &self->status;
+  struct stat now;
+
+  return S_ISREG (then->st_mode) && stat (self->path, &now) == 0 && now.st_dev == then->st_dev
+         && now.st_ino == then->st_ino && now.st_size == then->st_size
+         && now.st_mtim.tv_sec == then->st_mtim.tv_sec
+         && now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
 }
 
 const char *

@@ -5,7 +5,6 @@
 #include "engine/job.h"
 #include "engine/option.h"
 
-typedef struct AssayInput AssayInput;
 typedef struct AssayResult AssayResult;
 
 /* The options of reading (--delimiter, --missing, ...), which every analysis takes. */
@@ -28,6 +27,9 @@ const AssayTable *assay_input_get_table (const AssayInput *self);
 
 /* The reading options that were given. */
 const AssaySettings *assay_input_get_settings (const AssayInput *self);
+
+/* Whether its path still leads to the file that was read, unchanged. */
+gboolean assay_input_is_current (const AssayInput *self);
 
 /* Of the file's bytes. Hashing has its own thread; this waits for it. NULL with no file, or if the
  * file changed before it was hashed. */

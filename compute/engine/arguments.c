@@ -21,6 +21,7 @@ typedef union
   AssayNumbers numbers;
   AssayColumns columns;
   AssayRange range;
+  AssayFileArgument file;
 } AnyField;
 
 /* One value on its way into its field. */
@@ -194,6 +195,23 @@ parse_columns (const Parse *parse, AssayColumns *field, GError **error)
 }
 
 static gboolean
+parse_file (const Parse *parse, AssayFileArgument *field, GError **error)
+{
+  if (*parse->text == '\0')
+    return refuse (parse, parse->option->choices ? NULL : _ ("the name of a file"), error);
+
+  field->keyword = find_choice (parse->option, parse->text);
+  if (field->keyword < 0)
+    {
+      char *path = g_strdup (parse->text);
+
+      g_ptr_array_add (parse->owned, path);
+      field->path = path;
+    }
+  return TRUE;
+}
+
+static gboolean
 parse_value (const Parse *parse, gpointer field, GError **error)
 {
   switch (parse->option->type)
@@ -224,6 +242,8 @@ parse_value (const Parse *parse, gpointer field, GError **error)
       return TRUE;
     case ASSAY_OPTION_COLUMNS:
       return parse_columns (parse, field, error);
+    case ASSAY_OPTION_FILE:
+      return parse_file (parse, field, error);
     }
   g_return_val_if_reached (FALSE);
 }
@@ -278,6 +298,8 @@ leave_unset (const Parse *parse, gpointer field, GError **error)
     *(double *) field = NAN;
   else if (option->type == ASSAY_OPTION_CHOICE)
     *(int *) field = -1;
+  else if (option->type == ASSAY_OPTION_FILE)
+    ((AssayFileArgument *) field)->keyword = -1;
   return TRUE;
 }
 
@@ -307,7 +329,7 @@ assay_arguments_new (const AssayOption *options, gsize struct_size, const AssayS
                             n_tables > 0 ? tables[MIN (option->input, n_tables - 1)] : NULL,
                             self->owned };
       const AssayOption *rival = assay_option_find_rival (option, options, settings);
-      gpointer field = (char *) self->fields + option->offset;
+      gpointer field = assay_arguments_get_field (self, option);
 
       if (parse.text != NULL && rival != NULL)
         {
@@ -335,6 +357,12 @@ gconstpointer
 assay_arguments_get (const AssayArguments *self)
 {
   return self->fields;
+}
+
+gpointer
+assay_arguments_get_field (AssayArguments *self, const AssayOption *option)
+{
+  return (char *) self->fields + option->offset;
 }
 
 const AssayOption *

@@ -20,6 +20,7 @@ typedef struct
   char *path;
   GPtrArray *inputs;
   AssaySettings *settings;
+  AssayResult *earlier;
   AssayProgress *progress;
 } Arguments;
 
@@ -100,6 +101,7 @@ arguments_free (gpointer data)
   g_free (self->path);
   g_ptr_array_unref (self->inputs);
   assay_settings_free (self->settings);
+  g_clear_pointer (&self->earlier, assay_result_unref);
   assay_progress_unref (self->progress);
   g_free (self);
 }
@@ -220,6 +222,8 @@ assay_run_async (const AssayRequest *request, AssayProgress *progress, GAsyncRea
 
   for (guint i = 0; i < request->n_inputs; i++)
     g_ptr_array_add (arguments->inputs, assay_input_ref (request->inputs[i]));
+  if (request->earlier != NULL)
+    arguments->earlier = assay_result_ref (request->earlier);
   arguments->request = *request;
   arguments->request.inputs = (const AssayInput *const *) arguments->inputs->pdata;
   arguments->request.settings = arguments->settings;

@@ -113,6 +113,12 @@ make_range_parameter (const AssayRange *range)
 }
 
 static cJSON *
+make_file_parameter (const AssayOption *option, const AssayFileArgument *file)
+{
+  return make_text (file->keyword >= 0 ? option->choices[file->keyword].name : file->path);
+}
+
+static cJSON *
 make_parameter (const AssayOption *option, gconstpointer field)
 {
   switch (option->type)
@@ -135,6 +141,8 @@ make_parameter (const AssayOption *option, gconstpointer field)
                                                   : NULL);
     case ASSAY_OPTION_TEXT:
       return make_text (*(const char *const *) field);
+    case ASSAY_OPTION_FILE:
+      return make_file_parameter (option, field);
     case ASSAY_OPTION_NUMBERS:
     case ASSAY_OPTION_COLUMNS:
       return make_list_parameter (option, field);

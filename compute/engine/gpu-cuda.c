@@ -6,11 +6,7 @@
 
 #include "base/error.h"
 #include "engine/gpu.h"
-#include "engine/round.h"
 #include "engine/timing.h"
-
-/* Small enough to stay in the processor's cache between the copy and the transfer. */
-#define STAGE_BYTES ((gsize) 1 << 20)
 
 /* The kernels are built for nothing older than compute capability 7.5. */
 #define OLDEST_ARCHITECTURE 75
@@ -129,7 +125,7 @@ lane_new (int gpu, GError **error)
       assay_lane_enter (self, error)
       && assay_gpu_check (cudaStreamCreateWithFlags (&self->stream, cudaStreamNonBlocking), error);
   for (int i = 0; i < 2 && ok; i++)
-    ok = assay_gpu_check (cudaMallocHost ((void **) &self->stages[i], STAGE_BYTES), error)
+    ok = assay_gpu_check (cudaMallocHost ((void **) &self->stages[i], ASSAY_STAGE_BYTES), error)
          && assay_gpu_check (cudaEventCreateWithFlags (&self->events[i], cudaEventDisableTiming),
                              error);
   if (!ok)
@@ -260,41 +256,40 @@ start_transfer (AssayLane *self, gsize stage, gpointer to, gconstpointer from, g
 }
 
 gboolean
-assay_lane_upload (AssayLane *self, gpointer device, gconstpointer host, gsize bytes,
-                   GError **error)
+assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk, AssaySpanFunc fill,
+                   gpointer data, GError **error)
 {
-  for (gsize done = 0, stage = 0; done < bytes; done += STAGE_BYTES, stage ^= 1)
+  for (gsize done = 0, stage = 0; done < bytes; done += chunk, stage ^= 1)
     {
-      const gsize chunk = MIN (STAGE_BYTES, bytes - done);
+      const gsize size = MIN (chunk, bytes - done);
 
-      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage]), error))
-        return FALSE;
-      memcpy (self->stages[stage], (const char *) host + done, chunk);
-      if (!start_transfer (self, stage, (char *) device + done, self->stages[stage], chunk,
-                           cudaMemcpyHostToDevice, error))
+      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage]), error)
+          || !fill (data, done, size, self->stages[stage], error)
+          || !start_transfer (self, stage, (char *) device + done, self->stages[stage], size,
+                              cudaMemcpyHostToDevice, error))
         return FALSE;
     }
   return assay_lane_wait (self, error);
 }
 
 gboolean
-assay_lane_download (AssayLane *self, gpointer host, gconstpointer device, gsize bytes,
-                     GError **error)
+assay_lane_download (AssayLane *self, gconstpointer device, gsize bytes, gsize chunk,
+                     AssaySpanFunc take, gpointer data, GError **error)
 {
   /* Each turn asks for one chunk and collects the one before it. */
-  for (gsize asked = 0, stage = 0; asked < bytes + STAGE_BYTES; asked += STAGE_BYTES, stage ^= 1)
+  for (gsize asked = 0, stage = 0; asked < bytes + chunk; asked += chunk, stage ^= 1)
     {
       if (asked < bytes
           && !start_transfer (self, stage, self->stages[stage], (const char *) device + asked,
-                              MIN (STAGE_BYTES, bytes - asked), cudaMemcpyDeviceToHost, error))
+                              MIN (chunk, bytes - asked), cudaMemcpyDeviceToHost, error))
         return FALSE;
       if (asked == 0)
         continue;
 
-      const gsize done = asked - STAGE_BYTES;
-      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage ^ 1]), error))
+      const gsize done = asked - chunk;
+      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage ^ 1]), error)
+          || !take (data, done, MIN (chunk, bytes - done), self->stages[stage ^ 1], error))
         return FALSE;
-      memcpy ((char *) host + done, self->stages[stage ^ 1], MIN (STAGE_BYTES, bytes - done));
     }
   return TRUE;
 }

@@ -61,15 +61,15 @@ assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget
 }
 
 gboolean
-assay_lane_upload (AssayLane *self, gpointer device, gconstpointer host, gsize bytes,
-                   GError **error)
+assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk, AssaySpanFunc fill,
+                   gpointer data, GError **error)
 {
   return refuse (error);
 }
 
 gboolean
-assay_lane_download (AssayLane *self, gpointer host, gconstpointer device, gsize bytes,
-                     GError **error)
+assay_lane_download (AssayLane *self, gconstpointer device, gsize bytes, gsize chunk,
+                     AssaySpanFunc take, gpointer data, GError **error)
 {
   return refuse (error);
 }

@@ -3,11 +3,15 @@
 #pragma once
 
 #include "engine/devices.h"
+#include "engine/round.h"
 
 /* Two streams on each GPU, so that one computes while the other copies. */
 #define ASSAY_LANES_PER_GPU 2
 
 #define ASSAY_LANE_MAX_BUFFERS 32
+
+/* Small enough to stay in the processor's cache between the copy and the transfer. */
+#define ASSAY_STAGE_BYTES ((gsize) 4 << 20)
 
 /* A stream with its pinned staging and its device buffers. Lanes outlive jobs, because allocating
  * these is slow. */
@@ -32,10 +36,12 @@ gboolean assay_lane_enter (AssayLane *self, GError **error);
  * asked for with the same size again keeps its place and its content. */
 gboolean assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget,
                              gpointer *buffers, GError **error);
-gboolean assay_lane_upload (AssayLane *self, gpointer device, gconstpointer host, gsize bytes,
-                            GError **error);
-gboolean assay_lane_download (AssayLane *self, gpointer host, gconstpointer device, gsize bytes,
-                              GError **error);
+
+/* Transfers in chunks of at most ASSAY_STAGE_BYTES. */
+gboolean assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk,
+                            AssaySpanFunc fill, gpointer data, GError **error);
+gboolean assay_lane_download (AssayLane *self, gconstpointer device, gsize bytes, gsize chunk,
+                              AssaySpanFunc take, gpointer data, GError **error);
 gboolean assay_lane_wait (AssayLane *self, GError **error);
 gpointer assay_lane_get_stream (AssayLane *self);
 

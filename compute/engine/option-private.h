@@ -9,3 +9,4 @@ const AssayOption *assay_option_find_rival (const AssayOption *option, const Ass
 gboolean assay_option_in_bounds (const AssayOption *option, double value);
 
 const AssayOption *assay_arguments_get_options (const AssayArguments *self);
+gpointer assay_arguments_get_field (AssayArguments *self, const AssayOption *option);

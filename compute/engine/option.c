@@ -84,12 +84,15 @@ assay_option_describe_values (const AssayOption *option)
 {
   g_autofree char *bounds = describe_bounds (option);
   g_autoptr (GString) text = g_string_new (bounds);
+  const gboolean or_file = option->type == ASSAY_OPTION_FILE;
 
   for (const AssayChoice *choice = option->choices; choice && choice->name != NULL; choice++)
     {
       if (text->len > 0)
-        g_string_append (text, choice[1].name != NULL ? ", " : _ (" or "));
+        g_string_append (text, choice[1].name != NULL || or_file ? ", " : _ (" or "));
       g_string_append (text, choice->name);
     }
+  if (or_file && text->len > 0)
+    g_string_append (text, _ (" or a file"));
   return text->len > 0 ? g_strdup (text->str) : NULL;
 }

@@ -7,6 +7,8 @@
 #include "data/table.h"
 #include "engine/settings.h"
 
+typedef struct AssayInput AssayInput;
+
 /* Each type with the C type of its field, and what the field holds when there is no value. */
 typedef enum
 {
@@ -20,6 +22,7 @@ typedef enum
   ASSAY_OPTION_CHOICE,  /* int, an index into `choices`, -1 */
   ASSAY_OPTION_TEXT,    /* const char *, NULL */
   ASSAY_OPTION_COLUMNS, /* AssayColumns, none; of numbers unless `any_type` */
+  ASSAY_OPTION_FILE,    /* AssayFileArgument, none; one of `choices` may stand for the file */
 } AssayOptionType;
 
 #define ASSAY_UNSET G_MININT64
@@ -42,6 +45,23 @@ typedef struct
 {
   gsize first, last;
 } AssayRange;
+
+/* What the file of an option holds. */
+typedef enum
+{
+  ASSAY_FILE_DATA,  /* A table that is read with the same options as the inputs. */
+  ASSAY_FILE_TABLE, /* A table of another kind, which those options are not for. */
+  ASSAY_FILE_IMAGE,
+} AssayFileKind;
+
+/* The engine reads the file before the run, and lists it among the result's inputs. */
+typedef struct
+{
+  const char *path;        /* NULL if no file is named. */
+  const AssayInput *input; /* Likewise. */
+  guint index;             /* Among the result's inputs. */
+  int keyword;             /* The index of the choice that stands for a file, or -1. */
+} AssayFileArgument;
 
 typedef struct
 {
@@ -68,6 +88,7 @@ typedef struct
   guint input;                /* Whose columns these are; the last input if there are fewer. */
   gboolean any_type;          /* Columns of text will do too. */
   gboolean or_only_column;    /* If required and not given, it is the only numeric column. */
+  AssayFileKind file_kind;
 
   /* Options with the same title here exclude each other. If none is given, the one with an
    * `initial` applies. */

@@ -69,6 +69,18 @@ gboolean assay_worker_upload (AssayWorker *self, gpointer device, gconstpointer 
 gboolean assay_worker_download (AssayWorker *self, gpointer host, gconstpointer device, gsize bytes,
                                 GError **error);
 
+/* Likewise, but the bytes are made or used right in the pinned staging, which spares a copy where
+ * they must be gathered, converted or read from a file. `func` is called on several threads at
+ * once, for spans whose ends are multiples of `grain`. That is at most ASSAY_MAX_GRAIN. */
+#define ASSAY_MAX_GRAIN ((gsize) 1 << 20)
+typedef gboolean (*AssaySpanFunc) (gpointer data, gsize offset, gsize bytes, gpointer staging,
+                                   GError **error);
+gboolean assay_worker_upload_with (AssayWorker *self, gpointer device, gsize bytes, gsize grain,
+                                   AssaySpanFunc func, gpointer data, GError **error);
+gboolean assay_worker_download_with (AssayWorker *self, gconstpointer device, gsize bytes,
+                                     gsize grain, AssaySpanFunc func, gpointer data,
+                                     GError **error);
+
 /* The cudaStream_t to launch on. Its device is current. */
 gpointer assay_worker_get_stream (AssayWorker *self);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "engine/job-private.h"
+#include "engine/named-files.h"
 #include "engine/progress-private.h"
 #include "engine/result-private.h"
 
@@ -44,6 +45,7 @@ typedef struct
   AssayDeviceChoice choice;
   AssayPlacement placement;
   AssayCall call;
+  GPtrArray *inputs; /* The request's, then the files that options name. */
   gboolean figures;
   AssayProgress *progress;
 } Run;
@@ -53,6 +55,7 @@ run_clear (Run *self)
 {
   g_clear_pointer (&self->plugin_arguments, assay_arguments_free);
   g_clear_pointer (&self->engine_arguments, assay_arguments_free);
+  g_clear_pointer (&self->inputs, g_ptr_array_unref);
   g_clear_pointer (&self->progress, assay_progress_unref);
 }
 
@@ -233,6 +236,18 @@ add_input_warnings (AssayResult *result, const AssayInput *const *inputs, guint 
       }
 }
 
+static gboolean
+gather_inputs (Run *self, const AssayRequest *request, GError **error)
+{
+  g_autoptr (AssayJob) job = assay_job_new (self->placement.threads, self->progress);
+
+  self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
+  for (guint i = 0; i < request->n_inputs; i++)
+    g_ptr_array_add (self->inputs, assay_input_ref (request->inputs[i]));
+  return assay_read_named_files (self->plugin_arguments, self->inputs, request->earlier, job,
+                                 error);
+}
+
 AssayResult *
 assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
 {
@@ -254,6 +269,9 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
     return NULL;
 
   run.progress = progress != NULL ? assay_progress_ref (progress) : assay_progress_new (NULL);
+  if (!gather_inputs (&run, request, error))
+    return NULL;
+
   if (run.choice == ASSAY_DEVICE_AUTO)
     result = run_on_faster (&run, error);
   else if (run.choice == ASSAY_DEVICE_CPU)
@@ -265,11 +283,13 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
   if (result == NULL)
     return NULL;
 
+  const AssayInput *const *inputs = (const AssayInput *const *) run.inputs->pdata;
+
   result->analysis = request->plugin->name;
   g_ptr_array_add (result->arguments, g_steal_pointer (&run.plugin_arguments));
-  record_inputs (result, request->inputs, request->n_inputs);
+  record_inputs (result, inputs, run.inputs->len);
   g_ptr_array_add (result->arguments, g_steal_pointer (&run.engine_arguments));
-  add_input_warnings (result, request->inputs, request->n_inputs);
+  add_input_warnings (result, inputs, run.inputs->len);
   return result;
 }
 

@@ -11,6 +11,10 @@ typedef struct
   guint n_inputs;
   const AssaySettings *settings; /* The plugin's options and the engine's; may be NULL. */
   gboolean figures;
+
+  /* An earlier result, or NULL. A file that an option names is not read again if that result has it
+   * and it has not changed. */
+  const AssayResult *earlier;
 } AssayRequest;
 
 /* The engine's options, which every analysis takes: device (auto, cpu, gpu, gpu:N[,N] or compare),

@@ -81,36 +81,6 @@ assay_worker_reserve (AssayWorker *self, guint n, const gsize *sizes, gpointer *
                      size);
 }
 
-static void
-switch_phase (AssayWorker *self, AssayPhase from, AssayPhase to)
-{
-  assay_job_leave_phase (self->job, from);
-  assay_job_enter_phase (self->job, to);
-}
-
-gboolean
-assay_worker_upload (AssayWorker *self, gpointer device, gconstpointer host, gsize bytes,
-                     GError **error)
-{
-  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_UPLOAD);
-  const gboolean ok = assay_lane_upload (self->lane, device, host, bytes, error);
-  switch_phase (self, ASSAY_PHASE_UPLOAD, ASSAY_PHASE_COMPUTE);
-  return ok;
-}
-
-gboolean
-assay_worker_download (AssayWorker *self, gpointer host, gconstpointer device, gsize bytes,
-                       GError **error)
-{
-  if (!assay_lane_wait (self->lane, error))
-    return FALSE;
-
-  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_DOWNLOAD);
-  const gboolean ok = assay_lane_download (self->lane, host, device, bytes, error);
-  switch_phase (self, ASSAY_PHASE_DOWNLOAD, ASSAY_PHASE_COMPUTE);
-  return ok;
-}
-
 gpointer
 assay_worker_get_stream (AssayWorker *self)
 {
