@@ -23,6 +23,38 @@ keep_column (AssayFigure *self, const AssayColumn *column)
     g_ptr_array_add (self->columns, assay_column_ref (column));
 }
 
+/* Replaces a layer's text categories by their numbers and names. */
+static void
+number_categories (AssayFigure *self, AssayLayer *layer)
+{
+  const char *name = assay_column_get_name (layer->categories);
+  const gsize rows = assay_column_get_rows (layer->categories);
+  g_autoptr (GHashTable) known = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  double *numbers = g_new (double, rows);
+
+  for (gsize row = 0; row < rows; row++)
+    {
+      char *text = (char *) assay_column_get_text (layer->categories, row);
+
+      if (text != NULL && !g_hash_table_contains (known, text))
+        {
+          g_ptr_array_add (names, text);
+          g_hash_table_insert (known, text, GUINT_TO_POINTER (names->len));
+        }
+      numbers[row] = text != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (known, text)) : 0;
+    }
+
+  g_autoptr (AssayColumn) numbered = assay_column_new_numbers (name, NULL, numbers, rows);
+  g_autoptr (AssayColumn) named =
+      assay_column_new_texts (name, (const char *const *) names->pdata, names->len);
+
+  keep_column (self, numbered);
+  keep_column (self, named);
+  layer->categories = numbered;
+  layer->category_names = named;
+}
+
 AssayFigure *
 assay_figure_new (const char *name, const char *title)
 {
@@ -71,6 +103,7 @@ assay_figure_add_axis (AssayFigure *self, const AssayAxis *axis)
 
   copy.title = keep_text (self, axis->title);
   copy.unit = keep_text (self, axis->unit);
+  keep_column (self, axis->names);
   g_array_append_val (self->axes, copy);
   return self->axes->len - 1;
 }
@@ -99,6 +132,14 @@ assay_figure_add_layer (AssayFigure *self, guint panel, const AssayLayer *layer)
   keep_column (self, layer->y_high);
   keep_column (self, layer->rows);
   keep_column (self, layer->labels);
+  keep_column (self, layer->x_high);
+  keep_column (self, layer->categories);
+  keep_column (self, layer->category_names);
+  keep_column (self, layer->weights);
+  for (int i = 0; i < ASSAY_MAX_LAYER_NOTES; i++)
+    keep_column (self, layer->notes[i]);
+  if (layer->categories != NULL && assay_column_get_type (layer->categories) == ASSAY_COLUMN_TEXT)
+    number_categories (self, &copy);
   if (layer->raster != NULL)
     g_ptr_array_add (self->rasters, assay_raster_ref (layer->raster));
   g_array_append_val (self->layers->pdata[panel], copy);

@@ -20,6 +20,15 @@ typedef struct
   AssayScale scale;
   gboolean whole;  /* Ticks only at whole numbers. */
   double min, max; /* Equal, to fit the data. */
+
+  gboolean reversed; /* Rises to the left, or downwards. */
+  gboolean hidden;   /* Has no ticks, title or grid, and the pointer does not read it out. */
+
+  /* If not 0, values are written modulo this. The data must not wrap: 350 to 370, not to 10. */
+  double period;
+
+  /* If not NULL, its cells name the places 1, 2, 3…, and stand there instead of numbers. */
+  const AssayColumn *names;
 } AssayAxis;
 
 typedef enum
@@ -27,10 +36,12 @@ typedef enum
   ASSAY_LAYER_POINTS,
   ASSAY_LAYER_LINE,       /* In row order, broken at missing values. */
   ASSAY_LAYER_BARS,       /* Centred on x, `bar_width` wide, up to y. */
-  ASSAY_LAYER_ERROR_BARS, /* At x, from y to `y_high`. */
+  ASSAY_LAYER_ERROR_BARS, /* At x, from y to `y_high`. A log axis cuts off what is not positive. */
   ASSAY_LAYER_BAND,       /* Shades from y to `y_high` along a rising x. */
   ASSAY_LAYER_MARK,       /* A dashed line at `position`, named by its label. */
   ASSAY_LAYER_RASTER,
+  ASSAY_LAYER_BOXES,    /* From x to `x_high` across, and from y to `y_high` up. */
+  ASSAY_LAYER_SEGMENTS, /* From (x, y) to (`x_high`, `y_high`), where their labels stand. */
 } AssayLayerKind;
 
 typedef enum
@@ -40,6 +51,12 @@ typedef enum
   ASSAY_SHAPE_SQUARE,
   ASSAY_SHAPE_DIAMOND,
 } AssayShape;
+
+/* Colours beside the palette's. */
+#define ASSAY_COLOUR_INK G_MAXUINT         /* That of the text. */
+#define ASSAY_COLOUR_MUTED (G_MAXUINT - 1) /* A pale grey, for what is only the background. */
+
+#define ASSAY_MAX_LAYER_NOTES 3
 
 typedef struct
 {
@@ -60,6 +77,24 @@ typedef struct
   gboolean horizontal; /* Whether a mark's position is on the y axis. */
   const AssayRaster *raster;
   gboolean outlined; /* A line that must show against dense points or a raster. */
+
+  const AssayColumn *x_high;
+  gboolean open;  /* Points and boxes are drawn in outline. */
+  gboolean large; /* Points that stand out from a crowd, such as centres. */
+  gboolean arrow; /* Segments end in an arrowhead. */
+  gboolean inert; /* The pointer passes over it, as it should over a graticule. */
+
+  /* Gives each row its own colour: category c, from 1, has the palette's colour c - 1, and any
+   * other value is muted. A line breaks where the category changes. The cells of
+   * `category_names` make the legend, with `label` as its heading. A text column needs no names:
+   * the figure numbers its texts in order of appearance. */
+  const AssayColumn *categories, *category_names;
+
+  /* Pales each row, from 1 for its full colour down to 0. */
+  const AssayColumn *weights;
+
+  /* Further columns of any type that the pointer reads out, under their names. */
+  const AssayColumn *notes[ASSAY_MAX_LAYER_NOTES];
 } AssayLayer;
 
 typedef struct

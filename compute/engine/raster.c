@@ -1,5 +1,7 @@
 #include "engine/raster.h"
 
+#include <math.h>
+
 #include "engine/job-private.h"
 
 struct AssayRaster
@@ -19,7 +21,78 @@ assay_raster_new (const AssayRasterInfo *info, const AssayJob *job, AssayRasterF
 
   *self = (AssayRaster){ *info, job->placement, render, data, free_data };
   self->info.label = g_strdup (info->label);
+  if (info->palette == ASSAY_PALETTE_DIVERGING)
+    {
+      self->info.high = MAX (fabs (info->low), fabs (info->high));
+      self->info.low = -self->info.high;
+    }
   return self;
+}
+
+typedef struct
+{
+  gsize columns;
+  float values[];
+} Matrix;
+
+/* The mean of the cells that pixel (x, y) covers, leaving out gaps. */
+static float
+average_cells (const Matrix *matrix, const AssayRegion *region, gsize x, gsize y)
+{
+  const float *corner = matrix->values + region->row * matrix->columns + region->column;
+  double sum = 0, count = 0;
+
+  for (gsize row = y * region->rows / region->height; row < (y + 1) * region->rows / region->height;
+       row++)
+    for (gsize column = x * region->columns / region->width;
+         column < (x + 1) * region->columns / region->width; column++)
+      if (!isnan (corner[row * matrix->columns + column]))
+        {
+          sum += corner[row * matrix->columns + column];
+          count++;
+        }
+  return count > 0 ? (float) (sum / count) : NAN;
+}
+
+static gboolean
+render_matrix (gconstpointer data, const AssayRegion *region, float *values, AssayJob *job,
+               GError **error)
+{
+  for (gsize y = 0; y < region->height; y++)
+    for (gsize x = 0; x < region->width; x++)
+      *values++ = average_cells (data, region, x, y);
+  return TRUE;
+}
+
+AssayRaster *
+assay_raster_new_matrix (const AssayRasterInfo *info, const AssayJob *job, const double *values)
+{
+  const gsize n = info->columns * info->rows;
+  Matrix *matrix = g_malloc (sizeof (Matrix) + n * sizeof (float));
+  AssayRasterInfo fitted = *info;
+  double low = INFINITY, high = -INFINITY;
+
+  matrix->columns = info->columns;
+  for (gsize i = 0; i < n; i++)
+    {
+      matrix->values[i] = (float) values[i];
+      if (isfinite (values[i]))
+        {
+          low = MIN (low, values[i]);
+          high = MAX (high, values[i]);
+        }
+    }
+
+  fitted.blank_gaps = TRUE;
+  if (info->low == info->high)
+    {
+      /* Values that are all alike are shown against 0. */
+      fitted.low = low < high ? low : MIN (low, 0);
+      fitted.high = low < high ? high : MAX (high, 0);
+      if (fitted.low == fitted.high)
+        fitted.high = 1;
+    }
+  return assay_raster_new (&fitted, job, render_matrix, matrix, g_free);
 }
 
 AssayRaster *

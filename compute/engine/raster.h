@@ -1,5 +1,6 @@
 /* A raster: a grid of cells, possibly far too many to store. It is asked for the values of a region
- * at a size in pixels, which is how zooming recomputes detail. */
+ * at a size in pixels, which is how zooming recomputes detail. Cells are equally wide on the page,
+ * so on a log axis their edges rise by a constant factor. */
 #pragma once
 
 #include "engine/job.h"
@@ -10,6 +11,7 @@ typedef enum
 {
   ASSAY_PALETTE_INK,        /* From the background to the foreground; low values are lifted. */
   ASSAY_PALETTE_SEQUENTIAL, /* Perceptually even colours. */
+  ASSAY_PALETTE_DIVERGING,  /* Blue below 0 and red above. The bar is widened to centre on 0. */
 } AssayPalette;
 
 typedef struct
@@ -20,6 +22,7 @@ typedef struct
   const char *label;                 /* Of the values, for the colour bar. */
   double low, high;                  /* The ends of the colour bar. */
   AssayPalette palette;
+  gboolean blank_gaps; /* NaN is left empty, rather than marked as missing. */
 } AssayRasterInfo;
 
 /* Whole cells, counted from the lower left, and the pixels to fit them into. There are never more
@@ -38,6 +41,12 @@ typedef gboolean (*AssayRasterFunc) (gconstpointer data, const AssayRegion *regi
 /* Takes over `data`. Regions are computed on the devices that `job` uses. */
 AssayRaster *assay_raster_new (const AssayRasterInfo *info, const AssayJob *job,
                                AssayRasterFunc render, gpointer data, GDestroyNotify free_data);
+
+/* Copies columns × rows values, row after row from that at `y_min`; NaN is left blank. If `low`
+ * equals `high`, the colour bar spans the values. */
+AssayRaster *assay_raster_new_matrix (const AssayRasterInfo *info, const AssayJob *job,
+                                      const double *values);
+
 AssayRaster *assay_raster_ref (const AssayRaster *self);
 void assay_raster_unref (AssayRaster *self);
 
