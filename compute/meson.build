@@ -11,6 +11,7 @@ subdir('base')
 subdir('data')
 subdir('engine')
 subdir('beat')
+subdir('correlation')
 subdir('recurrence')
 subdir('regression')
 

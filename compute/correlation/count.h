@@ -1,0 +1,53 @@
+/* Exact counts of pairs and triangles. Each unordered pair or triple of different rows counts once.
+ */
+#pragma once
+
+#include "correlation/sky.h"
+#include "engine/plugin.h"
+
+typedef enum
+{
+  CORRELATION_PAIRS,
+  CORRELATION_TRIANGLES,
+} CorrelationShape;
+
+/* One count: what is asked, and then its answer.
+ *
+ *   DD   { PAIRS, data }              DDD  { TRIANGLES, data }
+ *   DR   { PAIRS, data, randoms }     DDR  { TRIANGLES, data, randoms }
+ *   RR   { PAIRS, randoms }           DRR  { TRIANGLES, randoms, data }
+ */
+typedef struct
+{
+  CorrelationShape shape;
+  const CorrelationCatalogue *first;
+  const CorrelationCatalogue *second; /* Gives one corner, and `first` the rest. NULL: all. */
+  const char *stage;                  /* For the progress bar, translated. May be NULL. */
+
+  gsize cells;
+  guint64 *counts; /* [cells] */
+  double *sums;    /* [cells]: of the products of weights. Without weights, the counts again. */
+
+  /* [n_patches][cells], or NULL: the pairs with at least one row in the patch. Leaving the patch
+   * out leaves the totals less these; where no pair is left, take the sum as 0. */
+  guint64 *patch_counts;
+  double *patch_sums;
+} CorrelationCount;
+
+/* Frees the answer. */
+void correlation_count_clear (CorrelationCount *self);
+
+/* Refuses bins past the limits of sky.h, naming the option. It does not look at the edges, so it
+ * can come before they are made. */
+gboolean correlation_check_bins (const CorrelationBins *bins, CorrelationShape shape,
+                                 GError **error);
+
+/* Answers all of a run's counts, under one progress bar. Those that name the same catalogue, by its
+ * address, share the work of sorting it. Clear each count afterwards, also on failure. */
+gboolean correlation_count (AssayJob *job, const CorrelationBins *bins, CorrelationCount *counts,
+                            guint n_counts, GError **error);
+
+/* The cost of one count. `n_second` is 0 without a second catalogue; `share` is roughly the share
+ * of all pairs that are closer than the last edge. */
+AssayCost correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, guint n_bins,
+                                double share, gboolean weighted);

@@ -1,0 +1,6 @@
+compute_sources += files(
+  'answer.c',
+  'count.c',
+  'reference.c',
+  'sky.c',
+)
