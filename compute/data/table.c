@@ -8,6 +8,7 @@
 struct AssayTable
 {
   GPtrArray *columns;
+  GHashTable *by_name; /* The first column of each folded name. */
 };
 
 AssayTable *
@@ -16,6 +17,7 @@ assay_table_new (void)
   AssayTable *self = g_atomic_rc_box_new0 (AssayTable);
 
   self->columns = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_column_unref);
+  self->by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
 
@@ -30,6 +32,7 @@ table_clear (gpointer data)
 {
   AssayTable *self = data;
 
+  g_hash_table_unref (self->by_name);
   g_ptr_array_unref (self->columns);
 }
 
@@ -45,7 +48,11 @@ assay_table_add (AssayTable *self, AssayColumn *column)
   g_return_if_fail (self->columns->len == 0
                     || assay_column_get_rows (column) == assay_table_get_rows (self));
 
+  g_autofree char *key = assay_name_fold (assay_column_get_name (column));
+
   g_ptr_array_add (self->columns, column);
+  if (!g_hash_table_contains (self->by_name, key))
+    g_hash_table_insert (self->by_name, g_steal_pointer (&key), column);
 }
 
 gsize
@@ -71,22 +78,21 @@ assay_table_get_column (const AssayTable *self, guint index)
 const AssayColumn *
 assay_table_find (const AssayTable *self, const char *name, GError **error)
 {
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autofree char *wanted = assay_name_fold (name);
+  const AssayColumn *named = g_hash_table_lookup (self->by_name, wanted);
   guint64 position;
 
-  for (guint i = 0; i < self->columns->len; i++)
-    {
-      const char *header = assay_column_get_name (self->columns->pdata[i]);
-      g_autofree char *key = assay_name_fold (header);
-
-      if (g_str_equal (key, wanted))
-        return self->columns->pdata[i];
-      g_ptr_array_add (names, (char *) header);
-    }
+  if (named != NULL)
+    return named;
   if (self->columns->len > 0
       && g_ascii_string_to_unsigned (wanted, 10, 1, self->columns->len, &position, NULL))
     return self->columns->pdata[position - 1];
+  if (error == NULL)
+    return NULL;
+
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  for (guint i = 0; i < self->columns->len; i++)
+    g_ptr_array_add (names, (char *) assay_column_get_name (self->columns->pdata[i]));
 
   g_autofree char *list = assay_names_join (names);
   g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
