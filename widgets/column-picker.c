@@ -6,9 +6,10 @@
 #include "base/format.h"
 #include "parts.h"
 
-/* A table may have thousands of columns; searching reaches those that are not listed. */
-#define MAX_LISTED 100
+/* A table may have thousands of columns, so rows are made as scrolling nears them. */
+#define ROWS_AT_ONCE 60
 #define MAX_WITHOUT_SEARCH 12
+#define MAX_NAMED 3
 
 struct _AssayColumnPicker
 {
@@ -17,9 +18,12 @@ struct _AssayColumnPicker
   AssayTable *table;
   gboolean several, any_type;
   const char *none;
-  GArray *picked; /* Column indices, as guint. */
+  GArray *picked;  /* Column indices, as guint. */
+  GArray *matches; /* Likewise, of the search. */
+  guint listed;    /* How many of those have rows. */
 
-  GtkWidget *button, *summary, *search, *list, *footnote;
+  GtkWidget *button, *summary, *search, *bulk, *list, *footnote;
+  GtkAdjustment *scroll;
 };
 
 G_DEFINE_FINAL_TYPE (AssayColumnPicker, assay_column_picker, ADW_TYPE_BIN)
@@ -45,17 +49,32 @@ append_as_typed (AssayColumnPicker *self, guint index, GString *text)
     g_string_append_printf (text, "%u", index + 1);
 }
 
+static char *
+summarise (AssayColumnPicker *self)
+{
+  const guint n = self->picked->len;
+
+  if (n == 0)
+    return g_strdup (self->none != NULL ? self->none : _ ("Choose…"));
+  if (n > MAX_NAMED)
+    /* Translators: how many columns are picked, and how many there are. */
+    return g_strdup_printf (_ ("%s of %s"), assay_format_count (n).text,
+                            assay_format_count (assay_table_get_n_columns (self->table)).text);
+
+  GString *names = g_string_new (NULL);
+
+  for (guint i = 0; i < n; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
+                            get_name (self, g_array_index (self->picked, guint, i)));
+  return g_string_free (names, FALSE);
+}
+
 static void
 show_summary (AssayColumnPicker *self)
 {
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autofree char *summary = summarise (self);
 
-  for (guint i = 0; i < self->picked->len; i++)
-    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
-                            get_name (self, g_array_index (self->picked, guint, i)));
-  if (self->picked->len == 0)
-    g_string_assign (names, self->none != NULL ? self->none : _ ("Choose…"));
-  gtk_label_set_text (GTK_LABEL (self->summary), names->str);
+  gtk_label_set_text (GTK_LABEL (self->summary), summary);
 }
 
 static void
@@ -91,16 +110,75 @@ get_position (gpointer widget)
   return GPOINTER_TO_UINT (g_object_get_data (widget, "position"));
 }
 
-static void
-toggled_cb (AssayColumnPicker *self, GtkCheckButton *check)
+static gboolean
+is_picked (AssayColumnPicker *self, guint index)
 {
-  const guint index = get_position (check) - 1;
+  return find_picked (self, index) < self->picked->len;
+}
 
-  if (gtk_check_button_get_active (check))
+static gboolean
+suits (AssayColumnPicker *self, guint index)
+{
+  return self->any_type
+         || assay_column_get_type (assay_table_get_column (self->table, index))
+                != ASSAY_COLUMN_TEXT;
+}
+
+/* FALSE if it was so already. */
+static gboolean
+set_picked (AssayColumnPicker *self, guint index, gboolean picked)
+{
+  if (picked == is_picked (self, index))
+    return FALSE;
+  if (picked)
     g_array_append_val (self->picked, index);
   else
     g_array_remove_index (self->picked, find_picked (self, index));
+  return TRUE;
+}
+
+static void
+toggled_cb (AssayColumnPicker *self, GtkCheckButton *check)
+{
+  if (set_picked (self, get_position (check) - 1, gtk_check_button_get_active (check)))
+    announce (self);
+}
+
+static void
+show_ticks (AssayColumnPicker *self)
+{
+  for (GtkWidget *row = gtk_widget_get_first_child (self->list); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    if (get_position (row) > 0)
+      gtk_check_button_set_active (
+          GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_widget_get_first_child (row))),
+          is_picked (self, get_position (row) - 1));
+}
+
+static void
+pick_matches (AssayColumnPicker *self, gboolean picked)
+{
+  for (guint i = 0; i < self->matches->len; i++)
+    {
+      const guint index = g_array_index (self->matches, guint, i);
+
+      if (!picked || suits (self, index))
+        set_picked (self, index, picked);
+    }
+  show_ticks (self);
   announce (self);
+}
+
+static void
+all_clicked_cb (AssayColumnPicker *self)
+{
+  pick_matches (self, TRUE);
+}
+
+static void
+none_clicked_cb (AssayColumnPicker *self)
+{
+  pick_matches (self, FALSE);
 }
 
 static void
@@ -108,10 +186,19 @@ row_activated_cb (AssayColumnPicker *self, GtkListBoxRow *row)
 {
   const guint index = get_position (row) - 1;
 
-  g_array_set_size (self->picked, 0);
-  if (get_position (row) > 0)
-    g_array_append_val (self->picked, index);
-  gtk_menu_button_popdown (GTK_MENU_BUTTON (self->button));
+  /* A click beside a check box must not throw a long choice away. */
+  if (self->several && self->picked->len > 1 && get_position (row) > 0)
+    {
+      set_picked (self, index, !is_picked (self, index));
+      show_ticks (self);
+    }
+  else
+    {
+      g_array_set_size (self->picked, 0);
+      if (get_position (row) > 0)
+        g_array_append_val (self->picked, index);
+      gtk_menu_button_popdown (GTK_MENU_BUTTON (self->button));
+    }
   announce (self);
 }
 
@@ -120,15 +207,15 @@ column_line_new (AssayColumnPicker *self, guint index)
 {
   const AssayColumn *column = assay_table_get_column (self->table, index);
   const AssayColumnType type = assay_column_get_type (column);
-  const gboolean picked = find_picked (self, index) < self->picked->len;
+  const gboolean picked = is_picked (self, index);
   const char *kind = type == ASSAY_COLUMN_TEXT   ? _ ("text")
                      : type == ASSAY_COLUMN_TIME ? _ ("time")
                                                  : assay_column_get_unit (column);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   /* One that will not do can still be picked, since its refusal says why it was read as text. */
-  const gboolean suits = self->any_type || type != ASSAY_COLUMN_TEXT;
-  GtkWidget *name = assay_line_new (get_name (self, index), suits ? NULL : "dim-label");
+  GtkWidget *name =
+      assay_line_new (get_name (self, index), suits (self, index) ? NULL : "dim-label");
 
   if (self->several)
     {
@@ -158,31 +245,55 @@ append_row (AssayColumnPicker *self, GtkWidget *child, guint position)
 }
 
 static void
+list_more (AssayColumnPicker *self)
+{
+  const guint end = MIN (self->listed + ROWS_AT_ONCE, self->matches->len);
+
+  for (; self->listed < end; self->listed++)
+    {
+      const guint index = g_array_index (self->matches, guint, self->listed);
+
+      append_row (self, column_line_new (self, index), index + 1);
+    }
+}
+
+static void
+scrolled_cb (AssayColumnPicker *self)
+{
+  const double value = gtk_adjustment_get_value (self->scroll);
+
+  if (value > 0
+      && value + 2 * gtk_adjustment_get_page_size (self->scroll)
+             >= gtk_adjustment_get_upper (self->scroll))
+    list_more (self);
+}
+
+static void
 fill_list (AssayColumnPicker *self)
 {
   g_autofree char *wanted =
       g_utf8_casefold (gtk_editable_get_text (GTK_EDITABLE (self->search)), -1);
-  g_autofree char *footnote = NULL;
-  guint matches = 0;
 
+  g_array_set_size (self->matches, 0);
+  self->listed = 0;
   assay_container_clear (self->list);
+  gtk_adjustment_set_value (self->scroll, 0);
   if (self->none != NULL && *wanted == '\0')
     append_row (self, assay_line_new (self->none, NULL), 0);
   for (guint i = 0; i < assay_table_get_n_columns (self->table); i++)
     {
       g_autofree char *name = g_utf8_casefold (get_name (self, i), -1);
 
-      if (strstr (name, wanted) != NULL && ++matches <= MAX_LISTED)
-        append_row (self, column_line_new (self, i), i + 1);
+      if (strstr (name, wanted) != NULL)
+        g_array_append_val (self->matches, i);
     }
+  list_more (self);
 
-  if (matches > MAX_LISTED)
-    footnote = g_strdup_printf (_ ("Search to reach all %s"), assay_format_count (matches).text);
-  else if (matches == 0)
-    footnote = g_strdup (_ ("No column matches"));
-  else if (self->several)
-    footnote = g_strdup (_ ("Tick boxes to use several"));
-  assay_label_show (self->footnote, footnote);
+  const guint n = self->matches->len;
+  g_autofree char *count = g_strdup_printf (
+      g_dngettext (NULL, "%s column matches", "%s columns match", n), assay_format_count (n).text);
+
+  assay_label_show (self->footnote, *wanted != '\0' ? count : NULL);
 }
 
 static void
@@ -210,6 +321,7 @@ assay_column_picker_finalize (GObject *object)
 
   assay_table_unref (self->table);
   g_array_unref (self->picked);
+  g_array_unref (self->matches);
   G_OBJECT_CLASS (assay_column_picker_parent_class)->finalize (object);
 }
 
@@ -226,9 +338,14 @@ assay_column_picker_class_init (AssayColumnPickerClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayColumnPicker, button);
   gtk_widget_class_bind_template_child (widget_class, AssayColumnPicker, summary);
   gtk_widget_class_bind_template_child (widget_class, AssayColumnPicker, search);
+  gtk_widget_class_bind_template_child (widget_class, AssayColumnPicker, bulk);
+  gtk_widget_class_bind_template_child (widget_class, AssayColumnPicker, scroll);
   gtk_widget_class_bind_template_child (widget_class, AssayColumnPicker, list);
   gtk_widget_class_bind_template_child (widget_class, AssayColumnPicker, footnote);
   gtk_widget_class_bind_template_callback (widget_class, fill_list);
+  gtk_widget_class_bind_template_callback (widget_class, scrolled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, all_clicked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, none_clicked_cb);
   gtk_widget_class_bind_template_callback (widget_class, search_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
 }
@@ -237,6 +354,7 @@ static void
 assay_column_picker_init (AssayColumnPicker *self)
 {
   self->picked = g_array_new (FALSE, FALSE, sizeof (guint));
+  self->matches = g_array_new (FALSE, FALSE, sizeof (guint));
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->button), opening_cb, self, NULL);
 
@@ -245,26 +363,44 @@ assay_column_picker_init (AssayColumnPicker *self)
                          GTK_ALIGN_FILL);
 }
 
+/* By the engine's parser, so that what is ticked is what a run takes. */
+static void
+pick_as_typed (AssayColumnPicker *self, const char *text)
+{
+  const AssayOption options[] = {
+    { "columns", .type = ASSAY_OPTION_COLUMNS, .initial = text, .any_type = TRUE },
+    { NULL },
+  };
+  g_autoptr (AssayArguments) arguments = assay_arguments_new (
+      options, sizeof (AssayColumns), NULL, (const AssayTable *[]){ self->table }, 1, NULL);
+
+  if (arguments == NULL)
+    return;
+
+  const AssayColumns *columns = assay_arguments_get (arguments);
+
+  for (gsize k = 0; k < columns->n; k++)
+    for (guint i = 0; i < assay_table_get_n_columns (self->table); i++)
+      if (assay_table_get_column (self->table, i) == columns->items[k])
+        {
+          set_picked (self, i, TRUE);
+          break;
+        }
+}
+
 GtkWidget *
 assay_column_picker_new (const AssayTable *table, const AssayOption *option, const char *none,
                          const char *text)
 {
   AssayColumnPicker *self = g_object_new (ASSAY_TYPE_COLUMN_PICKER, NULL);
-  g_auto (GStrv) names = g_strsplit (text != NULL ? text : "", ",", -1);
   const guint n_columns = assay_table_get_n_columns (table);
 
   self->table = assay_table_ref (table);
   self->several = option->max_items != 1;
   self->any_type = option->any_type;
   self->none = none;
-  for (char **name = names; *name != NULL; name++)
-    {
-      const AssayColumn *column = assay_table_find (table, *name, NULL);
-
-      for (guint i = 0; i < n_columns; i++)
-        if (assay_table_get_column (table, i) == column)
-          g_array_append_val (self->picked, i);
-    }
+  pick_as_typed (self, text);
+  gtk_widget_set_visible (self->bulk, option->max_items == 0 || option->max_items > MAX_NAMED);
   gtk_widget_set_visible (self->search, n_columns > MAX_WITHOUT_SEARCH);
   show_summary (self);
   return GTK_WIDGET (self);

@@ -1,5 +1,6 @@
 /* Picks one or several columns of a table. A click on a name picks that column alone; where several
- * are allowed, check boxes add more, in the order they are ticked.
+ * are allowed, check boxes add more, in the order they are ticked, and once several are picked a
+ * click on a name does as its box. All and None act on the columns that match the search.
  *
  * Signal: "edited" (const char *text), with the columns as they would be typed; "" for none. */
 #pragma once

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "column-picker.h"
+#include "file-picker.h"
 #include "option-entry.h"
 #include "option-words.h"
 #include "parts.h"
@@ -99,6 +100,14 @@ make_picker (AssayOptionRow *self, const AssayTable *table, const char *text)
   return self->control;
 }
 
+static GtkWidget *
+make_file_picker (AssayOptionRow *self, const char *text)
+{
+  self->control = assay_file_picker_new (self->option, self->plugin, get_unset_label (self), text);
+  g_signal_connect_swapped (self->control, "edited", G_CALLBACK (announce), self);
+  return self->control;
+}
+
 static void
 typed_cb (AssayOptionRow *self)
 {
@@ -134,6 +143,8 @@ make_control (AssayOptionRow *self, const AssayTable *table, const char *text)
     return make_chooser (self, text);
   if (self->option->type == ASSAY_OPTION_COLUMNS && table != NULL)
     return make_picker (self, table, text);
+  if (self->option->type == ASSAY_OPTION_FILE)
+    return make_file_picker (self, text);
   return make_entry (self, text);
 }
 

@@ -20,8 +20,9 @@ assay_option_explain (const AssayOption *option, const AssayPlugin *plugin)
   const char *help = option->help != NULL ? assay_option_translate (plugin, option->help) : "";
 
   /* A chooser lists its own values. */
-  g_autofree char *values =
-      option->type != ASSAY_OPTION_CHOICE ? assay_option_describe_values (option) : NULL;
+  g_autofree char *values = option->type != ASSAY_OPTION_CHOICE && option->type != ASSAY_OPTION_FILE
+                                ? assay_option_describe_values (option)
+                                : NULL;
 
   if (values == NULL)
     return g_strdup (help);

@@ -2,10 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/format.h"
 #include "engine/registry.h"
 #include "parts.h"
 #include "remarks.h"
 #include "table-view.h"
+
+#define MAX_NAMED 5
 
 struct _AssayOffers
 {
@@ -17,6 +20,20 @@ struct _AssayOffers
 
 G_DEFINE_FINAL_TYPE (AssayOffers, assay_offers, ADW_TYPE_BIN)
 
+/* A guess may list thousands. */
+static char *
+shorten_columns (const char *columns)
+{
+  g_auto (GStrv) names = g_strsplit (columns, ",", -1);
+  const guint n = g_strv_length (names);
+
+  if (n <= MAX_NAMED)
+    return g_strjoinv (", ", names);
+  /* Translators: the names of the first two columns, and how many follow. */
+  return g_strdup_printf (_ ("%s, %s and %s more"), names[0], names[1],
+                          assay_format_count (n - 2).text);
+}
+
 static void
 show_offer (AssayOffers *self, const AssayOffer *offer)
 {
@@ -27,10 +44,14 @@ show_offer (AssayOffers *self, const AssayOffer *offer)
     {
       const char *columns = assay_settings_get (offer->settings, option->name);
 
-      if (option->type == ASSAY_OPTION_COLUMNS && columns != NULL)
-        /* Translators: the label of an option and its value, on a line of their own. */
-        g_string_append_printf (subtitle, _ ("\n%s: %s"),
-                                assay_plugin_translate (plugin, option->label), columns);
+      if (option->type != ASSAY_OPTION_COLUMNS || columns == NULL)
+        continue;
+
+      g_autofree char *names = shorten_columns (columns);
+
+      /* Translators: the label of an option and its value, on a line of their own. */
+      g_string_append_printf (subtitle, _ ("\n%s: %s"),
+                              assay_plugin_translate (plugin, option->label), names);
     }
   for (GtkWidget *row = gtk_widget_get_first_child (self->list); row != NULL;
        row = gtk_widget_get_next_sibling (row))

@@ -148,6 +148,22 @@ gui_press (gpointer widget, const char *accelerator)
   g_error ("Nothing took the key %s", accelerator);
 }
 
+gpointer
+gui_find_controller (gpointer widget, GType type)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      /* The widget keeps it alive. */
+      if (G_OBJECT_TYPE (controller) == type)
+        return controller;
+    }
+  g_error ("There is no %s", g_type_name (type));
+}
+
 static void
 remove_tree (const char *path)
 {
@@ -315,6 +331,20 @@ gui_choose_file (const char *path)
   g_list_store_append (chosen_files, file);
   g_signal_emit_by_name (g_steal_pointer (&shown_chooser), "response", GTK_RESPONSE_ACCEPT);
   g_clear_object (&chosen_files);
+}
+
+void
+gui_drop_file (gpointer widget, const char *path)
+{
+  GtkDropTarget *target = gui_find_controller (widget, GTK_TYPE_DROP_TARGET);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_auto (GValue) value = G_VALUE_INIT;
+  gboolean taken = FALSE;
+
+  g_value_init (&value, GDK_TYPE_FILE_LIST);
+  g_value_set_boxed (&value, &(GSList){ file });
+  g_signal_emit_by_name (target, "drop", &value, 0.0, 0.0, &taken);
+  g_assert_true (taken);
 }
 
 GtkWindow *

@@ -27,6 +27,9 @@ char *gui_read_clipboard (void);
 /* Presses a key that has a shortcut on `widget`. */
 void gui_press (gpointer widget, const char *accelerator);
 
+/* The event controller of this type on `widget`. It must exist. */
+gpointer gui_find_controller (gpointer widget, GType type);
+
 /* A window, and a folder for its files. */
 typedef struct
 {
@@ -63,6 +66,9 @@ void gui_assert_value (Fixture *fixture, const char *name, const char *expected)
 
 /* Answers the open file chooser. */
 void gui_choose_file (const char *path);
+
+/* Drops a file on the drop target of `widget`. */
+void gui_drop_file (gpointer widget, const char *path);
 
 /* The one window that is in front of the main one. */
 GtkWindow *gui_get_dialog (Fixture *fixture);

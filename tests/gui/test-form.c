@@ -17,6 +17,8 @@ static const AssayOption options[] = {
     .max = 1, .open = TRUE, .slider_min = 0.001, .slider_max = 0.1 },
   { "probe", "Probe", "Help.", ASSAY_OPTION_TEXT, .one_of = "Frequency" },
   { "sweep", "Sweep", "Help.", ASSAY_OPTION_NUMBERS, .one_of = "Frequency" },
+  { "mask", "Mask", "Help.", ASSAY_OPTION_FILE, .file_kind = ASSAY_FILE_IMAGE },
+  { "init", "Start", "Help.", ASSAY_OPTION_FILE, .initial = "lms", .choices = methods },
   { "strict", "Strict", "Help.", ASSAY_OPTION_FLAG, .advanced = TRUE },
   { NULL },
 };
@@ -85,6 +87,102 @@ test_columns (Form *fixture, gconstpointer data)
   g_signal_emit_by_name (open_picker (fixture, "y", 2), "activate");
   g_assert_true (gui_shows (gui_find (fixture->form, "y"), "<height>"));
   g_assert_true (gui_shows (fixture->form, "Radius (cm)"));
+}
+
+static void
+fill_wide (Form *fixture, const char *picked)
+{
+  g_autoptr (AssayTable) table = assay_table_new ();
+  g_autoptr (AssaySettings) settings = assay_settings_new ();
+
+  for (guint i = 0; i < 3000; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("gene%04u", i);
+
+      assay_table_add (table, assay_column_new_numbers (name, NULL, g_new0 (double, 2), 2));
+    }
+  assay_settings_set (settings, "x", picked);
+  assay_option_form_fill (fixture->form,
+                          &(AssayFormContent){ options, .settings = settings,
+                                               .tables = (const AssayTable *[]){ table },
+                                               .n_tables = 1 });
+}
+
+static gboolean
+is_ticked (Form *fixture, int row)
+{
+  return gtk_check_button_get_active (gui_find (open_picker (fixture, "x", row), "GtkCheckButton"));
+}
+
+static void
+test_many_columns (Form *fixture, gconstpointer data)
+{
+  fill_wide (fixture, "gene0001,3");
+  g_assert_false (is_ticked (fixture, 0));
+  g_assert_true (is_ticked (fixture, 1) && is_ticked (fixture, 2));
+
+  g_signal_emit_by_name (find_control (fixture, "x", "all"), "clicked");
+  g_assert_true (gui_shows (fixture->form, "3,000 of 3,000"));
+  g_assert_false (gui_is_marked (fixture->form, "x"));
+  g_signal_emit_by_name (open_picker (fixture, "x", 5), "activate");
+  g_assert_true (gui_shows (fixture->form, "2,999 of 3,000"));
+  g_assert_false (is_ticked (fixture, 5));
+
+  GtkAdjustment *scroll =
+      gtk_scrolled_window_get_vadjustment (find_control (fixture, "x", "GtkScrolledWindow"));
+
+  g_assert_null (open_picker (fixture, "x", 100));
+  WAIT_UNTIL (gtk_adjustment_get_upper (scroll) > 1000);
+  gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll));
+  g_assert_nonnull (gtk_list_box_get_row_at_index (find_control (fixture, "x", "list"), 100));
+
+  g_signal_emit_by_name (find_control (fixture, "x", "none"), "clicked");
+  g_assert_null (get (fixture, "x"));
+  gtk_editable_set_text (find_control (fixture, "x", "search"), "E299");
+  g_signal_emit_by_name (find_control (fixture, "x", "all"), "clicked");
+  g_assert_true (g_str_has_prefix (get (fixture, "x"), "gene2990,gene2991,"));
+  g_assert_true (gui_shows (fixture->form, "10 of 3,000"));
+}
+
+static void
+test_file (Form *fixture, gconstpointer data)
+{
+  GtkWidget *picker = find_control (fixture, "mask", "AssayFilePicker");
+
+  g_assert_true (gui_shows (picker, "None"));
+  gtk_widget_activate_action (picker, "file.choose", NULL);
+  gui_choose_file ("/some/where/a_<b>.png");
+  g_assert_cmpstr (get (fixture, "mask"), ==, "/some/where/a_<b>.png");
+  g_assert_true (gui_shows (picker, "a_<b>.png"));
+  g_assert_false (gui_shows (picker, "where"));
+
+  assay_option_form_set_error (fixture->form, "--mask: It is damaged.");
+  g_assert_true (gui_is_marked (fixture->form, "mask"));
+  gui_drop_file (picker, "/other.png");
+  g_assert_cmpstr (get (fixture, "mask"), ==, "/other.png");
+  g_assert_false (gui_is_marked (fixture->form, "mask"));
+
+  g_signal_emit_by_name (gui_find (picker, "clear"), "clicked");
+  g_assert_null (get (fixture, "mask"));
+  g_assert_true (gui_shows (picker, "None"));
+}
+
+static void
+test_file_or_keyword (Form *fixture, gconstpointer data)
+{
+  GtkWidget *picker = find_control (fixture, "init", "AssayFilePicker");
+
+  g_assert_true (gui_shows (picker, "Least Median"));
+  gtk_widget_activate_action (picker, "file.set", "s", "lts");
+  g_assert_cmpstr (get (fixture, "init"), ==, "lts");
+  g_assert_true (gui_shows (picker, "Trimmed"));
+
+  gtk_widget_activate_action (picker, "file.choose", NULL);
+  gui_choose_file ("/data/lts");
+  g_assert_cmpstr (get (fixture, "init"), ==, "/data/lts");
+  g_signal_emit_by_name (gui_find (picker, "clear"), "clicked");
+  g_assert_null (get (fixture, "init"));
+  g_assert_true (gui_shows (picker, "Least Median"));
 }
 
 static void
@@ -187,6 +285,9 @@ main (int argc, char **argv)
 {
   gui_test_init (&argc, &argv);
   g_test_add ("/form/columns", Form, NULL, set_up, test_columns, tear_down);
+  g_test_add ("/form/many-columns", Form, NULL, set_up, test_many_columns, tear_down);
+  g_test_add ("/form/file", Form, NULL, set_up, test_file, tear_down);
+  g_test_add ("/form/file-or-keyword", Form, NULL, set_up, test_file_or_keyword, tear_down);
   g_test_add ("/form/shown-if", Form, NULL, set_up, test_shown_if, tear_down);
   g_test_add ("/form/integer", Form, NULL, set_up, test_integer, tear_down);
   g_test_add ("/form/slider", Form, NULL, set_up, test_slider, tear_down);

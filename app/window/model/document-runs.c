@@ -45,7 +45,7 @@ assay_document_repeat_if_quick (AssayDocument *self)
 
   /* A value that is bad, or half typed, is marked by the form and waits to be mended. */
   if (!assay_order_equal (order, latest) && assay_run_check (order->plugin, order->settings, NULL))
-    assay_runner_submit (self->runner, order, self->quick_seconds);
+    assay_runner_submit (self->runner, order, source->result, self->quick_seconds);
 }
 
 void
@@ -58,7 +58,7 @@ assay_document_run (AssayDocument *self)
 
   assay_document_clear_problem (self);
   if (running == NULL || !assay_order_equal (order, running))
-    assay_runner_submit (self->runner, order, 0);
+    assay_runner_submit (self->runner, order, self->current->result, 0);
   assay_document_changed (self);
 }
 

@@ -18,7 +18,8 @@ struct AssayRunner
   gpointer data;
   Flight *flight;
   AssayOrder *waiting;
-  guint deadline; /* The timeout at which `waiting` supersedes the flight. */
+  AssayResult *earlier; /* Has the named files that `waiting` need not read again. May be NULL. */
+  guint deadline;       /* The timeout at which `waiting` supersedes the flight. */
 };
 
 static void start_waiting (AssayRunner *self);
@@ -27,6 +28,14 @@ static double
 get_age (const Flight *flight)
 {
   return (double) (g_get_monotonic_time () - flight->start_time) / G_USEC_PER_SEC;
+}
+
+static void
+set_earlier (AssayRunner *self, const AssayResult *result)
+{
+  g_autoptr (AssayResult) old = self->earlier;
+
+  self->earlier = result != NULL ? assay_result_ref (result) : NULL;
 }
 
 static void
@@ -42,6 +51,8 @@ landed_cb (GObject *object, GAsyncResult *outcome, gpointer data)
   if (self == NULL)
     return;
   self->flight = NULL;
+  if (self->waiting != NULL && result != NULL)
+    set_earlier (self, result);
   if (self->waiting != NULL)
     start_waiting (self);
   self->ran (self->data, order, result, error);
@@ -63,13 +74,15 @@ static void
 start_waiting (AssayRunner *self)
 {
   AssayOrder *order = g_steal_pointer (&self->waiting);
-  const AssayRequest request = { order->plugin, (const AssayInput *const *) order->inputs,
-                                 order->n_inputs, order->settings, .figures = TRUE };
+  const AssayRequest request = { order->plugin,   (const AssayInput *const *) order->inputs,
+                                 order->n_inputs, order->settings,
+                                 .figures = TRUE, .earlier = self->earlier };
 
   abandon_flight (self);
   self->flight = g_new (Flight, 1);
   *self->flight = (Flight){ self, order, assay_progress_new (NULL), g_get_monotonic_time () };
   assay_run_async (&request, self->flight->progress, landed_cb, self->flight);
+  set_earlier (self, NULL);
 }
 
 static void
@@ -99,12 +112,14 @@ assay_runner_free (AssayRunner *self)
 }
 
 void
-assay_runner_submit (AssayRunner *self, const AssayOrder *order, double patience)
+assay_runner_submit (AssayRunner *self, const AssayOrder *order, const AssayResult *earlier,
+                     double patience)
 {
   const double wait = self->flight != NULL ? patience - get_age (self->flight) : 0;
 
   g_clear_pointer (&self->waiting, assay_order_free);
   self->waiting = assay_order_copy (order);
+  set_earlier (self, earlier);
   if (wait <= 0)
     start_waiting (self);
   else if (self->deadline == 0)
@@ -115,6 +130,7 @@ void
 assay_runner_cancel (AssayRunner *self)
 {
   abandon_flight (self);
+  set_earlier (self, NULL);
   g_clear_pointer (&self->waiting, assay_order_free);
 }
 

@@ -18,8 +18,9 @@ void assay_runner_free (AssayRunner *self);
 
 /* Runs a copy of `order` in place of any that waits. The run in hand is superseded once it is
  * `patience` seconds old; until then it may finish, so that a stream of changes, as from a slider,
- * still yields results. */
-void assay_runner_submit (AssayRunner *self, const AssayOrder *order, double patience);
+ * still yields results. `earlier` is as in AssayRequest. */
+void assay_runner_submit (AssayRunner *self, const AssayOrder *order, const AssayResult *earlier,
+                          double patience);
 
 /* Takes effect at once; the computation winds down unseen. */
 void assay_runner_cancel (AssayRunner *self);
