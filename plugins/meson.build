@@ -9,6 +9,8 @@ plugin_settings = {
   'install_rpath': '$ORIGIN/../..',
 }
 
+subdir('mining')
+
 subdir('beat')
 subdir('recurrence')
 subdir('regression')
