@@ -16,6 +16,7 @@ struct AssayInput
   const char *format;
   AssayTextFacts text;
   AssayDigest *digest;
+  AssayEarlier *earlier;
   double load_seconds;
   struct stat status; /* Of the file, just before it was read. */
 };
@@ -157,6 +158,7 @@ input_clear (gpointer data)
   assay_table_unref (self->table);
   g_ptr_array_unref (self->warnings);
   g_clear_pointer (&self->digest, assay_digest_free);
+  g_clear_pointer (&self->earlier, assay_earlier_free);
 }
 
 void
@@ -223,4 +225,29 @@ const AssayTextFacts *
 assay_input_get_text_facts (const AssayInput *self)
 {
   return &self->text;
+}
+
+AssayInput *
+assay_input_load_earlier (const char *path, AssayJob *job, GError **error)
+{
+  g_autoptr (AssayInput) self = input_new (path, NULL, assay_table_new ());
+
+  if (stat (path, &self->status) != 0)
+    self->status = (struct stat){ 0 };
+
+  g_autoptr (AssayFile) file = assay_file_open (path, job, error);
+
+  if (file == NULL || (self->earlier = assay_earlier_read (file, job, error)) == NULL)
+    {
+      name_the_file (path, error);
+      return NULL;
+    }
+  self->digest = assay_digest_start (file);
+  return g_steal_pointer (&self);
+}
+
+const AssayEarlier *
+assay_input_get_earlier (const AssayInput *self)
+{
+  return self->earlier;
 }

@@ -1,6 +1,7 @@
 /* An input: a file as it was read, with all that the reader guessed. Immutable. */
 #pragma once
 
+#include "data/earlier.h"
 #include "data/table.h"
 #include "engine/job.h"
 #include "engine/option.h"
@@ -36,6 +37,10 @@ gboolean assay_input_is_current (const AssayInput *self);
 const char *assay_input_get_sha256 (const AssayInput *self);
 
 double assay_input_get_load_seconds (const AssayInput *self);
+
+/* Reads a result document. The table of such an input is empty; any other has no `earlier`. */
+AssayInput *assay_input_load_earlier (const char *path, AssayJob *job, GError **error);
+const AssayEarlier *assay_input_get_earlier (const AssayInput *self);
 
 /* What was guessed, skipped or made missing. Ends with NULL. */
 const char *const *assay_input_get_warnings (const AssayInput *self);

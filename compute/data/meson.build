@@ -4,6 +4,7 @@ compute_sources += files(
   'calendar.c',
   'column.c',
   'digest.c',
+  'earlier.c',
   'file.c',
   'groups.c',
   'input.c',

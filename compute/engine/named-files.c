@@ -36,7 +36,12 @@ assay_read_named_files (AssayArguments *arguments, GPtrArray *inputs, const Assa
                                          : defaults;
       AssayInput *input = find_read (earlier, file->path, reading);
 
-      if (input == NULL)
+      if (input != NULL
+          && (assay_input_get_earlier (input) != NULL) != (option->file_kind == ASSAY_FILE_RESULT))
+        g_clear_pointer (&input, assay_input_unref);
+      if (input == NULL && option->file_kind == ASSAY_FILE_RESULT)
+        input = assay_input_load_earlier (file->path, job, error);
+      else if (input == NULL)
         input = assay_input_load (file->path, reading, job, error);
       if (input == NULL)
         {

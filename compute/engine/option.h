@@ -52,6 +52,7 @@ typedef enum
   ASSAY_FILE_DATA,  /* A table that is read with the same options as the inputs. */
   ASSAY_FILE_TABLE, /* A table of another kind, which those options are not for. */
   ASSAY_FILE_IMAGE,
+  ASSAY_FILE_RESULT, /* The result.json of an earlier run; see assay_input_get_earlier(). */
 } AssayFileKind;
 
 /* The engine reads the file before the run, and lists it among the result's inputs. */

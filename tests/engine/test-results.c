@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "base/random.h"
+#include "data/earlier.h"
 #include "engine/document.h"
 #include "engine/result-private.h"
 #include "support/runs.h"
@@ -116,12 +117,58 @@ test_agreement (void)
   assert_contains (in_values, "points");
 }
 
+static AssayEarlier *
+read_back (const char *text, gsize size, GError **error)
+{
+  g_autoptr (AssayJob) job = assay_job_new (1, NULL);
+  g_autoptr (AssayFile) file =
+      assay_file_new_for_bytes ("result.json", g_bytes_new_take (g_strndup (text, size), size));
+
+  return assay_earlier_read (file, job, error);
+}
+
+static void
+test_document_reads_back (void)
+{
+  static const char *const texts[] = { NULL, "a \"b\" \\ é\n", NULL };
+  const double numbers[] = { 0.1 + 0.2, -4.9e-324, NAN };
+  g_autoptr (AssayResult) result = assay_result_new ();
+  g_autoptr (AssayTable) table = assay_table_new ();
+
+  result->analysis = "pca";
+  assay_table_add (table, assay_column_new_texts ("name", texts, 3));
+  assay_table_add (table, assay_column_new_numbers ("x", NULL, g_memdup2 (numbers, 24), 3));
+  assay_result_add_table (result, "cells", "", table);
+  assay_result_add_number (result, "third", "", 1.0 / 3);
+
+  g_autofree char *text = write_json (result);
+  g_autoptr (AssayEarlier) earlier = read_back (text, strlen (text), NULL);
+  const AssayTable *cells = assay_earlier_find_table (earlier, "cells");
+
+  g_assert_cmpstr (assay_earlier_get_analysis (earlier), ==, "pca");
+  g_assert_cmpfloat (assay_earlier_get_number (earlier, "third"), ==, 1.0 / 3);
+  g_assert_cmpmem (assay_column_peek (assay_table_get_column (cells, 1)), 24, numbers, 24);
+  for (gsize row = 0; row < 3; row++)
+    g_assert_cmpstr (assay_column_get_text (assay_table_get_column (cells, 0), row), ==,
+                     texts[row]);
+
+  /* Only the last line's end may be lost. */
+  for (gsize size = 0; size < strlen (text) - 1; size++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (read_back (text, size, &error));
+      assert_contains (error->message, size == 0 ? "not a result" : "cut off");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/results/numbers", test_numbers_read_back);
   g_test_add_func ("/results/document", test_document_is_exact);
+  g_test_add_func ("/results/reads-back", test_document_reads_back);
   g_test_add_func ("/results/parameters", test_parameters_reproduce);
   g_test_add_func ("/results/agreement", test_agreement);
   return g_test_run ();
