@@ -8,6 +8,13 @@
 AssayInput *assay_input_read (AssayFile *file, const AssaySettings *settings, AssayJob *job,
                               GError **error);
 
+/* What a batch remembers of the file `path`: the digest, warnings and loading time of `read`, which
+ * is NULL if it could not be read, but no pixels. */
+AssayInput *assay_input_new_record (const char *path, const AssayInput *read);
+
+/* Of the table, or of all the image's pages. */
+gsize assay_input_get_rows (const AssayInput *self);
+
 /* "text", "xlsx", ..., or NULL with no file. */
 const char *assay_input_get_format (const AssayInput *self);
 const AssayTextFacts *assay_input_get_text_facts (const AssayInput *self);

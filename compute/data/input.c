@@ -12,11 +12,14 @@ struct AssayInput
   char *path;
   AssaySettings *settings;
   AssayTable *table;
+  AssayStack *stack;
+  gsize rows;
   GPtrArray *warnings;
   const char *format;
   AssayTextFacts text;
   AssayDigest *digest;
   AssayEarlier *earlier;
+  char *sha256; /* Of a record, which has no digest. */
   double load_seconds;
   struct stat status; /* Of the file, just before it was read. */
 };
@@ -28,6 +31,7 @@ input_new (const char *path, const AssaySettings *settings, AssayTable *table)
 
   self->path = g_strdup (path);
   self->table = table;
+  self->rows = assay_table_get_rows (table);
   self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->settings = assay_settings_new ();
   for (const AssayOption *option = assay_input_get_options (); option->name != NULL; option++)
@@ -50,9 +54,30 @@ warn_of_idle_options (AssayReading *reading, const AssayFileFormat *format,
     }
 }
 
+static void
+set_stack (AssayInput *self, AssayStack *stack)
+{
+  self->stack = stack;
+  for (guint i = 0; stack != NULL && i < assay_stack_get_n_pages (stack); i++)
+    self->rows += assay_image_get_shape (assay_stack_get_page (stack, i))->height;
+}
+
 static gboolean
-read_table (AssayInput *self, AssayFile *file, const AssayReadOptions *options, AssayJob *job,
-            GError **error)
+finish_table (AssayInput *self, AssayReading *reading, GError **error)
+{
+  self->rows = assay_table_get_rows (self->table);
+  if (self->rows == 0)
+    return assay_fail_no_data (error);
+  if (!assay_warn_of_sentinels (reading, error))
+    return FALSE;
+  assay_reading_warn_of_rest (reading);
+  self->text = reading->text;
+  return TRUE;
+}
+
+static gboolean
+read_content (AssayInput *self, AssayFile *file, const AssayReadOptions *options,
+              gboolean only_image, AssayJob *job, GError **error)
 {
   g_autoptr (AssayFile) content = assay_unpack (file, job, error);
   if (content == NULL)
@@ -61,23 +86,24 @@ read_table (AssayInput *self, AssayFile *file, const AssayReadOptions *options, 
   const AssayFileFormat *format = assay_file_format_recognise (content, options, error);
   if (format == NULL)
     return FALSE;
+  if (only_image && !format->is_image)
+    return assay_fail (error, ASSAY_ERROR_INPUT, "%s",
+                       assay_file_get_size (content) == 0
+                           ? _ ("The file is empty.")
+                           : _ ("This is not an image. PNG, JPEG and TIFF files are read."));
 
   AssayReading reading = { content, options, job, self->table, .warnings = self->warnings };
 
   /* Work is counted in bytes parsed; fetching a byte counts a quarter. */
   assay_job_set_stage (job, _ ("Reading"), 1.25 * (double) assay_file_get_size (content));
   warn_of_idle_options (&reading, format, self->settings);
-  if (!assay_file_format_read (format, &reading, error)
-      || !assay_file_check_unchanged (file, error))
-    return FALSE;
-  if (assay_table_get_rows (self->table) == 0)
-    return assay_fail_no_data (error);
-  if (!assay_warn_of_sentinels (&reading, error))
-    return FALSE;
-  assay_reading_warn_of_rest (&reading);
   self->format = format->name;
-  self->text = reading.text;
-  return TRUE;
+
+  const gboolean ok = assay_file_format_read (format, &reading, error);
+
+  set_stack (self, reading.stack);
+  return ok && assay_file_check_unchanged (file, error)
+         && (format->is_image || finish_table (self, &reading, error));
 }
 
 /* A message may quote bytes of the file, which need not be UTF-8. */
@@ -96,8 +122,8 @@ name_the_file (const char *path, GError **error)
 
 /* Opens `path`, unless `open_file` is given. */
 static AssayInput *
-load (const char *path, AssayFile *open_file, const AssaySettings *settings, AssayJob *job,
-      GError **error)
+load (const char *path, AssayFile *open_file, const AssaySettings *settings, gboolean only_image,
+      AssayJob *job, GError **error)
 {
   const gint64 start = g_get_monotonic_time ();
   g_autoptr (AssayInput) self = input_new (path, settings, assay_table_new ());
@@ -112,7 +138,7 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, Ass
   g_autoptr (AssayFile) file =
       open_file != NULL ? assay_file_ref (open_file) : assay_file_open (path, job, error);
 
-  if (file == NULL || !read_table (self, file, &options, job, error))
+  if (file == NULL || !read_content (self, file, &options, only_image, job, error))
     {
       name_the_file (path, error);
       return NULL;
@@ -127,19 +153,50 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, Ass
 AssayInput *
 assay_input_load (const char *path, const AssaySettings *settings, AssayJob *job, GError **error)
 {
-  return load (path, NULL, settings, job, error);
+  return load (path, NULL, settings, FALSE, job, error);
+}
+
+AssayInput *
+assay_input_load_image (const char *path, AssayJob *job, GError **error)
+{
+  return load (path, NULL, NULL, TRUE, job, error);
 }
 
 AssayInput *
 assay_input_read (AssayFile *file, const AssaySettings *settings, AssayJob *job, GError **error)
 {
-  return load (assay_file_get_name (file), file, settings, job, error);
+  return load (assay_file_get_name (file), file, settings, FALSE, job, error);
 }
 
 AssayInput *
 assay_input_new_for_table (const char *name, const AssayTable *table)
 {
   return input_new (name, NULL, assay_table_ref (table));
+}
+
+AssayInput *
+assay_input_new_for_stack (const char *name, const AssayStack *stack)
+{
+  AssayInput *self = input_new (name, NULL, assay_table_new ());
+
+  set_stack (self, assay_stack_ref (stack));
+  return self;
+}
+
+AssayInput *
+assay_input_new_record (const char *path, const AssayInput *read)
+{
+  AssayInput *self = input_new (path, NULL, assay_table_new ());
+
+  if (read == NULL)
+    return self;
+  self->rows = read->rows;
+  self->format = read->format;
+  self->sha256 = g_strdup (assay_input_get_sha256 (read));
+  self->load_seconds = read->load_seconds;
+  for (guint i = 0; i < read->warnings->len; i++)
+    g_ptr_array_add (self->warnings, g_strdup (read->warnings->pdata[i]));
+  return self;
 }
 
 AssayInput *
@@ -156,6 +213,8 @@ input_clear (gpointer data)
   g_free (self->path);
   assay_settings_free (self->settings);
   assay_table_unref (self->table);
+  g_clear_pointer (&self->stack, assay_stack_unref);
+  g_free (self->sha256);
   g_ptr_array_unref (self->warnings);
   g_clear_pointer (&self->digest, assay_digest_free);
   g_clear_pointer (&self->earlier, assay_earlier_free);
@@ -179,6 +238,18 @@ assay_input_get_table (const AssayInput *self)
   return self->table;
 }
 
+const AssayStack *
+assay_input_get_stack (const AssayInput *self)
+{
+  return self->stack;
+}
+
+gsize
+assay_input_get_rows (const AssayInput *self)
+{
+  return self->rows;
+}
+
 const AssaySettings *
 assay_input_get_settings (const AssayInput *self)
 {
@@ -200,7 +271,7 @@ assay_input_is_current (const AssayInput *self)
 const char *
 assay_input_get_sha256 (const AssayInput *self)
 {
-  return self->digest != NULL ? assay_digest_wait (self->digest) : NULL;
+  return self->digest != NULL ? assay_digest_wait (self->digest) : self->sha256;
 }
 
 double

@@ -1,7 +1,9 @@
-/* An input: a file as it was read, with all that the reader guessed. Immutable. */
+/* An input: a file as it was read, with all that the reader guessed. It holds a table or a stack
+ * of images, as the file's content decides. Immutable. */
 #pragma once
 
 #include "data/earlier.h"
+#include "data/image/image.h"
 #include "data/table.h"
 #include "engine/job.h"
 #include "engine/option.h"
@@ -16,15 +18,25 @@ const AssayOption *assay_input_get_options (void);
 AssayInput *assay_input_load (const char *path, const AssaySettings *settings, AssayJob *job,
                               GError **error);
 
+/* Likewise, but a file that is not an image is refused unread. */
+AssayInput *assay_input_load_image (const char *path, AssayJob *job, GError **error);
+
 /* An input that has no file, such as an example. */
 AssayInput *assay_input_new_for_table (const char *name, const AssayTable *table);
+AssayInput *assay_input_new_for_stack (const char *name, const AssayStack *stack);
 
 AssayInput *assay_input_ref (const AssayInput *self);
 void assay_input_unref (AssayInput *self);
 
 /* The path as it was given, or the name of an input that has no file. */
 const char *assay_input_get_path (const AssayInput *self);
+
+/* Never NULL: that of an image has no columns and no rows. */
 const AssayTable *assay_input_get_table (const AssayInput *self);
+
+/* The pages of an image, of which there is at least one. NULL for a table, and for the files of a
+ * batch, which a result lists without their pixels. */
+const AssayStack *assay_input_get_stack (const AssayInput *self);
 
 /* The reading options that were given. */
 const AssaySettings *assay_input_get_settings (const AssayInput *self);

@@ -43,3 +43,4 @@ meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required: true)
 compute_deps += dependency('nettle', include_type: 'system')
 
 subdir('formats')
+subdir('image')

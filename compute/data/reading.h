@@ -1,11 +1,13 @@
-/* The interface of a file reader: a function that turns `file` into `table`. Its errors leave out
- * the file's name, which the caller puts in front. formats/formats.c lists the readers. */
+/* The interface of a file reader: a function that turns `file` into `table` or `stack`. Its errors
+ * leave out the file's name, which the caller puts in front. formats/formats.c lists the readers.
+ */
 #pragma once
 
 #include <gmodule.h>
 
 #include "base/error.h"
 #include "data/file.h"
+#include "data/image/image.h"
 #include "data/read-options.h"
 #include "data/table.h"
 
@@ -37,6 +39,7 @@ typedef struct
   AssayJob *job;
 
   AssayTable *table;
+  AssayStack *stack; /* Made by a reader of images. */
   AssayTextFacts text;
   GPtrArray *warnings;
   gsize raised[ASSAY_N_TOPICS];

@@ -17,7 +17,8 @@ typedef struct
 typedef struct
 {
   AssayRequest request;
-  char *path;
+  char *path; /* To load, or the folder of a batch. */
+  char **batch;
   GPtrArray *inputs;
   AssaySettings *settings;
   AssayResult *earlier;
@@ -99,6 +100,7 @@ arguments_free (gpointer data)
   Arguments *self = data;
 
   g_free (self->path);
+  g_strfreev (self->batch);
   g_ptr_array_unref (self->inputs);
   assay_settings_free (self->settings);
   g_clear_pointer (&self->earlier, assay_result_unref);
@@ -224,7 +226,11 @@ assay_run_async (const AssayRequest *request, AssayProgress *progress, GAsyncRea
     g_ptr_array_add (arguments->inputs, assay_input_ref (request->inputs[i]));
   if (request->earlier != NULL)
     arguments->earlier = assay_result_ref (request->earlier);
+  arguments->batch = g_strdupv ((char **) request->batch);
+  arguments->path = g_strdup (request->folder);
   arguments->request = *request;
+  arguments->request.batch = (const char *const *) arguments->batch;
+  arguments->request.folder = arguments->path;
   arguments->request.inputs = (const AssayInput *const *) arguments->inputs->pdata;
   arguments->request.settings = arguments->settings;
   run_on_compute_thread (task, run);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "data/input-private.h"
 #include "engine/option-private.h"
 #include "engine/result-private.h"
 
@@ -192,9 +193,9 @@ make_inputs (const AssayResult *self)
 
       cJSON_AddItemToObject (object, "path", make_text (assay_input_get_path (input)));
       cJSON_AddItemToObject (object, "sha256", make_text (assay_input_get_sha256 (input)));
-      cJSON_AddItemToObject (object, "rows",
-                             make_count (assay_table_get_rows (assay_input_get_table (input))));
-      cJSON_AddItemToObject (object, "rows_dropped", make_count (self->rows_dropped[i]));
+      cJSON_AddItemToObject (object, "rows", make_count (assay_input_get_rows (input)));
+      cJSON_AddItemToObject (object, "rows_dropped",
+                             make_count (i < ASSAY_MAX_INPUTS ? self->rows_dropped[i] : 0));
       cJSON_AddItemToArray (list, object);
     }
   return list;

@@ -48,7 +48,8 @@ struct AssayJob
   pthread_cond_t wake_workers, wake_driver;
   gboolean closing;
 
-  double started;
+  double started;   /* Moved on by each pause. */
+  double paused_at; /* Or 0. */
   AssayPhaseClock clocks[ASSAY_N_PHASES];
   AssayTiming timing;
 };

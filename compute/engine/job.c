@@ -139,6 +139,19 @@ assay_job_set_size (AssayJob *self, double size, const char *unit)
 }
 
 void
+assay_job_pause_clock (AssayJob *self)
+{
+  self->paused_at = now ();
+}
+
+void
+assay_job_resume_clock (AssayJob *self)
+{
+  self->started += now () - self->paused_at;
+  self->paused_at = 0;
+}
+
+void
 assay_job_enter_phase (AssayJob *self, AssayPhase phase)
 {
   pthread_mutex_lock (&self->lock);
@@ -151,7 +164,7 @@ void
 assay_job_leave_phase (AssayJob *self, AssayPhase phase)
 {
   pthread_mutex_lock (&self->lock);
-  if (--self->clocks[phase].inside == 0)
+  if (--self->clocks[phase].inside == 0 && self->paused_at == 0)
     self->clocks[phase].seconds += now () - self->clocks[phase].since;
   pthread_mutex_unlock (&self->lock);
 }
@@ -178,7 +191,7 @@ assay_job_get_timing (const AssayJob *self)
   const AssayPlacement *placement = &self->placement;
   AssayTiming timing = self->timing;
 
-  timing.total_seconds = now () - self->started;
+  timing.total_seconds = (self->paused_at != 0 ? self->paused_at : now ()) - self->started;
   timing.threads = placement->threads;
   for (int phase = 0; phase < ASSAY_N_PHASES; phase++)
     timing.phase_seconds[phase] = self->clocks[phase].seconds;

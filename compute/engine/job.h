@@ -33,6 +33,11 @@ void assay_job_advance (AssayJob *self, double work);
 /* The problem's size, for the rate in the timing overlay. `unit` is a translated plural. */
 void assay_job_set_size (AssayJob *self, double size, const char *unit);
 
+/* What is done between these two, which do not nest, is left out of the job's timing: work that is
+ * not the analysis itself, such as reading and scoring. Not for use inside a round. */
+void assay_job_pause_clock (AssayJob *self);
+void assay_job_resume_clock (AssayJob *self);
+
 /* The simplest round: calls `func` for each index below `count` on the CPU threads, in no fixed
  * order, and stops at the first error. `thread` is below assay_job_get_threads(). Together the
  * calls are `work` of the job's progress. */

@@ -5,6 +5,7 @@
 #include <gmodule.h>
 
 #include "base/error.h"
+#include "engine/batch.h"
 #include "engine/job.h"
 #include "engine/option.h"
 #include "engine/result.h"
@@ -19,6 +20,7 @@ typedef struct
   const char *summary;
   const char *const *settings; /* Good ones: name, value, name, value, ..., NULL. */
   AssayTable *(*make) (void);
+  AssayStack *(*make_image) (void); /* In place of `make`, for a plugin that takes images. */
 } AssayExample;
 
 /* Rough times, by which --device auto chooses. */
@@ -34,6 +36,10 @@ typedef struct
   gconstpointer params; /* The plugin's own struct, filled from its options. */
   const AssayTable *const *tables;
   guint n_tables;
+
+  /* A plugin that takes images gets one of these two, and no tables. */
+  const AssayStack *stack;
+  AssayBatch *batch;
 } AssayCall;
 
 typedef struct
@@ -59,6 +65,9 @@ typedef struct
 
   AssayCost (*estimate) (const AssayCall *call);
   gboolean (*run) (const AssayCall *call, AssayJob *job, AssayResult *result, GError **error);
+
+  /* It works on one image, or on a batch of them, and never on tables. */
+  gboolean takes_images;
 } AssayPlugin;
 
 G_MODULE_EXPORT extern const AssayPlugin assay_plugin;

@@ -163,9 +163,24 @@ assay_plugin_translate (const AssayPlugin *plugin, const char *text)
   return g_dgettext (plugin != NULL ? plugin->domain : GETTEXT_PACKAGE, text);
 }
 
+gboolean
+assay_plugin_suggest (const AssayPlugin *plugin, const AssayInput *input, AssaySettings *settings)
+{
+  if (plugin->takes_images || assay_input_get_stack (input) != NULL)
+    return plugin->takes_images && assay_input_get_stack (input) != NULL;
+  return plugin->suggest == NULL || plugin->suggest (assay_input_get_table (input), settings);
+}
+
 AssayInput *
 assay_example_make_input (const AssayExample *example)
 {
+  if (example->make_image != NULL)
+    {
+      g_autoptr (AssayStack) stack = example->make_image ();
+
+      return assay_input_new_for_stack (example->name, stack);
+    }
+
   g_autoptr (AssayTable) table = example->make ();
 
   return assay_input_new_for_table (example->name, table);

@@ -18,5 +18,9 @@ const AssayExample *assay_registry_find_example (const char *name, const AssayPl
 /* Translates text of the plugin's descriptor, options or examples. NULL stays NULL. */
 const char *assay_plugin_translate (const AssayPlugin *plugin, const char *text);
 
+/* Whether the analysis suits an input just opened, table or image. Guesses go into `settings`. */
+gboolean assay_plugin_suggest (const AssayPlugin *plugin, const AssayInput *input,
+                               AssaySettings *settings);
+
 AssayInput *assay_example_make_input (const AssayExample *example);
 AssaySettings *assay_example_make_settings (const AssayExample *example);

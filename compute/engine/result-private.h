@@ -10,7 +10,9 @@ struct AssayResult
   const char *section;
   GArray *values; /* AssayValue */
   GArray *tables; /* AssayNamedTable */
+  GArray *images; /* AssayNamedImage */
   GPtrArray *figures, *notes, *warnings;
+  guint failures;
 
   /* How it came about. */
   const char *analysis;

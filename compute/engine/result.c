@@ -12,6 +12,15 @@ clear_named_table (gpointer data)
   assay_table_unref (((AssayNamedTable *) data)->table);
 }
 
+static void
+clear_named_image (gpointer data)
+{
+  const AssayNamedImage *image = data;
+
+  assay_stack_unref ((AssayStack *) image->stack);
+  assay_stack_unref ((AssayStack *) image->before);
+}
+
 AssayResult *
 assay_result_new (void)
 {
@@ -21,6 +30,8 @@ assay_result_new (void)
   self->values = g_array_new (FALSE, FALSE, sizeof (AssayValue));
   self->tables = g_array_new (FALSE, FALSE, sizeof (AssayNamedTable));
   g_array_set_clear_func (self->tables, clear_named_table);
+  self->images = g_array_new (FALSE, FALSE, sizeof (AssayNamedImage));
+  g_array_set_clear_func (self->images, clear_named_image);
   self->figures = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_figure_unref);
   self->notes = g_ptr_array_new_with_free_func (g_free);
   self->warnings = g_ptr_array_new_with_free_func (g_free);
@@ -49,6 +60,7 @@ clear (gpointer data)
   g_ptr_array_unref (self->warnings);
   g_ptr_array_unref (self->notes);
   g_ptr_array_unref (self->figures);
+  g_array_unref (self->images);
   g_array_unref (self->tables);
   g_array_unref (self->values);
   g_string_chunk_free (self->texts);
@@ -134,6 +146,25 @@ assay_result_add_figure (AssayResult *self, const AssayFigure *figure)
 }
 
 void
+assay_result_add_image (AssayResult *self, const AssayNamedImage *image)
+{
+  AssayNamedImage kept = *image;
+
+  kept.name = keep_text (self, image->name);
+  kept.title = keep_text (self, image->title);
+  kept.stack = assay_stack_ref (image->stack);
+  kept.before = assay_stack_ref (image->before);
+  g_array_append_val (self->images, kept);
+}
+
+void
+assay_result_add_failure (AssayResult *self, const char *message)
+{
+  self->failures++;
+  assay_result_warn (self, "%s", message);
+}
+
+void
 assay_result_set_parameter (AssayResult *self, const char *option, double value)
 {
   assay_settings_set (self->taken, option, assay_format_exact (value).text);
@@ -196,6 +227,18 @@ const AssayTiming *
 assay_result_get_timings (const AssayResult *self, guint *n)
 {
   return get_items (self->timings, n);
+}
+
+const AssayNamedImage *
+assay_result_get_images (const AssayResult *self, guint *n)
+{
+  return get_items (self->images, n);
+}
+
+guint
+assay_result_count_failures (const AssayResult *self)
+{
+  return self->failures;
 }
 
 const AssayFigure *const *

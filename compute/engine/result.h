@@ -1,8 +1,9 @@
-/* A result is plain data: values, tables, figures, and words about them. A plugin fills it; after
- * that it is immutable and crosses threads without locks. A `name` is a key in files and never
- * translated; labels, titles and messages arrive translated. */
+/* A result is plain data: values, tables, figures, images, and words about them. A plugin fills it;
+ * after that it is immutable and crosses threads without locks. A `name` is a key in files and
+ * never translated; labels, titles and messages arrive translated. */
 #pragma once
 
+#include "data/image/image.h"
 #include "data/table.h"
 #include "engine/figure.h"
 #include "engine/timing.h"
@@ -38,6 +39,16 @@ typedef struct
   gboolean per_row; /* It has a row for each row of the input. */
 } AssayNamedTable;
 
+typedef struct
+{
+  const char *name;
+  const char *title;
+  const AssayStack *stack;
+  const AssayStack *before; /* What it is shown against: page for page of the same shape. */
+  AssayImageFormat format;  /* To write it in, with data/image/write.h. */
+  guint white_level;        /* The full scale of its samples if the user gave one, else 0. */
+} AssayNamedImage;
+
 typedef enum
 {
   ASSAY_NOT_COMPARED,
@@ -70,6 +81,12 @@ void assay_result_add_row_table (AssayResult *self, const char *name, const char
 
 void assay_result_add_figure (AssayResult *self, const AssayFigure *figure);
 
+/* Copies `image`, and takes references of its own to the stacks. The first is the main one. */
+void assay_result_add_image (AssayResult *self, const AssayNamedImage *image);
+
+/* One file of a batch failed, and the rest went on. `message` names it, and becomes a warning. */
+void assay_result_add_failure (AssayResult *self, const char *message);
+
 /* Records the value taken for an option whose default depends on the other options: a number, or
  * the index of a choice. */
 void assay_result_set_parameter (AssayResult *self, const char *option, double value);
@@ -85,10 +102,14 @@ void assay_result_warn (AssayResult *self, const char *format, ...) G_GNUC_PRINT
 const AssayValue *assay_result_get_values (const AssayResult *self, guint *n);
 const AssayNamedTable *assay_result_get_tables (const AssayResult *self, guint *n);
 const AssayFigure *const *assay_result_get_figures (const AssayResult *self, guint *n);
+const AssayNamedImage *assay_result_get_images (const AssayResult *self, guint *n);
 const char *const *assay_result_get_notes (const AssayResult *self, guint *n);
 const char *const *assay_result_get_warnings (const AssayResult *self, guint *n);
 const AssayValue *assay_result_find_value (const AssayResult *self, const char *name);
 const AssayTable *assay_result_find_table (const AssayResult *self, const char *name);
+
+/* How many files of a batch failed. */
+guint assay_result_count_failures (const AssayResult *self);
 
 const AssayInput *const *assay_result_get_inputs (const AssayResult *self, guint *n);
 

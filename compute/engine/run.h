@@ -15,6 +15,13 @@ typedef struct
   /* An earlier result, or NULL. A file that an option names is not read again if that result has it
    * and it has not changed. */
   const AssayResult *earlier;
+
+  /* A batch, for a plugin that takes images, in place of `inputs`: any number of files and folders,
+   * ending with NULL. The images are read one by one during the run, and written into `folder`,
+   * which must exist, unless that is NULL. The result has a row for each in its table `images`, but
+   * holds no image; assay_result_count_failures() tells of bad files. */
+  const char *const *batch;
+  const char *folder;
 } AssayRequest;
 
 /* The engine's options, which every analysis takes: device (auto, cpu, gpu, gpu:N[,N] or compare),

@@ -26,7 +26,7 @@ assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPi
       (self->gpu >= 0 ? round->on_gpu : round->on_cpu) (round->data, self, piece, error);
   assay_job_leave_phase (self->job, ASSAY_PHASE_COMPUTE);
 
-  self->pieces++;
+  self->pieces += self->job->paused_at == 0;
   assay_job_advance (self->job, round->work * (double) piece->count / (double) round->units);
   return ok;
 }

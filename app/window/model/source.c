@@ -25,8 +25,7 @@ assay_source_new (const AssayInput *input, const char *title)
   for (guint i = 0; i < self->n_offers; i++)
     {
       AssaySettings *guesses = assay_settings_new ();
-      const gboolean suits = plugins[i]->suggest == NULL
-                             || plugins[i]->suggest (assay_input_get_table (input), guesses);
+      const gboolean suits = assay_plugin_suggest (plugins[i], input, guesses);
 
       self->offers[i] = (AssayOffer){ plugins[i], suits, guesses };
     }

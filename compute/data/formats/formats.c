@@ -23,6 +23,10 @@ static const AssayFileFormat xlsx = { "xlsx", OPTIONS ("sheet", "decimal", "skip
 static const AssayFileFormat fits = { "fits", OPTIONS ("hdu", NULL) };
 static const AssayFileFormat netcdf = { "netcdf", OPTIONS ("variable", NULL) };
 
+#define NO_OPTIONS ((const char *const[]){ NULL })
+
+static const AssayFileFormat png = { "png", NO_OPTIONS, assay_read_png, .is_image = TRUE };
+
 #define MAGIC(bytes) bytes, sizeof (bytes) - 1
 
 #define UNPACK N_ ("Of packed files only gzip is read, one layer deep. Unpack this one first.")
@@ -49,7 +53,7 @@ static const struct
   { MAGIC ("BZh91AY"), NULL, UNPACK },
   { MAGIC ("\3757zXZ"), NULL, UNPACK },
   { MAGIC ("\x28\xb5\x2f\xfd"), NULL, UNPACK },
-  { MAGIC ("\x89PNG"), NULL, PICTURE },
+  { MAGIC ("\x89PNG"), &png },
   { MAGIC ("\xff\xd8\xff"), NULL, PICTURE },
   { MAGIC ("%PDF-"), NULL, PICTURE },
   { MAGIC ("PAR1\x15"), NULL, EXPORT },
@@ -95,12 +99,11 @@ assay_file_format_recognise (const AssayFile *file, const AssayReadOptions *opti
 }
 
 /* The module is never unloaded: streamed columns go on calling into it. */
-static AssayReadFunc
-load_reader (const char *name, GError **error)
+gpointer
+assay_format_load_function (const char *name, const char *symbol, GError **error)
 {
   g_autofree char *folder = assay_find_folder (ASSAY_FOLDER_FORMATS);
   g_autofree char *path = g_strdup_printf ("%s/%s.so", folder, name);
-  g_autofree char *symbol = g_strconcat ("assay_read_", name, NULL);
   Dl_info library;
 
   /* A module takes its symbols from this library, which a host like R loads privately. */
@@ -108,19 +111,22 @@ load_reader (const char *name, GError **error)
     dlopen (library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
 
   void *module = dlopen (path, RTLD_LAZY);
-  AssayReadFunc read = module != NULL ? (AssayReadFunc) dlsym (module, symbol) : NULL;
+  gpointer function = module != NULL ? dlsym (module, symbol) : NULL;
 
-  if (read == NULL)
+  if (function == NULL)
     g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
                  _ ("The reader for %s files cannot be loaded (%s). Install Assay again."), name,
                  dlerror ());
-  return read;
+  return function;
 }
 
 gboolean
 assay_file_format_read (const AssayFileFormat *self, AssayReading *reading, GError **error)
 {
-  const AssayReadFunc read = self->read != NULL ? self->read : load_reader (self->name, error);
+  g_autofree char *symbol = g_strconcat ("assay_read_", self->name, NULL);
+  const AssayReadFunc read =
+      self->read != NULL ? self->read
+                         : (AssayReadFunc) assay_format_load_function (self->name, symbol, error);
 
   return read != NULL && read (reading, error);
 }

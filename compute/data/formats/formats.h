@@ -11,6 +11,7 @@ typedef struct
   /* NULL if the reader is in the module `name`, which is loaded when first needed: such readers
    * stand on dozens of libraries, whose loading takes longer than a small job does. */
   AssayReadFunc read;
+  gboolean is_image;
 } AssayFileFormat;
 
 /* The content of a gzip file, or any other file itself. */
@@ -24,9 +25,13 @@ const AssayFileFormat *assay_file_format_recognise (const AssayFile *file,
 gboolean assay_file_format_read (const AssayFileFormat *self, AssayReading *reading,
                                  GError **error);
 
+/* A function of the module `name`. */
+gpointer assay_format_load_function (const char *name, const char *symbol, GError **error);
+
 gboolean assay_read_text (AssayReading *reading, GError **error);
 gboolean assay_read_json (AssayReading *reading, GError **error);
 gboolean assay_read_npy (AssayReading *reading, GError **error);
+gboolean assay_read_png (AssayReading *reading, GError **error);
 
 /* Each is exported by its module. */
 G_MODULE_EXPORT gboolean assay_read_xlsx (AssayReading *reading, GError **error);
