@@ -103,6 +103,7 @@ assay_figure_add_axis (AssayFigure *self, const AssayAxis *axis)
 
   copy.title = keep_text (self, axis->title);
   copy.unit = keep_text (self, axis->unit);
+  copy.whole |= axis->names != NULL;
   keep_column (self, axis->names);
   g_array_append_val (self->axes, copy);
   return self->axes->len - 1;

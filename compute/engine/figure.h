@@ -86,8 +86,8 @@ typedef struct
 
   /* Gives each row its own colour: category c, from 1, has the palette's colour c - 1, and any
    * other value is muted. A line breaks where the category changes. The cells of
-   * `category_names` make the legend, with `label` as its heading. A text column needs no names:
-   * the figure numbers its texts in order of appearance. */
+   * `category_names` make the legend, under `label`; both are needed for one. A text column needs
+   * no names: the figure numbers its texts in order of appearance. */
   const AssayColumn *categories, *category_names;
 
   /* Pales each row, from 1 for its full colour down to 0. */

@@ -8,6 +8,12 @@
 
 #define N_LEVELS 256
 
+/* The colours of the rows that fell on a pixel, added up. */
+typedef struct
+{
+  double red, green, blue, count;
+} Tint;
+
 /* The picture while it is drawn: each pixel holds a level, which becomes a colour at the end. */
 typedef struct
 {
@@ -15,6 +21,11 @@ typedef struct
   AssayProjection projection; /* Onto the picture's pixels. */
   AssayPicture *picture;
   int thickness;
+
+  const AssayTheme *theme;
+  Tint *tints; /* For each pixel, or NULL if all rows have one colour. */
+  Tint pen;
+  guint category;
 
   /* A line that runs upwards is drawn with x and y exchanged. */
   gboolean transposed;
@@ -24,6 +35,32 @@ typedef struct
   AssayInterval run;
   AssayPoint previous;
 } Canvas;
+
+static inline Tint
+tint_of (const Canvas *self, const AssaySample *sample)
+{
+  const AssayColour own = assay_theme_get_category (self->theme, self->layer, sample->category);
+  const AssayColour back = self->theme->background;
+  const double share = assay_weight_strength (sample->weight);
+
+  return (Tint){ share * (own >> 16) + (1 - share) * (back >> 16),
+                 share * (own >> 8 & 0xff) + (1 - share) * (back >> 8 & 0xff),
+                 share * (own & 0xff) + (1 - share) * (back & 0xff), 1 };
+}
+
+static inline void
+add_tint (Tint *sum, Tint tint)
+{
+  *sum =
+      (Tint){ sum->red + tint.red, sum->green + tint.green, sum->blue + tint.blue, sum->count + 1 };
+}
+
+static AssayColour
+mean_colour (const Tint *sum)
+{
+  return lround (sum->red / sum->count) << 16 | lround (sum->green / sum->count) << 8
+         | lround (sum->blue / sum->count);
+}
 
 static void
 draw_run (Canvas *self)
@@ -46,11 +83,28 @@ draw_run (Canvas *self)
 
       for (int column = MAX (first, 0); column < MIN (first + self->thickness, n_columns); column++)
         {
-          guint32 *pixel = &picture->pixels[row * row_stride + column * column_stride];
+          const gsize pixel = row * row_stride + column * column_stride;
 
-          *pixel = MAX (*pixel, level);
+          picture->pixels[pixel] = MAX (picture->pixels[pixel], level);
+          if (self->tints != NULL)
+            add_tint (&self->tints[pixel], self->pen);
         }
     }
+}
+
+/* Finishes what is drawn in the last row's colour, and takes up this row's. */
+static inline void
+take_pen (Canvas *self, const AssaySample *sample)
+{
+  if (self->tints == NULL)
+    return;
+
+  draw_run (self);
+  self->run = (AssayInterval){ INFINITY, -INFINITY };
+  self->pen = tint_of (self, sample);
+  if (sample->category != self->category)
+    self->previous = (AssayPoint){ NAN, NAN };
+  self->category = sample->category;
 }
 
 static inline void
@@ -94,6 +148,8 @@ draw_line (gpointer data, const AssaySample *samples, gsize n)
 
   for (gsize i = 0; i < n; i++)
     {
+      take_pen (self, &samples[i]);
+
       AssayPoint to = assay_sample_place (&samples[i], &self->projection);
       AssayPoint from = isnan (self->previous.x + self->previous.y) ? to : self->previous;
 
@@ -107,47 +163,66 @@ draw_line (gpointer data, const AssaySample *samples, gsize n)
     }
 }
 
-/* Bars, error bars and bands. */
+static void
+draw_segments (gpointer data, const AssaySample *samples, gsize n)
+{
+  Canvas *self = data;
+
+  for (const AssaySample *sample = samples; sample < samples + n; sample++)
+    {
+      AssayPoint from = assay_sample_place (sample, &self->projection);
+      AssayPoint to = assay_sample_anchor (sample, self->layer, &self->projection);
+
+      take_pen (self, sample);
+      if (assay_rect_clip_segment (self->projection.area, &from, &to))
+        cover_segment (self, from, to);
+    }
+}
+
+/* Bars, error bars, boxes and bands. */
 static void
 draw_uprights (gpointer data, const AssaySample *samples, gsize n)
 {
   Canvas *self = data;
-  const AssayProjection *projection = &self->projection;
-  const gboolean is_bar = self->layer->kind == ASSAY_LAYER_BARS;
-  const double half_width = is_bar ? self->layer->bar_width / 2 : 0;
+  const double width = self->projection.area.width;
 
   for (const AssaySample *sample = samples; sample < samples + n; sample++)
     {
-      const double y = assay_project_y (projection, sample->y);
-      const double end = is_bar ? assay_project_baseline (projection)
-                                : assay_project_y (projection, sample->y_high);
-      const double right = assay_project_x (projection, sample->x + half_width);
-      const double left = self->layer->kind == ASSAY_LAYER_BAND
-                              ? fmin (self->previous.x, right)
-                              : assay_project_x (projection, sample->x - half_width);
+      AssayInterval across, down;
+      const gboolean has_place =
+          assay_sample_span (sample, self->layer, &self->projection, &across, &down);
 
-      self->previous.x = isnan (y + end) ? NAN : right;
-      if (isnan (self->previous.x) || right < 0 || left > projection->area.width)
+      take_pen (self, sample);
+      if (self->layer->kind == ASSAY_LAYER_BAND)
+        across.min = fmin (self->previous.x, across.max);
+      self->previous.x = has_place ? across.max : NAN;
+      if (!has_place || across.max < 0 || across.min > width)
         continue;
-      for (int column = left > 0 ? (int) left : 0; column <= MIN (right, projection->area.width);
+      for (int column = across.min > 0 ? (int) across.min : 0; column <= MIN (across.max, width);
            column++)
-        cover (self, column, y, end);
+        cover (self, column, down.min, down.max);
     }
 }
 
 static void
 count_points (gpointer data, const AssaySample *samples, gsize n)
 {
-  const Canvas *self = data;
+  Canvas *self = data;
   const AssayPicture *picture = self->picture;
 
-  for (gsize i = 0; i < n; i++)
+  for (const AssaySample *sample = samples; sample < samples + n; sample++)
     {
-      const AssayPoint place = assay_sample_place (&samples[i], &self->projection);
+      const AssayPoint place = assay_sample_place (sample, &self->projection);
 
-      if (assay_rect_contains (self->projection.area, place))
-        picture->pixels[(gsize) MIN ((int) place.y, picture->height - 1) * picture->width
-                        + MIN ((int) place.x, picture->width - 1)]++;
+      if (!assay_rect_contains (self->projection.area, place))
+        continue;
+
+      const gsize bin = (gsize) MIN ((int) place.y, picture->height - 1) * picture->width
+                        + MIN ((int) place.x, picture->width - 1);
+
+      picture->pixels[bin]++;
+      if (self->tints != NULL)
+        add_tint (&self->tints[bin], tint_of (self, sample));
     }
 }
 
@@ -167,18 +242,39 @@ counts_to_levels (guint32 *pixels, gsize n)
 }
 
 static guint32
-pixel_of_level (const AssayLayer *layer, const AssayTheme *theme, double level)
+pixel_of_level (const Canvas *self, AssayColour colour, double level)
 {
-  const AssayColour colour = assay_theme_get_series (theme, layer->colour);
+  const AssayLayer *layer = self->layer;
 
   if (layer->kind != ASSAY_LAYER_POINTS)
     return assay_colour_to_pixel (colour,
                                   level * (layer->kind == ASSAY_LAYER_BAND ? ASSAY_BAND_ALPHA : 1));
 
-  /* Crowding first fills the colour in, then deepens it. */
+  /* Crowding first fills the colour in, then deepens it: only a little where the colour itself says
+   * something. */
+  const double deepening = self->tints != NULL || layer->colour == ASSAY_COLOUR_MUTED ? 0.4 : 1.25;
+
   if (level < 0.4)
     return assay_colour_to_pixel (colour, LONE_POINT_ALPHA + (1 - LONE_POINT_ALPHA) * level / 0.4);
-  return assay_colour_to_pixel (assay_colour_mix (colour, theme->text, (level - 0.4) * 1.25), 1);
+  return assay_colour_to_pixel (
+      assay_colour_mix (colour, self->theme->text, (level - 0.4) * deepening), 1);
+}
+
+static void
+levels_to_colours (const Canvas *self, gsize n_pixels)
+{
+  const AssayColour plain = assay_theme_get_series (self->theme, self->layer->colour);
+  guint32 *pixels = self->picture->pixels;
+  guint32 colours[N_LEVELS] = { 0 };
+
+  for (int i = 1; i < N_LEVELS; i++)
+    colours[i] = pixel_of_level (self, plain, i / (N_LEVELS - 1.0));
+  for (gsize i = 0; i < n_pixels; i++)
+    if (self->tints != NULL && pixels[i] > 0)
+      pixels[i] =
+          pixel_of_level (self, mean_colour (&self->tints[i]), pixels[i] / (N_LEVELS - 1.0));
+    else
+      pixels[i] = colours[pixels[i]];
 }
 
 /* Whether the line moves further across than up from row to row, as one that runs upwards does. */
@@ -211,19 +307,24 @@ assay_detail_draw_dense (AssayDetail *self, const AssayLayer *layer, GCancellabl
   const int width = (int) ceil (view->area.width * scale);
   const int height = (int) ceil (view->area.height * scale);
   const gsize n_pixels = (gsize) width * height;
+  g_autofree Tint *tints =
+      layer->categories != NULL || layer->weights != NULL ? g_new0 (Tint, n_pixels) : NULL;
   Canvas canvas = {
     .layer = layer,
-    .projection = *view,
+    /* Pictures are never reversed: painting does that. */
+    .projection = { view->x, view->y, view->log_x, view->log_y, { 0, 0, width, height } },
+    .theme = self->request.theme,
+    .tints = tints,
     .picture = &self->picture,
     .thickness = MAX ((int) scale, 1),
     .run = { INFINITY, -INFINITY },
     .previous = { NAN, NAN },
   };
   AssaySamplesFunc draw = binned ? count_points : draw_uprights;
-  guint32 colours[N_LEVELS] = { 0 };
 
   self->picture = (AssayPicture){ view->x, view->y, width, height, g_new0 (guint32, n_pixels) };
-  canvas.projection.area = (AssayRect){ 0, 0, width, height };
+  if (layer->kind == ASSAY_LAYER_SEGMENTS)
+    draw = draw_segments;
   if (layer->kind == ASSAY_LAYER_LINE)
     {
       draw = draw_line;
@@ -237,9 +338,6 @@ assay_detail_draw_dense (AssayDetail *self, const AssayLayer *layer, GCancellabl
   else
     draw_run (&canvas);
 
-  for (int i = 1; i < N_LEVELS; i++)
-    colours[i] = pixel_of_level (layer, self->request.theme, i / (N_LEVELS - 1.0));
-  for (gsize i = 0; i < n_pixels; i++)
-    self->picture.pixels[i] = colours[self->picture.pixels[i]];
+  levels_to_colours (&canvas, n_pixels);
   return TRUE;
 }

@@ -19,7 +19,7 @@ choose_side (AssayInterval edges, gsize cells, AssayInterval shown, double shown
   const double first = MAX (from, 0);
   const double end = MIN (to, cells);
 
-  if (!(first < end))
+  if (!(from < to && first < end))
     return (Side){ 0 };
 
   const AssayInterval covered = { assay_range_at (edges, first / cells),
@@ -36,7 +36,7 @@ static void
 shade (AssayDetail *self, const AssayRasterInfo *info)
 {
   const AssayTheme *theme = self->request.theme;
-  const guint32 gap = assay_colour_to_pixel (theme->gap, 1);
+  const guint32 gap = info->blank_gaps ? 0 : assay_colour_to_pixel (theme->gap, 1);
   const gsize width = self->region.width, height = self->region.height;
   guint32 shades[N_SHADES];
 
@@ -65,10 +65,14 @@ assay_detail_draw_raster (AssayDetail *self, const AssayRaster *raster, GCancell
 {
   const AssayRasterInfo *info = assay_raster_get_info (raster);
   const AssayProjection *view = &self->request.projection;
-  const Side across = choose_side ((AssayInterval){ info->x_min, info->x_max }, info->columns,
-                                   view->x, view->area.width * self->request.scale);
-  const Side up = choose_side ((AssayInterval){ info->y_min, info->y_max }, info->rows, view->y,
-                               view->area.height * self->request.scale);
+  const AssayInterval x_edges = { assay_measure (info->x_min, view->log_x),
+                                  assay_measure (info->x_max, view->log_x) };
+  const AssayInterval y_edges = { assay_measure (info->y_min, view->log_y),
+                                  assay_measure (info->y_max, view->log_y) };
+  const Side across =
+      choose_side (x_edges, info->columns, view->x, view->area.width * self->request.scale);
+  const Side up =
+      choose_side (y_edges, info->rows, view->y, view->area.height * self->request.scale);
 
   if (across.count == 0 || up.count == 0)
     return TRUE;

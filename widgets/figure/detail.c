@@ -25,9 +25,8 @@ static gboolean
 is_in_view (const Selection *self, const AssaySample *sample, AssayPoint place)
 {
   const AssayRect near = assay_rect_grow (self->projection->area, MARKER_REACH);
-  const double half_width = self->layer->bar_width / 2;
   AssayPoint from = self->previous_place;
-  double left = place.x, right = place.x;
+  AssayInterval across, down;
 
   switch (self->layer->kind)
     {
@@ -35,18 +34,19 @@ is_in_view (const Selection *self, const AssaySample *sample, AssayPoint place)
       return assay_rect_contains (near, place);
     case ASSAY_LAYER_LINE:
       return assay_rect_contains (near, place) || assay_rect_clip_segment (near, &from, &place);
-    case ASSAY_LAYER_BARS:
-      left = assay_project_x (self->projection, sample->x - half_width);
-      right = assay_project_x (self->projection, sample->x + half_width);
-      break;
+    case ASSAY_LAYER_SEGMENTS:
+      from = assay_sample_anchor (sample, self->layer, self->projection);
+      return assay_rect_clip_segment (near, &from, &place);
     case ASSAY_LAYER_BAND:
-      left = fmin (from.x, place.x);
-      right = fmax (from.x, place.x);
+      across = (AssayInterval){ fmin (from.x, place.x), fmax (from.x, place.x) };
       break;
     default:
+      if (!assay_sample_span (sample, self->layer, self->projection, &across, &down)
+          || down.max < near.y || down.min > near.y + near.height)
+        return FALSE;
       break;
     }
-  return isfinite (sample->y) && right >= near.x && !(left > near.x + near.width);
+  return isfinite (sample->y) && across.max >= near.x && !(across.min > near.x + near.width);
 }
 
 static void
@@ -97,12 +97,11 @@ select_samples (gpointer data, const AssaySample *samples, gsize n)
 
   for (const AssaySample *sample = samples; sample < samples + n; sample++)
     {
-      const AssayPoint place = assay_sample_place (sample, self->projection);
-
       if (self->picked != NULL)
-        keep_if_first_there (self, sample, place);
+        keep_if_first_there (self, sample,
+                             assay_sample_anchor (sample, self->layer, self->projection));
       else
-        keep_if_in_view (self, sample, place);
+        keep_if_in_view (self, sample, assay_sample_place (sample, self->projection));
     }
 }
 

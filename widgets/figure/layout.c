@@ -13,6 +13,9 @@
 #define COLOUR_BAR_MAX_HEIGHT 280
 #define MAX_PASSES 6
 
+/* The most of the page that the names on an axis may take. */
+#define NAME_SHARE 0.25
+
 /* A longer square panel would be a sliver; its cells are stretched until zoom makes room. */
 #define MAX_ASPECT 3.0
 
@@ -23,6 +26,7 @@ typedef struct
   const AssayViewport *viewport;
   PangoContext *fonts;
   AssayTracks columns, rows;
+  AssayPoint page; /* Its size. */
   double legend_height;
   gboolean margin_grew;
 } Grid;
@@ -125,8 +129,13 @@ arrange_axis (const Grid *self, AssayAxisLayout *axis, guint index, double lengt
 {
   const AssayAxisView *view = &self->viewport->axes[index];
   const gboolean is_time = self->axes[index].scale == ASSAY_SCALE_TIME;
-  AssayRuler ruler = { &self->axes[index], view->shown, length,
-                       vertical,           self->fonts, axis->meets_strip ? STRIP_CLEARANCE : 0 };
+  AssayRuler ruler = { &self->axes[index],
+                       view->shown,
+                       length,
+                       vertical,
+                       self->fonts,
+                       axis->meets_strip ? STRIP_CLEARANCE : 0,
+                       NAME_SHARE * (vertical ? self->page.x : self->page.y) };
 
   assay_ticks_choose (&axis->ticks, &ruler);
   if (!axis->labelled)
@@ -232,11 +241,15 @@ init_panel (Grid *self, const AssayFigure *figure, guint index)
     .y = self->viewport->axes[panel->y_axis].shown,
     .log_x = self->axes[panel->x_axis].scale == ASSAY_SCALE_LOG,
     .log_y = self->axes[panel->y_axis].scale == ASSAY_SCALE_LOG,
+    .reversed_x = self->axes[panel->x_axis].reversed,
+    .reversed_y = self->axes[panel->y_axis].reversed,
   };
   item->x.caption = assay_axis_dup_caption (&self->axes[panel->x_axis]);
   item->y.caption = assay_axis_dup_caption (&self->axes[panel->y_axis]);
 
-  item->x.labelled = item->y.labelled = item->colour_axis.labelled = TRUE;
+  item->x.labelled = !self->axes[panel->x_axis].hidden;
+  item->y.labelled = !self->axes[panel->y_axis].hidden;
+  item->colour_axis.labelled = TRUE;
   for (const AssayPanel *other = panels; other < panels + n_panels; other++)
     {
       if (other->x_axis == panel->x_axis && other->column == panel->column
@@ -339,6 +352,7 @@ assay_figure_layout_new (const AssayFigure *figure, const AssayViewport *viewpor
     .axes = assay_figure_get_axes (figure, &n_axes),
     .viewport = viewport,
     .fonts = fonts,
+    .page = { width, height },
     .columns = { tracks, n_columns },
     .rows = { tracks + n_columns, n_rows },
   };

@@ -14,7 +14,7 @@
 typedef struct
 {
   AssayTicks ticks;
-  gboolean labelled;    /* Not if a neighbour shows the same axis. */
+  gboolean labelled;    /* Not if it is hidden, or a neighbour shows the same axis. */
   gboolean meets_strip; /* At its maximum. */
   char *caption;
   double caption_offset; /* From the frame to the caption's near side. */
@@ -37,6 +37,7 @@ typedef struct
 {
   const AssayLayer *layer;
   AssayRect area;
+  guint category; /* From 1. Where the layer has categories, 0 is their heading. */
 } AssayLegendEntry;
 
 typedef struct

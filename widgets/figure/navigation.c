@@ -80,11 +80,14 @@ move_view (AssayScene *self, AssayGrip grip, AssayPoint from, AssayPoint to, Ass
 {
   const AssayPanelLayout *item = &self->layout->panels[grip.panel];
   const AssayRect area = item->projection.area;
+  const gboolean leftwards = item->projection.reversed_x, upwards = !item->projection.reversed_y;
   Move moves[] = {
     { &self->viewport->axes[item->panel->x_axis], area.width, grip.x,
-      (from.x - area.x) / area.width, (to.x - area.x) / area.width },
+      assay_orient ((from.x - area.x) / area.width, leftwards),
+      assay_orient ((to.x - area.x) / area.width, leftwards) },
     { &self->viewport->axes[item->panel->y_axis], area.height, grip.y,
-      1 - (from.y - area.y) / area.height, 1 - (to.y - area.y) / area.height },
+      assay_orient ((from.y - area.y) / area.height, upwards),
+      assay_orient ((to.y - area.y) / area.height, upwards) },
   };
 
   moves[0].span = assay_range_span (moves[0].view->shown) / (grip.x ? factor.x : 1);
@@ -112,7 +115,9 @@ is_series (const AssayFigure *figure, guint panel)
 
   for (const AssayLayer *layer = layers; layer < layers + n; layer++)
     {
-      gboolean follows_x = layer->kind != ASSAY_LAYER_POINTS && layer->kind != ASSAY_LAYER_RASTER;
+      gboolean follows_x = layer->kind != ASSAY_LAYER_POINTS && layer->kind != ASSAY_LAYER_RASTER
+                           && layer->kind != ASSAY_LAYER_BOXES
+                           && layer->kind != ASSAY_LAYER_SEGMENTS;
 
       for (const AssayLayer *line = layers; line < layers + n; line++)
         follows_x |= line->kind == ASSAY_LAYER_LINE && line->x == layer->x;

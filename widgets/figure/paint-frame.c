@@ -7,7 +7,7 @@
 /* One side of a rectangle, with an axis on it. */
 typedef struct
 {
-  AssayPoint origin; /* At the axis's minimum. */
+  AssayPoint origin; /* At the left or the bottom. */
   AssayPoint along;  /* Unit vectors. */
   AssayPoint outward;
   double length;
@@ -66,10 +66,11 @@ stroke_hairlines (const AssayPainter *painter, AssayColour colour)
 static void
 trace_minor_ticks (const AssayPainter *painter, Side side, AssayInterval decades)
 {
-  if (side.length / assay_range_span (decades) < NARROWEST_SUBDIVIDED_DECADE)
+  if (side.length / fabs (assay_range_span (decades)) < NARROWEST_SUBDIVIDED_DECADE)
     return;
 
-  for (int decade = (int) floor (decades.min); decade <= decades.max; decade++)
+  for (int decade = (int) floor (MIN (decades.min, decades.max));
+       decade <= MAX (decades.min, decades.max); decade++)
     for (int multiple = 2; multiple < 10; multiple++)
       {
         const double fraction = assay_range_fraction (decades, decade + log10 (multiple));
@@ -159,14 +160,23 @@ assay_paint_grid (const AssayPainter *painter, const AssayPanelLayout *panel)
   stroke_hairlines (painter, painter->theme->grid);
 }
 
+/* The measures at the start and the end of a side. */
+static AssayInterval
+as_drawn (AssayInterval range, gboolean reversed)
+{
+  return reversed ? (AssayInterval){ range.max, range.min } : range;
+}
+
 void
 assay_paint_frame (const AssayPainter *painter, const AssayPanelLayout *panel)
 {
   const AssayRect area = panel->projection.area;
 
   paint_border (painter, area);
-  paint_axis (painter, &panel->x, bottom_of (area), panel->projection.x);
-  paint_axis (painter, &panel->y, left_of (area), panel->projection.y);
+  paint_axis (painter, &panel->x, bottom_of (area),
+              as_drawn (panel->projection.x, panel->projection.reversed_x));
+  paint_axis (painter, &panel->y, left_of (area),
+              as_drawn (panel->projection.y, panel->projection.reversed_y));
   if (panel->raster != NULL)
     paint_colour_bar (painter, panel);
 

@@ -21,5 +21,6 @@ void assay_paint_mark (const AssayPainter *painter, const AssayProjection *proje
 /* Says that a panel has nothing to show. */
 void assay_paint_empty_note (const AssayPainter *painter, AssayRect area);
 
-/* What stands for the layer in a legend. */
-void assay_paint_swatch (const AssayPainter *painter, const AssayLayer *layer, AssayRect area);
+/* What stands for the layer, or for one of its categories, in a legend. */
+void assay_paint_swatch (const AssayPainter *painter, const AssayLayer *layer, guint category,
+                         AssayRect area);

@@ -4,6 +4,7 @@
 #include "figure/paint-layer.h"
 
 #define NOTE_OFFSET 7
+#define LARGE_MARKER_OFFSET 5
 #define MOST_POINT_LABELS 200
 
 /* The place for a note to the right of `place`, or to the left if it would leave the area. */
@@ -18,6 +19,36 @@ place_beside (AssayRect area, AssayPoint place, AssayPoint size)
     size.x,
     size.y,
   };
+}
+
+/* Beyond the end of a segment, and else beside the sample's marker. */
+static AssayRect
+place_label (const AssayProjection *projection, const AssayLayer *layer, const AssaySample *sample,
+             AssayPoint size)
+{
+  const AssayRect area = projection->area;
+  const AssayPoint start = assay_sample_place (sample, projection);
+  const AssayPoint end = assay_sample_anchor (sample, layer, projection);
+  const double length = hypot (end.x - start.x, end.y - start.y);
+
+  if (layer->kind != ASSAY_LAYER_SEGMENTS || !(length > 0))
+    return place_beside (
+        area, (AssayPoint){ end.x + (layer->large ? LARGE_MARKER_OFFSET : 0), end.y }, size);
+
+  const AssayPoint way = { (end.x - start.x) / length, (end.y - start.y) / length };
+  const double reach =
+      MIN ((size.x / 2 + NOTE_OFFSET) / fabs (way.x), (size.y / 2 + 3) / fabs (way.y));
+  const AssayRect wanted = { end.x + reach * way.x - size.x / 2, end.y + reach * way.y - size.y / 2,
+                             size.x, size.y };
+  AssayRect rect = wanted;
+
+  rect.x = MAX (MIN (rect.x, area.x + area.width - size.x - 2), area.x + 2);
+
+  /* Pushed back from the frame, it steps aside rather than lie on its segment. */
+  if (fabs (rect.x - wanted.x) > NOTE_OFFSET)
+    rect.y = way.y > 0 ? end.y + 4 : end.y - size.y - 4;
+  rect.y = MAX (MIN (rect.y, area.y + area.height - size.y - 2), area.y + 2);
+  return rect;
 }
 
 /* On a veil of the background, so that it can be read over data. */
@@ -54,7 +85,7 @@ assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *pr
   for (guint i = 0; i < samples->len && n_tried < MOST_POINT_LABELS; i++)
     {
       const AssaySample *sample = &g_array_index (samples, AssaySample, i);
-      const AssayPoint place = assay_sample_place (sample, projection);
+      const AssayPoint place = assay_sample_anchor (sample, layer, projection);
 
       if (sample->index >= assay_column_get_rows (layer->labels)
           || !assay_rect_contains (projection->area, place))
@@ -67,9 +98,9 @@ assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *pr
 
       const AssayLabel label = { text, .small = TRUE, .max_length = projection->area.width / 2 };
       const AssayRect rect =
-          place_beside (projection->area, place, assay_label_measure (&label, painter->fonts));
-      gboolean has_room =
-          samples->len > MOST_POINT_LABELS || !covers_point (projection, samples, rect);
+          place_label (projection, layer, sample, assay_label_measure (&label, painter->fonts));
+      gboolean has_room = layer->kind != ASSAY_LAYER_POINTS || samples->len > MOST_POINT_LABELS
+                          || !covers_point (projection, samples, rect);
 
       n_tried++;
       for (guint k = 0; k < n_taken && has_room; k++)

@@ -4,13 +4,14 @@
 
 /* For each of `n` pixels across `shown`, the one of `n_source` across `covered` under it, or -1. */
 static int *
-map_pixels (AssayInterval shown, int n, AssayInterval covered, int n_source)
+map_pixels (AssayInterval shown, gboolean reversed, int n, AssayInterval covered, int n_source)
 {
   int *map = g_new (int, n);
 
   for (int i = 0; i < n; i++)
     {
-      const double fraction = assay_range_fraction (covered, assay_range_at (shown, (i + 0.5) / n));
+      const double measure = assay_range_at (shown, assay_orient ((i + 0.5) / n, reversed));
+      const double fraction = assay_range_fraction (covered, measure);
 
       map[i] = fraction >= 0 && fraction < 1 ? (int) (fraction * n_source) : -1;
     }
@@ -27,8 +28,10 @@ resample (cairo_surface_t *image, const AssayProjection *projection, const Assay
   const int height = cairo_image_surface_get_height (image);
   const gsize stride = cairo_image_surface_get_stride (image) / sizeof (guint32);
   guint32 *pixels = (guint32 *) cairo_image_surface_get_data (image);
-  g_autofree int *columns = map_pixels (projection->x, width, picture->x, picture->width);
-  g_autofree int *rows = map_pixels (projection->y, height, picture->y, picture->height);
+  g_autofree int *columns =
+      map_pixels (projection->x, projection->reversed_x, width, picture->x, picture->width);
+  g_autofree int *rows =
+      map_pixels (projection->y, projection->reversed_y, height, picture->y, picture->height);
 
   for (int y = 0; y < height; y++)
     {

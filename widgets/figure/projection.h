@@ -28,6 +28,7 @@ typedef struct
   AssayInterval x, y;
   gboolean log_x, log_y;
   AssayRect area;
+  gboolean reversed_x, reversed_y;
 } AssayProjection;
 
 /* NaN if the value has no place on the axis. */
@@ -74,11 +75,19 @@ assay_range_equal (AssayInterval a, AssayInterval b)
   return a.min == b.min && a.max == b.max;
 }
 
+/* Turns a fraction of a range into one of the side it is drawn along, or back. */
+static inline double
+assay_orient (double fraction, gboolean reversed)
+{
+  return reversed ? 1 - fraction : fraction;
+}
+
 static inline double
 assay_project_x (const AssayProjection *self, double value)
 {
-  return self->area.x
-         + self->area.width * assay_range_fraction (self->x, assay_measure (value, self->log_x));
+  const double fraction = assay_range_fraction (self->x, assay_measure (value, self->log_x));
+
+  return self->area.x + self->area.width * assay_orient (fraction, self->reversed_x);
 }
 
 static inline double
@@ -86,7 +95,7 @@ assay_project_y (const AssayProjection *self, double value)
 {
   const double fraction = assay_range_fraction (self->y, assay_measure (value, self->log_y));
 
-  return self->area.y + self->area.height * (1 - fraction);
+  return self->area.y + self->area.height * assay_orient (fraction, !self->reversed_y);
 }
 
 static inline AssayPoint
@@ -95,21 +104,24 @@ assay_project (const AssayProjection *self, double x, double y)
   return (AssayPoint){ assay_project_x (self, x), assay_project_y (self, y) };
 }
 
-/* Where bars start: at zero, or below the area on a log axis. */
+/* For the low end of a bar or a box. On a log axis, zero and less lie well beyond the area. */
 static inline double
-assay_project_baseline (const AssayProjection *self)
+assay_project_foot (const AssayProjection *self, double y)
 {
-  return self->log_y ? self->area.y + self->area.height + 1 : assay_project_y (self, 0);
+  if (!(self->log_y && y <= 0))
+    return assay_project_y (self, y);
+  return self->reversed_y ? self->area.y - 100 : self->area.y + self->area.height + 100;
 }
 
 /* The measures at a place. */
 static inline AssayPoint
 assay_unproject (const AssayProjection *self, AssayPoint place)
 {
-  return (AssayPoint){
-    assay_range_at (self->x, (place.x - self->area.x) / self->area.width),
-    assay_range_at (self->y, 1 - (place.y - self->area.y) / self->area.height),
-  };
+  const double across = (place.x - self->area.x) / self->area.width;
+  const double down = (place.y - self->area.y) / self->area.height;
+
+  return (AssayPoint){ assay_range_at (self->x, assay_orient (across, self->reversed_x)),
+                       assay_range_at (self->y, assay_orient (down, !self->reversed_y)) };
 }
 
 static inline AssayRect

@@ -8,6 +8,8 @@
 /* In pixels: how near the pointer a sample must be, and the smallest cell that is outlined. */
 #define REACH 24
 #define SMALLEST_TARGET_CELL 8
+#define LARGE_MARKER_REACH 7
+#define BOX_DISTANCE 6
 
 #define SAMPLE_DIGITS 6
 
@@ -30,13 +32,33 @@ add_line (GString *text, const char *name, const char *value)
     g_string_append (text, value);
 }
 
+/* Adds nothing if there is no such cell: a sample may be from the figure before this one. */
+static void
+add_cell_of (GString *text, const char *name, const AssayColumn *column, gsize row)
+{
+  if (column == NULL || row >= assay_column_get_rows (column))
+    return;
+
+  const AssayColumnType type = assay_column_get_type (column);
+  const double number = assay_column_get_number (column, row);
+  g_autofree char *value = NULL;
+
+  if (type == ASSAY_COLUMN_TEXT || type == ASSAY_COLUMN_TIME || isnan (number))
+    value = assay_column_format_cell (column, row);
+  else
+    value = assay_format_number_at (
+        number, number == floor (number) ? 1 : fabs (number) * pow (10, 1 - SAMPLE_DIGITS));
+  if (*value != '\0')
+    add_line (text, name, value);
+}
+
 /* The difference in value that one pixel makes. */
 static double
 find_resolution (const AssayAxis *axis, AssayInterval shown, double length, double value)
 {
   const double step = assay_range_span (shown) / length;
 
-  return axis->scale == ASSAY_SCALE_LOG ? value * step * G_LN10 : step;
+  return axis->scale == ASSAY_SCALE_LOG ? fabs (value) * step * G_LN10 : step;
 }
 
 static char *
@@ -71,23 +93,66 @@ format_sample (const AssayAxis *axis, double value, double resolution)
                                  MIN (resolution, fabs (value) * pow (10, 1 - SAMPLE_DIGITS)));
 }
 
+typedef char *(*FormatFunc) (const AssayAxis *axis, double value, double resolution);
+
+static void
+add_coordinate (GString *text, const AssayAxis *axis, AssayInterval values, double resolution,
+                FormatFunc format)
+{
+  g_autofree char *caption = assay_axis_dup_caption (axis);
+
+  if (axis->hidden)
+    return;
+  if (axis->names != NULL)
+    {
+      add_cell_of (text, caption, axis->names,
+                   (gsize) MAX (round ((values.min + values.max) / 2), 0) - 1);
+      return;
+    }
+
+  g_autofree char *low = format (axis, assay_wrap (values.min, axis->period), resolution);
+  g_autofree char *high = format (axis, assay_wrap (values.max, axis->period), resolution);
+  g_autofree char *range = g_strdup_printf ("%s – %s", low, high);
+
+  add_line (text, caption, values.min != values.max ? range : low);
+}
+
 static void
 add_coordinates (GString *text, const AssayScene *self, const AssayPanelLayout *panel,
-                 const AssaySample *at, char *(*format) (const AssayAxis *, double, double) )
+                 const AssaySample *at, FormatFunc format)
 {
   guint n_axes;
   const AssayAxis *axes = assay_figure_get_axes (self->figure, &n_axes);
   const AssayAxis *x_axis = &axes[panel->panel->x_axis], *y_axis = &axes[panel->panel->y_axis];
   const AssayProjection *view = &panel->projection;
-  const double y_resolution = find_resolution (y_axis, view->y, view->area.height, at->y);
-  g_autofree char *x =
-      format (x_axis, at->x, find_resolution (x_axis, view->x, view->area.width, at->x));
-  g_autofree char *y = format (y_axis, at->y, y_resolution);
-  g_autofree char *y_high = format (y_axis, at->y_high, y_resolution);
-  g_autofree char *y_range = g_strdup_printf ("%s – %s", y, y_high);
 
-  add_line (text, panel->x.caption, x);
-  add_line (text, panel->y.caption, at->y_high != at->y ? y_range : y);
+  add_coordinate (text, x_axis, (AssayInterval){ at->x, at->x_high },
+                  find_resolution (x_axis, view->x, view->area.width, at->x), format);
+  add_coordinate (text, y_axis, (AssayInterval){ at->y, at->y_high },
+                  find_resolution (y_axis, view->y, view->area.height, at->y), format);
+}
+
+/* A bar answers for its whole column and a box for its inside, unless something else is nearer. */
+static double
+find_distance (const AssaySample *sample, const AssayLayer *layer,
+               const AssayProjection *projection, AssayPoint place)
+{
+  const AssayPoint at = assay_sample_anchor (sample, layer, projection);
+  double distance = hypot (at.x - place.x, at.y - place.y);
+  const gboolean is_bar = layer->kind == ASSAY_LAYER_BARS;
+  AssayInterval across, down;
+
+  if ((is_bar || layer->kind == ASSAY_LAYER_BOXES)
+      && assay_sample_span (sample, layer, projection, &across, &down)
+      && place.x >= MIN (across.min, at.x - 2) && place.x <= MAX (across.max, at.x + 2)
+      && (is_bar || (place.y >= down.min - 1 && place.y <= down.max + 1)))
+    return is_bar ? MIN (distance, REACH - 1 / (1 + fabs (at.x - place.x)))
+                  : MIN (distance, BOX_DISTANCE);
+
+  /* A large marker covers the points under it. */
+  if (layer->large && distance < LARGE_MARKER_REACH)
+    distance -= LARGE_MARKER_REACH;
+  return distance;
 }
 
 static void
@@ -100,24 +165,15 @@ find_nearest (Hit *hit, const AssaySceneLayer *item, const AssayProjection *proj
   for (guint i = 0; i < samples->len; i++)
     {
       const AssaySample *sample = &g_array_index (samples, AssaySample, i);
-      const AssayPoint at = assay_sample_place (sample, projection);
-      const double across = fabs (at.x - place.x), up = fabs (at.y - place.y);
-      double distance = sqrt (across * across + up * up);
-
-      /* A bar answers for its whole column, unless something else is nearer. */
-      if (layer->kind == ASSAY_LAYER_BARS)
-        {
-          const double edge = assay_project_x (projection, sample->x + layer->bar_width / 2);
-
-          if (across <= MAX (edge - at.x, 2))
-            distance = MIN (distance, REACH - 1 / (1 + across));
-        }
+      const double distance = find_distance (sample, layer, projection, place);
 
       /* Of a line and the points on it, the one with a name says more. */
       const gboolean is_better =
           distance < hit->distance || (distance == hit->distance && layer->label != NULL);
 
-      if (is_better && assay_rect_contains (projection->area, at))
+      if (is_better
+          && assay_rect_contains (projection->area,
+                                  assay_sample_anchor (sample, layer, projection)))
         *hit = (Hit){ layer, sample, distance };
     }
 }
@@ -126,25 +182,60 @@ static void
 add_identity (GString *text, const Hit *hit)
 {
   const AssayLayer *layer = hit->layer;
-  const gsize index = hit->sample->index;
+  const guint category = hit->sample->category;
 
-  if (layer->label != NULL)
+  if (category > 0 && layer->categories != NULL)
+    {
+      const char *name =
+          layer->label != NULL ? layer->label : assay_column_get_name (layer->categories);
+
+      if (layer->category_names != NULL)
+        add_cell_of (text, name, layer->category_names, category - 1);
+      else
+        add_line (text, name, assay_format_count (category).text);
+    }
+  else if (layer->label != NULL && layer->categories == NULL)
     add_line (text, NULL, layer->label);
 
-  /* The sample may be from the figure before this one. */
-  if (layer->rows != NULL && index < assay_column_get_rows (layer->rows))
-    {
-      g_autofree char *row =
-          assay_format_number_at (assay_column_get_number (layer->rows, index), 1);
+  if (layer->kind == ASSAY_LAYER_SEGMENTS)
+    add_cell_of (text, NULL, layer->labels, hit->sample->index);
+  add_cell_of (text, _ ("Row"), layer->rows, hit->sample->index);
+}
 
-      add_line (text, _ ("Row"), row);
+static void
+add_sample (GString *text, const AssayScene *self, const AssayPanelLayout *panel, const Hit *hit)
+{
+  AssaySample at = *hit->sample;
+
+  if (hit->layer->kind == ASSAY_LAYER_SEGMENTS)
+    {
+      at.x = at.x_high;
+      at.y = at.y_high;
     }
+  add_identity (text, hit);
+  add_coordinates (text, self, panel, &at, format_sample);
+  for (int i = 0; i < ASSAY_MAX_LAYER_NOTES; i++)
+    if (hit->layer->notes[i] != NULL)
+      {
+        const AssayColumn *note = hit->layer->notes[i];
+        g_autofree char *caption = assay_axis_dup_caption (
+            &(AssayAxis){ assay_column_get_name (note), assay_column_get_unit (note) });
+
+        add_cell_of (text, caption, note, at.index);
+      }
+}
+
+static AssayPoint
+project_measures (const AssayProjection *projection, double x, double y)
+{
+  return assay_project (projection, assay_unmeasure (x, projection->log_x),
+                        assay_unmeasure (y, projection->log_y));
 }
 
 /* FALSE if no cell has been drawn at `measures`; else moves them to the cell's centre. */
 static gboolean
 add_cell (GString *text, AssayReadout *readout, const AssaySceneLayer *item,
-          const AssayProjection *projection, AssayPoint *measures)
+          const AssayProjection *projection, gboolean numbered, AssayPoint *measures)
 {
   const AssayRasterInfo *info = assay_raster_get_info (item->layer->raster);
   const AssayPicture *picture = &item->detail->picture;
@@ -166,32 +257,45 @@ add_cell (GString *text, AssayReadout *readout, const AssaySceneLayer *item,
       assay_format_count (info->first_column + region->column + (gsize) column).text,
       assay_format_count (info->first_row + region->row + (gsize) row).text);
 
-  add_line (text, NULL, cell);
+  if (numbered)
+    add_line (text, NULL, cell);
   add_line (text, info->label,
             isnan (value) ? _ ("missing") : assay_format_rounded (value, 3).text);
 
   const AssayPoint from =
-      assay_project (projection, assay_range_at (picture->x, column / region->columns),
-                     assay_range_at (picture->y, (row + 1) / region->rows));
+      project_measures (projection, assay_range_at (picture->x, column / region->columns),
+                        assay_range_at (picture->y, (row + 1) / region->rows));
   const AssayPoint to =
-      assay_project (projection, assay_range_at (picture->x, (column + 1) / region->columns),
-                     assay_range_at (picture->y, row / region->rows));
+      project_measures (projection, assay_range_at (picture->x, (column + 1) / region->columns),
+                        assay_range_at (picture->y, row / region->rows));
 
   *measures = (AssayPoint){ assay_range_at (picture->x, (column + 0.5) / region->columns),
                             assay_range_at (picture->y, (row + 0.5) / region->rows) };
   readout->target = assay_rect_between (from, to, projection->area);
-  readout->has_target = MIN (to.x - from.x, to.y - from.y) >= SMALLEST_TARGET_CELL;
+  readout->has_target = MIN (fabs (to.x - from.x), fabs (to.y - from.y)) >= SMALLEST_TARGET_CELL;
   return TRUE;
 }
 
-/* Whether an axis says something other than the number of the cell. */
-static gboolean
-has_own_coordinates (const AssayScene *self, const AssayPanel *panel)
+/* Says what is at a place where there is no sample. */
+static void
+add_place (GString *text, AssayReadout *readout, const AssayScene *self,
+           const AssayPanelLayout *panel, const AssaySceneLayer *raster, AssayPoint place)
 {
   guint n_axes;
   const AssayAxis *axes = assay_figure_get_axes (self->figure, &n_axes);
+  const AssayAxis *x_axis = &axes[panel->panel->x_axis], *y_axis = &axes[panel->panel->y_axis];
+  const AssayProjection *projection = &panel->projection;
+  const gboolean named = x_axis->names != NULL || y_axis->names != NULL;
+  AssayPoint measures = assay_unproject (projection, place);
+  const gboolean on_cell =
+      raster != NULL && add_cell (text, readout, raster, projection, !named, &measures);
+  const double x = assay_unmeasure (measures.x, projection->log_x);
+  const double y = assay_unmeasure (measures.y, projection->log_y);
 
-  return !axes[panel->x_axis].whole || !axes[panel->y_axis].whole;
+  /* Whole numbers would only repeat those of the cell. */
+  if (!on_cell || named || !x_axis->whole || !y_axis->whole)
+    add_coordinates (text, self, panel, &(AssaySample){ x, y, y, .x_high = x },
+                     on_cell ? format_sample : format_on_axis);
 }
 
 static AssayReadout
@@ -199,7 +303,6 @@ read_panel (const AssayScene *self, guint index, AssayPoint place)
 {
   const AssayPanelLayout *panel = &self->layout->panels[index];
   const AssayProjection *projection = &panel->projection;
-  AssayPoint measures = assay_unproject (projection, place);
   const AssaySceneLayer *raster = NULL;
   Hit hit = { .distance = REACH };
   GString *text = g_string_new (NULL);
@@ -207,7 +310,7 @@ read_panel (const AssayScene *self, guint index, AssayPoint place)
 
   for (const AssaySceneLayer *item = self->layers; item < self->layers + self->n_layers; item++)
     {
-      if (item->panel != index || item->detail == NULL)
+      if (item->panel != index || item->detail == NULL || item->layer->inert)
         continue;
       if (item->layer->kind == ASSAY_LAYER_RASTER)
         raster = item;
@@ -217,24 +320,15 @@ read_panel (const AssayScene *self, guint index, AssayPoint place)
 
   if (hit.sample != NULL)
     {
-      const AssayPoint at = assay_sample_place (hit.sample, projection);
+      const AssayPoint at = assay_sample_anchor (hit.sample, hit.layer, projection);
 
-      add_identity (text, &hit);
-      add_coordinates (text, self, panel, hit.sample, format_sample);
+      add_sample (text, self, panel, &hit);
       readout = (AssayReadout){ .has_target = TRUE, .target = { at.x, at.y, 0, 0 } };
     }
   else
-    {
-      const gboolean on_cell =
-          raster != NULL && add_cell (text, &readout, raster, projection, &measures);
-      const double y = assay_unmeasure (measures.y, projection->log_y);
-      const AssaySample at = { assay_unmeasure (measures.x, projection->log_x), y, y };
+    add_place (text, &readout, self, panel, raster, place);
 
-      if (!on_cell || has_own_coordinates (self, panel->panel))
-        add_coordinates (text, self, panel, &at, on_cell ? format_sample : format_on_axis);
-    }
-
-  readout.text = g_utf8_make_valid (text->str, -1);
+  readout.text = text->len > 0 ? g_utf8_make_valid (text->str, -1) : NULL;
   g_string_free (text, TRUE);
   return readout;
 }

@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  char *text; /* A few lines, or NULL outside the panels. */
+  char *text; /* A few lines, or NULL if there is nothing to say. */
 
   /* What the text is about: a sample's place, with no size, or a cell. */
   gboolean has_target;

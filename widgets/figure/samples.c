@@ -1,6 +1,6 @@
 #include "figure/samples.h"
 
-#define BLOCK_ROWS 1024
+#define BLOCK_ROWS 256
 
 gsize
 assay_layer_count_samples (const AssayLayer *layer)
@@ -11,12 +11,79 @@ assay_layer_count_samples (const AssayLayer *layer)
 }
 
 gboolean
+assay_sample_span (const AssaySample *sample, const AssayLayer *layer,
+                   const AssayProjection *projection, AssayInterval *across, AssayInterval *down)
+{
+  const gboolean is_bar = layer->kind == ASSAY_LAYER_BARS;
+  const double half_width = is_bar ? layer->bar_width / 2 : 0;
+  const AssayPoint from = { assay_project_x (projection, sample->x - half_width),
+                            assay_project_foot (projection,
+                                                is_bar ? 0 : MIN (sample->y, sample->y_high)) };
+  const AssayPoint to = assay_project (projection, sample->x_high + half_width,
+                                       is_bar ? sample->y : MAX (sample->y, sample->y_high));
+
+  *across = (AssayInterval){ MIN (from.x, to.x), MAX (from.x, to.x) };
+  *down = (AssayInterval){ MIN (from.y, to.y), MAX (from.y, to.y) };
+  return !isnan (from.x + from.y + to.x + to.y + sample->y);
+}
+
+AssayPoint
+assay_sample_anchor (const AssaySample *sample, const AssayLayer *layer,
+                     const AssayProjection *projection)
+{
+  const AssayPoint start = assay_sample_place (sample, projection);
+
+  if (layer->kind != ASSAY_LAYER_SEGMENTS && layer->kind != ASSAY_LAYER_BOXES
+      && layer->kind != ASSAY_LAYER_ERROR_BARS)
+    return start;
+
+  const AssayPoint end = assay_project (projection, sample->x_high, sample->y_high);
+
+  if (layer->kind == ASSAY_LAYER_BOXES)
+    return (AssayPoint){ (start.x + end.x) / 2, isnan (start.y) ? end.y : (start.y + end.y) / 2 };
+  return layer->kind == ASSAY_LAYER_SEGMENTS || isnan (start.y) ? end : start;
+}
+
+static gboolean
+read_block (const AssayLayer *layer, gsize first, gsize n, AssaySample *samples, GError **error)
+{
+  enum
+  {
+    X,
+    Y,
+    X_HIGH,
+    Y_HIGH,
+    CATEGORY,
+    WEIGHT,
+    N_PARTS
+  };
+  const AssayColumn *columns[] = { layer->x,      layer->y,          layer->x_high,
+                                   layer->y_high, layer->categories, layer->weights };
+  double parts[N_PARTS][BLOCK_ROWS];
+
+  for (int part = 0; part < N_PARTS; part++)
+    if ((part <= Y || columns[part] != NULL)
+        && !assay_column_read (columns[part], first, n, parts[part], error))
+      return FALSE;
+
+  const double *x_high = parts[columns[X_HIGH] != NULL ? X_HIGH : X];
+  const double *y_high = parts[columns[Y_HIGH] != NULL ? Y_HIGH : Y];
+
+  for (gsize i = 0; i < n; i++)
+    samples[i] = (AssaySample){ parts[X][i], parts[Y][i], y_high[i], first + i, x_high[i], 0, 1 };
+  for (gsize i = 0; columns[CATEGORY] != NULL && i < n; i++)
+    if (parts[CATEGORY][i] >= 1 && parts[CATEGORY][i] <= G_MAXINT)
+      samples[i].category = (guint) parts[CATEGORY][i];
+  for (gsize i = 0; columns[WEIGHT] != NULL && i < n; i++)
+    samples[i].weight = parts[WEIGHT][i] > 0 ? (float) MIN (parts[WEIGHT][i], 1) : 0;
+  return TRUE;
+}
+
+gboolean
 assay_layer_scan (const AssayLayer *layer, AssaySamplesFunc func, gpointer data,
                   GCancellable *cancellable, GError **error)
 {
   const gsize rows = assay_layer_count_samples (layer);
-  double x[BLOCK_ROWS], y[BLOCK_ROWS], y_high[BLOCK_ROWS];
-  const double *upper = layer->y_high != NULL ? y_high : y;
   AssaySample samples[BLOCK_ROWS];
 
   for (gsize first = 0; first < rows; first += BLOCK_ROWS)
@@ -24,13 +91,8 @@ assay_layer_scan (const AssayLayer *layer, AssaySamplesFunc func, gpointer data,
       const gsize n = MIN (BLOCK_ROWS, rows - first);
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error)
-          || !assay_column_read (layer->x, first, n, x, error)
-          || !assay_column_read (layer->y, first, n, y, error)
-          || (layer->y_high != NULL && !assay_column_read (layer->y_high, first, n, y_high, error)))
+          || !read_block (layer, first, n, samples, error))
         return FALSE;
-
-      for (gsize i = 0; i < n; i++)
-        samples[i] = (AssaySample){ x[i], y[i], upper[i], first + i };
       func (data, samples, n);
     }
   return TRUE;

@@ -9,8 +9,11 @@
 typedef struct
 {
   double x, y;
-  double y_high; /* Equal to y in layers that have none. */
-  gsize index;   /* In the layer's columns. */
+  double y_high;  /* Equal to y in layers that have none. */
+  gsize index;    /* In the layer's columns. */
+  double x_high;  /* Equal to x in layers that have none. */
+  guint category; /* From 1, or 0 for none. */
+  float weight;
 } AssaySample;
 
 static inline AssayPoint
@@ -18,6 +21,15 @@ assay_sample_place (const AssaySample *sample, const AssayProjection *projection
 {
   return assay_project (projection, sample->x, sample->y);
 }
+
+/* The one place that stands for a sample, for its label and for the pointer. */
+AssayPoint assay_sample_anchor (const AssaySample *sample, const AssayLayer *layer,
+                                const AssayProjection *projection);
+
+/* What a bar, an error bar or a box covers. FALSE if it has no place. */
+gboolean assay_sample_span (const AssaySample *sample, const AssayLayer *layer,
+                            const AssayProjection *projection, AssayInterval *across,
+                            AssayInterval *down);
 
 typedef void (*AssaySamplesFunc) (gpointer data, const AssaySample *samples, gsize n);
 

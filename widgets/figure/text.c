@@ -61,7 +61,8 @@ lay_out (const AssayLabel *self, PangoContext *fonts)
       pango_layout_set_width (layout, pango_units_from_double (self->max_length));
       pango_layout_set_height (layout, -MAX (self->max_lines, 1));
       pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
-      pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+      pango_layout_set_ellipsize (layout,
+                                  self->keeps_end ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
     }
   return layout;
 }

@@ -17,6 +17,7 @@ typedef struct
   /* If not 0, longer text wraps to `max_lines` and then ends in an ellipsis. */
   double max_length;
   int max_lines;
+  gboolean keeps_end; /* The ellipsis goes in the middle, as names often differ at their ends. */
 } AssayLabel;
 
 /* Measures alike on every surface. `size` is in logical pixels. For the calling thread only. */

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* The series follow Okabe and Ito's colours, which stay apart in all common colour blindness. */
+/* The first seven series follow Okabe and Ito's colours, which stay apart in all common colour
+ * blindness. Each later one is the farthest, by CIEDE2000, from all before it. */
 static const AssayTheme light_theme = {
   .background = 0xffffff,
   .text = 0x1c1c22,
@@ -10,7 +11,12 @@ static const AssayTheme light_theme = {
   .frame = 0x9a9aa0,
   .grid = 0xededf0,
   .gap = 0xf9e3c0,
-  .series = { 0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x55555c },
+  .muted = 0xb9b9c0,
+  .diverging = { 0x17508f, 0x6ba6d2, 0xe9e6e4, 0xe88c6c, 0x9e1528 },
+  .series = { 0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x55555c, 0x706800,
+              0xb80038, 0xa0c838, 0x880888, 0x005830, 0x703808, 0xf8a090, 0x9080f8, 0x00d0d0,
+              0x384088, 0x008088, 0xa09868, 0xa87068, 0x509000, 0x806088, 0x98c098, 0xc8b0e8,
+              0xf84868, 0xd02080, 0x703848, 0x987040, 0x607850, 0xd8b088, 0x8050c8, 0xb03818 },
 };
 
 static const AssayTheme dark_theme = {
@@ -20,7 +26,12 @@ static const AssayTheme dark_theme = {
   .frame = 0x6c6c72,
   .grid = 0x2e2e31,
   .gap = 0x54401f,
-  .series = { 0x56b4e9, 0xf5873a, 0x2fc79b, 0xe296c0, 0xf0e442, 0x3d86d8, 0xb8b8be },
+  .muted = 0x5c5c63,
+  .diverging = { 0x9fd2ff, 0x3a7cba, 0x38383b, 0xc0533c, 0xffb79c },
+  .series = { 0x56b4e9, 0xf5873a, 0x2fc79b, 0xe296c0, 0xf0e442, 0x3d86d8, 0xb8b8be, 0x707800,
+              0xd83048, 0x008080, 0x9858d0, 0xb0a878, 0x986848, 0x68f0f8, 0x088848, 0xb0a8f8,
+              0xa0f078, 0xa06080, 0xf8b8a8, 0xb08000, 0x68a820, 0xf8b848, 0xf87880, 0x00b0b8,
+              0x8080b0, 0xd85830, 0xf048a0, 0xb0d0a8, 0xd878f0, 0x789870, 0xc09878, 0xf0d8a8 },
 };
 
 /* Evenly spaced stops of viridis, by van der Walt and Smith (CC0). */
@@ -37,7 +48,17 @@ assay_theme_get (gboolean dark)
 AssayColour
 assay_theme_get_series (const AssayTheme *self, guint index)
 {
-  return self->series[index % ASSAY_N_SERIES_COLOURS];
+  if (index == ASSAY_COLOUR_INK)
+    return self->text;
+  return index == ASSAY_COLOUR_MUTED ? self->muted : self->series[index % ASSAY_N_SERIES_COLOURS];
+}
+
+AssayColour
+assay_theme_get_category (const AssayTheme *self, const AssayLayer *layer, guint category)
+{
+  if (layer->categories == NULL)
+    return assay_theme_get_series (self, layer->colour);
+  return assay_theme_get_series (self, category > 0 ? category - 1 : ASSAY_COLOUR_MUTED);
 }
 
 double
@@ -58,11 +79,13 @@ assay_palette_colour (AssayPalette palette, const AssayTheme *theme, double posi
   if (palette == ASSAY_PALETTE_INK)
     return assay_colour_mix (theme->background, theme->text, position);
 
-  const int last = G_N_ELEMENTS (sequential_stops) - 1;
+  const gboolean diverges = palette == ASSAY_PALETTE_DIVERGING;
+  const AssayColour *stops = diverges ? theme->diverging : sequential_stops;
+  const int last =
+      (diverges ? G_N_ELEMENTS (theme->diverging) : G_N_ELEMENTS (sequential_stops)) - 1;
   const int stop = MIN ((int) (position * last), last - 1);
 
-  return assay_colour_mix (sequential_stops[stop], sequential_stops[stop + 1],
-                           position * last - stop);
+  return assay_colour_mix (stops[stop], stops[stop + 1], position * last - stop);
 }
 
 AssayColour

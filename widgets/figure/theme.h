@@ -3,22 +3,35 @@
 
 #include <cairo.h>
 
-#include "engine/raster.h"
+#include "engine/figure.h"
 
 /* 0xRRGGBB */
 typedef guint32 AssayColour;
 
-#define ASSAY_N_SERIES_COLOURS 7
+#define ASSAY_N_SERIES_COLOURS 32
 
 typedef struct
 {
   AssayColour background, text, faint_text, frame, grid;
   AssayColour gap; /* Missing cells of a raster. */
+  AssayColour muted;
+  AssayColour diverging[5];
   AssayColour series[ASSAY_N_SERIES_COLOURS];
 } AssayTheme;
 
 const AssayTheme *assay_theme_get (gboolean dark);
 AssayColour assay_theme_get_series (const AssayTheme *self, guint index);
+
+/* The colour of a layer's rows in this category, before any weight pales it. */
+AssayColour assay_theme_get_category (const AssayTheme *self, const AssayLayer *layer,
+                                      guint category);
+
+/* How much of its colour a row of this weight keeps; the rest is the background's. */
+static inline float
+assay_weight_strength (float weight)
+{
+  return 0.2f + 0.8f * weight;
+}
 
 /* How far along its colour bar a raster's value lies, from 0 to 1, and the colour there. */
 double assay_palette_position (const AssayRasterInfo *info, double value);

@@ -79,6 +79,38 @@ assay_ticks_fill_linear (AssayTicks *self, AssayInterval values, double least)
 }
 
 double
+assay_wrap (double value, double period)
+{
+  return period > 0 ? value - period * floor (value / period + 1e-12) : value;
+}
+
+double
+assay_ticks_fill_periodic (AssayTicks *self, AssayInterval values, double least, double period)
+{
+  static const int parts[] = { 12, 6, 4, 2, 1 };
+  double step = assay_round_step (least);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts) && step > period / 18; i++)
+    if (period / parts[i] >= least)
+      {
+        step = period / parts[i];
+        break;
+      }
+
+  const double first = ceil (values.min / step - 1e-9);
+
+  for (self->n = 0; self->n < ASSAY_MAX_TICKS && first + self->n <= values.max / step + 1e-9;
+       self->n++)
+    {
+      AssayTick *tick = &self->ticks[self->n];
+
+      *tick = (AssayTick){ .value = (first + self->n) * step };
+      write_fixed (tick, assay_wrap (tick->value, period), -decade_of (step));
+    }
+  return step;
+}
+
+double
 assay_ticks_fill_log (AssayTicks *self, AssayInterval decades, double least)
 {
   static const int multiples[] = { 1, 2, 5 };

@@ -1,5 +1,7 @@
 #include "figure/ticks.h"
 
+#include <string.h>
+
 #include "figure/theme.h"
 #include "figure/tick-labels.h"
 
@@ -8,6 +10,8 @@
 #define SPACING_UP 34
 #define LABEL_GAP_ACROSS 12
 #define LABEL_GAP_UP 3
+#define NAME_LEADING 2
+#define SMALLEST_NAME 10
 
 AssayLabel
 assay_tick_get_label (const AssayTick *tick, gboolean vertical)
@@ -17,6 +21,9 @@ assay_tick_get_label (const AssayTick *tick, gboolean vertical)
     .exponent_start = tick->exponent_start,
     .small = TRUE,
     .alignment = vertical ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_CENTER,
+    .upright = tick->upright,
+    .max_length = tick->max_length,
+    .keeps_end = TRUE,
   };
 }
 
@@ -32,7 +39,7 @@ place_tick (AssayTick *tick, const AssayRuler *ruler, double fraction)
   const AssayLabel label = assay_tick_get_label (tick, ruler->vertical);
 
   tick->label_size = assay_label_measure (&label, ruler->fonts);
-  tick->place = fraction * ruler->length;
+  tick->place = assay_orient (fraction, ruler->axis->reversed) * ruler->length;
 
   const double inset =
       MIN (label_length (tick, ruler) / 2 - ASSAY_TICK_OVERHANG, ruler->length / 2);
@@ -45,8 +52,12 @@ are_apart (const AssayTick *low, const AssayTick *high, const AssayRuler *ruler)
 {
   const double needed = (label_length (low, ruler) + label_length (high, ruler)) / 2;
 
-  return high->label_place - low->label_place
-         >= needed + (ruler->vertical ? LABEL_GAP_UP : LABEL_GAP_ACROSS);
+  const double gap = ruler->vertical ? LABEL_GAP_UP : LABEL_GAP_ACROSS;
+
+  /* The lines of names bring their own spacing. */
+  const gboolean stacked = ruler->axis->names != NULL && (ruler->vertical || low->upright);
+
+  return fabs (high->label_place - low->label_place) >= needed + (stacked ? -NAME_LEADING : gap);
 }
 
 static gboolean
@@ -98,6 +109,8 @@ fill (AssayTicks *self, const AssayRuler *ruler, double least)
     }
   else if (axis->scale == ASSAY_SCALE_TIME && assay_is_calendar_range (ruler->range) && span > 2e-3)
     step = assay_ticks_fill_time (self, ruler->range, least);
+  else if (axis->period > 0)
+    step = assay_ticks_fill_periodic (self, ruler->range, least, axis->period);
   else
     {
       const AssayInterval values = {
@@ -116,8 +129,65 @@ fill (AssayTicks *self, const AssayRuler *ruler, double least)
   return step;
 }
 
-void
-assay_ticks_choose (AssayTicks *self, const AssayRuler *ruler)
+/* A name too long for the tick loses its middle. */
+static void
+write_name (AssayTick *tick, const char *name)
+{
+  const gsize length = strlen (name), half = sizeof tick->text / 2 - 4;
+
+  if (length < sizeof tick->text)
+    {
+      g_strlcpy (tick->text, name, sizeof tick->text);
+      return;
+    }
+
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  const char *head_end = g_utf8_find_prev_char (valid, valid + half);
+  const char *tail = g_utf8_find_next_char (valid + strlen (valid) - half, NULL);
+
+  g_snprintf (tick->text, sizeof tick->text, "%.*s…%s", (int) (head_end - valid), valid, tail);
+}
+
+/* Every `stride`th name in view. */
+static void
+fill_names (AssayTicks *self, const AssayRuler *ruler, gsize stride, gboolean upright)
+{
+  const AssayColumn *names = ruler->axis->names;
+  const double last = MIN (ruler->range.max, assay_column_get_rows (names));
+  const gsize first = (gsize) ceil (MAX (ruler->range.min - 1, 0) / stride) * stride + 1;
+
+  self->n = 0;
+  for (gsize place = first; place <= last && self->n < ASSAY_MAX_TICKS; place += stride)
+    {
+      AssayTick *tick = &self->ticks[self->n++];
+      g_autofree char *name = assay_column_format_cell (names, place - 1);
+
+      *tick = (AssayTick){ place, .upright = upright, .max_length = ruler->name_room };
+      write_name (tick, name);
+      place_tick (tick, ruler, assay_range_fraction (ruler->range, place));
+    }
+}
+
+/* Names are turned upright before any is left out. */
+static void
+choose_names (AssayTicks *self, const AssayRuler *ruler)
+{
+  const double span = assay_range_span (ruler->range);
+  const double most = CLAMP (ruler->length / SMALLEST_NAME, 1, ASSAY_MAX_TICKS);
+  gsize stride = (gsize) ceil (span / most);
+
+  self->decades = FALSE;
+  for (;; stride += 1 + stride / 4)
+    for (gboolean upright = FALSE; upright <= !ruler->vertical; upright++)
+      {
+        fill_names (self, ruler, stride, upright);
+        if (labels_fit (self, ruler))
+          return;
+      }
+}
+
+static void
+choose_numbers (AssayTicks *self, const AssayRuler *ruler)
 {
   const double spacing = ruler->vertical ? SPACING_UP : SPACING_ACROSS;
   const double span = assay_range_span (ruler->range);
@@ -135,6 +205,17 @@ assay_ticks_choose (AssayTicks *self, const AssayRuler *ruler)
       else
         *self = coarser;
     }
+}
+
+void
+assay_ticks_choose (AssayTicks *self, const AssayRuler *ruler)
+{
+  if (ruler->axis->hidden)
+    self->n = self->decades = 0;
+  else if (ruler->axis->names != NULL)
+    choose_names (self, ruler);
+  else
+    choose_numbers (self, ruler);
 }
 
 void

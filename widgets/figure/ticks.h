@@ -3,7 +3,7 @@
 
 #include "figure/text.h"
 
-#define ASSAY_MAX_TICKS 48
+#define ASSAY_MAX_TICKS 64
 
 /* How far a label may reach beyond the end of its axis. */
 #define ASSAY_TICK_OVERHANG 5
@@ -14,9 +14,13 @@ typedef struct
   char text[64]; /* Dates may have a second line. */
   guint exponent_start;
 
-  /* Along the axis from its minimum, in pixels. Labels at the ends are moved inwards. */
+  /* Along the axis from the left or the bottom, in pixels. Labels at the ends are moved inwards. */
   double place, label_place;
   AssayPoint label_size;
+
+  /* Names are cut to this length, if it is not 0, and may stand upright. */
+  double max_length;
+  gboolean upright;
 } AssayTick;
 
 typedef struct
@@ -35,6 +39,7 @@ typedef struct
   gboolean vertical;
   PangoContext *fonts;
   double end_clearance; /* Kept free of labels at the maximum, for a neighbour's sake. */
+  double name_room;     /* The longest that a name may be, or 0 for no limit. */
 } AssayRuler;
 
 void assay_ticks_choose (AssayTicks *self, const AssayRuler *ruler);

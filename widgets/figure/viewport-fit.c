@@ -16,6 +16,7 @@ typedef struct
   gboolean padded; /* Else only lines end on it. */
   gboolean has_bars;
   double cell_size; /* Of a raster on this axis, or 0. */
+  gboolean stands;  /* Filled boxes rise from it, as bars do. */
 } Extent;
 
 typedef struct
@@ -47,7 +48,7 @@ include_samples (gpointer data, const AssaySample *samples, gsize n)
   for (const AssaySample *sample = samples; sample < samples + n; sample++)
     {
       include (scan->x, sample->x - scan->half_width);
-      include (scan->x, sample->x + scan->half_width);
+      include (scan->x, sample->x_high + scan->half_width);
       include (scan->y, sample->y);
       include (scan->y, sample->y_high);
     }
@@ -58,7 +59,8 @@ include_cells (Extent *extent, double min, double max, gsize cells)
 {
   include (extent, min);
   include (extent, max);
-  extent->cell_size = (max - min) / MAX (cells, 1);
+  extent->cell_size =
+      (assay_measure (max, extent->is_log) - assay_measure (min, extent->is_log)) / MAX (cells, 1);
 }
 
 static gboolean
@@ -86,6 +88,7 @@ include_layer (const AssayLayer *layer, Extent *x, Extent *y, GCancellable *canc
 
   x->padded |= layer->kind != ASSAY_LAYER_LINE && layer->kind != ASSAY_LAYER_BAND;
   y->padded = TRUE;
+  y->stands |= layer->kind == ASSAY_LAYER_BOXES && !layer->open;
   y->has_bars |= layer->kind == ASSAY_LAYER_BARS;
   return assay_layer_scan (layer, include_samples, &scan, cancellable, error);
 }
@@ -99,6 +102,9 @@ choose_range (const AssayAxis *axis, const Extent *extent)
   if (range.min < range.max)
     return range;
 
+  if (axis->names != NULL)
+    return (AssayInterval){ 0.5, MAX (assay_column_get_rows (axis->names), 1) + 0.5 };
+
   range.min = assay_measure (extent->values.min, extent->is_log);
   range.max = assay_measure (extent->values.max, extent->is_log);
   if (!(range.min <= range.max))
@@ -109,7 +115,8 @@ choose_range (const AssayAxis *axis, const Extent *extent)
   if (reaches_zero)
     range = (AssayInterval){ MIN (range.min, 0), MAX (range.max, 0) };
 
-  const gboolean stands_on_zero = reaches_zero && range.min == 0;
+  const gboolean stands_on_zero =
+      (reaches_zero || extent->stands) && range.min == 0 && !extent->is_log;
   const double size = MAX (fabs (range.min), fabs (range.max));
   const double share = extent->padded ? PADDING : LINE_END_PADDING;
   double padding = extent->cell_size == 0 ? share * assay_range_span (range) : 0;
@@ -140,10 +147,10 @@ fit_axis (const AssayAxis *axis, const Extent *extent)
   /* Doubles must still tell the pixels apart. */
   double least_span = MAX (MAX (fabs (whole.min), fabs (whole.max)) * 1e-11, 1e-300);
 
-  if (extent->is_log)
-    least_span = axis->whole ? 0.5 : 1e-6;
-  else if (extent->cell_size > 0)
+  if (extent->cell_size > 0)
     least_span = MAX (least_span, FEWEST_CELLS * extent->cell_size);
+  else if (extent->is_log)
+    least_span = axis->whole ? 0.5 : 1e-6;
   else if (axis->whole)
     least_span = MAX (least_span, 2);
   return (AssayAxisView){ whole, whole, MIN (least_span, assay_range_span (whole)),
