@@ -12,6 +12,7 @@ subdir('data')
 subdir('engine')
 subdir('beat')
 subdir('correlation')
+subdir('mining')
 subdir('recurrence')
 subdir('regression')
 

@@ -1,0 +1,3 @@
+compute_sources += files('rows-survey.c', 'rows.c')
+
+subdir('cluster')

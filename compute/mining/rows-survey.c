@@ -1,0 +1,325 @@
+/* Blocks of a fixed size are measured in a fixed order of operations and merged in order, so the
+ * statistics do not depend on the threads or the processor. */
+#include "mining/rows-survey.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/simd.h"
+#include "engine/devices.h"
+#include "engine/round.h"
+
+#define MOST_BLOCK_ROWS 4096
+#define FEWEST_BLOCK_ROWS 256
+#define BLOCK_CELLS ((gsize) 1 << 19)
+
+#define LANES 4
+typedef double Doubles __attribute__ ((vector_size (8 * LANES), aligned (8)));
+typedef gint64 Bits __attribute__ ((vector_size (8 * LANES), aligned (8)));
+#define CHOOSE(mask, a, b) ((Doubles) (((mask) & (Bits) (a)) | (~(mask) & (Bits) (b))))
+
+/* One column of a block. The sums are of (x - shift) * gain. */
+typedef struct
+{
+  double shift, gain;
+  double min, max, least, sum, squares;
+} Strip;
+
+typedef struct
+{
+  gsize kept;
+  guint8 gaps[MOST_BLOCK_ROWS]; /* Set only if some rows are not kept. */
+  Strip strips[];
+} Block;
+
+/* Long doubles have the range for the square of any double. */
+typedef struct
+{
+  long double mean, ss;
+} Moments;
+
+typedef struct
+{
+  MiningRows *rows;
+  gsize block_rows;
+  void (*scan) (Strip *strip, const double *x, gsize n);
+
+  gsize kept;
+  gsize *kept_rows; /* From the first gap on. */
+  Moments *moments;
+} Survey;
+
+ASSAY_BODY void
+scan_body (Strip *self, const double *x, gsize n)
+{
+  const Doubles zero = { 0 };
+  const double shift = self->shift, gain = self->gain;
+  Doubles min = zero + INFINITY, max = -min, least = min, sum = zero, squares = zero;
+
+  for (gsize i = 0; i < n; i += LANES)
+    {
+      Doubles v, deviation;
+
+      if (G_LIKELY (i + LANES <= n))
+        {
+          __builtin_prefetch (x + i + 256);
+          v = *(const Doubles *) (x + i);
+          deviation = (v - shift) * gain;
+        }
+      else
+        {
+          const Bits inside = (Bits){ 0, 1, 2, 3 } < (gint64) (n - i);
+
+          v = (Doubles){ x[i], x[MIN (i + 1, n - 1)], x[n - 1], x[n - 1] };
+          deviation = CHOOSE (inside, (v - shift) * gain, zero);
+        }
+
+      const Doubles size = (Doubles) ((Bits) v & G_MAXINT64);
+
+      min = CHOOSE (v < min, v, min);
+      max = CHOOSE (v > max, v, max);
+      least = CHOOSE ((size < least) & (size > zero), size, least);
+      sum += deviation;
+      squares += deviation * deviation;
+    }
+
+  *self = (Strip){ shift, gain, INFINITY, -INFINITY, INFINITY };
+  for (int lane = 0; lane < LANES; lane++)
+    {
+      self->min = MIN (self->min, min[lane]);
+      self->max = MAX (self->max, max[lane]);
+      self->least = MIN (self->least, least[lane]);
+      self->sum += sum[lane];
+      self->squares += squares[lane];
+    }
+}
+
+static void
+scan_portable (Strip *self, const double *x, gsize n)
+{
+  scan_body (self, x, n);
+}
+
+ASSAY_AVX2 static void
+scan_avx2 (Strip *self, const double *x, gsize n)
+{
+  scan_body (self, x, n);
+}
+
+/* One scan about the first value will do, unless that lies far out or the squares leave the range
+ * of doubles. A gap makes the squares NaN. */
+static void
+measure (const Survey *self, Strip *strip, const double *x, gsize n)
+{
+  *strip = (Strip){ x[0], 1 };
+  self->scan (strip, x, n);
+
+  const double range = strip->max - strip->min, offset = strip->sum / (double) n;
+  const gboolean extreme = range > 0x1p400 || (range > 0 && range < 0x1p-400);
+
+  if (isnan (strip->squares) || !(extreme || offset * strip->sum > 0.9 * strip->squares))
+    return;
+  strip->shift += offset;
+  strip->gain = !extreme ? 1 : range > 1 ? 0x1p-600 : 0x1p600;
+  self->scan (strip, x, n);
+}
+
+static const double *
+get_strip (const MiningRows *rows, gsize j, gsize first, gsize n, double *space, GError **error)
+{
+  if (mining_rows_peek (rows, j) != NULL)
+    return mining_rows_peek (rows, j) + first;
+  return mining_rows_read_column (rows, j, first, n, space, error) ? space : NULL;
+}
+
+static gboolean
+measure_around_gaps (const Survey *self, Block *block, gsize first, gsize n, double *space,
+                     GError **error)
+{
+  memset (block->gaps, 0, n);
+  for (gsize j = 0; j < self->rows->d; j++)
+    {
+      const double *x = get_strip (self->rows, j, first, n, space, error);
+
+      if (x == NULL)
+        return FALSE;
+      for (gsize i = 0; i < n; i++)
+        block->gaps[i] |= x[i] != x[i];
+    }
+
+  for (gsize j = 0; j < self->rows->d && block->kept > 0; j++)
+    {
+      const double *x = get_strip (self->rows, j, first, n, space, error);
+
+      if (x == NULL)
+        return FALSE;
+      block->kept = 0;
+      for (gsize i = 0; i < n; i++)
+        {
+          space[block->kept] = x[i];
+          block->kept += !block->gaps[i];
+        }
+      if (block->kept > 0)
+        measure (self, &block->strips[j], space, block->kept);
+    }
+  return TRUE;
+}
+
+static gboolean
+measure_block (const Survey *self, gsize index, Block *block, GError **error)
+{
+  const gsize first = index * self->block_rows, n = MIN (self->block_rows, self->rows->n - first);
+  double space[MOST_BLOCK_ROWS];
+
+  block->kept = n;
+  for (gsize j = 0; j < self->rows->d; j++)
+    {
+      const double *x = get_strip (self->rows, j, first, n, space, error);
+
+      if (x == NULL)
+        return FALSE;
+      measure (self, &block->strips[j], x, n);
+      if (isnan (block->strips[j].squares))
+        return measure_around_gaps (self, block, first, n, space, error);
+    }
+  return TRUE;
+}
+
+static gsize
+get_block_size (gsize d)
+{
+  return sizeof (Block) + d * sizeof (Strip);
+}
+
+static gboolean
+measure_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  const Survey *self = data;
+  const gsize size = get_block_size (self->rows->d);
+
+  for (gsize i = 0; i < piece->count; i++)
+    if (!measure_block (self, piece->first + i, (Block *) ((char *) piece->partials + i * size),
+                        error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+list_kept_rows (Survey *self, gsize first, const Block *block, GError **error)
+{
+  const MiningRows *rows = self->rows;
+  const gsize n = MIN (self->block_rows, rows->n - first);
+
+  if (self->kept_rows == NULL)
+    {
+      if (block->kept == n)
+        return TRUE;
+      self->kept_rows = assay_new (gsize, rows->n, _ ("the row numbers"), error);
+      if (self->kept_rows == NULL)
+        return FALSE;
+      for (gsize i = 0; i < first; i++)
+        self->kept_rows[i] = mining_rows_get_file_row (rows, i);
+    }
+  for (gsize i = 0, at = self->kept; i < n; i++)
+    if (block->kept == n || !block->gaps[i])
+      self->kept_rows[at++] = mining_rows_get_file_row (rows, first + i);
+  return TRUE;
+}
+
+/* The update of Chan, Golub and LeVeque. Means are kept relative to the first block's shift, so
+ * that a large offset costs no digits. */
+static gboolean
+merge_block (gpointer data, gsize index, gconstpointer partial, GError **error)
+{
+  Survey *self = data;
+  const Block *block = partial;
+  const long double n = block->kept, before = self->kept;
+
+  if (!list_kept_rows (self, index * self->block_rows, block, error))
+    return FALSE;
+  for (gsize j = 0; j < self->rows->d && block->kept > 0; j++)
+    {
+      const Strip *strip = &block->strips[j];
+      MiningColumn *c = &self->rows->columns[j];
+      Moments *moments = &self->moments[j];
+
+      if (self->kept == 0)
+        c->mean = strip->shift;
+
+      const long double gain = strip->gain, offset = strip->sum / gain / n;
+      const long double step = (long double) strip->shift - c->mean + offset - moments->mean;
+
+      moments->mean += step * (n / (before + n));
+      moments->ss += strip->squares / gain / gain - offset * offset * n
+                     + step * step * (before * n / (before + n));
+      c->min = MIN (c->min, strip->min);
+      c->max = MAX (c->max, strip->max);
+      c->least = MIN (c->least, strip->least);
+    }
+  self->kept += block->kept;
+  return TRUE;
+}
+
+static gboolean
+finish_columns (MiningRows *rows, const Moments *moments, GError **error)
+{
+  for (gsize j = 0; j < rows->d; j++)
+    {
+      MiningColumn *c = &rows->columns[j];
+
+      c->constant = c->min == c->max;
+      c->mean = c->constant ? c->min : (double) (c->mean + moments[j].mean);
+      c->sd = c->constant ? 0 : (double) sqrtl (moments[j].ss / (rows->n - 1));
+      rows->n_constant += c->constant;
+      if (!isfinite (c->mean) || !isfinite (c->sd))
+        return assay_fail (error, ASSAY_ERROR_INPUT,
+                           _ ("Column “%s” has values too large to add up. If they stand for "
+                              "gaps, list them in --missing."),
+                           assay_column_get_name (c->column));
+    }
+  return TRUE;
+}
+
+gboolean
+mining_rows_survey (MiningRows *self, AssayJob *job, GError **error)
+{
+  g_autofree Moments *moments = g_new0 (Moments, self->d);
+  Survey survey = {
+    .rows = self,
+    .block_rows = CLAMP (BLOCK_CELLS / self->d / 64 * 64, FEWEST_BLOCK_ROWS, MOST_BLOCK_ROWS),
+    .scan = assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? scan_avx2 : scan_portable,
+    .moments = moments,
+  };
+  const AssayRound round = {
+    .units = (self->n + survey.block_rows - 1) / survey.block_rows,
+    .cpu_piece = BLOCK_CELLS / (survey.block_rows * self->d),
+    .on_cpu = measure_piece,
+    .merge = merge_block,
+    .partial_size = get_block_size (self->d),
+    .data = &survey,
+  };
+
+  for (MiningColumn *c = self->columns; c < self->columns + self->d; c++)
+    {
+      c->min = c->least = INFINITY;
+      c->max = -INFINITY;
+    }
+
+  const gboolean ok = assay_job_run_round (job, &round, error);
+
+  if (survey.kept_rows != NULL)
+    {
+      g_free (self->file_rows);
+      self->file_rows = survey.kept_rows;
+    }
+  self->dropped = self->n - survey.kept;
+  self->n = survey.kept;
+  if (ok && self->n == 0)
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("No row is left: each is missing a value in one of the chosen columns. "
+                          "Choose fewer with --columns."));
+  return ok && finish_columns (self, moments, error);
+}
