@@ -71,6 +71,24 @@ assay_column_new_counts (const char *name, guint64 *values, gsize rows)
   return self;
 }
 
+static gboolean
+read_ordinals (gpointer source, guint index, gsize first, gsize rows, double *values,
+               GError **error)
+{
+  const guint32 *indices = source;
+
+  for (gsize i = 0; i < rows; i++)
+    values[i] = 1.0 + (indices != NULL ? indices[first + i] : (double) (first + i));
+  return TRUE;
+}
+
+AssayColumn *
+assay_column_new_ordinals (const char *name, guint32 *indices, gsize rows)
+{
+  return assay_column_new_streamed (name, NULL, ASSAY_COLUMN_COUNT, rows, read_ordinals, indices, 0,
+                                    g_free);
+}
+
 AssayColumn *
 assay_column_new_stored_texts (const char *name, const char *unit, const char **cells, gsize rows,
                                GPtrArray *storage)
@@ -211,6 +229,8 @@ assay_column_get_count (const AssayColumn *self, gsize row)
 {
   g_return_val_if_fail (row < self->rows, ASSAY_COUNT_MISSING);
 
+  if (self->read == read_ordinals)
+    return (guint64) assay_column_get_number (self, row);
   return self->counts != NULL ? self->counts[row] : ASSAY_COUNT_MISSING;
 }
 
@@ -237,7 +257,7 @@ assay_column_format_cell (const AssayColumn *self, gsize row)
   if (isnan (value))
     return g_strdup ("");
   if (self->type == ASSAY_COLUMN_COUNT)
-    return g_strdup_printf ("%" G_GUINT64_FORMAT, self->counts[row]);
+    return g_strdup_printf ("%" G_GUINT64_FORMAT, assay_column_get_count (self, row));
   if (self->type == ASSAY_COLUMN_TIME)
     return g_strdup (assay_format_time (value).text);
   return g_strdup (assay_format_exact (value).text);

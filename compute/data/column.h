@@ -22,6 +22,10 @@ AssayColumn *assay_column_new_numbers (const char *name, const char *unit, doubl
 AssayColumn *assay_column_new_times (const char *name, double *values, gsize rows);
 AssayColumn *assay_column_new_counts (const char *name, guint64 *values, gsize rows);
 
+/* Counts from 1 that take little or no memory: each of `indices` plus 1 or, if that is NULL, the
+ * number of each row. Takes over `indices`. */
+AssayColumn *assay_column_new_ordinals (const char *name, guint32 *indices, gsize rows);
+
 /* Copies `cells`; NULL is missing. */
 AssayColumn *assay_column_new_texts (const char *name, const char *const *cells, gsize rows);
 

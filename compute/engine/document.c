@@ -152,11 +152,15 @@ make_parameter (const AssayOption *option, gconstpointer field)
 }
 
 static cJSON *
-make_taken_parameter (const AssayOption *option, const char *number)
+make_taken_parameter (const AssayOption *option, const char *taken)
 {
+  if (option->type == ASSAY_OPTION_TEXT)
+    return make_text (taken);
+  if (option->type == ASSAY_OPTION_FLAG)
+    return cJSON_CreateBool (!g_str_equal (taken, "0"));
   if (option->type == ASSAY_OPTION_CHOICE)
-    return make_text (option->choices[g_ascii_strtoull (number, NULL, 10)].name);
-  return cJSON_CreateRaw (number);
+    return make_text (option->choices[g_ascii_strtoull (taken, NULL, 10)].name);
+  return cJSON_CreateRaw (taken);
 }
 
 static cJSON *
@@ -211,7 +215,8 @@ make_values (const AssayResult *self)
       const AssayValue *value = &g_array_index (self->values, AssayValue, i);
 
       cJSON_AddItemToObject (object, value->name,
-                             value->kind == ASSAY_VALUE_TEXT    ? make_text (value->text)
+                             value->kind == ASSAY_VALUE_TEXT ? make_text (value->text)
+                             : value->is_boolean             ? cJSON_CreateBool (value->count != 0)
                              : value->kind == ASSAY_VALUE_COUNT ? make_count (value->count)
                                                                 : make_number (value->number));
     }

@@ -122,6 +122,13 @@ assay_result_add_flag (AssayResult *self, const char *name, const char *label, g
 }
 
 void
+assay_result_add_boolean (AssayResult *self, const char *name, const char *label, gboolean flag)
+{
+  assay_result_add_flag (self, name, label, flag);
+  g_array_index (self->values, AssayValue, self->values->len - 1).is_boolean = TRUE;
+}
+
+void
 assay_result_add_table (AssayResult *self, const char *name, const char *title,
                         const AssayTable *table)
 {
@@ -168,6 +175,12 @@ void
 assay_result_set_parameter (AssayResult *self, const char *option, double value)
 {
   assay_settings_set (self->taken, option, assay_format_exact (value).text);
+}
+
+void
+assay_result_set_text_parameter (AssayResult *self, const char *option, const char *text)
+{
+  assay_settings_set (self->taken, option, text);
 }
 
 void

@@ -28,7 +28,8 @@ typedef struct
   AssayValueKind kind;
   double number;
   guint64 count;
-  const char *text; /* A count may have one too, which people read in its place. */
+  const char *text;    /* A count may have one too, which people read in its place. */
+  gboolean is_boolean; /* A count that the result document writes as true or false. */
 } AssayValue;
 
 typedef struct
@@ -71,6 +72,10 @@ void assay_result_add_text (AssayResult *self, const char *name, const char *lab
 /* The count 1 or 0, which people read as yes or no. */
 void assay_result_add_flag (AssayResult *self, const char *name, const char *label, gboolean flag);
 
+/* Likewise, but the result document has true or false. */
+void assay_result_add_boolean (AssayResult *self, const char *name, const char *label,
+                               gboolean flag);
+
 void assay_result_add_table (AssayResult *self, const char *name, const char *title,
                              const AssayTable *table);
 
@@ -87,9 +92,12 @@ void assay_result_add_image (AssayResult *self, const AssayNamedImage *image);
 /* One file of a batch failed, and the rest went on. `message` names it, and becomes a warning. */
 void assay_result_add_failure (AssayResult *self, const char *message);
 
-/* Records the value taken for an option whose default depends on the other options: a number, or
- * the index of a choice. */
+/* Records the value taken for an option whose default depends on the other options: a number,
+ * the index of a choice, or 1 or 0 for a flag. */
 void assay_result_set_parameter (AssayResult *self, const char *option, double value);
+
+/* Likewise for an option of text. */
+void assay_result_set_text_parameter (AssayResult *self, const char *option, const char *text);
 
 /* How many rows of an input the analysis left out for their gaps. */
 void assay_result_set_rows_dropped (AssayResult *self, guint input, gsize rows);
