@@ -13,6 +13,7 @@ subdir('engine')
 subdir('beat')
 subdir('correlation')
 subdir('mining')
+subdir('median')
 subdir('recurrence')
 subdir('regression')
 

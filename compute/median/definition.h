@@ -3,6 +3,9 @@
 
 #define ASSAY_MEDIAN_MAX_RADIUS 15
 
+/* Distances are whole numbers, of which this many make one level. */
+#define ASSAY_MEDIAN_UNIT 16384
+
 typedef enum
 {
   ASSAY_MEDIAN_VECTOR,

@@ -1,0 +1,201 @@
+/* The CPU's round: pads each tile, hands it to the lanes, and counts what changed. */
+#include <string.h>
+
+#include "base/simd.h"
+#include "engine/devices.h"
+#include "median/cpu-tile.h"
+#include "median/sweep.h"
+
+#define WIDEST_VECTOR 32
+
+static gboolean
+is_narrow (const MedianPlan *plan)
+{
+  return plan->shape.depth == 8
+         && (plan->by_channel || plan->norm == ASSAY_MEDIAN_MANHATTAN
+             || plan->size - 1 + plan->extra <= MEDIAN_NARROW_TERMS);
+}
+
+static MedianTileFunc
+choose_lanes (const MedianPlan *plan)
+{
+#ifdef __x86_64__
+  if (assay_devices_get_simd () == ASSAY_SIMD_AVX2)
+    return is_narrow (plan) ? median_narrow_avx2 : median_wide_avx2;
+#endif
+  return is_narrow (plan) ? median_narrow_portable : median_wide_portable;
+}
+
+static gsize
+round_up (gsize size)
+{
+  return (size + 63) / 64 * 64;
+}
+
+static gboolean
+reserve (MedianTile *tile, GError **error)
+{
+  const gsize radius = tile->plan->radius, rows = tile->rect.height + 2 * radius;
+  const gsize side = 4 * radius + 2;
+
+  tile->padded_stride = (tile->rect.width + 2 * radius) * tile->pixel_bytes;
+  /* An odd number of cache lines, so that the rows of a window fall in different sets. */
+  tile->stride = (tile->rect.width + 6 * radius + 16 + 31) / 32 * 32 + 16;
+
+  const gsize padded = round_up (rows * tile->padded_stride + 2 * MEDIAN_SLACK);
+  const gsize flags = round_up (rows * tile->stride);
+  const gsize array = flags * (is_narrow (tile->plan) ? sizeof (float) : sizeof (double));
+  guchar *next = assay_worker_get_scratch (
+      tile->worker, 2 * padded + 2 * flags + 6 * array + side * side * WIDEST_VECTOR, error);
+
+  if (next == NULL)
+    return FALSE;
+  for (int c = 0; c < 4; c++, next += array)
+    tile->planes[c] = next;
+  tile->least = next;
+  tile->winners = next += array;
+  tile->padded = next += array;
+  tile->shifted = next += padded;
+  tile->impulses = next += padded;
+  tile->wanted = next += flags;
+  tile->table = next + flags;
+  return TRUE;
+}
+
+static void
+pad (MedianTile *tile, const guchar *source)
+{
+  const MedianPlan *plan = tile->plan;
+  const int width = (int) plan->shape.width, radius = plan->radius;
+  const int first = tile->rect.x - radius, end = tile->rect.x + tile->rect.width + radius;
+  const MedianRect inside = median_grow (&plan->shape, tile->rect, radius);
+  const gsize step = tile->pixel_bytes;
+
+  for (int y = 0; y < tile->rect.height + 2 * radius; y++)
+    {
+      const int row = median_fold (plan->border, tile->rect.y - radius + y, plan->shape.height);
+      const guchar *from = source + row * tile->target_stride;
+      guchar *to = tile->padded + y * tile->padded_stride;
+
+      memcpy (to + (inside.x - first) * step, from + inside.x * step, inside.width * step);
+      for (int x = first; x < 0; x++)
+        memcpy (to + (x - first) * step, from + median_fold (plan->border, x, width) * step, step);
+      for (int x = width; x < end; x++)
+        memcpy (to + (x - first) * step, from + median_fold (plan->border, x, width) * step, step);
+    }
+}
+
+static void
+restore_alpha (const MedianTile *tile, const guchar *source)
+{
+  const gsize bytes = tile->plan->shape.depth / 8;
+
+  for (int y = 0; y < tile->rect.height; y++)
+    for (int x = 1; x <= tile->rect.width; x++)
+      {
+        const gsize end = y * tile->target_stride + x * tile->pixel_bytes;
+
+        tile->target[end - bytes] = source[end - bytes];
+        tile->target[end - 1] = source[end - 1];
+      }
+}
+
+ASSAY_BODY guint64
+count_changed_of (const MedianTile *tile, const guchar *original, gsize step)
+{
+  guint64 changed = 0;
+
+  for (int y = 0; y < tile->rect.height; y++)
+    {
+      const guchar *a = original + y * tile->target_stride;
+      const guchar *b = tile->target + y * tile->target_stride;
+
+      for (int x = 0; x < tile->rect.width; x++, a += step, b += step)
+        {
+          guchar bits = 0;
+
+          for (gsize i = 0; i < step; i++)
+            bits |= a[i] ^ b[i];
+          changed += bits != 0;
+        }
+    }
+  return changed;
+}
+
+ASSAY_BODY guint64
+count_changed_portable (const MedianTile *tile, const guchar *original)
+{
+  switch (tile->pixel_bytes)
+    {
+    case 1:
+      return count_changed_of (tile, original, 1);
+    case 2:
+      return count_changed_of (tile, original, 2);
+    case 3:
+      return count_changed_of (tile, original, 3);
+    case 4:
+      return count_changed_of (tile, original, 4);
+    case 6:
+      return count_changed_of (tile, original, 6);
+    default:
+      return count_changed_of (tile, original, 8);
+    }
+}
+
+ASSAY_AVX2 static guint64
+count_changed_avx2 (const MedianTile *tile, const guchar *original)
+{
+  return count_changed_portable (tile, original);
+}
+
+static gboolean
+do_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  const MedianSweep *sweep = data;
+  const MedianPlan *plan = sweep->plan;
+  const MedianRect rect = median_sweep_get_tile (sweep, piece->first);
+  const gsize start = median_sweep_locate (sweep, rect);
+  AssayMedianCounts *counts = piece->partials;
+  MedianTile tile = { plan,
+                      worker,
+                      rect,
+                      assay_shape_pixel_bytes (&plan->shape),
+                      .target = sweep->target + start,
+                      .target_stride = assay_shape_row_bytes (&plan->shape) };
+
+  if (!reserve (&tile, error))
+    return FALSE;
+  pad (&tile, sweep->source);
+  if (!choose_lanes (plan) (&tile, error))
+    return FALSE;
+  if (plan->components < (int) plan->shape.channels)
+    restore_alpha (&tile, sweep->source + start);
+
+  *counts = (AssayMedianCounts){ .impulses = tile.n_impulses };
+  if (sweep->original != NULL)
+    counts->changed = assay_devices_get_simd () == ASSAY_SIMD_AVX2
+                          ? count_changed_avx2 (&tile, sweep->original + start)
+                          : count_changed_portable (&tile, sweep->original + start);
+  return TRUE;
+}
+
+AssayRound
+median_cpu_prepare (MedianSweep *sweep, guint threads)
+{
+  const MedianPlan *plan = sweep->plan;
+  const int width = plan->radius <= 4 ? 256 : 512;
+
+  /* The margins are work done twice, but every thread should have tiles. */
+  const gsize share = assay_shape_pixels (&plan->shape) / width / threads / 2;
+  const int height = (int) CLAMP (share, 16, 48 + 12 * (gsize) plan->radius);
+
+  sweep->passes = 1;
+  if (assay_tiny_pieces ())
+    median_sweep_cut (sweep, 11, 5);
+  else
+    median_sweep_cut (sweep, width, height);
+
+  AssayRound round = median_sweep_make_round (sweep);
+  round.on_cpu = do_tile;
+  return round;
+}

@@ -1,0 +1,150 @@
+#include "median/filter.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "median/sweep.h"
+
+/* Above 64 times any distance, so that all weights are equal. */
+#define WIDEST_SPREAD 0x1p39
+
+guint
+assay_median_window_size (guint radius, gboolean disc)
+{
+  guint size = 0;
+
+  for (int row = -(int) radius; row <= (int) radius; row++)
+    size += 2 * median_reach ((int) radius, disc, row) + 1;
+  return size;
+}
+
+static void
+plan_boxes (MedianPlan *plan)
+{
+  MedianBox *box = NULL;
+
+  for (int row = -plan->radius; row <= plan->radius; row++)
+    {
+      const int reach = median_reach (plan->radius, plan->disc, row);
+
+      if (box == NULL || box->reach != reach
+          || (row - box->top + 1) * (2 * reach + 1) > MEDIAN_NARROW_TERMS)
+        {
+          box = &plan->boxes[plan->n_boxes++];
+          *box = (MedianBox){ .top = row, .reach = reach };
+        }
+      box->bottom = row;
+    }
+}
+
+static void
+plan_weights (MedianPlan *plan, double sigma)
+{
+  const double spread = CLAMP (rint (sigma * ASSAY_MEDIAN_UNIT), 1, WIDEST_SPREAD);
+
+  plan->spread = (guint64) spread;
+  /* Lowered by more than the roundings of a float product can raise it. */
+  plan->steps = (float) (64 / spread * (1 - 0x1p-20));
+  for (int q = 0; q < MEDIAN_FUZZY_END; q++)
+    plan->weights[q] = (guint16) rint (4096 * exp (-q * q / 8192.0));
+}
+
+static MedianPlan
+make_plan (const AssayMedianFilter *filter, const AssayImageShape *shape)
+{
+  MedianPlan plan = {
+    .shape = *shape,
+    .method = filter->method,
+    .norm = filter->norm,
+    .border = filter->border,
+    .radius = (int) filter->radius,
+    .disc = filter->disc,
+    .components = (int) (filter->keep_alpha ? assay_shape_colours (shape) : shape->channels),
+    .size = (int) assay_median_window_size (filter->radius, filter->disc),
+  };
+
+  if (filter->method == ASSAY_MEDIAN_WEIGHTED)
+    plan.extra = (int) filter->centre_weight - 1;
+  else if (filter->method == ASSAY_MEDIAN_FUZZY)
+    plan_weights (&plan, filter->sigma * filter->level);
+  else if (filter->method == ASSAY_MEDIAN_SWITCHING)
+    {
+      const double distance = rint (filter->threshold * filter->level * ASSAY_MEDIAN_UNIT);
+
+      plan.peer_distance = (guint32) MIN (distance, G_MAXUINT32);
+      plan.peers = (int) filter->peers;
+    }
+
+  /* With one component the norms are equal: a rounded square has the number itself as its root. */
+  if (plan.components == 1)
+    plan.norm = ASSAY_MEDIAN_MANHATTAN;
+  plan.by_channel =
+      filter->method == ASSAY_MEDIAN_MARGINAL || (plan.components == 1 && plan.extra == 0);
+  plan_boxes (&plan);
+  return plan;
+}
+
+AssayCost
+assay_median_estimate (const AssayMedianFilter *filter, const AssayImageShape *shape)
+{
+  const MedianPlan plan = make_plan (filter, shape);
+  const double pixels = (double) assay_shape_pixels (shape);
+  const double bytes = (double) assay_shape_pixel_bytes (shape);
+  const double side = 4 * plan.radius + 1;
+
+  /* In 8-bit distances, or what takes as long. */
+  const double work = plan.by_channel
+                          ? 0.02 * plan.size * bytes * shape->depth
+                          : (side * side + 0.3 * plan.size * plan.n_boxes) * shape->depth / 8;
+
+  return (AssayCost){
+    .cpu_seconds = pixels * filter->passes * (2e-9 + 3.5e-10 * work),
+    .gpu_seconds = 2e-4 + pixels * (6e-11 * bytes + 1.5e-12 * work * filter->passes),
+  };
+}
+
+static AssayRound
+prepare (MedianSweep *sweep, AssayJob *job)
+{
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (job))
+    return median_gpu_prepare (sweep, assay_job_get_gpu_budget (job));
+#endif
+  return median_cpu_prepare (sweep, assay_job_get_threads (job));
+}
+
+gboolean
+assay_median_filter (const AssayMedianFilter *filter, const AssayImageShape *shape,
+                     gconstpointer input, gpointer output, AssayMedianCounts *counts, AssayJob *job,
+                     GError **error)
+{
+  const MedianPlan plan = make_plan (filter, shape);
+  MedianSweep sweep = { &plan, filter->passes, input, .counts = counts };
+  g_autofree guchar *spare = NULL;
+
+  *counts = (AssayMedianCounts){ 0 };
+  prepare (&sweep, job);
+
+  const guint each = sweep.passes, sweeps = (filter->passes - 1) / each + 1;
+  if (sweeps > 1)
+    {
+      spare = assay_alloc (shape->height, assay_shape_row_bytes (shape),
+                           _ ("the image between passes"), error);
+      if (spare == NULL)
+        return FALSE;
+    }
+
+  for (guint i = 0; i < sweeps; i++)
+    {
+      sweep.passes = MIN (each, filter->passes - i * each);
+      sweep.target = (sweeps - i) % 2 == 1 ? output : spare;
+      sweep.original = i + 1 == sweeps ? input : NULL;
+
+      const AssayRound round = prepare (&sweep, job);
+      if (!assay_job_run_round (job, &round, error))
+        return FALSE;
+      sweep.source = sweep.target;
+    }
+  return TRUE;
+}

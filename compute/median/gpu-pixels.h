@@ -1,0 +1,104 @@
+/* Pixels in the kernels: four samples in one word. */
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "median/gpu-kernels.h"
+
+/* The correctly rounded root, by the steps that __fsqrt_rn() takes for ordinary numbers. Its
+ * branch for zero, which is common here, is replaced by a number whose root rounds to no distance.
+ */
+__device__ static inline float
+median_root (float squares)
+{
+  const float square = fmaxf (squares, 0x1p-40f);
+  float inverse;
+
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square));
+
+  const float guess = square * inverse;
+  return fmaf (fmaf (-guess, guess, square), 0.5f * inverse, guess);
+}
+
+struct Pixel8
+{
+  using Sample = uint8_t;
+  using Word = uint32_t;
+  using Sum = uint32_t; /* Of the euclidean distances in a box. */
+
+  /* The squares are added into the last places of the float 2^23. At 512 a float's last place is
+   * the unit of distance, so that addition does the rounding. */
+  __device__ static uint32_t
+  euclidean (Word a, Word b)
+  {
+    const Word differences = __vabsdiffu4 (a, b);
+    const float squares =
+        __uint_as_float (__dp4a (differences, differences, 0x4b000000u)) - 0x1p23f;
+
+    return __float_as_uint (median_root (squares) + 512.0f) - 0x44000000u;
+  }
+
+  __device__ static uint32_t
+  manhattan (Word a, Word b)
+  {
+    return __vsadu4 (a, b);
+  }
+
+  /* 1 in each sample where `a` is below `b`. */
+  __device__ static Word
+  below (Word a, Word b)
+  {
+    return __vsetltu4 (a, b);
+  }
+};
+
+struct Pixel16
+{
+  using Sample = uint16_t;
+  using Word = uint64_t;
+  using Sum = uint64_t;
+
+  __device__ static uint32_t
+  euclidean (Word a, Word b)
+  {
+    uint64_t squares = 0;
+
+    for (int shift = 0; shift < 64; shift += 16)
+      {
+        const int difference = (int) (Sample) (a >> shift) - (int) (Sample) (b >> shift);
+
+        squares += (int64_t) difference * difference;
+      }
+    return __float2uint_rn (median_root (__ull2float_rn (squares)) * ASSAY_MEDIAN_UNIT);
+  }
+
+  __device__ static uint32_t
+  manhattan (Word a, Word b)
+  {
+    uint32_t total = 0;
+
+    for (int shift = 0; shift < 64; shift += 16)
+      total = __usad ((Sample) (a >> shift), (Sample) (b >> shift), total);
+    return total;
+  }
+
+  __device__ static Word
+  below (Word a, Word b)
+  {
+    return (Word) __vsetltu2 (a >> 32, b >> 32) << 32 | __vsetltu2 (a, b);
+  }
+};
+
+/* Sums compare the same without the unit, and manhattan ones then fit 32 bits. */
+template <typename Pixel, bool EUCLIDEAN>
+__device__ static inline uint32_t
+median_measure_for_sums (typename Pixel::Word a, typename Pixel::Word b)
+{
+  return EUCLIDEAN ? Pixel::euclidean (a, b) : Pixel::manhattan (a, b);
+}
+
+static inline unsigned
+median_count_blocks (size_t items, size_t each)
+{
+  return (unsigned) ((items + each - 1) / each);
+}

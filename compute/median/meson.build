@@ -1,0 +1,17 @@
+compute_sources += files(
+  'cpu-narrow-portable.c',
+  'cpu-wide-portable.c',
+  'cpu.c',
+  'filter.c',
+  'reference.c',
+  'sweep.c',
+)
+
+if host_machine.cpu_family() == 'x86_64'
+  compute_sources += files('cpu-narrow-avx2.c', 'cpu-wide-avx2.c')
+endif
+
+if nvcc.found()
+  compute_sources += files('gpu.c')
+  compute_cuda_sources += files('gpu-pass.cu', 'gpu-sums.cu')
+endif
