@@ -21,6 +21,13 @@ to_distance (Real squares)
   return (Sum) (ROOTS (squares) + 512.0f) - 0x44000000;
 }
 
+/* A sum that does not fit stays at ABOVE_ANY_SUM. */
+LANES_FUNC Sum
+add_sums (Sum a, Sum b)
+{
+  return (a + b) | (Sum) (a + b < a);
+}
+
 /* Both for whole numbers below 2^31. */
 LANES_FUNC Sum
 to_sum (Real real)

@@ -75,7 +75,7 @@ offer_sums (const MedianTile *tile, int radius, gboolean plain, int x, int y, Pl
             {
               sum = sum_box (centre, pitch, (MedianBox){ 0 }) * (SumItem) plan->extra;
               for (int b = 0; b < plan->n_boxes; b++)
-                sum += sum_box (centre, pitch, plan->boxes[b]);
+                sum = add_sums (sum, sum_box (centre, pitch, plan->boxes[b]));
             }
           offer (tile, locate (tile, x - jx, y - jy), sum,
                  jy * (int) tile->padded_stride + jx * (int) tile->pixel_bytes);
@@ -116,14 +116,29 @@ copy_winners_of (const MedianTile *tile, gsize step)
     }
 }
 
+/* Whether none of the sums fitted in some window that matters. That takes a very large window full
+ * of the most distant colours. */
 LANES_FUNC gboolean
-find_vector_medians (const MedianTile *tile, Metric metric, GError **error)
+find_overflow (const MedianTile *tile)
+{
+  const MedianPlan *plan = tile->plan;
+
+  for (int y = 0; y < tile->rect.height; y++)
+    for (int x = 0; x < tile->rect.width; x++)
+      if (((SumItem *) tile->least)[locate (tile, x + plan->radius, y + plan->radius)]
+              == ABOVE_ANY_SUM
+          && (plan->method != ASSAY_MEDIAN_SWITCHING || tile->impulses[y * tile->stride + x]))
+        return TRUE;
+  return FALSE;
+}
+
+LANES_FUNC gboolean
+find_vector_medians (MedianTile *tile, Metric metric, GError **error)
 {
   const MedianPlan *plan = tile->plan;
   const int rows = tile->rect.height + 2 * plan->radius;
   const gsize side = 4 * plan->radius + 2, usual_step = metric.components * sizeof (Sample);
-  const gboolean plain =
-      plan->size == (2 * plan->radius + 1) * (2 * plan->radius + 1) && plan->extra == 0;
+  const gboolean plain = plan->n_boxes == 1 && plan->extra == 0;
 
   memset (tile->table, 0, side * side * sizeof (Sum));
   memset (tile->winners, 0, rows * tile->stride * sizeof (MaskItem));
@@ -143,6 +158,7 @@ find_vector_medians (const MedianTile *tile, Metric metric, GError **error)
         offer_row (tile, metric, plan->radius, FALSE, y);
     }
 
+  tile->overflowed = plan->size - 1 + plan->extra > MEDIAN_NARROW_TERMS && find_overflow (tile);
   if (tile->pixel_bytes == usual_step)
     copy_winners_of (tile, usual_step);
   else

@@ -1,4 +1,4 @@
-/* One tile on a CPU thread. `narrow` code has 32-bit lanes, and serves 8-bit images whose sums fit;
+/* One tile on a CPU thread. `narrow` code has 32-bit lanes, and serves 8-bit images;
  * `wide` code has lanes of doubles, in which any sum is exact. */
 #pragma once
 
@@ -33,6 +33,7 @@ typedef struct
   guchar *shifted;    /* As `padded`, in signed numbers. */
 
   guint64 n_impulses;
+  gboolean overflowed; /* The tile must be done again in wide lanes. */
 } MedianTile;
 
 typedef gboolean (*MedianTileFunc) (MedianTile *tile, GError **error);

@@ -26,6 +26,12 @@ to_distance (Real squares)
 }
 
 LANES_FUNC Sum
+add_sums (Sum a, Sum b)
+{
+  return a + b;
+}
+
+LANES_FUNC Sum
 to_sum (Real real)
 {
   return real;

@@ -8,22 +8,14 @@
 
 #define WIDEST_VECTOR 32
 
-static gboolean
-is_narrow (const MedianPlan *plan)
-{
-  return plan->shape.depth == 8
-         && (plan->by_channel || plan->norm == ASSAY_MEDIAN_MANHATTAN
-             || plan->size - 1 + plan->extra <= MEDIAN_NARROW_TERMS);
-}
-
 static MedianTileFunc
-choose_lanes (const MedianPlan *plan)
+choose_lanes (gboolean narrow)
 {
 #ifdef __x86_64__
   if (assay_devices_get_simd () == ASSAY_SIMD_AVX2)
-    return is_narrow (plan) ? median_narrow_avx2 : median_wide_avx2;
+    return narrow ? median_narrow_avx2 : median_wide_avx2;
 #endif
-  return is_narrow (plan) ? median_narrow_portable : median_wide_portable;
+  return narrow ? median_narrow_portable : median_wide_portable;
 }
 
 static gsize
@@ -33,7 +25,7 @@ round_up (gsize size)
 }
 
 static gboolean
-reserve (MedianTile *tile, GError **error)
+reserve (MedianTile *tile, gboolean narrow, GError **error)
 {
   const gsize radius = tile->plan->radius, rows = tile->rect.height + 2 * radius;
   const gsize side = 4 * radius + 2;
@@ -44,7 +36,7 @@ reserve (MedianTile *tile, GError **error)
 
   const gsize padded = round_up (rows * tile->padded_stride + 2 * MEDIAN_SLACK);
   const gsize flags = round_up (rows * tile->stride);
-  const gsize array = flags * (is_narrow (tile->plan) ? sizeof (float) : sizeof (double));
+  const gsize array = flags * (narrow ? sizeof (float) : sizeof (double));
   guchar *next = assay_worker_get_scratch (
       tile->worker, 2 * padded + 2 * flags + 6 * array + side * side * WIDEST_VECTOR, error);
 
@@ -83,6 +75,16 @@ pad (MedianTile *tile, const guchar *source)
       for (int x = width; x < end; x++)
         memcpy (to + (x - first) * step, from + median_fold (plan->border, x, width) * step, step);
     }
+}
+
+static gboolean
+run_lanes (MedianTile *tile, const guchar *source, gboolean narrow, GError **error)
+{
+  if (!reserve (tile, narrow, error))
+    return FALSE;
+  pad (tile, source);
+  tile->n_impulses = 0;
+  return choose_lanes (narrow) (tile, error);
 }
 
 static void
@@ -162,11 +164,10 @@ do_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **e
                       assay_shape_pixel_bytes (&plan->shape),
                       .target = sweep->target + start,
                       .target_stride = assay_shape_row_bytes (&plan->shape) };
+  const gboolean narrow = plan->shape.depth == 8 && plan->extra <= MEDIAN_NARROW_TERMS;
 
-  if (!reserve (&tile, error))
-    return FALSE;
-  pad (&tile, sweep->source);
-  if (!choose_lanes (plan) (&tile, error))
+  if (!run_lanes (&tile, sweep->source, narrow, error)
+      || (tile.overflowed && !run_lanes (&tile, sweep->source, FALSE, error)))
     return FALSE;
   if (plan->components < (int) plan->shape.channels)
     restore_alpha (&tile, sweep->source + start);

@@ -172,6 +172,23 @@ test_largest_sums (AssayJob *job)
     check_against_reference (job, &filter, &shape, input);
 }
 
+/* Among the corners of the colour cube even the least sum passes 2^32. */
+static void
+test_largest_least_sums (AssayJob *job)
+{
+  const AssayImageShape shape = { 4, 4, 4, 8 };
+  AssayMedianFilter filter = usual;
+  guint8 input[16 * 4];
+
+  for (gsize i = 0; i < sizeof input; i++)
+    input[i] = (i / 4 >> i % 4 & 1) * 255;
+  filter.radius = 15;
+  filter.border = ASSAY_BORDER_REFLECT;
+  check_against_reference (job, &filter, &shape, input);
+  filter.method = ASSAY_MEDIAN_SWITCHING;
+  check_against_reference (job, &filter, &shape, input);
+}
+
 static void
 test_small_gpu_memory (void)
 {
@@ -258,6 +275,7 @@ main (int argc, char **argv)
   add_backend_tests ("/median/large-windows", test_large_windows);
   add_backend_tests ("/median/several-tiles", test_several_tiles);
   add_backend_tests ("/median/largest-sums", test_largest_sums);
+  add_backend_tests ("/median/largest-least-sums", test_largest_least_sums);
   g_test_add_func ("/median/small-gpu-memory", test_small_gpu_memory);
   return g_test_run ();
 }
