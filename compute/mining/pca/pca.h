@@ -1,0 +1,32 @@
+/* Principal components of the working rows. The result has the same bits on every device and for
+ * any number of threads. */
+#pragma once
+
+#include "mining/rows.h"
+
+/* Of the eigenproblem, which is the lesser of the numbers of rows and columns. */
+#define PCA_MAX_ORDER 20000
+
+/* The first k components, in working units. */
+typedef struct
+{
+  gsize d, k;
+  double *centre;    /* [d] */
+  double *loadings;  /* [k][d] */
+  double *variances; /* [k], falling */
+  double total_variance;
+
+  /* [k][n], each from g_malloc(), so that a column may steal it. */
+  double **scores;
+} Pca;
+
+/* `k` is from 1 to min (n - 1, d). Fails if every column is constant. Sets the job's stage. */
+Pca *pca_fit (AssayJob *job, const MiningRows *rows, gsize k, GError **error);
+
+/* The scores of other rows on earlier components. It has no variances. */
+Pca *pca_apply (AssayJob *job, const MiningRows *rows, const double *centre,
+                const double *const *loadings, gsize k, GError **error);
+
+void pca_free (Pca *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pca, pca_free)
