@@ -113,7 +113,12 @@ test_stops_early (gconstpointer threads)
 static gboolean
 copy_through_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
-  static const gsize sizes[] = { 1, 4096, (1 << 20) - 1, 1 << 20, (1 << 20) + 1, (5 << 20) + 3 };
+  static const gsize sizes[] = { 1,
+                                 4096,
+                                 ASSAY_STAGE_BYTES - 1,
+                                 ASSAY_STAGE_BYTES,
+                                 ASSAY_STAGE_BYTES + 1,
+                                 3 * ASSAY_STAGE_BYTES + 3 };
   const gsize bytes = sizes[piece->first % G_N_ELEMENTS (sizes)];
   g_autofree guint8 *sent = g_malloc (bytes), *received = g_malloc0 (bytes);
   gpointer buffer;
