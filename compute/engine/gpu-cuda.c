@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/error.h"
 #include "engine/gpu.h"
@@ -102,13 +103,40 @@ assay_gpu_probe (void)
   return gpus;
 }
 
+/* Pinning memory of one's own is ten times quicker than cudaMallocHost(). */
+static char *
+stage_new (GError **error)
+{
+  char *stage =
+      mmap (NULL, ASSAY_STAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+  if (stage == MAP_FAILED)
+    {
+      g_set_error_literal (error, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
+                           _ ("Not enough memory for the transfers to the GPU."));
+      return NULL;
+    }
+  madvise (stage, ASSAY_STAGE_BYTES, MADV_HUGEPAGE);
+  if (assay_gpu_check (cudaHostRegister (stage, ASSAY_STAGE_BYTES, cudaHostRegisterDefault), error))
+    return stage;
+  munmap (stage, ASSAY_STAGE_BYTES);
+  return NULL;
+}
+
+static void
+stage_free (char *stage)
+{
+  cudaHostUnregister (stage);
+  munmap (stage, ASSAY_STAGE_BYTES);
+}
+
 /* Only for a lane that could not be completed, so failures here would add nothing. */
 static void
 lane_free (AssayLane *self)
 {
   for (int i = 0; i < 2; i++)
     {
-      g_clear_pointer (&self->stages[i], cudaFreeHost);
+      g_clear_pointer (&self->stages[i], stage_free);
       g_clear_pointer (&self->events[i], cudaEventDestroy);
     }
   g_clear_pointer (&self->stream, cudaStreamDestroy);
@@ -125,7 +153,7 @@ lane_new (int gpu, GError **error)
       assay_lane_enter (self, error)
       && assay_gpu_check (cudaStreamCreateWithFlags (&self->stream, cudaStreamNonBlocking), error);
   for (int i = 0; i < 2 && ok; i++)
-    ok = assay_gpu_check (cudaMallocHost ((void **) &self->stages[i], ASSAY_STAGE_BYTES), error)
+    ok = (self->stages[i] = stage_new (error)) != NULL
          && assay_gpu_check (cudaEventCreateWithFlags (&self->events[i], cudaEventDisableTiming),
                              error);
   if (!ok)

@@ -10,8 +10,8 @@
 
 #define ASSAY_LANE_MAX_BUFFERS 32
 
-/* Small enough to stay in the processor's cache between the copy and the transfer. */
-#define ASSAY_STAGE_BYTES ((gsize) 4 << 20)
+/* Long transfers go half as fast again in chunks of this size as in chunks of a quarter of it. */
+#define ASSAY_STAGE_BYTES ((gsize) 16 << 20)
 
 /* A stream with its pinned staging and its device buffers. Lanes outlive jobs, because allocating
  * these is slow. */

@@ -47,10 +47,11 @@ do_chunk (gpointer data, gsize offset, gsize bytes, gpointer staging, GError **e
          && assay_crew_share ((bytes - 1) / self->span + 1, threads, do_span, self, error);
 }
 
+/* Nothing overlaps the first chunk's copy, so a shorter transfer has smaller chunks. */
 static gsize
-get_chunk (gsize grain)
+get_chunk (gsize bytes, gsize grain)
 {
-  return ASSAY_STAGE_BYTES / grain * grain;
+  return CLAMP (bytes / 4, ASSAY_STAGE_BYTES / 4, ASSAY_STAGE_BYTES) / grain * grain;
 }
 
 static void
@@ -68,8 +69,8 @@ assay_worker_upload_with (AssayWorker *self, gpointer device, gsize bytes, gsize
 
   g_return_val_if_fail (grain > 0 && grain <= ASSAY_MAX_GRAIN, FALSE);
   switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_UPLOAD);
-  const gboolean ok =
-      assay_lane_upload (self->lane, device, bytes, get_chunk (grain), do_chunk, &transfer, error);
+  const gboolean ok = assay_lane_upload (self->lane, device, bytes, get_chunk (bytes, grain),
+                                         do_chunk, &transfer, error);
   switch_phase (self, ASSAY_PHASE_UPLOAD, ASSAY_PHASE_COMPUTE);
   return ok;
 }
@@ -85,8 +86,8 @@ assay_worker_download_with (AssayWorker *self, gconstpointer device, gsize bytes
     return FALSE;
 
   switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_DOWNLOAD);
-  const gboolean ok = assay_lane_download (self->lane, device, bytes, get_chunk (grain), do_chunk,
-                                           &transfer, error);
+  const gboolean ok = assay_lane_download (self->lane, device, bytes, get_chunk (bytes, grain),
+                                           do_chunk, &transfer, error);
   switch_phase (self, ASSAY_PHASE_DOWNLOAD, ASSAY_PHASE_COMPUTE);
   return ok;
 }

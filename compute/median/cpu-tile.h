@@ -5,8 +5,8 @@
 #include "engine/round.h"
 #include "median/plan.h"
 
-/* Whole vectors are read and written past the ends of rows, by less than this many items. */
-#define MEDIAN_SLACK 128
+/* Whole vectors are read and written past the ends of rows, by less than this many bytes. */
+#define MEDIAN_SLACK 256
 
 typedef struct
 {

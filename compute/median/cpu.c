@@ -34,7 +34,7 @@ reserve (MedianTile *tile, gboolean narrow, GError **error)
   /* An odd number of cache lines, so that the rows of a window fall in different sets. */
   tile->stride = (tile->rect.width + 6 * radius + 16 + 31) / 32 * 32 + 16;
 
-  const gsize padded = round_up (rows * tile->padded_stride + 2 * MEDIAN_SLACK);
+  const gsize padded = round_up (rows * tile->padded_stride + MEDIAN_SLACK);
   const gsize flags = round_up (rows * tile->stride);
   const gsize array = flags * (narrow ? sizeof (float) : sizeof (double));
   guchar *next = assay_worker_get_scratch (

@@ -95,12 +95,13 @@ assay_median_estimate (const AssayMedianFilter *filter, const AssayImageShape *s
 
   /* In 8-bit distances, or what takes as long. */
   const double work = plan.by_channel
-                          ? 0.02 * plan.size * bytes * shape->depth
+                          ? 0.018 * plan.size * bytes * shape->depth
                           : (side * side + 0.3 * plan.size * plan.n_boxes) * shape->depth / 8;
 
   return (AssayCost){
-    .cpu_seconds = pixels * filter->passes * (2e-9 + 3.5e-10 * work),
-    .gpu_seconds = 2e-4 + pixels * (6e-11 * bytes + 1.5e-12 * work * filter->passes),
+    .cpu_seconds = pixels * filter->passes * (1e-9 + 4.2e-10 * work),
+    .gpu_seconds =
+        3e-4 + pixels * (6e-11 * bytes + (plan.by_channel ? 1e-11 : 2e-12) * work * filter->passes),
   };
 }
 

@@ -6,7 +6,7 @@
 #include "median/sweep.h"
 
 /* Enough to fill a large GPU, and few enough that copies overlap within an ordinary photograph. */
-#define TILE_PIXELS (1 << 20)
+#define TILE_PIXELS (1 << 21)
 
 /* These keep a tile's rows within the staging, and its blocks within a grid. */
 #define LONGEST_SIDE 8192
