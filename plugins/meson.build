@@ -12,5 +12,6 @@ plugin_settings = {
 subdir('mining')
 
 subdir('beat')
+subdir('median-filter')
 subdir('recurrence')
 subdir('regression')

@@ -23,7 +23,7 @@ static const AssayChoice figure_formats[] = {
 static const AssayOption output_options[] = {
   { "json", NULL, N_ ("Print the result document in place of the report."),
     ASSAY_FIELD (FLAG, Output, json) },
-  { "out", NULL, N_ ("Write result.json, the tables and the figures into this folder."),
+  { "out", NULL, N_ ("Write result.json, the tables, figures and images into this folder."),
     ASSAY_FIELD (TEXT, Output, folder) },
   { "figure-format", NULL, N_ ("The format of those figures."),
     ASSAY_FIELD (CHOICE, Output, figure_format), .initial = "png", .choices = figure_formats },
@@ -39,9 +39,10 @@ parse_output (const AssayCommand *command, GError **error)
 }
 
 static void
-print_shared_help (void)
+print_shared_help (gboolean reads_tables)
 {
-  help_print_options (_ ("Reading tables"), NULL, assay_input_get_options ());
+  if (reads_tables)
+    help_print_options (_ ("Reading tables"), NULL, assay_input_get_options ());
   help_print_options (_ ("Output"), NULL, output_options);
 }
 
@@ -59,28 +60,35 @@ deliver (const AssayResult *result, const Output *output, GError **error)
   fflush (stdout);
 
   const gboolean differ = assay_result_get_agreement (result) == ASSAY_DEVICES_DIFFER;
-  for (guint i = 0; i < n && (!output->quiet || differ); i++)
+  const guint failures = assay_result_count_failures (result);
+  for (guint i = 0; i < n && (!output->quiet || differ || failures > 0); i++)
     report_print_safely (stderr, _ ("warning: "), warnings[i]);
 
   if (output->folder != NULL
       && !assay_export_folder (result, output->folder, output->figure_format, get_interruption (),
                                error))
     return FALSE;
+  if (failures > 0)
+    return assay_fail (
+        error, ASSAY_ERROR_INPUT,
+        ngettext ("%u file of the batch failed.", "%u files of the batch failed.", failures),
+        failures);
   return !differ
          || assay_fail (error, ASSAY_ERROR_DEVICE,
                         _ ("The GPU and the CPU gave different results."));
 }
 
 static GPtrArray *
-load_inputs (const AssayCommand *command, const Output *output, GError **error)
+load_inputs (const AssayCommand *command, gboolean only_images, const Output *output,
+             GError **error)
 {
   g_autoptr (GPtrArray) inputs =
       g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
 
   for (guint i = 0; i < command->paths->len; i++)
     {
-      AssayInput *input =
-          wait_for_input (command->paths->pdata[i], command->settings, output->quiet, error);
+      AssayInput *input = wait_for_input (command->paths->pdata[i], command->settings, only_images,
+                                          output->quiet, error);
 
       if (input == NULL)
         return NULL;
@@ -93,11 +101,39 @@ load_inputs (const AssayCommand *command, const Output *output, GError **error)
   return g_steal_pointer (&inputs);
 }
 
+static AssayResult *
+run_batch (const AssayPlugin *plugin, const AssayCommand *command, const Output *output,
+           GError **error)
+{
+  const AssayRequest request = { plugin, .settings = command->settings,
+                                 .batch = (const char *const *) command->paths->pdata,
+                                 .folder = output->folder };
+
+  if (output->folder != NULL && !assay_export_make_folder (output->folder, error))
+    return NULL;
+  return wait_for_result (&request, output->quiet, error);
+}
+
+static AssayResult *
+run (const AssayPlugin *plugin, const AssayCommand *command, const Output *output, GError **error)
+{
+  if (plugin->takes_images && assay_paths_are_batch ((const char *const *) command->paths->pdata))
+    return run_batch (plugin, command, output, error);
+
+  g_autoptr (GPtrArray) inputs = load_inputs (command, plugin->takes_images, output, error);
+  if (inputs == NULL)
+    return NULL;
+
+  const AssayRequest request = { plugin, (const AssayInput *const *) inputs->pdata, inputs->len,
+                                 command->settings, .figures = output->folder != NULL };
+  return wait_for_result (&request, output->quiet, error);
+}
+
 gboolean
 analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
 {
-  const AssayOption *tables[] = { plugin->options, assay_run_get_options (),
-                                  assay_input_get_options (), output_options, NULL };
+  const AssayOption *tables[] = { plugin->options, assay_run_get_options (), output_options,
+                                  plugin->takes_images ? NULL : assay_input_get_options (), NULL };
   g_autoptr (AssayCommand) command = assay_command_parse (words, tables, error);
 
   if (command == NULL)
@@ -105,11 +141,13 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
   if (command->help)
     {
       help_print_usage (plugin->name,
-                        plugin->max_inputs > 1 ? "FILE... [options]" : "FILE [options]",
+                        plugin->takes_images     ? "IMAGE|FOLDER... [options]"
+                        : plugin->max_inputs > 1 ? "FILE... [options]"
+                                                 : "FILE [options]",
                         assay_plugin_translate (plugin, plugin->purpose));
       help_print_options (_ ("Options"), plugin, plugin->options);
       help_print_options (_ ("Devices"), NULL, assay_run_get_options ());
-      print_shared_help ();
+      print_shared_help (!plugin->takes_images);
       return TRUE;
     }
 
@@ -123,14 +161,12 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
     assay_warm_up_async (NULL, NULL);
 
   const Output *output = assay_arguments_get (arguments);
-  g_autoptr (GPtrArray) inputs = load_inputs (command, output, error);
-  if (inputs == NULL)
+  g_autoptr (AssayResult) result = run (plugin, command, output, error);
+  if (result == NULL || !deliver (result, output, error))
     return FALSE;
-
-  const AssayRequest request = { plugin, (const AssayInput *const *) inputs->pdata, inputs->len,
-                                 command->settings, .figures = output->folder != NULL };
-  g_autoptr (AssayResult) result = wait_for_result (&request, output->quiet, error);
-  return result != NULL && deliver (result, output, error);
+  if (plugin->takes_images && output->folder == NULL && !output->json && !output->quiet)
+    puts (_ ("No image was written. Name a folder for that with --out."));
+  return TRUE;
 }
 
 gboolean
@@ -144,7 +180,7 @@ inspect (const char *const *words, GError **error)
   if (command->help)
     {
       help_print_usage ("inspect", "FILE [options]", _ ("Shows what the reader sees in a file."));
-      print_shared_help ();
+      print_shared_help (TRUE);
       return TRUE;
     }
   if (command->paths->len != 1)
@@ -155,7 +191,7 @@ inspect (const char *const *words, GError **error)
     return FALSE;
 
   const Output *output = assay_arguments_get (arguments);
-  g_autoptr (GPtrArray) inputs = load_inputs (command, output, error);
+  g_autoptr (GPtrArray) inputs = load_inputs (command, FALSE, output, error);
   if (inputs == NULL)
     return FALSE;
 

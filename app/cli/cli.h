@@ -34,8 +34,8 @@ void report_print (const AssayResult *result);
 void report_print_safely (FILE *stream, const char *prefix, const char *text);
 
 /* waiter.c: these wait for the background with a progress bar, and stop cleanly on Ctrl-C. */
-AssayInput *wait_for_input (const char *path, const AssaySettings *settings, gboolean quiet,
-                            GError **error);
+AssayInput *wait_for_input (const char *path, const AssaySettings *settings, gboolean only_image,
+                            gboolean quiet, GError **error);
 AssayResult *wait_for_result (const AssayRequest *request, gboolean quiet, GError **error);
 
 /* Cancelled by SIGINT and SIGTERM, from the first call on. */

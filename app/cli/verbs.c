@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "cli.h"
+#include "data/image/write.h"
 #include "data/output.h"
 #include "engine/devices.h"
 
@@ -68,6 +69,17 @@ list_devices (const char *const *words, GError **error)
 }
 
 static gboolean
+write_input (const AssayInput *input, const char *path, GError **error)
+{
+  const AssayStack *stack = assay_input_get_stack (input);
+
+  if (stack == NULL)
+    return assay_table_write_csv (assay_input_get_table (input), path, get_interruption (), error);
+  return assay_stack_write (stack, path, assay_image_format_for_path (path, ASSAY_IMAGE_PNG),
+                            get_interruption (), error);
+}
+
+static gboolean
 write_example (const char *const *words, GError **error)
 {
   const AssayPlugin *plugin;
@@ -82,8 +94,8 @@ write_example (const char *const *words, GError **error)
     return assay_fail (error, ASSAY_ERROR_OUTPUT,
                        _ ("%s exists already. Choose another name, or remove it first."), words[1]);
 
-  g_autoptr (AssayTable) table = example->make ();
-  if (!assay_table_write_csv (table, words[1], get_interruption (), error))
+  g_autoptr (AssayInput) input = assay_example_make_input (example);
+  if (!write_input (input, words[1], error))
     return FALSE;
 
   g_autofree char *quoted = g_shell_quote (words[1]);

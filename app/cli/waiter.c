@@ -115,11 +115,16 @@ wait_until_finished (Wait *wait, gboolean quiet)
 }
 
 AssayInput *
-wait_for_input (const char *path, const AssaySettings *settings, gboolean quiet, GError **error)
+wait_for_input (const char *path, const AssaySettings *settings, gboolean only_image,
+                gboolean quiet, GError **error)
 {
   Wait wait = { assay_progress_new (get_interruption ()) };
 
-  assay_load_async (path, settings, wait.progress, finished_cb, &wait);
+  if (only_image)
+    assay_load_image_async (path, settings, wait.progress, finished_cb, &wait);
+  else
+    assay_load_async (path, settings, wait.progress, finished_cb, &wait);
+
   g_autoptr (GAsyncResult) outcome = wait_until_finished (&wait, quiet);
   return assay_load_finish (outcome, error);
 }

@@ -82,7 +82,7 @@ assay_command_parse (const char *const *words, const AssayOption *const *tables,
   g_autoptr (AssayCommand) self = g_new0 (AssayCommand, 1);
   gboolean only_paths = FALSE;
 
-  self->paths = g_ptr_array_new_with_free_func (g_free);
+  self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->settings = assay_settings_new ();
 
   for (; *words != NULL; words++)

@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  GPtrArray *paths;        /* The words that are not options. */
+  GPtrArray *paths;        /* The words that are not options, then NULL. */
   AssaySettings *settings; /* Options of all the tables together. */
   gboolean help;
 } AssayCommand;

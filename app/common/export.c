@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 
 #include "base/error.h"
+#include "data/image/write.h"
 #include "data/input.h"
 #include "data/output.h"
 #include "engine/document.h"
@@ -57,9 +58,10 @@ assay_export_folder (const AssayResult *result, const char *folder, AssayFigureF
                      GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  guint n_tables, n_figures;
+  guint n_tables, n_figures, n_images;
   const AssayNamedTable *tables = assay_result_get_tables (result, &n_tables);
   const AssayFigure *const *figures = assay_result_get_figures (result, &n_figures);
+  const AssayNamedImage *images = assay_result_get_images (result, &n_images);
 
   /* Every name is checked before any file is written. */
   for (guint i = 0; i < n_tables; i++)
@@ -67,6 +69,8 @@ assay_export_folder (const AssayResult *result, const char *folder, AssayFigureF
   for (guint i = 0; i < n_figures; i++)
     add_path (paths, folder, assay_figure_get_name (figures[i]),
               assay_figure_format_get_suffix (format));
+  for (guint i = 0; i < n_images; i++)
+    add_path (paths, folder, images[i].name, assay_image_format_get_suffix (images[i].format));
   add_path (paths, folder, "result", "json");
   for (guint i = 0; i < paths->len; i++)
     if (!assay_export_check_path (result, paths->pdata[i], error))
@@ -80,6 +84,10 @@ assay_export_folder (const AssayResult *result, const char *folder, AssayFigureF
   for (guint i = 0; i < n_figures; i++)
     if (!assay_figure_export (figures[i], NULL, paths->pdata[n_tables + i], format, cancellable,
                               error))
+      return FALSE;
+  for (guint i = 0; i < n_images; i++)
+    if (!assay_stack_write (images[i].stack, paths->pdata[n_tables + n_figures + i],
+                            images[i].format, cancellable, error))
       return FALSE;
   return assay_write_file (paths->pdata[paths->len - 1], write_json, result, error);
 }

@@ -4,8 +4,9 @@
 #include "engine/result.h"
 #include "figure/figure-export.h"
 
-/* Writes result.json, each table as NAME.csv and each figure as NAME in `format`, making `folder`
- * if need be. Refuses to overwrite an input. Blocks, so keep it off the main thread. */
+/* Writes result.json, each table as NAME.csv, each figure as NAME in `format` and each image as
+ * NAME in its own, making `folder` if need be. Refuses to overwrite an input. Blocks, so keep it
+ * off the main thread. */
 gboolean assay_export_folder (const AssayResult *result, const char *folder,
                               AssayFigureFormat format, GCancellable *cancellable, GError **error);
 

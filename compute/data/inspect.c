@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "data/image/inspect.h"
 #include "data/input-private.h"
 #include "engine/result.h"
 
@@ -142,26 +143,37 @@ add_text_facts (AssayResult *result, const AssayTextFacts *text)
   assay_result_add_count (result, "first_data_line", _ ("First data line"), text->first_data_line);
 }
 
-AssayResult *
-assay_input_inspect (const AssayInput *self, AssayJob *job, GError **error)
+static gboolean
+inspect_table (const AssayTable *table, AssayResult *result, AssayJob *job, GError **error)
 {
-  const AssayTable *table = assay_input_get_table (self);
   g_autofree Summary *summaries = summarise (table, job, error);
 
   if (summaries == NULL)
-    return NULL;
+    return FALSE;
 
   g_autoptr (AssayTable) columns = tabulate (table, summaries);
-  AssayResult *result = assay_result_new ();
 
   assay_result_add_count (result, "rows", _ ("Rows"), assay_table_get_rows (table));
   assay_result_add_count (result, "columns", _ ("Columns"), assay_table_get_n_columns (table));
+  assay_result_add_table (result, "columns", _ ("Columns"), columns);
+  return TRUE;
+}
+
+AssayResult *
+assay_input_inspect (const AssayInput *self, AssayJob *job, GError **error)
+{
+  const AssayStack *stack = assay_input_get_stack (self);
+  g_autoptr (AssayResult) result = assay_result_new ();
+
+  if (stack != NULL ? !assay_stack_inspect (stack, result, job, error)
+                    : !inspect_table (assay_input_get_table (self), result, job, error))
+    return NULL;
+
   if (assay_input_get_format (self) != NULL)
     assay_result_add_text (result, "format", _ ("Format"), assay_input_get_format (self));
   if (assay_input_get_text_facts (self)->delimiter != 0)
     add_text_facts (result, assay_input_get_text_facts (self));
-  assay_result_add_table (result, "columns", _ ("Columns"), columns);
   for (const char *const *warning = assay_input_get_warnings (self); *warning != NULL; warning++)
     assay_result_warn (result, "%s", *warning);
-  return result;
+  return g_steal_pointer (&result);
 }

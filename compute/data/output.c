@@ -61,7 +61,8 @@ assay_write_file (const char *path, AssayWriteFunc write, gconstpointer data, GE
   const char *target = resolved != NULL ? resolved : path;
   g_autofree char *folder = g_path_get_dirname (target);
   g_autofree char *draft = g_build_filename (folder, ".assay-XXXXXX", NULL);
-  const int fd = g_mkstemp_full (draft, O_WRONLY | O_CLOEXEC, 0666);
+  /* Readable too, for a writer that goes back over what it has written. */
+  const int fd = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, 0666);
 
   if (fd < 0)
     return fail_to_write (path, errno, error);

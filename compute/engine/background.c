@@ -18,6 +18,7 @@ typedef struct
 {
   AssayRequest request;
   char *path; /* To load, or the folder of a batch. */
+  gboolean only_image;
   char **batch;
   GPtrArray *inputs;
   AssaySettings *settings;
@@ -173,19 +174,22 @@ load (gpointer data)
   g_autoptr (AssayJob) job =
       assay_job_new (capped ? (guint) g_ascii_strtod (text, NULL) : 0, arguments->progress);
   GError *error = NULL;
-  AssayInput *input = assay_input_load (arguments->path, arguments->settings, job, &error);
+  AssayInput *input = arguments->only_image
+                          ? assay_input_load_image (arguments->path, job, &error)
+                          : assay_input_load (arguments->path, arguments->settings, job, &error);
 
   return_or_fail (task, input, (GDestroyNotify) assay_input_unref, error);
   return NULL;
 }
 
-void
-assay_load_async (const char *path, const AssaySettings *settings, AssayProgress *progress,
-                  GAsyncReadyCallback callback, gpointer data)
+static void
+start_loading (GTask *task, const char *path, const AssaySettings *settings, gboolean only_image,
+               AssayProgress *progress)
 {
-  g_autoptr (GTask) task = task_new (progress, callback, data);
+  Arguments *arguments = attach_arguments (task, settings, progress);
 
-  attach_arguments (task, settings, progress)->path = g_strdup (path);
+  arguments->path = g_strdup (path);
+  arguments->only_image = only_image;
 
   /* GTask's own pool would wait for ever if the system refused it a thread. */
   g_autoptr (GThread) thread = g_thread_try_new ("load", load, g_object_ref (task), NULL);
@@ -194,6 +198,24 @@ assay_load_async (const char *path, const AssaySettings *settings, AssayProgress
       return_no_thread (task);
       g_object_unref (task);
     }
+}
+
+void
+assay_load_async (const char *path, const AssaySettings *settings, AssayProgress *progress,
+                  GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = task_new (progress, callback, data);
+
+  start_loading (task, path, settings, FALSE, progress);
+}
+
+void
+assay_load_image_async (const char *path, const AssaySettings *settings, AssayProgress *progress,
+                        GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = task_new (progress, callback, data);
+
+  start_loading (task, path, settings, TRUE, progress);
 }
 
 AssayInput *

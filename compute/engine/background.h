@@ -12,6 +12,10 @@ const AssayGpus *assay_warm_up_finish (GAsyncResult *result);
 /* On a thread of its own, so a file opens while an analysis runs. Follows `threads` in settings. */
 void assay_load_async (const char *path, const AssaySettings *settings, AssayProgress *progress,
                        GAsyncReadyCallback callback, gpointer data);
+
+/* Likewise, but a file that is not an image is refused unread. */
+void assay_load_image_async (const char *path, const AssaySettings *settings,
+                             AssayProgress *progress, GAsyncReadyCallback callback, gpointer data);
 AssayInput *assay_load_finish (GAsyncResult *result, GError **error);
 
 /* On the compute thread, one request after another. */

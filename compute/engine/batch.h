@@ -20,10 +20,11 @@ const AssayStack *assay_batch_peek (AssayBatch *self);
 /* Take them in order: the next ones are decoded meanwhile. The error names the file. */
 AssayStack *assay_batch_read (AssayBatch *self, guint index, AssayJob *job, GError **error);
 
-/* Whether this run writes images: a folder was asked for, and no earlier repeat has filled it. */
+/* Whether a folder was asked for. */
 gboolean assay_batch_is_writing (const AssayBatch *self);
 
 /* Writes STEM-`name` into that folder, and advances the job by one for each pixel. Stems that clash
- * are numbered, and no input is overwritten. Gives the file's path. */
+ * are numbered, no input is overwritten, and a repeat does not write again. Gives the file's path.
+ */
 char *assay_batch_write (AssayBatch *self, guint index, const char *name, const AssayStack *stack,
                          AssayImageFormat format, AssayJob *job, GError **error);

@@ -1,7 +1,8 @@
-/* Two devices agree when counts and text are identical, and other doubles differ by at most 1e-9 of
- * the largest in their column. */
+/* Two devices agree when counts, text and pixels are identical, and other doubles differ by at most
+ * 1e-9 of the largest in their column. */
 #include <glib/gi18n-lib.h>
 #include <math.h>
+#include <string.h>
 
 #include "engine/result-private.h"
 
@@ -83,15 +84,61 @@ find_in_table (const char *name, const AssayTable *gpu, const AssayTable *cpu)
   return NULL;
 }
 
+/* The first pixel that differs, or the number of pixels. */
+static gsize
+find_different_pixel (const AssayImage *a, const AssayImage *b)
+{
+  const AssayImageShape *shape = assay_image_get_shape (a);
+  const gsize bytes = assay_shape_row_bytes (shape) * shape->height;
+  const guint8 *x = assay_image_peek (a), *y = assay_image_peek (b);
+  gsize offset = 0;
+
+  if (memcmp (shape, assay_image_get_shape (b), sizeof *shape) != 0)
+    return 0;
+  if (memcmp (x, y, bytes) == 0)
+    return assay_shape_pixels (shape);
+  while (x[offset] == y[offset])
+    offset++;
+  return offset / assay_shape_pixel_bytes (shape);
+}
+
+static char *
+find_in_stack (const char *name, const AssayStack *gpu, const AssayStack *cpu)
+{
+  if (assay_stack_get_n_pages (gpu) != assay_stack_get_n_pages (cpu))
+    return g_strdup_printf (_ ("the image “%s” has another number of pages"), name);
+
+  for (guint page = 0; page < assay_stack_get_n_pages (gpu); page++)
+    {
+      const AssayImage *image = assay_stack_get_page (gpu, page);
+      const AssayImageShape *shape = assay_image_get_shape (image);
+      const gsize pixel = find_different_pixel (image, assay_stack_get_page (cpu, page));
+
+      if (pixel < assay_shape_pixels (shape))
+        return g_strdup_printf (_ ("the image “%s” first differs at x = %zu, y = %zu of page %u"),
+                                name, pixel % shape->width, pixel / shape->width, page + 1);
+    }
+  return NULL;
+}
+
 char *
 assay_result_find_difference (const AssayResult *gpu, const AssayResult *cpu)
 {
   char *difference = NULL;
 
-  if (gpu->values->len != cpu->values->len || gpu->tables->len != cpu->tables->len)
+  if (gpu->values->len != cpu->values->len || gpu->tables->len != cpu->tables->len
+      || gpu->images->len != cpu->images->len)
     return g_strdup (_ ("they give other values or tables"));
 
-  for (guint i = 0; i < gpu->values->len; i++)
+  for (guint i = 0; i < gpu->images->len && difference == NULL; i++)
+    {
+      const AssayNamedImage *named = &g_array_index (gpu->images, AssayNamedImage, i);
+
+      difference = find_in_stack (named->name, named->stack,
+                                  g_array_index (cpu->images, AssayNamedImage, i).stack);
+    }
+
+  for (guint i = 0; i < gpu->values->len && difference == NULL; i++)
     {
       const AssayValue *a = &g_array_index (gpu->values, AssayValue, i);
       const AssayValue *b = &g_array_index (cpu->values, AssayValue, i);

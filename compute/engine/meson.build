@@ -1,6 +1,7 @@
 compute_sources += files(
   'arguments.c',
   'background.c',
+  'batch.c',
   'compare.c',
   'crew.c',
   'devices.c',

@@ -1,16 +1,45 @@
 #include "engine/named-files.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "base/error.h"
 #include "engine/option-private.h"
 #include "engine/result.h"
 
+static gboolean
+is_of_kind (const AssayInput *input, AssayFileKind kind)
+{
+  return (assay_input_get_earlier (input) != NULL) == (kind == ASSAY_FILE_RESULT)
+         && (assay_input_get_stack (input) != NULL) == (kind == ASSAY_FILE_IMAGE);
+}
+
 static AssayInput *
-find_read (const AssayResult *earlier, const char *path, const AssaySettings *reading)
+load (const char *path, AssayFileKind kind, const AssaySettings *reading, AssayJob *job,
+      GError **error)
+{
+  if (kind == ASSAY_FILE_RESULT)
+    return assay_input_load_earlier (path, job, error);
+  if (kind == ASSAY_FILE_IMAGE)
+    return assay_input_load_image (path, job, error);
+
+  g_autoptr (AssayInput) input = assay_input_load (path, reading, job, error);
+  g_autofree char *name = g_filename_display_name (path);
+
+  if (input == NULL || is_of_kind (input, kind))
+    return g_steal_pointer (&input);
+  g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT, _ ("%s is an image, not a table."), name);
+  return NULL;
+}
+
+static AssayInput *
+find_read (const AssayResult *earlier, const char *path, AssayFileKind kind,
+           const AssaySettings *reading)
 {
   guint n = 0;
   const AssayInput *const *inputs = earlier ? assay_result_get_inputs (earlier, &n) : NULL;
 
   for (guint i = 0; i < n; i++)
-    if (g_str_equal (assay_input_get_path (inputs[i]), path)
+    if (g_str_equal (assay_input_get_path (inputs[i]), path) && is_of_kind (inputs[i], kind)
         && assay_settings_equal (assay_input_get_settings (inputs[i]), reading)
         && assay_input_is_current (inputs[i]))
       return assay_input_ref (inputs[i]);
@@ -31,18 +60,13 @@ assay_read_named_files (AssayArguments *arguments, GPtrArray *inputs, const Assa
       if (option->type != ASSAY_OPTION_FILE || file->path == NULL)
         continue;
 
-      const AssaySettings *reading = option->file_kind == ASSAY_FILE_DATA
+      const AssaySettings *reading = option->file_kind == ASSAY_FILE_DATA && inputs->len > 0
                                          ? assay_input_get_settings (inputs->pdata[0])
                                          : defaults;
-      AssayInput *input = find_read (earlier, file->path, reading);
+      AssayInput *input = find_read (earlier, file->path, option->file_kind, reading);
 
-      if (input != NULL
-          && (assay_input_get_earlier (input) != NULL) != (option->file_kind == ASSAY_FILE_RESULT))
-        g_clear_pointer (&input, assay_input_unref);
-      if (input == NULL && option->file_kind == ASSAY_FILE_RESULT)
-        input = assay_input_load_earlier (file->path, job, error);
-      else if (input == NULL)
-        input = assay_input_load (file->path, reading, job, error);
+      if (input == NULL)
+        input = load (file->path, option->file_kind, reading, job, error);
       if (input == NULL)
         {
           g_prefix_error (error, "--%s: ", option->name);

@@ -40,6 +40,7 @@ typedef struct
   /* A plugin that takes images gets one of these two, and no tables. */
   const AssayStack *stack;
   AssayBatch *batch;
+  const char *path; /* Of `stack`. */
 } AssayCall;
 
 typedef struct

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "engine/batch-private.h"
 #include "engine/job-private.h"
 #include "engine/named-files.h"
 #include "engine/progress-private.h"
@@ -55,6 +56,7 @@ run_clear (Run *self)
 {
   g_clear_pointer (&self->plugin_arguments, assay_arguments_free);
   g_clear_pointer (&self->engine_arguments, assay_arguments_free);
+  g_clear_pointer (&self->call.batch, assay_batch_free);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
   g_clear_pointer (&self->progress, assay_progress_unref);
 }
@@ -206,12 +208,14 @@ run_on_both (Run *self, GError **error)
 
 /* The reading options are recorded as they were given for the first input. */
 static void
-record_inputs (AssayResult *result, const AssayInput *const *inputs, guint n)
+record_inputs (AssayResult *result, const AssayInput *const *inputs, guint n, gboolean are_images)
 {
   gsize size = 0;
 
   for (guint i = 0; i < n; i++)
     g_ptr_array_add (result->inputs, assay_input_ref (inputs[i]));
+  if (are_images)
+    return;
 
   /* No field is larger than a list. */
   for (const AssayOption *option = assay_input_get_options (); option->name != NULL; option++)
@@ -237,6 +241,24 @@ add_input_warnings (AssayResult *result, const AssayInput *const *inputs, guint 
 }
 
 static gboolean
+start_batch (Run *self, const AssayRequest *request, guint threads, GError **error)
+{
+  self->call.batch =
+      assay_batch_new (request->batch, request->folder, threads, self->progress, error);
+  for (guint i = 0; self->call.batch != NULL && i < self->inputs->len; i++)
+    assay_batch_protect (self->call.batch, assay_input_get_path (self->inputs->pdata[i]));
+  return self->call.batch != NULL;
+}
+
+/* The files of a batch are known only once it has run. */
+static void
+list_batch_among_inputs (Run *self)
+{
+  for (guint i = 0; self->call.batch != NULL && i < assay_batch_get_size (self->call.batch); i++)
+    g_ptr_array_insert (self->inputs, (int) i, assay_batch_dup_record (self->call.batch, i));
+}
+
+static gboolean
 gather_inputs (Run *self, const AssayRequest *request, GError **error)
 {
   g_autoptr (AssayJob) job = assay_job_new (self->placement.threads, self->progress);
@@ -244,27 +266,69 @@ gather_inputs (Run *self, const AssayRequest *request, GError **error)
   self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
   for (guint i = 0; i < request->n_inputs; i++)
     g_ptr_array_add (self->inputs, assay_input_ref (request->inputs[i]));
-  return assay_read_named_files (self->plugin_arguments, self->inputs, request->earlier, job,
-                                 error);
+  return assay_read_named_files (self->plugin_arguments, self->inputs, request->earlier, job, error)
+         && (request->batch == NULL
+             || start_batch (self, request, assay_job_get_threads (job), error));
+}
+
+static gboolean
+check_kind (const AssayPlugin *plugin, const AssayInput *input, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (assay_input_get_path (input));
+
+  return (assay_input_get_stack (input) != NULL) == !!plugin->takes_images
+         || assay_fail (error, ASSAY_ERROR_INPUT,
+                        plugin->takes_images
+                            ? _ ("%s is a table, but %s takes an image: PNG, JPEG or TIFF.")
+                            : _ ("%s is an image, but %s takes a table."),
+                        name, plugin->name);
+}
+
+static gboolean
+check_inputs (const AssayRequest *request, GError **error)
+{
+  const AssayPlugin *plugin = request->plugin;
+
+  if (request->batch != NULL)
+    return (plugin->takes_images && request->n_inputs == 0)
+           || assay_fail (error, ASSAY_ERROR_USAGE, _ ("%s takes no batch of files."),
+                          plugin->name);
+  if (request->n_inputs == 0 && plugin->takes_images)
+    return assay_fail (error, ASSAY_ERROR_USAGE, _ ("%s needs an image, or a folder of them."),
+                       plugin->name);
+  if (request->n_inputs == 0 || request->n_inputs > plugin->max_inputs)
+    return assay_fail (error, ASSAY_ERROR_USAGE,
+                       _ ("%s needs an input file, and takes at most %u; it was given %u."),
+                       plugin->name, plugin->max_inputs, request->n_inputs);
+  for (guint i = 0; i < request->n_inputs; i++)
+    if (!check_kind (plugin, request->inputs[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static AssayCall
+make_call (const AssayRequest *request, const AssayTable **tables)
+{
+  if (request->batch != NULL)
+    return (AssayCall){ 0 };
+  if (request->plugin->takes_images)
+    return (AssayCall){ .stack = assay_input_get_stack (request->inputs[0]),
+                        .path = assay_input_get_path (request->inputs[0]) };
+  for (guint i = 0; i < request->n_inputs; i++)
+    tables[i] = assay_input_get_table (request->inputs[i]);
+  return (AssayCall){ .tables = tables, .n_tables = request->n_inputs };
 }
 
 AssayResult *
 assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
 {
   const AssayTable *tables[ASSAY_MAX_INPUTS];
-  g_auto (Run) run = { request->plugin, .call = { NULL, tables, request->n_inputs },
-                       .figures = request->figures };
+  g_auto (Run) run = { request->plugin, .figures = request->figures };
   AssayResult *result = NULL;
 
-  if (request->n_inputs == 0 || request->n_inputs > request->plugin->max_inputs)
-    {
-      g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_USAGE,
-                   _ ("%s needs an input file, and takes at most %u; it was given %u."),
-                   request->plugin->name, request->plugin->max_inputs, request->n_inputs);
-      return NULL;
-    }
-  for (guint i = 0; i < request->n_inputs; i++)
-    tables[i] = assay_input_get_table (request->inputs[i]);
+  if (!check_inputs (request, error))
+    return NULL;
+  run.call = make_call (request, tables);
   if (!parse_settings (&run, request->settings, error))
     return NULL;
 
@@ -283,11 +347,13 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
   if (result == NULL)
     return NULL;
 
+  list_batch_among_inputs (&run);
+
   const AssayInput *const *inputs = (const AssayInput *const *) run.inputs->pdata;
 
   result->analysis = request->plugin->name;
   g_ptr_array_add (result->arguments, g_steal_pointer (&run.plugin_arguments));
-  record_inputs (result, inputs, run.inputs->len);
+  record_inputs (result, inputs, run.inputs->len, request->plugin->takes_images);
   g_ptr_array_add (result->arguments, g_steal_pointer (&run.engine_arguments));
   add_input_warnings (result, inputs, run.inputs->len);
   return result;
@@ -303,7 +369,7 @@ assay_run_inspect (const AssayInput *input, GCancellable *cancellable, GError **
   if (result != NULL)
     {
       result->analysis = "inspect";
-      record_inputs (result, &input, 1);
+      record_inputs (result, &input, 1, assay_input_get_stack (input) != NULL);
     }
   return result;
 }

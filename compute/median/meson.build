@@ -3,7 +3,9 @@ compute_sources += files(
   'cpu-wide-portable.c',
   'cpu.c',
   'filter.c',
+  'noise.c',
   'reference.c',
+  'scores.c',
   'sweep.c',
 )
 

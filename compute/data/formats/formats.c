@@ -26,20 +26,26 @@ static const AssayFileFormat netcdf = { "netcdf", OPTIONS ("variable", NULL) };
 #define NO_OPTIONS ((const char *const[]){ NULL })
 
 static const AssayFileFormat png = { "png", NO_OPTIONS, assay_read_png, .is_image = TRUE };
+static const AssayFileFormat jpeg = { "jpeg", NO_OPTIONS, .is_image = TRUE };
+static const AssayFileFormat tiff = { "tiff", NO_OPTIONS, .is_image = TRUE };
 
+/* An underscore stands for any byte. */
 #define MAGIC(bytes) bytes, sizeof (bytes) - 1
 
 #define UNPACK N_ ("Of packed files only gzip is read, one layer deep. Unpack this one first.")
-#define PICTURE N_ ("This is a picture or a document, not a table.")
+#define CONVERT N_ ("%s images are not read. Convert this one to PNG or TIFF.")
 #define EXPORT N_ ("This format (Parquet, Arrow or MATLAB) is not read. Export the table as CSV.")
 
-static const struct
+typedef struct
 {
   const char *magic;
   gsize size;
   const AssayFileFormat *format;
   const char *refusal;
-} signatures[] = {
+  const char *picture; /* The name of a format of images that is not read. */
+} Signature;
+
+static const Signature signatures[] = {
   { MAGIC ("\x93NUMPY"), &npy },
   { MAGIC ("PK\3\4"), &xlsx },
   { MAGIC ("SIMPLE  ="), &fits },
@@ -54,13 +60,55 @@ static const struct
   { MAGIC ("\3757zXZ"), NULL, UNPACK },
   { MAGIC ("\x28\xb5\x2f\xfd"), NULL, UNPACK },
   { MAGIC ("\x89PNG"), &png },
-  { MAGIC ("\xff\xd8\xff"), NULL, PICTURE },
-  { MAGIC ("%PDF-"), NULL, PICTURE },
+  { MAGIC ("\xff\xd8\xff"), &jpeg },
+  { MAGIC ("II*\0____"), &tiff },
+  { MAGIC ("MM\0*____"), &tiff },
+  { MAGIC ("II+\0\10\0\0\0"), &tiff },
+  { MAGIC ("MM\0+\0\10\0\0"), &tiff },
+  { MAGIC ("GIF87a"), NULL, CONVERT, "GIF" },
+  { MAGIC ("GIF89a"), NULL, CONVERT, "GIF" },
+  { MAGIC ("RIFF____WEBP"), NULL, CONVERT, "WebP" },
+  { MAGIC ("BM____\0\0\0\0"), NULL, CONVERT, "BMP" },
+  { MAGIC ("\0\0\0_ftyphei"), NULL, CONVERT, "HEIF" },
+  { MAGIC ("\0\0\0_ftypmif1"), NULL, CONVERT, "HEIF" },
+  { MAGIC ("\0\0\0_ftypavi"), NULL, CONVERT, "AVIF" },
+  { MAGIC ("\0\0\0\14jP  "), NULL, CONVERT, "JPEG 2000" },
+  { MAGIC ("\0\0\0\14JXL "), NULL, CONVERT, "JPEG XL" },
+  { MAGIC ("v/1\1"), NULL, CONVERT, "OpenEXR" },
+  { MAGIC ("8BPS\0"), NULL, CONVERT, "Photoshop" },
+  { MAGIC ("%PDF-"), NULL, N_ ("This is a PDF document, not a table or an image.") },
   { MAGIC ("PAR1\x15"), NULL, EXPORT },
   { MAGIC ("ARROW1\0"), NULL, EXPORT },
   { MAGIC ("MATLAB 5.0 MAT"), NULL, EXPORT },
   { MAGIC ("MATLAB 7.3 MAT"), NULL, EXPORT },
 };
+
+static const Signature *
+find_signature (const char *bytes, gsize size)
+{
+  for (const Signature *it = signatures; it < signatures + G_N_ELEMENTS (signatures); it++)
+    {
+      gsize i = 0;
+
+      while (i < MIN (size, it->size) && (it->magic[i] == '_' || it->magic[i] == bytes[i]))
+        i++;
+      if (i == it->size)
+        return it;
+    }
+  return NULL;
+}
+
+gboolean
+assay_file_is_picture (const AssayFile *file)
+{
+  char bytes[FIRST_BYTES];
+  const gsize size = MIN (sizeof bytes, assay_file_get_size (file));
+  const Signature *found =
+      assay_file_read (file, 0, size, bytes, NULL) ? find_signature (bytes, size) : NULL;
+
+  return found != NULL
+         && (found->format != NULL ? found->format->is_image : found->picture != NULL);
+}
 
 /* Whether the text starts with { or [{, in any Unicode encoding. */
 static gboolean
@@ -84,13 +132,12 @@ assay_file_format_recognise (const AssayFile *file, const AssayReadOptions *opti
 
   if (!assay_file_read (file, 0, size, bytes, error))
     return NULL;
-  for (gsize i = 0; i < G_N_ELEMENTS (signatures); i++)
-    if (size >= signatures[i].size && memcmp (bytes, signatures[i].magic, signatures[i].size) == 0)
-      {
-        if (signatures[i].format == NULL)
-          g_set_error_literal (error, ASSAY_ERROR, ASSAY_ERROR_INPUT, _ (signatures[i].refusal));
-        return signatures[i].format;
-      }
+
+  const Signature *found = find_signature (bytes, size);
+  if (found != NULL && found->format == NULL)
+    g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT, _ (found->refusal), found->picture);
+  if (found != NULL)
+    return found->format;
 
   /* These two options are the way to read text whose title starts with a brace. */
   if (options->skip == 0 && options->delimiter == 0 && looks_like_json (bytes, size))
@@ -115,7 +162,7 @@ assay_format_load_function (const char *name, const char *symbol, GError **error
 
   if (function == NULL)
     g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
-                 _ ("The reader for %s files cannot be loaded (%s). Install Assay again."), name,
+                 _ ("The module for %s files cannot be loaded (%s). Install Assay again."), name,
                  dlerror ());
   return function;
 }

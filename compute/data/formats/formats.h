@@ -22,6 +22,9 @@ const AssayFileFormat *assay_file_format_recognise (const AssayFile *file,
                                                     const AssayReadOptions *options,
                                                     GError **error);
 
+/* Whether it begins like an image, be it of a format that is not read. */
+gboolean assay_file_is_picture (const AssayFile *file);
+
 gboolean assay_file_format_read (const AssayFileFormat *self, AssayReading *reading,
                                  GError **error);
 
@@ -37,3 +40,5 @@ gboolean assay_read_png (AssayReading *reading, GError **error);
 G_MODULE_EXPORT gboolean assay_read_xlsx (AssayReading *reading, GError **error);
 G_MODULE_EXPORT gboolean assay_read_fits (AssayReading *reading, GError **error);
 G_MODULE_EXPORT gboolean assay_read_netcdf (AssayReading *reading, GError **error);
+G_MODULE_EXPORT gboolean assay_read_jpeg (AssayReading *reading, GError **error);
+G_MODULE_EXPORT gboolean assay_read_tiff (AssayReading *reading, GError **error);

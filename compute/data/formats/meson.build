@@ -12,6 +12,15 @@ foreach name, module : {
     'sources': files('fits/fits.c', 'fits/header.c'),
     'libraries': ['cfitsio'],
   },
+  'jpeg': {
+    'sources': files('jpeg.c'),
+    'libraries': ['libjpeg'],
+  },
+  'tiff': {
+    'sources': files('tiff/handle.c', 'tiff/layout.c', 'tiff/pixels.c', 'tiff/read.c',
+      'tiff/write.c'),
+    'libraries': ['libtiff-4'],
+  },
   'netcdf': {
     'sources': files('netcdf/conventions.c', 'netcdf/dataset.c', 'netcdf/netcdf.c'),
     'libraries': ['netcdf'],

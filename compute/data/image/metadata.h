@@ -22,6 +22,7 @@ typedef struct
   AssayResolutionUnit unit;
   guint orientation;      /* As TIFF and EXIF number it; never applied to the samples. */
   gboolean premultiplied; /* The colours have been multiplied by alpha. */
+  gboolean is_signed;     /* The file's samples are less by half the range. */
 } AssayPageFacts;
 
 typedef struct
