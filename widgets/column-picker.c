@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "option-words.h"
 #include "parts.h"
 
 /* A table may have thousands of columns, so rows are made as scrolling nears them. */
@@ -22,6 +23,10 @@ struct _AssayColumnPicker
   GArray *matches; /* Likewise, of the search. */
   guint listed;    /* How many of those have rows. */
 
+  const AssayPlugin *plugin;  /* Which translates the keywords. */
+  const AssayChoice *choices; /* Keywords that stand for columns, or NULL. */
+  const AssayChoice *keyword; /* Picked instead of columns, or NULL. */
+
   GtkWidget *button, *summary, *search, *bulk, *list, *footnote;
   GtkAdjustment *scroll;
 };
@@ -36,13 +41,22 @@ get_name (AssayColumnPicker *self, guint index)
   return assay_column_get_name (assay_table_get_column (self->table, index));
 }
 
+static const AssayChoice *
+find_keyword (AssayColumnPicker *self, const char *text)
+{
+  for (const AssayChoice *choice = self->choices; choice && choice->name != NULL; choice++)
+    if (g_ascii_strcasecmp (choice->name, text) == 0)
+      return choice;
+  return NULL;
+}
+
 /* By name, unless the name would not read back as this column. */
 static void
 append_as_typed (AssayColumnPicker *self, guint index, GString *text)
 {
   const char *name = get_name (self, index);
 
-  if (*name != '\0' && strchr (name, ',') == NULL
+  if (*name != '\0' && strchr (name, ',') == NULL && find_keyword (self, name) == NULL
       && assay_table_find (self->table, name, NULL) == assay_table_get_column (self->table, index))
     g_string_append (text, name);
   else
@@ -54,6 +68,8 @@ summarise (AssayColumnPicker *self)
 {
   const guint n = self->picked->len;
 
+  if (self->keyword != NULL)
+    return g_strdup (assay_option_translate (self->plugin, self->keyword->label));
   if (n == 0)
     return g_strdup (self->none != NULL ? self->none : _ ("Choose…"));
   if (n > MAX_NAMED)
@@ -80,7 +96,7 @@ show_summary (AssayColumnPicker *self)
 static void
 announce (AssayColumnPicker *self)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (self->keyword != NULL ? self->keyword->name : NULL);
 
   for (guint i = 0; i < self->picked->len; i++)
     {
@@ -103,7 +119,7 @@ find_picked (AssayColumnPicker *self, guint index)
   return place;
 }
 
-/* Rows and check boxes carry their column's position from 1; the row for none has 0. */
+/* Rows and check boxes carry their column's position from 1; other rows have 0. */
 static guint
 get_position (gpointer widget)
 {
@@ -130,6 +146,7 @@ set_picked (AssayColumnPicker *self, guint index, gboolean picked)
 {
   if (picked == is_picked (self, index))
     return FALSE;
+  self->keyword = NULL;
   if (picked)
     g_array_append_val (self->picked, index);
   else
@@ -186,6 +203,8 @@ row_activated_cb (AssayColumnPicker *self, GtkListBoxRow *row)
 {
   const guint index = get_position (row) - 1;
 
+  self->keyword = g_object_get_data (G_OBJECT (row), "keyword");
+
   /* A click beside a check box must not throw a long choice away. */
   if (self->several && self->picked->len > 1 && get_position (row) > 0)
     {
@@ -235,13 +254,25 @@ column_line_new (AssayColumnPicker *self, guint index)
   return box;
 }
 
-static void
+static GObject *
 append_row (AssayColumnPicker *self, GtkWidget *child, guint position)
 {
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", child, NULL);
 
   g_object_set_data (G_OBJECT (row), "position", GUINT_TO_POINTER (position));
   gtk_list_box_append (GTK_LIST_BOX (self->list), row);
+  return G_OBJECT (row);
+}
+
+static void
+append_keywords (AssayColumnPicker *self)
+{
+  for (const AssayChoice *choice = self->choices; choice && choice->name != NULL; choice++)
+    {
+      GtkWidget *line = assay_line_new (assay_option_translate (self->plugin, choice->label), NULL);
+
+      g_object_set_data (append_row (self, line, 0), "keyword", (gpointer) choice);
+    }
 }
 
 static void
@@ -280,6 +311,8 @@ fill_list (AssayColumnPicker *self)
   gtk_adjustment_set_value (self->scroll, 0);
   if (self->none != NULL && *wanted == '\0')
     append_row (self, assay_line_new (self->none, NULL), 0);
+  if (*wanted == '\0')
+    append_keywords (self);
   for (guint i = 0; i < assay_table_get_n_columns (self->table); i++)
     {
       g_autofree char *name = g_utf8_casefold (get_name (self, i), -1);
@@ -389,8 +422,8 @@ pick_as_typed (AssayColumnPicker *self, const char *text)
 }
 
 GtkWidget *
-assay_column_picker_new (const AssayTable *table, const AssayOption *option, const char *none,
-                         const char *text)
+assay_column_picker_new (const AssayTable *table, const AssayOption *option,
+                         const AssayPlugin *plugin, const char *none, const char *text)
 {
   AssayColumnPicker *self = g_object_new (ASSAY_TYPE_COLUMN_PICKER, NULL);
   const guint n_columns = assay_table_get_n_columns (table);
@@ -399,7 +432,11 @@ assay_column_picker_new (const AssayTable *table, const AssayOption *option, con
   self->several = option->max_items != 1;
   self->any_type = option->any_type;
   self->none = none;
-  pick_as_typed (self, text);
+  self->plugin = plugin;
+  self->choices = option->choices;
+  self->keyword = text != NULL ? find_keyword (self, text) : NULL;
+  if (self->keyword == NULL)
+    pick_as_typed (self, text);
   gtk_widget_set_visible (self->bulk, option->max_items == 0 || option->max_items > MAX_NAMED);
   gtk_widget_set_visible (self->search, n_columns > MAX_WITHOUT_SEARCH);
   show_summary (self);

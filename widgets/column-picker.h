@@ -7,11 +7,11 @@
 
 #include <adwaita.h>
 
-#include "engine/option.h"
+#include "engine/plugin.h"
 
 #define ASSAY_TYPE_COLUMN_PICKER (assay_column_picker_get_type ())
 G_DECLARE_FINAL_TYPE (AssayColumnPicker, assay_column_picker, ASSAY, COLUMN_PICKER, AdwBin)
 
 /* `none` names the choice of no column, or is NULL if one is needed. `text` may be NULL. */
 GtkWidget *assay_column_picker_new (const AssayTable *table, const AssayOption *option,
-                                    const char *none, const char *text);
+                                    const AssayPlugin *plugin, const char *none, const char *text);

@@ -95,7 +95,8 @@ make_chooser (AssayOptionRow *self, const char *text)
 static GtkWidget *
 make_picker (AssayOptionRow *self, const AssayTable *table, const char *text)
 {
-  self->control = assay_column_picker_new (table, self->option, get_unset_label (self), text);
+  self->control =
+      assay_column_picker_new (table, self->option, self->plugin, get_unset_label (self), text);
   g_signal_connect_swapped (self->control, "edited", G_CALLBACK (announce), self);
   return self->control;
 }

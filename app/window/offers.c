@@ -34,8 +34,15 @@ shorten_columns (const char *columns)
                           assay_format_count (n - 2).text);
 }
 
+static int
+compare_rows (GtkListBoxRow *a, GtkListBoxRow *b, gpointer data)
+{
+  return GPOINTER_TO_INT (g_object_get_data (G_OBJECT (a), "place"))
+         - GPOINTER_TO_INT (g_object_get_data (G_OBJECT (b), "place"));
+}
+
 static void
-show_offer (AssayOffers *self, const AssayOffer *offer)
+show_offer (AssayOffers *self, const AssayOffer *offer, guint place)
 {
   const AssayPlugin *plugin = offer->plugin;
   g_autoptr (GString) subtitle = g_string_new (assay_plugin_translate (plugin, plugin->summary));
@@ -56,7 +63,10 @@ show_offer (AssayOffers *self, const AssayOffer *offer)
   for (GtkWidget *row = gtk_widget_get_first_child (self->list); row != NULL;
        row = gtk_widget_get_next_sibling (row))
     if (g_str_equal (gtk_widget_get_name (row), plugin->name))
-      g_object_set (row, "subtitle", subtitle->str, "visible", offer->suits, NULL);
+      {
+        g_object_set (row, "subtitle", subtitle->str, "visible", offer->suits, NULL);
+        g_object_set_data (G_OBJECT (row), "place", GINT_TO_POINTER (place));
+      }
 }
 
 static const char *
@@ -96,7 +106,8 @@ changed_cb (AssayOffers *self, AssayDocument *document)
   assay_label_show (self->advice, get_advice (running, any_suits));
 
   for (guint i = 0; i < source->n_offers; i++)
-    show_offer (self, &source->offers[i]);
+    show_offer (self, &source->offers[i], i);
+  gtk_list_box_set_sort_func (GTK_LIST_BOX (self->list), compare_rows, NULL, NULL);
   gtk_widget_set_visible (self->list, any_suits);
 }
 

@@ -120,18 +120,31 @@ ask_for_huge_pages (char *memory, gsize bytes)
     madvise (memory + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
-gpointer
-assay_alloc (gsize count, gsize item_size, const char *what, GError **error)
+static gpointer
+allocate (gpointer (*try_malloc) (gsize, gsize), gsize count, gsize item_size, const char *what,
+          GError **error)
 {
   const double bytes = (double) count * (double) item_size;
 
   if (!assay_memory_check (bytes, what, error))
     return NULL;
 
-  gpointer memory = g_try_malloc0_n (MAX (count, 1), MAX (item_size, 1));
+  gpointer memory = try_malloc (MAX (count, 1), MAX (item_size, 1));
   if (memory == NULL)
     refuse (bytes, what, error);
   else
     ask_for_huge_pages (memory, count * item_size);
   return memory;
+}
+
+gpointer
+assay_alloc (gsize count, gsize item_size, const char *what, GError **error)
+{
+  return allocate (g_try_malloc0_n, count, item_size, what, error);
+}
+
+gpointer
+assay_alloc_uncleared (gsize count, gsize item_size, const char *what, GError **error)
+{
+  return allocate (g_try_malloc_n, count, item_size, what, error);
 }

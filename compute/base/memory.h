@@ -17,5 +17,9 @@ gboolean assay_memory_check (double bytes, const char *what, GError **error);
 /* Zeroed memory for `count` items, never NULL on success. */
 gpointer assay_alloc (gsize count, gsize item_size, const char *what, GError **error);
 
+/* Likewise, but not zeroed: for arrays that threads fill at once, where clearing would take as
+ * long. */
+gpointer assay_alloc_uncleared (gsize count, gsize item_size, const char *what, GError **error);
+
 #define assay_new(type, count, what, error)                                                        \
   ((type *) assay_alloc (count, sizeof (type), what, error))

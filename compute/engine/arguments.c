@@ -156,7 +156,11 @@ parse_columns (const Parse *parse, AssayColumns *field, GError **error)
 {
   if (*parse->text == '\0')
     return refuse (parse, _ ("the name or position of a column"), error);
-  if (parse->table == NULL)
+
+  const int keyword = find_choice (parse->option, parse->text);
+  if (keyword >= 0)
+    field->keyword = parse->option->choices[keyword].name;
+  if (keyword >= 0 || parse->table == NULL)
     return TRUE;
 
   /* A header may itself hold a comma: a name is the longest run of words that the table has. */
@@ -190,7 +194,8 @@ parse_columns (const Parse *parse, AssayColumns *field, GError **error)
           return FALSE;
         }
     }
-  *field = (AssayColumns){ items, n };
+  *field = (AssayColumns){ items, n, g_strdup (parse->text) };
+  g_ptr_array_add (parse->owned, (gpointer) field->text);
   return check_length (parse, n, error);
 }
 

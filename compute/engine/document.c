@@ -84,8 +84,11 @@ make_list_parameter (const AssayOption *option, gconstpointer field)
 {
   const AssayNumbers *numbers = field;
   const AssayColumns *columns = field;
-  cJSON *list = cJSON_CreateArray ();
 
+  if (option->type == ASSAY_OPTION_COLUMNS && columns->keyword != NULL)
+    return make_text (columns->keyword);
+
+  cJSON *list = cJSON_CreateArray ();
   if (option->type == ASSAY_OPTION_NUMBERS)
     for (gsize i = 0; i < numbers->n; i++)
       cJSON_AddItemToArray (list, make_number (numbers->items[i]));

@@ -84,15 +84,17 @@ assay_option_describe_values (const AssayOption *option)
 {
   g_autofree char *bounds = describe_bounds (option);
   g_autoptr (GString) text = g_string_new (bounds);
-  const gboolean or_file = option->type == ASSAY_OPTION_FILE;
+  const char *otherwise = option->type == ASSAY_OPTION_FILE      ? _ (" or a file")
+                          : option->type == ASSAY_OPTION_COLUMNS ? _ (" or a column")
+                                                                 : NULL;
 
   for (const AssayChoice *choice = option->choices; choice && choice->name != NULL; choice++)
     {
       if (text->len > 0)
-        g_string_append (text, choice[1].name != NULL || or_file ? ", " : _ (" or "));
+        g_string_append (text, choice[1].name != NULL || otherwise != NULL ? ", " : _ (" or "));
       g_string_append (text, choice->name);
     }
-  if (or_file && text->len > 0)
-    g_string_append (text, _ (" or a file"));
+  if (otherwise != NULL && text->len > 0)
+    g_string_append (text, otherwise);
   return text->len > 0 ? g_strdup (text->str) : NULL;
 }

@@ -21,7 +21,7 @@ typedef enum
   ASSAY_OPTION_RANGE,   /* AssayRange, zeros; typed as A:B */
   ASSAY_OPTION_CHOICE,  /* int, an index into `choices`, -1 */
   ASSAY_OPTION_TEXT,    /* const char *, NULL */
-  ASSAY_OPTION_COLUMNS, /* AssayColumns, none; of numbers unless `any_type` */
+  ASSAY_OPTION_COLUMNS, /* AssayColumns, none; of numbers unless `any_type`, or one of `choices` */
   ASSAY_OPTION_FILE,    /* AssayFileArgument, none; one of `choices` may stand for the file */
 } AssayOptionType;
 
@@ -38,6 +38,8 @@ typedef struct
 {
   const AssayColumn *const *items;
   gsize n;
+  const char *text;    /* As typed, for finding the same columns in another table; or NULL. */
+  const char *keyword; /* The name of the choice that stands for them, or NULL. */
 } AssayColumns;
 
 /* From 1, both ends included. */

@@ -69,6 +69,9 @@ typedef struct
 
   /* It works on one image, or on a batch of them, and never on tables. */
   gboolean takes_images;
+
+  /* `suggest` takes only tables that were evidently made for it, so it leads the offers. */
+  gboolean specific;
 } AssayPlugin;
 
 G_MODULE_EXPORT extern const AssayPlugin assay_plugin;

@@ -27,7 +27,7 @@ static const AssayOption options[] = {
   { "levels", ASSAY_FIELD (NUMBERS, Params, levels), .max = INFINITY, .max_items = 3 },
   { "rows", ASSAY_FIELD (RANGE, Params, rows) },
   { "method", ASSAY_FIELD (CHOICE, Params, method), .initial = "auto", .choices = words },
-  { "columns", ASSAY_FIELD (COLUMNS, Params, columns) },
+  { "columns", ASSAY_FIELD (COLUMNS, Params, columns), .choices = words },
   { NULL },
 };
 
@@ -110,6 +110,14 @@ test_columns (void)
   g_assert_cmpuint (columns->n, ==, 3);
   for (guint i = 0; i < 3; i++)
     g_assert_true (columns->items[i] == assay_table_get_column (table, 2 - i));
+
+  g_assert_cmpstr (columns->text, ==, "3,mass,kg,DEPTH");
+  g_assert_null (columns->keyword);
+
+  g_autoptr (AssayArguments) worded = parse ("columns=Best", table, NULL);
+  columns = &((const Params *) assay_arguments_get (worded))->columns;
+  g_assert_cmpuint (columns->n, ==, 0);
+  g_assert_cmpstr (columns->keyword, ==, "best");
 
   g_assert_null (parse ("columns=x,height", table, &error));
   assert_contains (error->message, "height");

@@ -8,7 +8,8 @@ static const AssayChoice keywords[] = { { "auto", "Automatic" }, { NULL } };
 
 static const AssayOption options[] = {
   { "x", "Predictors", "Help on x.", ASSAY_OPTION_COLUMNS, .required = TRUE },
-  { "y", "Response", "Help on y.", ASSAY_OPTION_COLUMNS, .required = TRUE, .max_items = 1 },
+  { "y", "Response", "Help on y.", ASSAY_OPTION_COLUMNS, .required = TRUE, .max_items = 1,
+    .choices = keywords },
   { "method", "Method", "Help.", ASSAY_OPTION_CHOICE, .choices = methods, .unset_label = "Best" },
   { "starts", "Starts", "Help.", ASSAY_OPTION_INTEGER, .initial = "20", .min = 1, .max = 100,
     .choices = keywords, .shown_if = "method=lts" },
@@ -84,7 +85,10 @@ test_columns (Form *fixture, gconstpointer data)
   g_assert_cmpstr (get (fixture, "x"), ==, "time");
 
   gtk_drop_down_set_selected (gui_find (fixture->form, "Size"), 0);
-  g_signal_emit_by_name (open_picker (fixture, "y", 2), "activate");
+  g_signal_emit_by_name (open_picker (fixture, "y", 0), "activate");
+  g_assert_cmpstr (get (fixture, "y"), ==, "auto");
+  g_signal_emit_by_name (open_picker (fixture, "y", 3), "activate");
+  g_assert_cmpstr (get (fixture, "y"), ==, "<height>");
   g_assert_true (gui_shows (gui_find (fixture->form, "y"), "<height>"));
   g_assert_true (gui_shows (fixture->form, "Radius (cm)"));
 }

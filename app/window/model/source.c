@@ -5,9 +5,15 @@
 #include "engine/registry.h"
 
 static int
+rate_offer (const AssayOffer *offer)
+{
+  return offer->suits ? 1 + !!offer->plugin->specific : 0;
+}
+
+static int
 compare_offers (gconstpointer a, gconstpointer b, gpointer data)
 {
-  return !!((const AssayOffer *) b)->suits - !!((const AssayOffer *) a)->suits;
+  return rate_offer (b) - rate_offer (a);
 }
 
 AssaySource *
