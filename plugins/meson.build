@@ -13,5 +13,6 @@ subdir('mining')
 
 subdir('beat')
 subdir('median-filter')
+subdir('correlation')
 subdir('recurrence')
 subdir('regression')
