@@ -1,1 +1,9 @@
-compute_sources += files()
+compute_sources += files(
+  'bisect.c',
+  'cluster.c',
+  'distinct.c',
+  'draws.c',
+  'per-row.c',
+  'reference.c',
+  'sums.c',
+)

@@ -1,0 +1,212 @@
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "mining/cluster/problem.h"
+
+#define RELABEL_ROWS ((gsize) 1 << 18)
+
+static gboolean
+fit_init (ClusterFit *self, const ClusterProblem *problem, gsize k, GError **error)
+{
+  const gsize n = problem->rows->n, d = problem->rows->d;
+  const char *what = _ ("the clusters");
+
+  self->k = k;
+  return (self->centres = assay_new (double, k *d, what, error))
+         && (self->means = assay_new (double, k *d, what, error))
+         && (self->labels = assay_new (guint32, n, what, error))
+         && (self->sizes = assay_new (guint64, k, what, error))
+         && (self->inertias = assay_new (double, k, what, error))
+         && (self->scatters = assay_new (double, k, what, error))
+         && (self->spreads = assay_new (double, k, what, error))
+         && (!problem->wants_distances || (self->distances = assay_new (double, n, what, error)));
+}
+
+ClusterFits *
+cluster_fits_new (const ClusterProblem *problem, GError **error)
+{
+  const ClusterRequest *request = &problem->request;
+  const gsize count = request->k_last - request->k_first + 1;
+  const double centres = (double) count * (double) (request->k_first + request->k_last) / 2;
+
+  if (!assay_memory_check ((double) count * (double) problem->rows->n * sizeof (guint32)
+                               + centres * (double) (2 * problem->rows->d + 4) * sizeof (double),
+                           _ ("the clusters"), error))
+    return NULL;
+
+  g_autoptr (ClusterFits) self = g_new (ClusterFits, 1);
+
+  *self = (ClusterFits){ g_new0 (ClusterFit, count), count };
+  for (gsize i = 0; i < count; i++)
+    if (!fit_init (&self->fits[i], problem, request->k_first + i, error))
+      return NULL;
+  return g_steal_pointer (&self);
+}
+
+void
+cluster_fits_free (ClusterFits *self)
+{
+  for (ClusterFit *fit = self->fits; fit < self->fits + self->n_fits; fit++)
+    {
+      g_free (fit->centres);
+      g_free (fit->labels);
+      g_free (fit->sizes);
+      g_free (fit->inertias);
+      g_free (fit->means);
+      g_free (fit->scatters);
+      g_free (fit->spreads);
+      g_free (fit->distances);
+    }
+  g_free (self->fits);
+  g_free (self->nodes);
+  g_free (self);
+}
+
+typedef struct
+{
+  guint32 *labels;
+  gsize n;
+  const guint32 *numbers;
+} Relabel;
+
+static gboolean
+relabel_block (gpointer data, gsize index, guint thread, GError **error)
+{
+  const Relabel *self = data;
+
+  for (gsize i = index * RELABEL_ROWS; i < MIN ((index + 1) * RELABEL_ROWS, self->n); i++)
+    self->labels[i] = self->numbers[self->labels[i]];
+  return TRUE;
+}
+
+static void
+permute (gpointer items, gsize size, const guint32 *numbers, gsize k)
+{
+  g_autofree char *before = g_memdup2 (items, k * size);
+
+  for (gsize c = 0; c < k; c++)
+    memcpy ((char *) items + numbers[c] * size, before + c * size, size);
+}
+
+/* By first row, and the empty ones last. */
+static gboolean
+renumber (ClusterFit *fit, AssayJob *job, const MiningRows *rows, GError **error)
+{
+  g_autofree guint32 *numbers = g_new (guint32, fit->k);
+  guint32 filled = 0, next = 0;
+
+  memset (numbers, 0xFF, fit->k * sizeof *numbers);
+  for (gsize c = 0; c < fit->k; c++)
+    filled += fit->sizes[c] > 0;
+  for (gsize i = 0; i < rows->n && next < filled; i++)
+    if (numbers[fit->labels[i]] == G_MAXUINT32)
+      numbers[fit->labels[i]] = next++;
+  for (gsize c = 0; c < fit->k; c++)
+    if (fit->sizes[c] == 0)
+      numbers[c] = next++;
+
+  permute (fit->centres, rows->d * sizeof (double), numbers, fit->k);
+  permute (fit->means, rows->d * sizeof (double), numbers, fit->k);
+  permute (fit->sizes, sizeof (guint64), numbers, fit->k);
+  permute (fit->inertias, sizeof (double), numbers, fit->k);
+  permute (fit->scatters, sizeof (double), numbers, fit->k);
+  permute (fit->spreads, sizeof (double), numbers, fit->k);
+  return assay_job_for_each (job, (rows->n - 1) / RELABEL_ROWS + 1, 0, relabel_block,
+                             &(Relabel){ fit->labels, rows->n, numbers }, error);
+}
+
+static ClusterFits *
+solve (ClusterProblem *problem, GError **error)
+{
+  ClusterRequest *request = &problem->request;
+  const MiningRows *rows = problem->rows;
+  const gboolean drawn = request->start == CLUSTER_START_PLUS_PLUS;
+
+  request->restarts = drawn ? request->restarts : 1;
+  problem->settled =
+      request->tolerance * (mining_rows_get_total_ss (rows) / (double) rows->n / (double) rows->d);
+  if (!cluster_grids_init (&problem->grids, rows, request->centres, drawn ? 0 : request->k_last,
+                           error))
+    return NULL;
+
+  g_autoptr (ClusterFits) fits = cluster_fits_new (problem, error);
+
+  if (fits == NULL || !problem->solver (problem, fits->fits, error))
+    return NULL;
+  for (gsize i = 0; drawn && i < fits->n_fits; i++)
+    if (!renumber (&fits->fits[i], problem->job, rows, error))
+      return NULL;
+  return g_steal_pointer (&fits);
+}
+
+ClusterFits *
+cluster_fit_problem (const ClusterProblem *problem, GError **error)
+{
+  ClusterProblem started = *problem;
+  const gsize k = problem->request.k_last;
+  gsize distinct;
+  g_autofree double *first =
+      cluster_find_distinct (problem->job, problem->rows, k, &distinct, error);
+
+  if (first == NULL || (distinct < k && !cluster_fail_not_distinct (k, distinct, error)))
+    return NULL;
+  if (problem->request.method == CLUSTER_BISECTING)
+    return cluster_bisect (problem, error);
+  if (problem->request.start == CLUSTER_START_FIRST)
+    started.request.centres = first;
+  return solve (&started, error);
+}
+
+ClusterFits *
+cluster_fit (AssayJob *job, const MiningRows *rows, const ClusterRequest *request, GError **error)
+{
+  g_return_val_if_fail (request->k_first > 0 && request->k_first <= request->k_last, NULL);
+  g_return_val_if_fail (request->k_last < G_MAXUINT32, NULL);
+  g_return_val_if_fail (request->start != CLUSTER_START_PLUS_PLUS || request->restarts > 0, NULL);
+
+  const gboolean alone = request->k_first == request->k_last;
+  const ClusterProblem problem = { job, rows, *request, cluster_solve_plainly,
+                                   alone && request->method != CLUSTER_BISECTING };
+
+  return cluster_fit_problem (&problem, error);
+}
+
+ClusterFits *
+cluster_assign (AssayJob *job, const MiningRows *rows, const double *centres, gsize k,
+                double fuzziness, GError **error)
+{
+  const ClusterRequest request = {
+    .method = fuzziness > 1 ? CLUSTER_FUZZY : CLUSTER_KMEANS,
+    .k_first = k,
+    .k_last = k,
+    .start = CLUSTER_START_GIVEN,
+    .centres = centres,
+    .fuzziness = fuzziness,
+  };
+
+  return solve (&(ClusterProblem){ job, rows, request, cluster_solve_plainly, TRUE }, error);
+}
+
+/* The rates are from the benchmark. */
+AssayCost
+cluster_estimate (gsize n, gsize d, const ClusterRequest *request)
+{
+  const gboolean drawn = request->start == CLUSTER_START_PLUS_PLUS;
+  const gboolean splits = request->method == CLUSTER_BISECTING;
+  const double last = (double) request->k_last, cells = (double) n * (double) d;
+  const double k = splits ? 2 : ((double) request->k_first + last) / 2;
+  const double runs = (drawn ? (double) request->restarts : 1)
+                      * (splits ? log2 (last + 1) : last - (double) request->k_first + 1);
+  const double passes = cluster_expect_passes (request), steps = drawn ? k : 0;
+
+  /* In the filter's multiplications; one in doubles costs several. */
+  const double products = passes * k * (request->method == CLUSTER_FUZZY ? 10 : 1) + steps * 25;
+  const double padded = (double) n * ((double) d + 5);
+
+  return (AssayCost){
+    runs * padded * (products * 2e-11 + (passes + steps) * 2e-10),
+    runs * padded * (products * 6e-14 + (passes + steps) * 3e-12) + cells * 4e-10 * (splits ? k : 1)
+        + (passes + steps) * (splits ? last : 1) * 1e-4,
+  };
+}
