@@ -7,3 +7,14 @@ foreach name : ['detail', 'export', 'layers', 'layout', 'loader', 'navigation', 
   )
   test('figure-' + name, program, protocol: 'tap', env: test_env, suite: 'widgets')
 endforeach
+
+foreach name : ['image-composition', 'image-viewport']
+  program = executable('test-' + name, 'test-' + name + '.c', dependencies: imaging_dep)
+  test(name, program, protocol: 'tap', env: test_env, suite: 'widgets')
+endforeach
+
+benchmark('image-view',
+  executable('bench-image-view', 'bench-image-view.c', dependencies: imaging_dep),
+  timeout: 120,
+  verbose: true,
+)
