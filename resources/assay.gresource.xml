@@ -5,11 +5,16 @@
     <file>icons/scalable/actions/assay-data-symbolic.svg</file>
     <file>icons/scalable/actions/assay-figures-symbolic.svg</file>
     <file>icons/scalable/actions/assay-help-symbolic.svg</file>
+    <file>icons/scalable/actions/assay-image-symbolic.svg</file>
+    <file>icons/scalable/actions/assay-levels-symbolic.svg</file>
     <file>icons/scalable/actions/assay-tables-symbolic.svg</file>
     <file>icons/scalable/actions/assay-timings-symbolic.svg</file>
     <file>icons/scalable/apps/org.assay.Assay.svg</file>
+    <file>ui/batch-window.ui</file>
     <file>ui/column-picker.ui</file>
     <file>ui/help-window.ui</file>
+    <file>ui/image-view.ui</file>
+    <file>ui/levels-button.ui</file>
     <file>ui/offers.ui</file>
     <file>ui/option-form.ui</file>
     <file>ui/pages.ui</file>

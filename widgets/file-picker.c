@@ -38,23 +38,14 @@ assay_file_chooser_add_filters (GtkFileChooser *chooser, AssayFileKind kind)
   gtk_file_chooser_add_filter (chooser, all);
 }
 
-static const char *
-find_keyword_label (AssayFilePicker *self, const char *text)
-{
-  for (const AssayChoice *choice = self->option->choices; choice != NULL && choice->name != NULL;
-       choice++)
-    if (g_ascii_strcasecmp (choice->name, text) == 0)
-      return assay_option_translate (self->plugin, choice->label);
-  return NULL;
-}
-
 static void
 show_value (AssayFilePicker *self, const char *text)
 {
   if (text == NULL || *text == '\0')
     text = self->option->initial;
 
-  const char *label = text != NULL         ? find_keyword_label (self, text)
+  const char *label = text != NULL
+                          ? assay_option_find_choice_label (self->option, self->plugin, text)
                       : self->none != NULL ? self->none
                                            : _ ("Choose…");
   const gboolean is_file = text != NULL && label == NULL;

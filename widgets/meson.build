@@ -1,4 +1,5 @@
 subdir('figure')
+subdir('image')
 
 if not adwaita_dep.found()
   subdir_done()
@@ -20,6 +21,11 @@ widgets_lib = static_library('assay-widgets',
   window_resources,
   'column-picker.c',
   'file-picker.c',
+  'image-canvas-input.c',
+  'image-canvas-keys.c',
+  'image-canvas.c',
+  'image-view.c',
+  'levels-button.c',
   'option-entry.c',
   'option-form.c',
   'option-row.c',
@@ -32,12 +38,12 @@ widgets_lib = static_library('assay-widgets',
   'table-grid.c',
   'table-paint.c',
   'table-view.c',
-  dependencies: [assay_dep, figure_dep, toolkit_dep],
+  dependencies: [assay_dep, figure_dep, imaging_dep, toolkit_dep],
 )
 
 # Linked whole, since nothing names the resources: they register themselves.
 widgets_dep = declare_dependency(
   link_whole: widgets_lib,
   include_directories: include_directories('.'),
-  dependencies: [assay_dep, figure_dep, toolkit_dep],
+  dependencies: [assay_dep, figure_dep, imaging_dep, toolkit_dep],
 )

@@ -30,6 +30,39 @@ assay_option_explain (const AssayOption *option, const AssayPlugin *plugin)
   return g_strdup_printf (_ ("%s\nAllowed: %s"), help, values);
 }
 
+const char *
+assay_option_find_choice_label (const AssayOption *option, const AssayPlugin *plugin,
+                                const char *text)
+{
+  for (const AssayChoice *choice = option->choices; choice != NULL && choice->name != NULL;
+       choice++)
+    if (g_ascii_strcasecmp (choice->name, text) == 0)
+      return assay_option_translate (plugin, choice->label);
+  return NULL;
+}
+
+char *
+assay_settings_describe (const AssaySettings *settings, const AssayPlugin *plugin)
+{
+  g_autoptr (GString) words = g_string_new (NULL);
+
+  for (const AssayOption *option = plugin->options; option->name != NULL; option++)
+    {
+      const char *text = assay_settings_get (settings, option->name);
+
+      if (text == NULL || g_strcmp0 (text, option->initial) == 0)
+        continue;
+
+      const char *label = assay_option_find_choice_label (option, plugin, text);
+
+      g_string_append (words, words->len > 0 ? ", " : "");
+      /* Translators: the label of an option, and its value. */
+      g_string_append_printf (words, _ ("%s: %s"), assay_option_translate (plugin, option->label),
+                              label != NULL ? label : text);
+    }
+  return g_utf8_make_valid (words->len > 0 ? words->str : _ ("Default options"), -1);
+}
+
 /* Finds the next flag at or after `*text`, moves there, and returns its name. */
 static char *
 next_flag (const char *message, const char **text)

@@ -32,6 +32,8 @@ static const struct
   { "win.show-results", { "F9" } },
   { "win.copy-results", { "<Control><Shift>c" } },
   { "win.export-figure::png", { "<Control>e" } },
+  { "win.export-image('')", { "<Control>e" } },
+  { "win.batch", { "<Control>b" } },
   { "win.export-table", { "<Control><Shift>e" } },
   { "win.export-all", { "<Control><Alt>e" } },
   { "win.help", { "F1" } },

@@ -13,7 +13,7 @@ check_run (const AssayCommand *command, const AssayPlugin *plugin, GError **erro
 
   if (command->paths->len == 0)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("Name a file after “%s”."), plugin->name);
-  if (command->paths->len > most)
+  if (command->paths->len > most && !plugin->takes_images)
     return assay_fail (
         error, ASSAY_ERROR_USAGE,
         g_dngettext (NULL, "“%s” takes at most %u file.", "“%s” takes at most %u files.", most),
@@ -69,5 +69,6 @@ assay_command_line_print_help (const AssayPlugin *plugin)
         g_print ("  %-16s %s\n", plugins[i]->name,
                  assay_plugin_translate (plugins[i], plugins[i]->summary));
     }
-  print_options (_ ("Reading"), assay_input_get_options (), NULL);
+  if (plugin == NULL || !plugin->takes_images)
+    print_options (_ ("Reading"), assay_input_get_options (), NULL);
 }

@@ -21,9 +21,8 @@ activate_cb (GtkApplication *application, const Start *start)
 {
   AssayWindow *window = assay_window_new (application);
 
-  assay_document_launch (assay_window_get_document (window), start->plugin, start->command->paths,
-                         start->command->settings);
   gtk_window_present (GTK_WINDOW (window));
+  assay_window_launch (window, start->plugin, start->command);
 }
 
 static int

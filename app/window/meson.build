@@ -1,6 +1,7 @@
 # Everything but main(), so that the tests can drive the real window.
 window_lib = static_library('assay-window',
   'application.c',
+  'batch-window.c',
   'command-line.c',
   'help-window.c',
   'model/document-runs.c',

@@ -94,7 +94,7 @@ changed_cb (AssayOffers *self, AssayDocument *document)
 {
   const AssaySource *source = assay_document_get_current (document);
 
-  if (source == NULL || source->result != NULL)
+  if (source == NULL || source->result != NULL || assay_source_is_image (source))
     return;
 
   g_autofree char *size = assay_table_describe_size (assay_input_get_table (source->input));
@@ -133,9 +133,11 @@ assay_offers_init (AssayOffers *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   for (guint i = 0; i < n; i++)
-    gtk_list_box_append (GTK_LIST_BOX (self->list),
-                         assay_link_row_new (assay_plugin_translate (plugins[i], plugins[i]->title),
-                                             "", "win.analyse", plugins[i]->name));
+    if (!plugins[i]->takes_images)
+      gtk_list_box_append (
+          GTK_LIST_BOX (self->list),
+          assay_link_row_new (assay_plugin_translate (plugins[i], plugins[i]->title), "",
+                              "win.analyse", plugins[i]->name));
 }
 
 void

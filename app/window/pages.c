@@ -1,5 +1,9 @@
 #include "pages.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "engine/registry.h"
+#include "image-view.h"
 #include "offers.h"
 #include "parts.h"
 #include "remarks.h"
@@ -10,19 +14,51 @@ struct _AssayPages
 {
   AdwBin parent_instance;
 
-  AssayResult *result; /* The one on show. */
+  AssayResult *result;  /* The one on show. */
+  AssayStack *original; /* Of the current source, if that is an image. */
 
   AdwViewStack *stack;
   GtkStack *figures, *tables; /* Each with the children "empty" and "content". */
+  GtkStack *views;
+  AdwViewStackPage *tables_page, *data_page;
+  AssayImageView *image_view;
+  GtkWidget *figure_bar, *image_offers;
   AssayOffers *offers;
   AssaySwitcher *figure_switcher, *table_switcher;
   AssayFigureView *figure_view;
   AssayTableView *table_view, *data_view;
   GtkWidget *timings_toggle, *table_size, *data_size;
-  AssayRemarks *data_warnings;
+  AssayRemarks *data_warnings, *image_warnings;
 };
 
 G_DEFINE_FINAL_TYPE (AssayPages, assay_pages, ADW_TYPE_BIN)
+
+static guint shown_signal;
+
+static const AssayNamedImage *
+get_main_image (AssayPages *self)
+{
+  guint n = 0;
+  const AssayNamedImage *images =
+      self->result != NULL ? assay_result_get_images (self->result, &n) : NULL;
+
+  return n > 0 ? images : NULL;
+}
+
+/* The ways to look at a result's image stand before its figures in the switcher. */
+static guint
+count_modes (AssayPages *self)
+{
+  return get_main_image (self) != NULL ? ASSAY_N_IMAGE_MODES : 0;
+}
+
+const AssayNamedImage *
+assay_pages_get_image (AssayPages *self)
+{
+  return assay_switcher_get_selected (self->figure_switcher) < count_modes (self)
+             ? get_main_image (self)
+             : NULL;
+}
 
 const AssayFigure *
 assay_pages_get_figure (AssayPages *self)
@@ -31,7 +67,9 @@ assay_pages_get_figure (AssayPages *self)
   const AssayFigure *const *figures =
       self->result != NULL ? assay_result_get_figures (self->result, &n) : NULL;
 
-  return n > 0 ? figures[assay_switcher_get_selected (self->figure_switcher)] : NULL;
+  if (n == 0 || assay_pages_get_image (self) != NULL)
+    return NULL;
+  return figures[assay_switcher_get_selected (self->figure_switcher) - count_modes (self)];
 }
 
 const AssayNamedTable *
@@ -41,13 +79,30 @@ assay_pages_get_table (AssayPages *self)
   const AssayNamedTable *tables =
       self->result != NULL ? assay_result_get_tables (self->result, &n) : NULL;
 
+  if (!adw_view_stack_page_get_visible (self->tables_page))
+    return NULL;
   return n > 0 ? &tables[assay_switcher_get_selected (self->table_switcher)] : NULL;
 }
 
 static void
 show_figure (AssayPages *self)
 {
-  assay_figure_view_set_figure (self->figure_view, assay_pages_get_figure (self));
+  const AssayFigure *figure = assay_pages_get_figure (self);
+
+  assay_figure_view_set_figure (self->figure_view, figure);
+  if (assay_pages_get_image (self) != NULL)
+    assay_image_view_set_mode (self->image_view,
+                               assay_switcher_get_selected (self->figure_switcher));
+  gtk_stack_set_visible_child (self->views, figure == NULL && self->original != NULL
+                                                ? GTK_WIDGET (self->image_view)
+                                                : GTK_WIDGET (self->figure_view));
+}
+
+static void
+figure_chosen_cb (AssayPages *self)
+{
+  show_figure (self);
+  g_signal_emit (self, shown_signal, 0);
 }
 
 static void
@@ -56,6 +111,7 @@ show_timings (AssayPages *self)
   const gboolean wanted = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->timings_toggle));
 
   assay_figure_view_set_timings (self->figure_view, wanted ? self->result : NULL);
+  assay_image_view_set_timings (self->image_view, wanted ? self->result : NULL);
 }
 
 static void
@@ -79,41 +135,84 @@ show_table (AssayPages *self)
 static void
 list_titles (AssayPages *self)
 {
+  const char *const modes[ASSAY_N_IMAGE_MODES] = { _ ("Divider"), _ ("Side by Side"),
+                                                   _ ("Changes") };
+  const guint n_modes = count_modes (self);
   guint n_figures = 0, n_tables = 0;
   const AssayFigure *const *figures = assay_result_get_figures (self->result, &n_figures);
   const AssayNamedTable *tables = assay_result_get_tables (self->result, &n_tables);
-  g_autofree const char **figure_titles = g_new0 (const char *, (gsize) n_figures + 1);
+  g_autofree const char **figure_titles = g_new0 (const char *, (gsize) n_modes + n_figures + 1);
   g_autofree const char **table_titles = g_new0 (const char *, (gsize) n_tables + 1);
 
+  for (guint i = 0; i < n_modes; i++)
+    figure_titles[i] = modes[i];
   for (guint i = 0; i < n_figures; i++)
-    figure_titles[i] = assay_figure_get_title (figures[i]);
+    figure_titles[n_modes + i] = assay_figure_get_title (figures[i]);
   for (guint i = 0; i < n_tables; i++)
     table_titles[i] = tables[i].title;
   assay_switcher_set_titles (self->figure_switcher, figure_titles);
   assay_switcher_set_titles (self->table_switcher, table_titles);
 }
 
+/* A table with a row for the one image only repeats the values. */
+static gboolean
+has_long_table (const AssayResult *result)
+{
+  guint n = 0;
+  const AssayNamedTable *tables = result != NULL ? assay_result_get_tables (result, &n) : NULL;
+
+  for (guint i = 0; i < n; i++)
+    if (assay_table_get_rows (tables[i].table) > 1)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+show_pages (AssayPages *self)
+{
+  const gboolean is_image = self->original != NULL, has_result = self->result != NULL;
+
+  if (is_image && adw_view_stack_page_get_visible (self->data_page))
+    adw_view_stack_set_visible_child_name (self->stack, "figures");
+  adw_view_stack_page_set_visible (self->data_page, !is_image);
+  adw_view_stack_page_set_visible (self->tables_page, !is_image || has_long_table (self->result));
+  gtk_stack_set_visible_child_name (self->figures, has_result || is_image ? "content" : "empty");
+  gtk_widget_set_visible (self->figure_bar, has_result);
+  gtk_widget_set_visible (gtk_widget_get_parent (self->image_offers), !has_result);
+}
+
 static void
 changed_cb (AssayPages *self, AssayDocument *document)
 {
+  const AssaySource *source = assay_document_get_current (document);
+  const AssayStack *original = source != NULL ? assay_input_get_stack (source->input) : NULL;
   const AssayResult *result = assay_document_get_result (document);
   const gboolean stale = assay_document_is_stale (document);
 
   assay_widget_set_class (GTK_WIDGET (self->figure_view), "stale", stale);
+  assay_widget_set_class (GTK_WIDGET (self->image_view), "stale", stale);
   assay_widget_set_class (GTK_WIDGET (self->table_view), "stale", stale);
-  if (result == self->result)
+
+  /* A result goes with the image that it was made from, even if the file has been read again. */
+  if (result != NULL)
+    original = assay_input_get_stack (source->result_order->inputs[0]);
+  if (result == self->result && original == self->original)
     return;
 
   g_clear_pointer (&self->result, assay_result_unref);
+  g_clear_pointer (&self->original, assay_stack_unref);
+  if (original != NULL)
+    self->original = assay_stack_ref (original);
   if (result != NULL)
     {
       self->result = assay_result_ref (result);
       list_titles (self);
     }
+  assay_image_view_set_images (self->image_view, original, get_main_image (self));
+  show_pages (self);
   show_figure (self);
   show_timings (self);
   show_table (self);
-  gtk_stack_set_visible_child_name (self->figures, result != NULL ? "content" : "empty");
 }
 
 static void
@@ -124,13 +223,15 @@ setup_changed_cb (AssayPages *self, AssayDocument *document)
   show_sized_table (self->data_view, self->data_size,
                     source != NULL ? assay_input_get_table (source->input) : NULL);
   if (source != NULL)
-    assay_remarks_show_input_warnings (self->data_warnings, source->input);
+    assay_remarks_show_input_warnings (
+        assay_source_is_image (source) ? self->image_warnings : self->data_warnings, source->input);
 }
 
 static void
 assay_pages_finalize (GObject *object)
 {
   g_clear_pointer (&ASSAY_PAGES (object)->result, assay_result_unref);
+  g_clear_pointer (&ASSAY_PAGES (object)->original, assay_stack_unref);
   G_OBJECT_CLASS (assay_pages_parent_class)->finalize (object);
 }
 
@@ -140,8 +241,11 @@ assay_pages_class_init (AssayPagesClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = assay_pages_finalize;
+  shown_signal = g_signal_new ("shown", ASSAY_TYPE_PAGES, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
 
   g_type_ensure (ASSAY_TYPE_FIGURE_VIEW);
+  g_type_ensure (ASSAY_TYPE_IMAGE_VIEW);
   g_type_ensure (ASSAY_TYPE_OFFERS);
   g_type_ensure (ASSAY_TYPE_REMARKS);
   g_type_ensure (ASSAY_TYPE_SWITCHER);
@@ -160,15 +264,43 @@ assay_pages_class_init (AssayPagesClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayPages, table_size);
   gtk_widget_class_bind_template_child (widget_class, AssayPages, data_size);
   gtk_widget_class_bind_template_child (widget_class, AssayPages, data_warnings);
-  gtk_widget_class_bind_template_callback (widget_class, show_figure);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, views);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, tables_page);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, data_page);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, image_view);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, figure_bar);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, image_offers);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, image_warnings);
+  gtk_widget_class_bind_template_callback (widget_class, figure_chosen_cb);
   gtk_widget_class_bind_template_callback (widget_class, show_timings);
   gtk_widget_class_bind_template_callback (widget_class, show_table);
 }
 
 static void
+offer_for_images (AssayPages *self, const AssayPlugin *plugin)
+{
+  /* Translators: the title of an analysis. */
+  g_autofree char *label =
+      g_strdup_printf (_ ("Run %s"), assay_plugin_translate (plugin, plugin->title));
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "label", label, "name", plugin->name, "tooltip-text",
+                    assay_plugin_translate (plugin, plugin->summary), NULL);
+
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", plugin->name);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.analyse");
+  gtk_box_append (GTK_BOX (self->image_offers), button);
+}
+
+static void
 assay_pages_init (AssayPages *self)
 {
+  guint n = 0;
+  const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  for (guint i = 0; i < n; i++)
+    if (plugins[i]->takes_images)
+      offer_for_images (self, plugins[i]);
 }
 
 void
@@ -184,6 +316,12 @@ assay_pages_get_stack (AssayPages *self)
   return self->stack;
 }
 
+gboolean
+assay_pages_has_several (AssayPages *self)
+{
+  return adw_view_stack_page_get_visible (self->tables_page);
+}
+
 GtkWidget *
 assay_pages_get_timings_toggle (AssayPages *self)
 {
@@ -194,8 +332,12 @@ void
 assay_pages_show (AssayPages *self, const char *name)
 {
   GtkWidget *views[] = { GTK_WIDGET (self->figure_view), GTK_WIDGET (self->table_view),
-                         GTK_WIDGET (self->data_view) };
+                         GTK_WIDGET (self->data_view), GTK_WIDGET (self->image_view) };
+  GtkWidget *page = adw_view_stack_get_child_by_name (self->stack, name);
 
+  if (page == NULL
+      || !adw_view_stack_page_get_visible (adw_view_stack_get_page (self->stack, page)))
+    return;
   adw_view_stack_set_visible_child_name (self->stack, name);
   for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
     if (gtk_widget_get_mapped (views[i]))
@@ -207,6 +349,8 @@ assay_pages_step (AssayPages *self, int steps)
 {
   const GtkWidget *page = adw_view_stack_get_visible_child (self->stack);
 
+  if (self->result == NULL)
+    return;
   if (page == GTK_WIDGET (self->figures))
     assay_switcher_step (self->figure_switcher, steps);
   else if (page == GTK_WIDGET (self->tables))

@@ -1,4 +1,7 @@
-/* The middle of the window: the pages "figures", "tables" and "data". */
+/* The middle of the window: the pages "figures", "tables" and "data". An image is shown on the
+ * first, and lacks the others.
+ *
+ * Signal: "shown" (), when the user has chosen another figure or image. */
 #pragma once
 
 #include <adwaita.h>
@@ -12,6 +15,7 @@ G_DECLARE_FINAL_TYPE (AssayPages, assay_pages, ASSAY, PAGES, AdwBin)
 void assay_pages_bind (AssayPages *self, AssayDocument *document);
 
 AdwViewStack *assay_pages_get_stack (AssayPages *self);
+gboolean assay_pages_has_several (AssayPages *self);
 GtkWidget *assay_pages_get_timings_toggle (AssayPages *self);
 
 /* Also gives the page the keyboard. */
@@ -22,6 +26,7 @@ void assay_pages_step (AssayPages *self, int steps);
 
 /* The chosen ones of the current result, or NULL. */
 const AssayFigure *assay_pages_get_figure (AssayPages *self);
+const AssayNamedImage *assay_pages_get_image (AssayPages *self);
 const AssayNamedTable *assay_pages_get_table (AssayPages *self);
 
 AssayViewport *assay_pages_dup_viewport (AssayPages *self);

@@ -40,24 +40,40 @@ fill_analyses (AssaySidebar *self, const AssaySource *source)
                         source->chosen - source->offers);
 }
 
-/* Its items are none, then every source. */
+/* What may be a second input: none, then every table. */
+static GPtrArray *
+list_seconds (AssaySidebar *self)
+{
+  guint n = 0;
+  const AssaySource *const *sources = assay_document_get_sources (self->document, &n);
+  GPtrArray *seconds = g_ptr_array_new ();
+
+  g_ptr_array_add (seconds, NULL);
+  for (guint i = 0; i < n; i++)
+    if (!assay_source_is_image (sources[i]))
+      g_ptr_array_add (seconds, (gpointer) sources[i]);
+  return seconds;
+}
+
 static void
 fill_second (AssaySidebar *self, const AssaySource *source)
 {
-  guint n = 0, selected = 0;
-  const AssaySource *const *sources = assay_document_get_sources (self->document, &n);
-  g_autoptr (GPtrArray) titles = g_ptr_array_new_null_terminated (n + 1, NULL, TRUE);
+  g_autoptr (GPtrArray) seconds = list_seconds (self);
+  g_autoptr (GPtrArray) titles = g_ptr_array_new_null_terminated (seconds->len, NULL, TRUE);
+  const AssayPlugin *plugin = source->chosen->plugin;
+  guint selected = 0;
 
-  g_ptr_array_add (titles, _ ("None"));
-  for (guint i = 0; i < n; i++)
+  for (guint i = 0; i < seconds->len; i++)
     {
-      g_ptr_array_add (titles, sources[i]->title);
-      if (sources[i] == source->second)
-        selected = i + 1;
+      const AssaySource *second = g_ptr_array_index (seconds, i);
+
+      g_ptr_array_add (titles, second != NULL ? second->title : _ ("None"));
+      if (second == source->second)
+        selected = i;
     }
   assay_drop_down_fill (self->second, (const char *const *) titles->pdata, selected);
-  gtk_widget_set_visible (self->second_card,
-                          source->chosen->plugin->max_inputs > 1 && (n > 1 || selected > 0));
+  gtk_widget_set_visible (self->second_card, plugin->max_inputs > 1 && !plugin->takes_images
+                                                 && (seconds->len > 2 || selected > 0));
 }
 
 static void
@@ -129,12 +145,11 @@ analysis_chosen_cb (AssaySidebar *self)
 static void
 second_chosen_cb (AssaySidebar *self)
 {
-  guint n = 0;
-  const AssaySource *const *sources = assay_document_get_sources (self->document, &n);
+  g_autoptr (GPtrArray) seconds = list_seconds (self);
   const guint item = gtk_drop_down_get_selected (GTK_DROP_DOWN (self->second));
 
   if (!self->filling)
-    assay_document_set_second (self->document, item > 0 ? sources[item - 1] : NULL);
+    assay_document_set_second (self->document, g_ptr_array_index (seconds, item));
 }
 
 static void

@@ -40,7 +40,9 @@ make_row (AssaySourceList *self, const AssaySource *source)
   g_object_set (title, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
   gtk_widget_add_css_class (close, "flat");
   gtk_widget_add_css_class (close, "circular");
-  gtk_box_append (GTK_BOX (line), gtk_image_new_from_icon_name ("assay-data-symbolic"));
+  gtk_box_append (GTK_BOX (line), gtk_image_new_from_icon_name (assay_source_is_image (source)
+                                                                    ? "assay-image-symbolic"
+                                                                    : "assay-data-symbolic"));
   gtk_box_append (GTK_BOX (line), title);
   gtk_box_append (GTK_BOX (line), close);
   g_object_set_data (G_OBJECT (row), "source", (gpointer) source);

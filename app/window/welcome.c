@@ -16,25 +16,40 @@ struct _AssayWelcome
 
 G_DEFINE_FINAL_TYPE (AssayWelcome, assay_welcome, ADW_TYPE_BIN)
 
-static void
-add_examples (AssayWelcome *self, const AssayPlugin *plugin)
+/* Its natural width decides how many stand in a row. */
+#define CARD_CHARS 20
+
+static GtkWidget *
+card_label_new (const char *text, const char *classes, int lines)
 {
-  if (plugin->examples == NULL || plugin->examples->name == NULL)
-    return;
+  GtkWidget *label = assay_paragraph_new (text, classes);
 
-  /* Translators: the title of an analysis. */
-  g_autofree char *heading =
-      g_strdup_printf (_ ("Examples of %s"), assay_plugin_translate (plugin, plugin->title));
-  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  g_object_set (label, "width-chars", CARD_CHARS, "max-width-chars", CARD_CHARS, "lines", lines,
+                "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  return label;
+}
 
-  gtk_widget_add_css_class (list, "boxed-list");
-  for (const AssayExample *example = plugin->examples; example->name != NULL; example++)
-    gtk_list_box_append (GTK_LIST_BOX (list),
-                         assay_link_row_new (assay_plugin_translate (plugin, example->title),
-                                             assay_plugin_translate (plugin, example->summary),
-                                             "win.example", example->name));
-  gtk_box_append (GTK_BOX (self->examples), assay_line_new (heading, "heading"));
-  gtk_box_append (GTK_BOX (self->examples), list);
+static void
+add_card (AssayWelcome *self, const AssayPlugin *plugin, const AssayExample *example)
+{
+  const char *title = assay_plugin_translate (plugin, example->title);
+  const char *summary = assay_plugin_translate (plugin, example->summary);
+  GtkBox *words = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 2));
+  GtkWidget *card = g_object_new (GTK_TYPE_BUTTON, "child", words, "name", example->name, NULL);
+
+  gtk_box_append (words, card_label_new (assay_plugin_translate (plugin, plugin->title),
+                                         "caption-heading accent", 1));
+  gtk_box_append (words, card_label_new (title, "heading", 2));
+  gtk_box_append (words, card_label_new (summary, "caption dim-label", 3));
+  gtk_widget_add_css_class (card, "card");
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (card), "s", example->name);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (card), "win.example");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (card), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+  gtk_flow_box_append (GTK_FLOW_BOX (self->examples), card);
+
+  /* The keyboard stops at the button alone. */
+  gtk_widget_set_focusable (gtk_widget_get_parent (card), FALSE);
 }
 
 static void
@@ -75,7 +90,9 @@ assay_welcome_init (AssayWelcome *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   for (guint i = 0; i < n_plugins; i++)
-    add_examples (self, plugins[i]);
+    for (const AssayExample *example = plugins[i]->examples;
+         example != NULL && example->name != NULL; example++)
+      add_card (self, plugins[i], example);
   assay_remarks_show (self->warnings, ASSAY_REMARK_WARNING, warnings, n_warnings, NULL);
 }
 

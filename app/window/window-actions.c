@@ -180,12 +180,14 @@ assay_window_update_actions (AssayWindow *self)
   const AssaySource *source = assay_document_get_current (document);
   const AssayProblem *problem = assay_document_get_problem (document);
   const gboolean has_file = source != NULL && source->has_file;
+  const gboolean is_image = source != NULL && assay_source_is_image (source);
   const gboolean has_result = assay_document_get_result (document) != NULL;
   const gboolean running = assay_document_get_run_progress (document) != NULL;
 
   enable (self, "close-source", source != NULL);
   enable (self, "read-again", has_file);
-  enable (self, "reading-options", has_file || (problem != NULL && problem->path != NULL));
+  enable (self, "reading-options",
+          (has_file && !is_image) || (problem != NULL && problem->path != NULL));
   enable (self, "run", assay_document_can_run (document));
   enable (self, "analyse", assay_document_can_run (document));
   enable (self, "focus-options", assay_document_can_run (document));
@@ -195,5 +197,7 @@ assay_window_update_actions (AssayWindow *self)
   enable (self, "copy-results", has_result);
   enable (self, "export-figure", assay_pages_get_figure (self->pages) != NULL);
   enable (self, "export-table", assay_pages_get_table (self->pages) != NULL);
+  enable (self, "export-image", assay_pages_get_image (self->pages) != NULL);
+  enable (self, "batch", is_image && assay_document_can_run (document));
   enable (self, "export-all", has_result);
 }

@@ -1,6 +1,9 @@
 /* Choosing, dropping and exporting files. */
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
+#include "batch-window.h"
+#include "data/image/write.h"
 #include "model/export-job.h"
 #include "window-private.h"
 
@@ -186,10 +189,65 @@ export_table_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
   ask_where (self, job, _ ("Export Table"), table->name, "csv");
 }
 
+/* The format is named by its suffix, or by "" for the one that the analysis chose. */
+static void
+export_image_cb (GSimpleAction *action, GVariant *format, gpointer window)
+{
+  AssayWindow *self = window;
+  AssayExportJob *job = make_job (self);
+  const AssayNamedImage *image = assay_pages_get_image (self->pages);
+  g_autofree char *ending = g_strconcat ("image.", g_variant_get_string (format, NULL), NULL);
+  g_autofree char *stem = g_strdup (assay_document_get_current (self->document)->title);
+  char *dot = strrchr (stem, '.');
+
+  if (dot != NULL && dot != stem)
+    *dot = '\0';
+
+  g_autofree char *name = g_strconcat (g_strdelimit (stem, "/", '-'), "-", image->name, NULL);
+
+  job->image = image->stack;
+  job->image_format = assay_image_format_for_path (ending, image->format);
+  ask_where (self, job, _ ("Export Image"), name,
+             assay_image_format_get_suffix (job->image_format));
+}
+
 static void
 export_all_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   ask_where (window, make_job (window), _ ("Export Everything"), NULL, NULL);
+}
+
+/* Many images at once */
+
+static void
+batch_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  AssayDocument *document = ASSAY_WINDOW (window)->document;
+  g_autoptr (AssayOrder) order = assay_source_make_order (
+      assay_document_get_current (document), assay_document_get_engine_settings (document));
+
+  /* An image that an option names, such as a clean original, goes with the current one alone. */
+  for (const AssayOption *option = order->plugin->options; option->name != NULL; option++)
+    if (option->type == ASSAY_OPTION_FILE && option->file_kind == ASSAY_FILE_IMAGE)
+      assay_settings_set (order->settings, option->name, NULL);
+  assay_batch_window_present (window, order->plugin, order->settings, NULL);
+}
+
+void
+assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCommand *command)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; i < command->paths->len; i++)
+    g_strv_builder_add (builder, command->paths->pdata[i]);
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+
+  if (plugin != NULL && plugin->takes_images && assay_paths_are_batch ((const char *const *) paths))
+    assay_batch_window_present (GTK_WINDOW (self), plugin, command->settings,
+                                (const char *const *) paths);
+  else
+    assay_document_launch (self->document, plugin, command->paths, command->settings);
 }
 
 void
@@ -199,7 +257,9 @@ assay_window_init_files (AssayWindow *self)
     { "open", open_cb },
     { "export-figure", export_figure_cb, "s" },
     { "export-table", export_table_cb },
+    { "export-image", export_image_cb, "s" },
     { "export-all", export_all_cb },
+    { "batch", batch_cb },
   };
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 

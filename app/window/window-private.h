@@ -18,6 +18,7 @@ struct _AssayWindow
 
   AdwToastOverlay *toasts;
   GtkStack *title_stack, *content;
+  AdwWindowTitle *title;
   AdwViewSwitcher *view_switcher;
   GtkMenuButton *examples_button;
   GtkWidget *workbench_buttons, *results_toggle, *results_side;

@@ -57,7 +57,7 @@ setup_changed_cb (AssayWindow *self)
           : g_strdup (_ ("Assay"));
 
   gtk_window_set_title (GTK_WINDOW (self), title);
-  gtk_stack_set_visible_child_name (self->title_stack, name);
+  adw_window_title_set_title (self->title, source != NULL ? source->title : _ ("Assay"));
   gtk_stack_set_visible_child_name (self->content, name);
   gtk_widget_set_visible (self->workbench_buttons, source != NULL);
 }
@@ -102,6 +102,11 @@ changed_cb (AssayWindow *self)
 {
   assay_progress_strip_follow (self->loading, assay_document_get_load_progress (self->document),
                                _ ("Opening…"));
+  gtk_stack_set_visible_child_name (self->title_stack,
+                                    assay_document_get_current (self->document) != NULL
+                                            && assay_pages_has_several (self->pages)
+                                        ? "switcher"
+                                        : "title");
   show_problem (self);
   show_results (self);
   assay_window_update_actions (self);
@@ -182,6 +187,7 @@ assay_window_class_init (AssayWindowClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("window"));
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, title_stack);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, title);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, content);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, view_switcher);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, examples_button);
@@ -198,6 +204,7 @@ assay_window_class_init (AssayWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, results);
   gtk_widget_class_bind_template_callback (widget_class, show_results);
   gtk_widget_class_bind_template_callback (widget_class, copied_cb);
+  gtk_widget_class_bind_template_callback (widget_class, assay_window_update_actions);
   gtk_widget_class_bind_template_callback (widget_class, cancel_loading_cb);
 }
 

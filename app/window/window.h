@@ -3,6 +3,7 @@
 
 #include <adwaita.h>
 
+#include "common/command.h"
 #include "model/document.h"
 
 #define ASSAY_TYPE_WINDOW (assay_window_get_type ())
@@ -10,3 +11,7 @@ G_DECLARE_FINAL_TYPE (AssayWindow, assay_window, ASSAY, WINDOW, AdwApplicationWi
 
 AssayWindow *assay_window_new (GtkApplication *application);
 AssayDocument *assay_window_get_document (AssayWindow *self);
+
+/* Does what a command line says. `plugin` may be NULL. A batch of images gets its own window. */
+void assay_window_launch (AssayWindow *self, const AssayPlugin *plugin,
+                          const AssayCommand *command);

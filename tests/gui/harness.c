@@ -261,7 +261,7 @@ gui_launch (Fixture *fixture, const char *words, const char *path)
       assay_command_line_parse ((const char *const *) line, &plugin, &error);
 
   g_assert_no_error (error);
-  assay_document_launch (fixture->document, plugin, command->paths, command->settings);
+  assay_window_launch (fixture->window, plugin, command);
 }
 
 void
@@ -331,6 +331,18 @@ gui_choose_file (const char *path)
   g_list_store_append (chosen_files, file);
   g_signal_emit_by_name (g_steal_pointer (&shown_chooser), "response", GTK_RESPONSE_ACCEPT);
   g_clear_object (&chosen_files);
+}
+
+char *
+gui_export (Fixture *fixture, const char *action, const char *name)
+{
+  char *path = g_build_filename (fixture->folder, name, NULL);
+  g_autofree char *news = g_strdup_printf ("Exported “%s”", name);
+
+  gui_activate (fixture, action);
+  gui_choose_file (path);
+  WAIT_UNTIL (gui_shows (fixture->window, news) || assay_document_get_problem (fixture->document));
+  return path;
 }
 
 void

@@ -67,6 +67,9 @@ void gui_assert_value (Fixture *fixture, const char *name, const char *expected)
 /* Answers the open file chooser. */
 void gui_choose_file (const char *path);
 
+/* Exports into the fixture's folder, waits until that is done or refused, and returns the path. */
+char *gui_export (Fixture *fixture, const char *action, const char *name);
+
 /* Drops a file on the drop target of `widget`. */
 void gui_drop_file (gpointer widget, const char *path);
 

@@ -8,9 +8,9 @@ gui_env.set('GTK_A11Y', 'none')
 gui_env.set('GSETTINGS_BACKEND', 'memory')
 gui_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 
-gui_harness = static_library('gui-harness', 'harness.c', dependencies: window_dep)
+gui_harness = static_library('gui-harness', 'harness.c', 'images.c', dependencies: window_dep)
 
-foreach name : ['sources', 'runs', 'results', 'form', 'table']
+foreach name : ['sources', 'runs', 'results', 'form', 'table', 'images', 'batch']
   program = executable('test-' + name, 'test-@0@.c'.format(name),
     link_with: gui_harness,
     dependencies: window_dep,

@@ -4,19 +4,6 @@
 #include "figure-view.h"
 #include "harness.h"
 
-/* Exports into the fixture's folder, and returns the path. */
-static char *
-export_as (Fixture *fixture, const char *action, const char *name)
-{
-  char *path = g_build_filename (fixture->folder, name, NULL);
-  g_autofree char *news = g_strdup_printf ("Exported “%s”", name);
-
-  gui_activate (fixture, action);
-  gui_choose_file (path);
-  WAIT_UNTIL (gui_shows (fixture->window, news) || assay_document_get_problem (fixture->document));
-  return path;
-}
-
 static GBytes *
 read_bytes (const char *path)
 {
@@ -31,7 +18,7 @@ read_bytes (const char *path)
 static void
 assert_exports (Fixture *fixture, const char *action, const char *name, const char *beginning)
 {
-  g_autofree char *path = export_as (fixture, action, name);
+  g_autofree char *path = gui_export (fixture, action, name);
   g_autoptr (GBytes) bytes = read_bytes (path);
 
   g_assert_true (g_str_has_prefix (g_bytes_get_data (bytes, NULL), beginning));
@@ -59,7 +46,7 @@ test_export_folder (Fixture *fixture)
 
   gui_run_short_series (fixture);
   g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
-  g_free (export_as (fixture, "export-all", "out"));
+  g_free (gui_export (fixture, "export-all", "out"));
   g_assert_true (g_file_test (document, G_FILE_TEST_IS_REGULAR));
 }
 
@@ -76,7 +63,7 @@ export_view (Fixture *fixture, AssayFigureView *view, const char *name)
 {
   WAIT_UNTIL (!assay_figure_view_is_busy (view));
 
-  g_autofree char *path = export_as (fixture, "export-figure::png", name);
+  g_autofree char *path = gui_export (fixture, "export-figure::png", name);
 
   return read_bytes (path);
 }

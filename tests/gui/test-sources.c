@@ -21,7 +21,7 @@ test_example (Fixture *fixture)
   const AssayExample *example = assay_registry_find ("recurrence", NULL)->examples;
 
   g_signal_emit_by_name (gui_find (gui_find (fixture->window, "welcome"), example->name),
-                         "activate");
+                         "clicked");
   gui_settle (fixture);
 
   g_assert_nonnull (assay_document_get_result (fixture->document));

@@ -1,4 +1,7 @@
 /* Opening, choosing and closing sources. */
+#include <glib/gi18n-lib.h>
+
+#include "data/image/folder.h"
 #include "document-private.h"
 #include "engine/registry.h"
 
@@ -39,6 +42,18 @@ assay_document_find_source (AssayDocument *self, const AssayInput *input)
 }
 
 static void
+refuse_kind (AssayDocument *self, const AssaySource *source, const AssayPlugin *plugin)
+{
+  g_autofree char *message =
+      g_strdup_printf (plugin->takes_images ? _ ("%s takes images, and “%s” is a table.")
+                                            : _ ("%s takes tables, and “%s” is an image."),
+                       assay_plugin_translate (plugin, plugin->title), source->title);
+
+  assay_document_setup_changed (self);
+  assay_document_report (self, message);
+}
+
+static void
 start_run (AssayDocument *self, AssaySource *source, AssaySource *second, const AssayPlugin *plugin,
            const AssaySettings *settings)
 {
@@ -73,7 +88,12 @@ try_launch (AssayDocument *self)
 
   if (first == NULL || (second == NULL && launch->second != NULL))
     return FALSE;
-  start_run (self, first, second, launch->plugin, launch->settings);
+  if (!assay_source_is_for (first, launch->plugin))
+    refuse_kind (self, first, launch->plugin);
+  else if (second != NULL && !assay_source_is_for (second, launch->plugin))
+    refuse_kind (self, second, launch->plugin);
+  else
+    start_run (self, first, second, launch->plugin, launch->settings);
   assay_document_clear_launch (self);
   return TRUE;
 }
@@ -106,7 +126,7 @@ assay_document_loaded_cb (gpointer data, const AssayLoad *load, AssaySource *sou
     {
       assay_document_clear_problem (self);
       self->problem.message = g_strdup (error->message);
-      if (g_file_test (load->path, G_FILE_TEST_IS_REGULAR))
+      if (g_file_test (load->path, G_FILE_TEST_IS_REGULAR) && !assay_path_names_image (load->path))
         {
           self->problem.path = g_strdup (load->path);
           self->problem.reading = assay_settings_copy (load->reading);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/image/write.h"
 #include "data/output.h"
 
 AssayExportJob *
@@ -33,10 +34,14 @@ assay_export_job_set_format (AssayExportJob *self, const char *suffix)
 static gboolean
 write_out (const AssayExportJob *self, GCancellable *cancellable, GError **error)
 {
-  if (self->figure == NULL && self->table == NULL)
+  if (self->figure == NULL && self->table == NULL && self->image == NULL)
     return assay_export_folder (self->result, self->path, self->format, cancellable, error);
   if (!assay_export_check_path (self->result, self->path, error))
     return FALSE;
+  if (self->image != NULL)
+    return assay_stack_write (self->image, self->path,
+                              assay_image_format_for_path (self->path, self->image_format),
+                              cancellable, error);
   if (self->table != NULL)
     return assay_table_write_csv (self->table, self->path, cancellable, error);
   return assay_figure_export (self->figure, self->viewport, self->path, self->format, cancellable,

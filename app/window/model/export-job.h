@@ -1,16 +1,19 @@
-/* Writes a figure, a table or a whole result, off the main thread and never over an input. */
+/* Writes a figure, a table, an image or a whole result, off the main thread and never over an
+ * input. */
 #pragma once
 
 #include "common/export.h"
 
-/* With neither a figure nor a table, it is all of the result, into a folder. */
+/* With no figure, table or image, it is all of the result, into a folder. */
 typedef struct
 {
   AssayResult *result;
-  const AssayFigure *figure; /* The result's, as is the table. */
+  const AssayFigure *figure; /* The result's, as are the table and the image. */
   const AssayTable *table;
-  AssayViewport *viewport;  /* Owned; NULL for the whole figure. */
-  AssayFigureFormat format; /* Unless the path ends in another's suffix. */
+  const AssayStack *image;
+  AssayViewport *viewport;       /* Owned; NULL for the whole figure. */
+  AssayFigureFormat format;      /* Unless the path ends in another's suffix. */
+  AssayImageFormat image_format; /* Likewise. */
   char *path;
 } AssayExportJob;
 

@@ -16,27 +16,43 @@ compare_offers (gconstpointer a, gconstpointer b, gpointer data)
   return rate_offer (b) - rate_offer (a);
 }
 
+gboolean
+assay_source_is_image (const AssaySource *self)
+{
+  return assay_input_get_stack (self->input) != NULL;
+}
+
+gboolean
+assay_source_is_for (const AssaySource *self, const AssayPlugin *plugin)
+{
+  return assay_source_is_image (self) == (plugin->takes_images != FALSE);
+}
+
 AssaySource *
 assay_source_new (const AssayInput *input, const char *title)
 {
   AssaySource *self = g_new0 (AssaySource, 1);
-  const AssayPlugin *const *plugins = assay_registry_get_plugins (&self->n_offers);
+  guint n = 0;
+  const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
 
   self->input = assay_input_ref (input);
   self->has_file = title == NULL;
   self->title =
       title != NULL ? g_strdup (title) : g_filename_display_basename (assay_input_get_path (input));
   self->seconds = INFINITY;
-  self->offers = g_new0 (AssayOffer, self->n_offers);
-  for (guint i = 0; i < self->n_offers; i++)
+  self->offers = g_new0 (AssayOffer, n);
+  for (guint i = 0; i < n; i++)
     {
+      if (!assay_source_is_for (self, plugins[i]))
+        continue;
+
       AssaySettings *guesses = assay_settings_new ();
       const gboolean suits = assay_plugin_suggest (plugins[i], input, guesses);
 
-      self->offers[i] = (AssayOffer){ plugins[i], suits, guesses };
+      self->offers[self->n_offers++] = (AssayOffer){ plugins[i], suits, guesses };
     }
   g_qsort_with_data (self->offers, (int) self->n_offers, sizeof (AssayOffer), compare_offers, NULL);
-  self->chosen = self->offers;
+  self->chosen = self->n_offers > 0 ? self->offers : NULL;
   return self;
 }
 
@@ -61,8 +77,15 @@ assay_source_renew (AssaySource *self, AssaySource *fresh)
   /* Parts are swapped, so that freeing `fresh` frees the old ones. */
   self->input = fresh->input;
   fresh->input = old.input;
+  if (assay_source_is_image (self) != assay_source_is_image (fresh))
+    {
+      g_clear_pointer (&self->result, assay_result_unref);
+      g_clear_pointer (&self->result_order, assay_order_free);
+    }
   if (self->result != NULL)
     return;
+  self->n_offers = fresh->n_offers;
+  fresh->n_offers = old.n_offers;
   self->offers = fresh->offers;
   self->chosen = fresh->chosen;
   fresh->offers = old.offers;
@@ -93,7 +116,10 @@ assay_source_set_up (AssaySource *self, const AssayPlugin *plugin, const AssaySe
 const AssaySource *
 assay_source_get_second (const AssaySource *self)
 {
-  return self->chosen != NULL && self->chosen->plugin->max_inputs > 1 ? self->second : NULL;
+  return self->chosen != NULL && !assay_source_is_image (self)
+                 && self->chosen->plugin->max_inputs > 1
+             ? self->second
+             : NULL;
 }
 
 AssayOrder *

@@ -20,9 +20,9 @@ struct AssaySource
   char *title; /* UTF-8, whatever the file's name is. */
   gboolean has_file;
 
-  AssayOffer *offers; /* One for each plugin, those that suit first. */
+  AssayOffer *offers; /* One for each plugin that takes its kind of input, those that suit first. */
   guint n_offers;
-  AssayOffer *chosen;  /* NULL only if there is no plugin at all. */
+  AssayOffer *chosen;  /* NULL only if there is no such plugin. */
   AssaySource *second; /* Or NULL. */
 
   AssayResult *result;      /* Or NULL. */
@@ -34,6 +34,11 @@ struct AssaySource
  * `title` is NULL for a file. */
 AssaySource *assay_source_new (const AssayInput *input, const char *title);
 void assay_source_free (AssaySource *self);
+
+gboolean assay_source_is_image (const AssaySource *self);
+
+/* Whether the plugin takes its kind of input: tables, or images. */
+gboolean assay_source_is_for (const AssaySource *self, const AssayPlugin *plugin);
 
 /* Takes the input of `fresh`, a new reading of the same file. Settings that have given a result
  * are kept; mere guesses are made anew. */

@@ -16,18 +16,25 @@ struct AssayOutputNames
   GHashTable *identities; /* Of the files that must stay. */
 };
 
+gboolean
+assay_path_names_image (const char *path)
+{
+  static const char *const suffixes[] = { ".png", ".jpg", ".jpeg", ".tif", ".tiff", NULL };
+  g_autofree char *suffix = g_ascii_strdown (strrchr (path, '.') ? strrchr (path, '.') : "", -1);
+
+  return g_strv_contains (suffixes, suffix);
+}
+
 /* The name counts too, so that an image too damaged to be recognised is reported, not passed over.
  */
 static gboolean
 is_image (const char *path, AssayJob *job)
 {
-  static const char *const suffixes[] = { ".png", ".jpg", ".jpeg", ".tif", ".tiff", NULL };
-  g_autofree char *suffix = g_ascii_strdown (strrchr (path, '.') ? strrchr (path, '.') : "", -1);
   struct stat status;
 
   if (stat (path, &status) == 0 && !S_ISREG (status.st_mode))
     return FALSE;
-  if (g_strv_contains (suffixes, suffix))
+  if (assay_path_names_image (path))
     return TRUE;
 
   g_autoptr (AssayFile) file = assay_file_open (path, job, NULL);

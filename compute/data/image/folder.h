@@ -3,6 +3,9 @@
 
 #include <gio/gio.h>
 
+/* Whether it ends as the name of a PNG, a JPEG or a TIFF does. */
+gboolean assay_path_names_image (const char *path);
+
 /* `paths`, which end with NULL, with each folder replaced by the images in it, in the order of
  * their names' bytes. An image is a file that begins like one or is named like one, and is not
  * hidden. Fails if that leaves no file. */

@@ -1,0 +1,83 @@
+/* Applying the current settings to many images. */
+#include "engine/background.h"
+#include "images.h"
+
+static void
+choose (GtkWindow *dialog, const char *button, const char *path)
+{
+  g_signal_emit_by_name (gui_find (dialog, button), "clicked");
+  gui_choose_file (path);
+}
+
+static void
+apply (GtkWindow *dialog)
+{
+  g_assert_true (gtk_widget_is_sensitive (gui_find (dialog, "apply")));
+  g_signal_emit_by_name (gui_find (dialog, "apply"), "clicked");
+}
+
+static void
+test_folder (Fixture *fixture)
+{
+  g_autofree char *first = gui_write_image (fixture, "a.png", 8, 1);
+  g_autofree char *words = g_strconcat ("median-filter --radius 2 --reference ", first, NULL);
+
+  g_free (gui_write_file (fixture, "b<i>.png", "\x89PNG\r\n\x1a\nand no more"));
+  g_free (gui_write_image (fixture, "c.png", 16, 1));
+  g_assert_false (gui_is_enabled (fixture, "batch"));
+  gui_launch (fixture, words, first);
+  gui_settle (fixture);
+  gui_activate (fixture, "batch");
+
+  GtkWindow *dialog = gui_get_dialog (fixture);
+
+  g_assert_true (gui_shows (dialog, "Radius: 2"));
+  g_assert_false (gui_shows (dialog, "Reference"));
+  choose (dialog, "choose_folder", fixture->folder);
+  g_assert_false (gtk_widget_is_sensitive (gui_find (dialog, "apply")));
+  choose (dialog, "choose_output", fixture->folder);
+  apply (dialog);
+  WAIT_UNTIL (gui_shows (dialog, "Wrote 2 of 3 images."));
+  g_assert_true (gui_shows (gui_find (dialog, "warnings"), "b<i>.png"));
+  gui_assert_image (fixture, "a-filtered.png", FALSE);
+  gui_assert_image (fixture, "c-filtered.png", FALSE);
+  gui_assert_image (fixture, "a.png", TRUE);
+
+  gui_drop_file (dialog, first);
+  apply (dialog);
+  WAIT_UNTIL (gui_shows (dialog, "Wrote 1 image."));
+  g_assert_false (gui_shows (dialog, "b<i>.png"));
+}
+
+static void
+test_cancel (Fixture *fixture)
+{
+  g_autofree char *first = gui_write_image (fixture, "a.png", 16, 1);
+
+  gui_launch (fixture, "median-filter --radius 15 --passes 1000 --repeat 10000", fixture->folder);
+
+  GtkWindow *dialog = gui_get_dialog (fixture);
+
+  choose (dialog, "choose_output", first);
+  apply (dialog);
+  g_assert_true (gui_shows (dialog, "Cannot write to the folder"));
+
+  choose (dialog, "choose_output", fixture->folder);
+  apply (dialog);
+  WAIT_UNTIL (gui_shows (gui_find (dialog, "strip"), "Cancel"));
+  gui_press (dialog, "Escape");
+  g_assert_true (gui_shows (dialog, "Cancelled"));
+  assay_background_drain ();
+
+  /* Closing the window must end the run too, or the fixture would wait for ever. */
+  apply (dialog);
+}
+
+int
+main (int argc, char **argv)
+{
+  gui_test_init (&argc, &argv);
+  gui_add_test ("/batch/folder", test_folder);
+  gui_add_test ("/batch/cancel", test_cancel);
+  return g_test_run ();
+}
