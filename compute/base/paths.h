@@ -10,6 +10,7 @@ typedef enum
   ASSAY_FOLDER_FORMATS,
   ASSAY_FOLDER_LOCALE,
   ASSAY_FOLDER_SCHEMAS,
+  ASSAY_FOLDER_LAPACK,
 } AssayFolder;
 
 char *assay_find_folder (AssayFolder folder);

@@ -81,6 +81,9 @@ gboolean assay_worker_download_with (AssayWorker *self, gconstpointer device, gs
                                      gsize grain, AssaySpanFunc func, gpointer data,
                                      GError **error);
 
+/* The index of its GPU, whose workers can all read each other's buffers. */
+int assay_worker_get_gpu (const AssayWorker *self);
+
 /* The cudaStream_t to launch on. Its device is current. */
 gpointer assay_worker_get_stream (AssayWorker *self);
 

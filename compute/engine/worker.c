@@ -81,6 +81,12 @@ assay_worker_reserve (AssayWorker *self, guint n, const gsize *sizes, gpointer *
                      size);
 }
 
+int
+assay_worker_get_gpu (const AssayWorker *self)
+{
+  return self->gpu;
+}
+
 gpointer
 assay_worker_get_stream (AssayWorker *self)
 {

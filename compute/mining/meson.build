@@ -1,3 +1,4 @@
 compute_sources += files('rows-survey.c', 'rows.c')
 
 subdir('cluster')
+subdir('pca')

@@ -29,4 +29,7 @@ Pca *pca_apply (AssayJob *job, const MiningRows *rows, const double *centre,
 
 void pca_free (Pca *self);
 
+/* The multiply-adds of a fit, apart from its eigenproblem. */
+double pca_estimate_products (gsize n, gsize d, gsize k);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pca, pca_free)

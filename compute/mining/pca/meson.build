@@ -1,0 +1,16 @@
+compute_sources += files(
+  'cpu.c',
+  'eigen.c',
+  'loadings.c',
+  'pca.c',
+  'products.c',
+  'reference.c',
+  'tridiagonal.c',
+)
+
+if nvcc.found()
+  compute_sources += files('gpu.c')
+  compute_cuda_sources += files('gpu-kernels.cu')
+endif
+
+subdir('lapack')

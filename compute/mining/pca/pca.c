@@ -1,0 +1,266 @@
+/* A tall table gives its loadings as the eigenvectors of the covariances. A wide one has the same
+ * variances in the smaller Gram matrix of its rows. */
+#include "mining/pca/pca.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/format.h"
+#include "base/memory.h"
+#include "mining/pca/eigen.h"
+#include "mining/pca/loadings.h"
+#include "mining/pca/products.h"
+
+/* With a mean this many deviations from 0, its rounding shows in the covariances. */
+#define FAR_OFFSET 1e6
+
+/* Beyond these, the sums of squares have overflowed or lost digits. */
+#define LEAST_TRACE 1e-280
+#define GREATEST_TRACE 1e300
+
+#define BLOCK_ROWS 4096
+
+void
+pca_free (Pca *self)
+{
+  for (gsize c = 0; c < self->k; c++)
+    g_free (self->scores[c]);
+  g_free (self->scores);
+  g_free (self->variances);
+  g_free (self->loadings);
+  g_free (self->centre);
+  g_free (self);
+}
+
+static Pca *
+pca_new (const MiningRows *rows, gsize k, GError **error)
+{
+  const char *what = _ ("the scores and loadings of so many --components");
+  g_autoptr (Pca) self = g_new (Pca, 1);
+
+  *self = (Pca){ rows->d, k, g_new0 (double, rows->d), .scores = g_new0 (double *, k) };
+  if (!assay_memory_check ((double) (rows->n + rows->d) * (double) k * sizeof (double), what, error)
+      || (self->loadings = assay_new (double, k * rows->d, what, error)) == NULL)
+    return NULL;
+  for (gsize c = 0; c < k; c++)
+    if ((self->scores[c] = assay_new (double, rows->n, what, error)) == NULL)
+      return NULL;
+  return g_steal_pointer (&self);
+}
+
+static gboolean
+check_rows (const MiningRows *rows, GError **error)
+{
+  if (rows->n_constant == rows->d)
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("Every column is constant, so there are no components. Choose others "
+                          "with --columns."));
+  if (MIN (rows->n, rows->d) > PCA_MAX_ORDER)
+    return assay_fail (
+        error, ASSAY_ERROR_INPUT,
+        _ ("The table has %s rows and %s columns, but one of the two must be at most "
+           "%s. Choose fewer with --columns."),
+        assay_format_count (rows->n).text, assay_format_count (rows->d).text,
+        assay_format_count (PCA_MAX_ORDER).text);
+  return TRUE;
+}
+
+/* The means of the centred columns, which are not quite 0 because the centre is rounded. */
+typedef struct
+{
+  const PcaOperand *columns;
+  const AssayJob *job;
+  double *means;
+} Remainders;
+
+static gboolean
+find_remainder (gpointer data, gsize j, guint thread, GError **error)
+{
+  const Remainders *self = data;
+  const MiningRows *rows = self->columns->rows;
+  double room[BLOCK_ROWS], sum = 0;
+
+  if (rows->columns[j].constant || fabs (rows->columns[j].mean) < FAR_OFFSET * rows->columns[j].sd)
+    return TRUE;
+  for (gsize block = 0; block < pca_count_cuts (rows->n, BLOCK_ROWS); block++)
+    {
+      const PcaRange cells = pca_cut (rows->n, BLOCK_ROWS, block);
+      const double *values = pca_operand_fetch (self->columns, j, cells, room, error);
+
+      if (values == NULL || !assay_job_check (self->job, error))
+        return FALSE;
+      for (gsize i = 0; i < cells.count; i++)
+        sum += values[i] - self->columns->centre[j];
+    }
+  self->means[j] = sum / (double) rows->n;
+  return TRUE;
+}
+
+static gboolean
+recentre_covariances (const PcaProducts *products, double *square, GError **error)
+{
+  const gsize n = products->down.depth, d = products->down.width;
+  g_autofree double *means = g_new0 (double, d);
+
+  if (!assay_job_for_each (products->job, d, 0, find_remainder,
+                           &(Remainders){ &products->down, products->job, means }, error))
+    return FALSE;
+  for (gsize i = 0; i < d; i++)
+    for (gsize j = 0; means[i] != 0 && j <= i; j++)
+      square[i * d + j] -= (double) n * means[i] * means[j];
+  return TRUE;
+}
+
+/* The same for a Gram matrix, whose rows and columns then add up to 0. */
+static void
+recentre_gram (double *square, gsize n)
+{
+  g_autofree double *means = g_new0 (double, n);
+  double mean = 0;
+
+  for (gsize i = 0; i < n; i++)
+    for (gsize j = 0; j <= i; j++)
+      {
+        const double share = square[i * n + j] / (double) n;
+
+        means[i] += share;
+        means[j] += j < i ? share : 0;
+      }
+  for (gsize i = 0; i < n; i++)
+    mean += means[i] / (double) n;
+  for (gsize i = 0; i < n; i++)
+    for (gsize j = 0; j <= i; j++)
+      square[i * n + j] -= means[i] + means[j] - mean;
+}
+
+/* Fills in the variances, and gives the eigenvectors. */
+static double *
+decompose (Pca *self, AssayJob *job, double *square, gsize order, gsize n, GError **error)
+{
+  long double trace = 0;
+
+  for (gsize i = 0; i < order; i++)
+    trace += square[i * order + i];
+  if (!(trace > LEAST_TRACE && trace < GREATEST_TRACE))
+    {
+      g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
+                   _ ("The values are too large or too small for their squares to be added up. "
+                      "Use --scale, or another unit."));
+      return NULL;
+    }
+
+  const double unit = ldexp (1, ilogb ((double) trace));
+
+  for (gsize i = 0; i < order; i++)
+    for (gsize j = 0; j <= i; j++)
+      square[i * order + j] *= 1 / unit;
+
+  self->variances = g_new0 (double, self->k);
+  double *vectors = pca_eigen_solve (job, square, order, self->k, self->variances, error);
+
+  for (gsize c = 0; c < self->k; c++)
+    self->variances[c] = self->variances[c] > 0 ? self->variances[c] * unit / (double) (n - 1) : 0;
+  self->total_variance = (double) trace / (double) (n - 1);
+  return vectors;
+}
+
+static gboolean
+project_rows (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
+{
+  g_autoptr (PcaProducts) products = pca_products_new (job, rows, self->centre, FALSE, self->k);
+
+  return pca_products_project (products, self->loadings, self->scores, error);
+}
+
+static double *
+find_eigenvectors (Pca *self, PcaProducts *products, GError **error)
+{
+  const gsize order = products->down.width;
+  g_autofree double *square = pca_products_square (products, error);
+
+  if (square == NULL)
+    return NULL;
+  if (products->down.across)
+    recentre_gram (square, order);
+  else if (!recentre_covariances (products, square, error))
+    return NULL;
+
+  assay_job_rename_stage (products->job, _ ("Finding the components"));
+  double *vectors = decompose (self, products->job, square, order, products->down.rows->n, error);
+
+  assay_job_rename_stage (products->job, _ ("Projecting the rows"));
+  return vectors;
+}
+
+static gboolean
+fit_tall (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
+{
+  g_autoptr (PcaProducts) products = pca_products_new (job, rows, self->centre, FALSE, self->k);
+  g_autofree double *vectors = find_eigenvectors (self, products, error);
+
+  if (vectors == NULL)
+    return FALSE;
+  memcpy (self->loadings, vectors, self->k * self->d * sizeof *vectors);
+  pca_loadings_set_signs (self->loadings, self->k, self->d);
+  return pca_products_project (products, self->loadings, self->scores, error);
+}
+
+static gboolean
+fit_wide (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
+{
+  g_autoptr (PcaProducts) products = pca_products_new (job, rows, self->centre, TRUE, self->k);
+  g_autofree double *vectors = find_eigenvectors (self, products, error);
+  g_autofree double **loadings = g_new (double *, self->k);
+
+  for (gsize c = 0; c < self->k; c++)
+    loadings[c] = self->loadings + c * self->d;
+  if (vectors == NULL || !pca_products_project (products, vectors, loadings, error)
+      || !pca_loadings_straighten (job, self->loadings, self->variances, self->k, self->d, error))
+    return FALSE;
+  pca_loadings_set_signs (self->loadings, self->k, self->d);
+  return project_rows (self, job, rows, error);
+}
+
+double
+pca_estimate_products (gsize n, gsize d, gsize k)
+{
+  return (double) n * (double) d * ((double) (MIN (n, d) + 1) / 2 + (double) k * (d > n ? 2 : 1));
+}
+
+Pca *
+pca_fit (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
+{
+  if (!check_rows (rows, error))
+    return NULL;
+  g_return_val_if_fail (k >= 1 && k < rows->n && k <= rows->d, NULL);
+
+  g_autoptr (Pca) self = pca_new (rows, k, error);
+  if (self == NULL)
+    return NULL;
+
+  for (gsize j = 0; j < rows->d; j++)
+    self->centre[j] = mining_rows_get_mean (rows, j);
+  assay_job_set_stage (job, _ ("Summing the covariances"),
+                       pca_estimate_products (rows->n, rows->d, k)
+                           + pca_eigen_estimate (MIN (rows->n, rows->d), k));
+  if (!(rows->d > rows->n ? fit_wide : fit_tall) (self, job, rows, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+Pca *
+pca_apply (AssayJob *job, const MiningRows *rows, const double *centre,
+           const double *const *loadings, gsize k, GError **error)
+{
+  g_autoptr (Pca) self = pca_new (rows, k, error);
+  if (self == NULL)
+    return NULL;
+
+  memcpy (self->centre, centre, rows->d * sizeof *centre);
+  for (gsize c = 0; c < k; c++)
+    memcpy (self->loadings + c * rows->d, loadings[c], rows->d * sizeof *centre);
+  assay_job_set_stage (job, _ ("Projecting the rows"), (double) rows->n * (double) (rows->d * k));
+  return project_rows (self, job, rows, error) ? g_steal_pointer (&self) : NULL;
+}
