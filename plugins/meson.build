@@ -1,5 +1,5 @@
 # Each folder appends its module here, for the tests to depend on.
-plugin_modules = []
+plugin_modules = [lapack_module]
 
 plugin_settings = {
   'name_prefix': '',
@@ -14,5 +14,6 @@ subdir('mining')
 subdir('beat')
 subdir('median-filter')
 subdir('correlation')
+subdir('pca')
 subdir('recurrence')
 subdir('regression')

@@ -67,5 +67,5 @@ mining_warn_of_dominance (AssayResult *result, const GPtrArray *columns, const d
                        _ ("Column “%s” holds %s%% of the variance, so the others hardly count. "
                           "With --scale all columns weigh the same."),
                        assay_column_get_name (columns->pdata[widest]),
-                       assay_format_rounded (100 / total, 4).text);
+                       assay_format_rounded (MIN (100 / total, 99.9), 3).text);
 }

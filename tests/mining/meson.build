@@ -1,1 +1,2 @@
 subdir('cluster')
+subdir('pca')

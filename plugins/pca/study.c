@@ -1,0 +1,212 @@
+/* From the options to the components: fitted here, or taken from an earlier result. */
+#include "study.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "apply.h"
+#include "columns.h"
+
+/* Rough rates, for the choice of a device. */
+#define CPU_MULTIPLY_ADDS 2e10
+#define CPU_CELLS 6e8
+#define GPU_MULTIPLY_ADDS 4e12
+#define GPU_CELLS 2e9
+#define GPU_LEAST_SECONDS 1e-3
+
+static void
+study_clear (Study *self)
+{
+  g_clear_pointer (&self->pca, pca_free);
+  g_clear_pointer (&self->rows, mining_rows_free);
+  g_clear_pointer (&self->columns, g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Study, study_clear)
+
+gboolean
+study_suggest (const AssayTable *table, AssaySettings *settings)
+{
+  return assay_table_get_rows (table) >= 3 && mining_suggest_columns (table, 2, settings);
+}
+
+/* The eigenproblem is left out, since the CPU solves it either way. */
+AssayCost
+study_estimate (const AssayCall *call)
+{
+  const Params *params = call->params;
+  const gsize n = assay_table_get_rows (call->tables[0]);
+  const gsize d = mining_count_columns (call->tables[0], &params->columns);
+  const gsize k = params->components > 0 ? MIN ((gsize) params->components, d) : MIN (n, d);
+  const double cells = (double) n * (double) (d + k);
+  const double work =
+      params->apply.path != NULL ? (double) n * (double) (d * k) : pca_estimate_products (n, d, k);
+
+  return (AssayCost){ work / CPU_MULTIPLY_ADDS + cells / CPU_CELLS,
+                      work / GPU_MULTIPLY_ADDS + cells / GPU_CELLS + GPU_LEAST_SECONDS };
+}
+
+static gboolean
+survey_rows (Study *self, gboolean scale, GError **error)
+{
+  assay_job_set_stage (self->job, _ ("Measuring the columns"), 0);
+  self->rows = mining_rows_new (self->job, (const AssayColumn *const *) self->columns->pdata,
+                                self->columns->len, scale, error);
+  return self->rows != NULL;
+}
+
+static gsize
+count_kept (const Study *self, gsize most)
+{
+  return self->params->components == ASSAY_UNSET ? most : (gsize) self->params->components;
+}
+
+static gboolean
+check_plane (const AssayNumbers *plane, gsize k, GError **error)
+{
+  gboolean valid = plane->n == 0 || (plane->n == 2 && plane->items[0] != plane->items[1]);
+
+  for (gsize i = 0; i < plane->n; i++)
+    valid &= plane->items[i] == trunc (plane->items[i]) && plane->items[i] <= (double) k;
+  return valid
+         || assay_fail (error, ASSAY_ERROR_USAGE,
+                        _ ("--plane must be the numbers of two different components, and %zu are "
+                           "kept."),
+                        k);
+}
+
+static gboolean
+fit (Study *self, GError **error)
+{
+  self->columns = mining_choose_columns (self->table, &self->params->columns, self->result, error);
+  if (self->columns == NULL || !survey_rows (self, self->params->scale, error))
+    return FALSE;
+  if (self->params->columns.n == 0)
+    mining_warn_of_identifiers (self->columns, self->result);
+
+  const gsize n = self->rows->n, d = self->rows->d;
+  const gsize most = MIN (n - 1, d), k = count_kept (self, most);
+
+  if (n < 2)
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("Principal components need at least 2 rows with a value in every chosen "
+                          "column, and there is only 1."));
+  if (k > most)
+    return assay_fail (
+        error, ASSAY_ERROR_INPUT,
+        _ ("--components is %zu, but can be at most %zu: the number of columns (%zu), "
+           "or one less than that of rows (%zu)."),
+        k, most, d, n);
+  return check_plane (&self->params->plane, k, error)
+         && (self->pca = pca_fit (self->job, self->rows, k, error)) != NULL;
+}
+
+/* The model of an earlier run. */
+typedef struct
+{
+  gsize d, k;
+  const double *means, *sds; /* NULL if it was not scaled. */
+  const double *centre, *variances;
+  double total_variance;
+} Model;
+
+static gboolean
+read_model (Model *self, const AssayEarlier *earlier, GError **error)
+{
+  const AssayTable *components = mining_need_table (earlier, "components", error);
+
+  if (components == NULL)
+    return FALSE;
+  self->k = assay_table_get_rows (components);
+  self->total_variance = assay_earlier_get_number (earlier, "total_variance");
+  if (!(self->total_variance > 0))
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("--apply: The result has no total variance. Run its analysis again."));
+
+  self->variances = mining_need_numbers (earlier, "components", "variance", self->k, error);
+  return self->variances != NULL
+         && mining_get_scaling (earlier, self->d, &self->means, &self->sds, error)
+         && (self->means != NULL
+             || (self->centre = mining_need_numbers (earlier, "centre", "mean", self->d, error)));
+}
+
+static const double **
+read_loadings (const AssayEarlier *earlier, gsize d, gsize k, GError **error)
+{
+  g_autofree const double **loadings = g_new (const double *, k);
+
+  for (gsize c = 0; c < k; c++)
+    {
+      g_autofree char *name = g_strdup_printf ("pc%zu", c + 1);
+
+      if ((loadings[c] = mining_need_numbers (earlier, "loadings", name, d, error)) == NULL)
+        return NULL;
+    }
+  return g_steal_pointer (&loadings);
+}
+
+static gboolean
+project (Study *self, const AssayEarlier *earlier, const Model *model, GError **error)
+{
+  const gsize k = count_kept (self, model->k);
+
+  if (k > model->k)
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("--components is %zu, but the result in --apply kept only %zu."), k,
+                       model->k);
+
+  g_autofree const double **loadings = read_loadings (earlier, model->d, k, error);
+  g_autofree double *origin = g_new0 (double, model->d);
+
+  if (loadings == NULL || !check_plane (&self->params->plane, k, error)
+      || !survey_rows (self, FALSE, error))
+    return FALSE;
+  if (model->means != NULL)
+    mining_rows_set_scaling (self->rows, model->means, model->sds);
+
+  self->pca = pca_apply (self->job, self->rows, model->centre != NULL ? model->centre : origin,
+                         loadings, k, error);
+  if (self->pca == NULL)
+    return FALSE;
+  self->pca->variances = g_memdup2 (model->variances, k * sizeof (double));
+  self->pca->total_variance = model->total_variance;
+  return TRUE;
+}
+
+static gboolean
+apply (Study *self, GError **error)
+{
+  const AssayEarlier *earlier = mining_get_earlier (&self->params->apply, "pca", error);
+  g_autoptr (GPtrArray) names =
+      earlier != NULL ? mining_need_names (earlier, "loadings", "column", error) : NULL;
+  if (names == NULL)
+    return FALSE;
+
+  Model model = { names->len };
+
+  if (!read_model (&model, earlier, error))
+    return FALSE;
+  if (self->params->scale && model.means == NULL)
+    assay_result_warn (self->result,
+                       _ ("--scale has no effect, since the result in --apply was not scaled."));
+  assay_result_note (self->result, _ ("The components and their variances are those of the earlier "
+                                      "result. Only the scores are of these rows."));
+  self->columns = mining_match_columns (self->table, &self->params->columns, names, error);
+  return self->columns != NULL && project (self, earlier, &model, error);
+}
+
+gboolean
+study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **error)
+{
+  g_auto (Study) self = { call->params, call->tables[0], job, result };
+
+  if (!(self.params->apply.path != NULL ? apply : fit) (&self, error))
+    return FALSE;
+
+  assay_job_set_size (job, (double) self.rows->n * (double) self.rows->d, _ ("cells"));
+  assay_result_set_rows_dropped (result, 0, self.rows->dropped);
+  assay_result_set_parameter (result, "components", (double) self.pca->k);
+  assay_result_set_parameter (result, "scale", self.rows->scaled);
+  return report_add (&self, error)
+         && (!assay_job_wants_figures (job) || figures_add (&self, error));
+}
