@@ -1,9 +1,9 @@
 #include "correlation/count.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
-#include "correlation/reference.h"
+#include "correlation/cost.h"
+#include "correlation/wave.h"
 
 gboolean
 correlation_check_bins (const CorrelationBins *bins, CorrelationShape shape, GError **error)
@@ -27,23 +27,77 @@ correlation_check_bins (const CorrelationBins *bins, CorrelationShape shape, GEr
   return TRUE;
 }
 
+static gboolean
+find_tree (AssayJob *job, const CorrelationBins *bins, GPtrArray *trees,
+           const CorrelationCatalogue *catalogue, CorrelationTree **tree, GError **error)
+{
+  for (guint i = 0; i < trees->len; i++)
+    {
+      *tree = trees->pdata[i];
+      if ((*tree)->catalogue == catalogue)
+        return TRUE;
+    }
+
+  if (catalogue->n > CORRELATION_MAX_ROWS)
+    return assay_fail (error, ASSAY_ERROR_INPUT, _ ("A catalogue can have at most %zu rows."),
+                       CORRELATION_MAX_ROWS);
+  *tree = correlation_tree_new (job, catalogue, bins, error);
+  if (*tree != NULL)
+    g_ptr_array_add (trees, *tree);
+  return *tree != NULL;
+}
+
+static gboolean
+add_walk (AssayJob *job, const CorrelationBins *bins, const CorrelationCount *count,
+          GPtrArray *trees, GArray *walks, GError **error)
+{
+  CorrelationTree *first = NULL, *second = NULL;
+  CorrelationWalk walk;
+
+  if (!correlation_check_bins (bins, count->shape, error)
+      || !find_tree (job, bins, trees, count->first, &first, error)
+      || (count->second != NULL && !find_tree (job, bins, trees, count->second, &second, error)))
+    return FALSE;
+  correlation_walk_init (&walk, bins, count, first, second);
+  g_array_append_val (walks, walk);
+  return TRUE;
+}
+
+static const char *
+get_stage (const CorrelationCount *count)
+{
+  if (count->stage != NULL)
+    return count->stage;
+  return count->shape == CORRELATION_PAIRS ? _ ("Counting pairs") : _ ("Counting triangles");
+}
+
 gboolean
 correlation_count (AssayJob *job, const CorrelationBins *bins, CorrelationCount *counts,
                    guint n_counts, GError **error)
 {
+  g_autoptr (GPtrArray) trees
+      = g_ptr_array_new_with_free_func ((GDestroyNotify) correlation_tree_free);
+  g_autoptr (GArray) walks = g_array_new (FALSE, FALSE, sizeof (CorrelationWalk));
+  g_autofree double *later = g_new0 (double, n_counts);
+
+  g_array_set_clear_func (walks, (GDestroyNotify) correlation_walk_clear);
+  assay_job_rename_stage (job, _ ("Sorting the catalogues"));
   for (guint i = 0; i < n_counts; i++)
-    if (!correlation_check_bins (bins, counts[i].shape, error) || !assay_job_check (job, error)
-        || !correlation_count_reference (bins, &counts[i], error))
+    if (!add_walk (job, bins, &counts[i], trees, walks, error))
       return FALSE;
+  for (guint i = n_counts; i-- > 1;)
+    later[i - 1]
+        = later[i] + correlation_cost_of_steps (&g_array_index (walks, CorrelationWalk, i));
+
+  for (guint i = 0; i < n_counts; i++)
+    {
+      g_auto (CorrelationAnswer) answer = { NULL };
+
+      if (!correlation_answer_start (&answer, &counts[i], bins, error)
+          || !correlation_run_waves (job, &g_array_index (walks, CorrelationWalk, i), &answer,
+                                     get_stage (&counts[i]), later[i], error))
+        return FALSE;
+      correlation_answer_finish (&answer);
+    }
   return TRUE;
-}
-
-AssayCost
-correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, guint n_bins,
-                      double share, gboolean weighted)
-{
-  const double n = (double) n_first, others = n_second > 0 ? (double) n_second : n / 2;
-  const double triangles = shape == CORRELATION_TRIANGLES ? n * n * share * others / 2 : 0;
-
-  return (AssayCost){ 5e-9 * (n * others + triangles), INFINITY };
 }

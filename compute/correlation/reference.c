@@ -51,42 +51,22 @@ get_weight (Row row)
   return row.catalogue->weights != NULL ? row.catalogue->weights[row.index] : 1;
 }
 
-/* Keeps what rounding takes from the sum, so that a long one stays good to the last bits. */
-static void
-add_term (double *sum, double *lost, double term)
-{
-  const double corrected = term + *lost, total = *sum + corrected;
-
-  *lost = corrected - (total - *sum);
-  *sum = total;
-}
-
-static void
-add_pair (const CorrelationBins *bins, CorrelationCount *count, double *lost, Row a, Row b)
+static gboolean
+add_pair (const CorrelationBins *bins, CorrelationAnswer *answer, Row a, Row b, GError **error)
 {
   const int cell = get_pair_cell (bins, a, b);
-  const double product = get_weight (a) * get_weight (b);
+  const guint32 patches[] = { bins->n_patches > 0 ? a.catalogue->patches[a.index] : 0,
+                              bins->n_patches > 0 ? b.catalogue->patches[b.index] : 0 };
 
-  if (cell < 0)
-    return;
-  count->counts[cell]++;
-  add_term (&count->sums[cell], &lost[cell], product);
-  if (bins->n_patches == 0)
-    return;
-
-  const guint32 patches[] = { a.catalogue->patches[a.index], b.catalogue->patches[b.index] };
-  for (int p = 0; p < (patches[0] == patches[1] ? 1 : 2); p++)
-    {
-      const gsize at = patches[p] * count->cells + cell;
-
-      count->patch_counts[at]++;
-      add_term (&count->patch_sums[at], &lost[count->cells + at], product);
-    }
+  return cell < 0
+         || correlation_answer_add (answer, cell, patches, 1, get_weight (a) * get_weight (b),
+                                    error);
 }
 
-static void
-add_triangles (const CorrelationBins *bins, CorrelationCount *count, double *lost, Row a, Row b)
+static gboolean
+add_triangles (const CorrelationBins *bins, CorrelationAnswer *answer, Row a, Row b, GError **error)
 {
+  const CorrelationCount *count = answer->count;
   const int ab = get_side (bins, a, b);
   Row c = count->second != NULL ? (Row){ count->second, 0 } : (Row){ count->first, b.index + 1 };
 
@@ -94,31 +74,32 @@ add_triangles (const CorrelationBins *bins, CorrelationCount *count, double *los
     {
       const int ac = get_side (bins, a, c), bc = ac < 0 ? -1 : get_side (bins, b, c);
 
-      if (bc < 0)
-        continue;
-
-      const gsize cell = correlation_triangle_cell (bins->n, ab, ac, bc);
-      count->counts[cell]++;
-      add_term (&count->sums[cell], &lost[cell], get_weight (a) * get_weight (b) * get_weight (c));
+      if (bc >= 0
+          && !correlation_answer_add (answer, correlation_triangle_cell (bins->n, ab, ac, bc), NULL,
+                                      1, get_weight (a) * get_weight (b) * get_weight (c), error))
+        return FALSE;
     }
+  return TRUE;
 }
 
 gboolean
 correlation_count_reference (const CorrelationBins *bins, CorrelationCount *count, GError **error)
 {
   const gboolean pairs = count->shape == CORRELATION_PAIRS;
+  g_auto (CorrelationAnswer) answer = { NULL };
 
-  if (!correlation_answer_start (count, bins, error))
+  if (!correlation_answer_start (&answer, count, bins, error))
     return FALSE;
 
-  g_autofree double *lost = g_new0 (double, count->cells *(bins->n_patches + 1));
   for (Row a = { count->first, 0 }; a.index < count->first->n; a.index++)
     {
       Row b = pairs && count->second != NULL ? (Row){ count->second, 0 }
                                              : (Row){ count->first, a.index + 1 };
 
       for (; b.index < b.catalogue->n; b.index++)
-        (pairs ? add_pair : add_triangles) (bins, count, lost, a, b);
+        if (!(pairs ? add_pair : add_triangles) (bins, &answer, a, b, error))
+          return FALSE;
     }
+  correlation_answer_finish (&answer);
   return TRUE;
 }

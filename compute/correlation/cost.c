@@ -1,0 +1,169 @@
+#include "correlation/cost.h"
+
+#include "base/random.h"
+#include "correlation/cpu.h"
+#include "engine/devices.h"
+
+/* Measured with AVX2, for two or three tiles. */
+#define BOXES_SECONDS 8e-9
+#define EDGE_SECONDS 70e-9
+#define EACH_PAIR_SECONDS 1000e-9
+#define MARGIN_SECONDS 3e-9
+#define OVERLAP_SECONDS 120e-9
+#define EACH_TRIANGLE_SECONDS 8000e-9
+#define WEIGHTED_PAIRS 2.5
+#define WEIGHTED_TRIANGLES 6.0
+
+#define SORT_SECONDS_PER_ROW 80e-9
+
+#define PAIR_SAMPLES 2048
+#define TRIANGLE_SAMPLES 16384 /* Their cost lies in rarer cases. */
+#define STEPS_FOLLOWED 1024
+
+static double
+cost_of_pairs (CorrelationReach reach)
+{
+  return correlation_cpu_prefers_masks (reach)
+             ? EDGE_SECONDS * correlation_edges_in (reach.separation)
+             : EACH_PAIR_SECONDS;
+}
+
+/* From the edges on each side. */
+static double
+cost_of_triangles (const double *edges)
+{
+  const double layers = (edges[1] + 1) * (edges[2] + 1);
+
+  if (edges[0] == 0 || edges[1] == 0 || edges[2] == 0)
+    return MARGIN_SECONDS * layers;
+  return MIN (OVERLAP_SECONDS * layers, EACH_TRIANGLE_SECONDS);
+}
+
+/* The cost of a unit if all its tiles were like some taken by chance. */
+static double
+sample_unit (const CorrelationTask *task, const CorrelationUnit *unit, guint64 chance)
+{
+  const CorrelationBox *boxes[3] = { NULL };
+  double choices = unit->run, edges[3], links = 0;
+
+  for (guint corner = 0; corner < task->corners; corner++, chance >>= 16)
+    {
+      const guint32 along = corner + 1 == task->corners ? (chance >> 8 & 0xFF) % unit->run : 0;
+      const CorrelationGroup *group = correlation_get_group (correlation_get_corner (task, corner),
+                                                             unit->groups[corner] + along);
+
+      boxes[corner] = &group->tiles[(chance & 0xFF) % correlation_count_tiles (group)];
+      choices *= correlation_count_tiles (group);
+      if (corner > 0 && unit->same_as_next[corner - 1] && along == 0
+          && boxes[corner] < boxes[corner - 1])
+        return 0;
+    }
+
+  for (guint side = 0; side < 3; side++)
+    {
+      const CorrelationReach reach = correlation_get_reach (
+          task, correlation_get_full_reach (task), boxes[correlation_side_start (side)],
+          boxes[correlation_side_end (side)]);
+      const gboolean empty = correlation_is_empty (task, reach);
+
+      if (task->corners == 2)
+        return choices * (BOXES_SECONDS + (empty ? 0 : cost_of_pairs (reach)));
+      if (empty)
+        return choices * BOXES_SECONDS / CORRELATION_TILE;
+      edges[side] = correlation_edges_in (reach.separation);
+      links += (BOXES_SECONDS + 3 * EDGE_SECONDS * edges[side]) / CORRELATION_TILE;
+    }
+  return choices * (links + cost_of_triangles (edges));
+}
+
+static double
+get_weighted_factor (gboolean weighted, gboolean pairs)
+{
+  return !weighted ? 1 : pairs ? WEIGHTED_PAIRS : WEIGHTED_TRIANGLES;
+}
+
+double
+correlation_cost_of_units (const CorrelationWalk *walk, const GArray *units)
+{
+  const gboolean pairs = walk->task.corners == 2;
+  const gsize samples = MIN (pairs ? PAIR_SAMPLES : TRIANGLE_SAMPLES, 64 * (gsize) units->len);
+  double sum = 0;
+
+  for (gsize i = 0; i < samples; i++)
+    sum += sample_unit (&walk->task,
+                        &g_array_index (units, CorrelationUnit, assay_random (0, i) % units->len),
+                        assay_random (1, i))
+           / (double) samples;
+  return sum * units->len * get_weighted_factor (walk->task.weighted, pairs);
+}
+
+/* Keeps one of every few, by chance, and gives how many each then stands for. */
+static guint
+thin_out (GArray *steps, guint64 seed)
+{
+  CorrelationStep *items = &g_array_index (steps, CorrelationStep, 0);
+  const guint few = steps->len / STEPS_FOLLOWED + 1;
+  guint kept = 0;
+
+  for (guint first = 0; first < steps->len; first += few)
+    {
+      const guint chosen = first + assay_random (seed, first) % few;
+
+      if (chosen < steps->len)
+        items[kept++] = items[chosen];
+    }
+  g_array_set_size (steps, kept);
+  return few;
+}
+
+double
+correlation_cost_of_steps (const CorrelationWalk *walk)
+{
+  g_autoptr (GArray) steps = g_array_copy (walk->steps);
+  g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (CorrelationUnit));
+  double cost = 0, stands_for = 1;
+
+  for (guint level = 0; steps->len > 0; level++)
+    {
+      const guint n = steps->len;
+
+      for (guint i = 0; i < n; i++)
+        correlation_walk_take (walk, g_array_index (steps, CorrelationStep, i), steps, units, NULL,
+                               NULL);
+      g_array_remove_range (steps, 0, n);
+
+      cost += stands_for * correlation_cost_of_units (walk, units);
+      g_array_set_size (units, 0);
+      if (steps->len > 0)
+        stands_for *= thin_out (steps, level);
+    }
+  return cost;
+}
+
+/* As for points spread evenly. */
+AssayCost
+correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, guint n_bins,
+                      double share, gboolean weighted)
+{
+  const gboolean pairs = shape == CORRELATION_PAIRS;
+  const double tiles = (double) n_first / CORRELATION_TILE + 1;
+  const double others = n_second > 0 ? (double) n_second / CORRELATION_TILE + 1 : tiles;
+
+  /* The range, and how far the separations between two tiles spread, in widths of the field. */
+  const double spread = 1.3 / sqrt (tiles) + 1.3 / sqrt (others);
+  const double range = sqrt (share / G_PI), near = MIN (G_PI * pow (range + spread / 2, 2), 1);
+  const double edges = n_bins * spread / (range + spread) / 2, mixed = MIN (edges, 1);
+  const double sides[] = { edges, edges, edges };
+
+  const double seconds
+      = pairs ? tiles * others / (n_second > 0 ? 1 : 2) * near
+                    * MIN (EDGE_SECONDS * edges, EACH_PAIR_SECONDS)
+              : tiles * tiles * others / (n_second > 0 ? 2 : 6) * near * near
+                    * (BOXES_SECONDS + pow (mixed, 3) * cost_of_triangles (sides));
+  const double counting = seconds * get_weighted_factor (weighted, pairs);
+  const double sorting = SORT_SECONDS_PER_ROW * (double) (n_first + n_second);
+
+  return (AssayCost){ sorting + counting,
+                      1e-3 + sorting / assay_devices_get_cpu ()->threads
+                          + counting / CORRELATION_GPU_THREADS };
+}

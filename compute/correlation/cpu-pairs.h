@@ -1,0 +1,167 @@
+/* A unit of pairs. Included once for each instruction set. */
+#pragma once
+
+#include "base/simd.h"
+#include "correlation/cpu-masks.h"
+
+/* A tile of the first group, while it meets the others. */
+typedef struct
+{
+  Frame frame;
+  double scales[CORRELATION_SCALES]; /* Only with weights. */
+} Host;
+
+TARGET static inline void
+add_whole (const Work *work, CorrelationReach reach, const CorrelationBox *a,
+           const CorrelationBox *b)
+{
+  const guint32 cell = correlation_pair_cell (work->task, reach.separation.low, reach.dz.low);
+
+  work->counts[cell] += (guint64) a->n * b->n;
+  if (work->task->weighted)
+    add_sum (work, cell, a->weight * b->weight);
+}
+
+TARGET static double
+weigh_masks (const Host *host, const CorrelationTile *tile, const Masks masks)
+{
+  double sum = 0;
+
+  for (guint32 rest = find_filled (masks); rest != 0;)
+    {
+      const guint32 i = correlation_take_bit (&rest);
+
+      sum += correlation_get_weight (tile, i) * correlation_weigh (host->scales, masks[i]);
+    }
+  return sum;
+}
+
+TARGET static void
+add_by_masks (const Work *work, const Host *host, const CorrelationTile *tile,
+              CorrelationReach reach, gboolean same)
+{
+  const CorrelationTask *task = work->task;
+  Sorter sorter;
+  Masks masks;
+
+  sorter_init (&sorter, &host->frame, tile, same);
+  for (guint32 slot = reach.separation.low; slot <= MIN (reach.separation.high, task->separation.n);
+       slot++)
+    {
+      sorter_take (&sorter, &task->separation, reach.separation, slot, masks);
+      if (slot == 0)
+        continue;
+
+      const guint32 cell = correlation_pair_cell (task, slot, reach.dz.low);
+      work->counts[cell] += count_masks (masks);
+      if (task->weighted)
+        add_sum (work, cell, weigh_masks (host, tile, masks));
+    }
+}
+
+/* In double throughout: beside the lookups, the arithmetic costs little. */
+TARGET ASSAY_BODY void
+add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
+               CorrelationReach reach, gboolean same, gboolean with_dz, gboolean weighted)
+{
+  const CorrelationTask task = *work->task;
+  const Lookup separations = work->cpu->separation, gaps = work->cpu->dz;
+  const double least = task.separation.edges[0], beyond = task.separation.edges[task.separation.n];
+  const double dz_beyond = with_dz ? task.dz.edges[task.dz.n] : 1;
+  guint64 *counts = work->counts;
+
+  for (guint32 row = 0; row < b->box->n; row++)
+    {
+      double separation[TILE], gap[TILE];
+      guint64 in_range = 0;
+
+      for (gsize i = 0; i < TILE; i++)
+        {
+          separation[i] = correlation_separation (a, i, b, row);
+          gap[i] = with_dz ? correlation_redshift_gap (a, i, b, row) : 0;
+          in_range |= single_bits[i]
+                      & -(guint64) ((separation[i] >= least) & (separation[i] < beyond)
+                                    & (gap[i] < dz_beyond));
+        }
+      for (guint32 rest = in_range & correlation_get_partners (b->box, row, a->box, same);
+           rest != 0;)
+        {
+          const guint32 i = correlation_take_bit (&rest);
+          const guint32 cell
+              = correlation_pair_cell (&task, look_up (&separations, separation[i]),
+                                       with_dz ? look_up (&gaps, gap[i]) : reach.dz.low);
+
+          counts[cell]++;
+          if (weighted)
+            add_sum (work, cell, correlation_get_weight (a, i) * correlation_get_weight (b, row));
+        }
+    }
+}
+
+TARGET static void
+add_by_lookup (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
+               CorrelationReach reach, gboolean same)
+{
+  if (correlation_edges_in (reach.dz) > 0)
+    add_each_pair (work, a, b, reach, same, TRUE, work->task->weighted);
+  else
+    add_each_pair (work, a, b, reach, same, FALSE, work->task->weighted);
+}
+
+/* `own` is the host's place in the group, or -1. */
+TARGET static void
+meet_group (const Work *work, const Host *host, const CorrelationGroup *group, int own)
+{
+  const CorrelationTask *task = work->task;
+  const CorrelationBox *box = host->frame.tile.box;
+  const CorrelationReach within
+      = correlation_get_reach (task, correlation_get_full_reach (task), box, &group->box);
+
+  if (correlation_is_empty (task, within))
+    return;
+  if (own < 0 && correlation_is_uniform (within))
+    {
+      add_whole (work, within, box, &group->box);
+      return;
+    }
+
+  for (guint32 index = MAX (own, 0); index < correlation_count_tiles (group); index++)
+    {
+      const CorrelationTile tile = correlation_get_tile (&task->last, group, index);
+      const CorrelationReach reach = correlation_get_reach (task, within, box, tile.box);
+      const gboolean same = (int) index == own;
+
+      if (correlation_is_empty (task, reach))
+        continue;
+      if (!same && correlation_is_uniform (reach))
+        add_whole (work, reach, box, tile.box);
+      else if (correlation_cpu_prefers_masks (reach))
+        add_by_masks (work, host, &tile, reach, same);
+      else
+        add_by_lookup (work, &host->frame.tile, &tile, reach, same);
+    }
+}
+
+TARGET static gboolean
+do_pairs (const Work *work, GError **error)
+{
+  const CorrelationTask *task = work->task;
+  const CorrelationUnit *unit = work->unit;
+  const CorrelationGroup *group = correlation_get_group (&task->first, unit->groups[0]);
+  Host host;
+
+  for (guint32 index = 0; index < correlation_count_tiles (group); index++)
+    {
+      const CorrelationTile tile = correlation_get_tile (&task->first, group, index);
+
+      if (!assay_worker_check (work->worker, error))
+        return FALSE;
+      frame_init (&host.frame, &tile);
+      if (task->weighted)
+        make_scales (&tile, host.scales);
+      for (guint32 along = 0; along < unit->run; along++)
+        meet_group (work, &host, correlation_get_group (&task->last, unit->groups[1] + along),
+                    along == 0 && unit->same_as_next[0] ? (int) index : -1);
+    }
+  return TRUE;
+}

@@ -1,0 +1,135 @@
+/* What cpu.c shares with the code that is compiled for each instruction set. */
+#pragma once
+
+#include <string.h>
+
+#include "correlation/answer.h"
+#include "correlation/cpu.h"
+
+#define TILE CORRELATION_TILE
+
+/* Finds a value's slot from its leading bits, which rise with it. */
+typedef struct
+{
+  const double *edges; /* The ruler's, and INFINITY after them. */
+  guint16 *slots;      /* The lowest for each of `last` + 1 ranges of values. */
+  gint64 first, last;
+  guint shift;
+} Lookup;
+
+struct CorrelationCpu
+{
+  const CorrelationTask *task;
+  Lookup separation, dz;
+  guint32 cube_side;
+  gboolean has_avx2;
+};
+
+/* One unit, while it is done. */
+typedef struct
+{
+  const CorrelationCpu *cpu;
+  const CorrelationTask *task;
+  const CorrelationUnit *unit;
+  AssayWorker *worker;
+
+  guint64 *counts;
+  double *sums, *lost; /* Only with weights. */
+  gpointer room;       /* For triangles, a Cube. */
+} Work;
+
+/* A tile as floats, from its centre: −2a and |a|² for each point a. */
+typedef struct
+{
+  _Alignas(32) float x[TILE], y[TILE], z[TILE], squared[TILE];
+  CorrelationTile tile;
+  double centre[3];
+  float half_widths[3], radius_squared;
+} Frame;
+
+/* A bit for each pair between two tiles that is in one bin. */
+typedef guint32 Masks[TILE];
+
+/* Triangles. A pass over them adds up an amount: 1 for each, or the product of its weights. */
+
+/* The pairs between two tiles in one bin. */
+typedef struct
+{
+  _Alignas(32) Masks masks;
+  double rows[TILE], columns[TILE]; /* The amount of each point's partners. */
+  guint32 filled_rows;
+} Layer;
+
+/* The pairs between two tiles. */
+typedef struct
+{
+  CorrelationSlots slots;
+  guint32 bins;  /* A bit for each that has pairs. */
+  guint32 n_pairs; /* In its layers. */
+  Layer *layers; /* For those in order. NULL if the link is whole: all its pairs are in one bin. */
+} Link;
+
+/* The links between the tiles at two corners. Sets of tiles at the end are bits, for each tile at
+ * the start. */
+typedef struct
+{
+  Link links[TILE][TILE];
+  guint32 near[TILE], needed[TILE], whole[TILE];
+  guint32 linked[TILE], in_bin[TILE][CORRELATION_MAX_TRIANGLE_BINS];
+  guint32 bins[TILE];
+} Side;
+
+typedef struct
+{
+  CorrelationTile tile;
+  double amount, amounts[TILE];
+  double scales[CORRELATION_SCALES]; /* Only when weighing. */
+} Corner;
+
+typedef struct
+{
+  gboolean weighing;
+  guint32 n_tiles[3];
+  Corner corners[3][TILE];
+  Side *sides[3], own_sides[3]; /* Sides between the same tiles are shared. */
+  gsize n_layers;
+  Layer layers[]; /* Room for every bin of every link, and one to spare. */
+} Cube;
+
+gboolean correlation_do_unit_portable (const Work *work, GError **error);
+gboolean correlation_do_unit_avx2 (const Work *work, GError **error);
+
+static inline gint64
+get_leading_bits (double value, guint shift)
+{
+  guint64 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return (gint64) (bits >> shift);
+}
+
+/* Of a finite value that is not negative. A range seldom holds two edges, so the loop seldom turns.
+ */
+static inline guint32
+look_up (const Lookup *self, double value)
+{
+  const gint64 range = get_leading_bits (value, self->shift) - self->first;
+  guint32 slot = self->slots[MIN (MAX (range, 0), self->last)];
+
+  slot += self->edges[slot] <= value;
+  while (G_UNLIKELY (self->edges[slot] <= value))
+    slot++;
+  return slot;
+}
+
+static inline void
+add_sum (const Work *work, guint32 cell, double sum)
+{
+  correlation_add_term (&work->sums[cell], &work->lost[cell], sum);
+}
+
+/* 1 << i, in a form that compilers make vectors of. */
+#define FOUR_BITS(at) 1U << (at), 2U << (at), 4U << (at), 8U << (at)
+static const guint32 single_bits[TILE]
+    = { FOUR_BITS (0),  FOUR_BITS (4),  FOUR_BITS (8),  FOUR_BITS (12),
+        FOUR_BITS (16), FOUR_BITS (20), FOUR_BITS (24), FOUR_BITS (28) };

@@ -1,0 +1,60 @@
+/* What gpu.c hands to the kernels. */
+#pragma once
+
+#include "correlation/task.h"
+
+/* A warp has one tile of a unit's first group. For triangles it has so many of the second's too. */
+#define CORRELATION_TILES_PER_WARP 8
+
+/* The pairs between two tiles. */
+typedef struct __attribute__ ((aligned (8)))
+{
+  uint32_t bins;  /* A bit for each that has pairs. */
+  uint16_t pairs; /* In them all. */
+  bool whole;     /* All pairs are in one bin, and it has no layer. */
+} CorrelationLink;
+
+/* A link's pairs in one bin: for each point at its start a mask of those at its end, and back. */
+typedef struct
+{
+  uint32_t rows[CORRELATION_TILE], columns[CORRELATION_TILE];
+} CorrelationLayer;
+
+/* Every pointer, also in the task, is to device memory. */
+typedef struct
+{
+  CorrelationTask task;
+  const CorrelationUnit *units;
+  uint32_t n_units;
+  char *partials;
+  double *warp_sums; /* With weights, [units][warps][cells]. */
+
+  /* For triangles, one cube of each unit at a time. */
+  uint32_t cube_side;       /* A multiple of CORRELATION_TILES_PER_WARP. */
+  CorrelationLink *links;   /* [units][3][side][side] */
+  CorrelationLayer *layers; /* [units][3][side][side][bins] */
+  double *scales;           /* With weights, [units][3][side][CORRELATION_SCALES]. */
+} CorrelationBatch;
+
+CORRELATION_INLINE uint32_t
+correlation_warps_per_unit (const CorrelationTask *task)
+{
+  return CORRELATION_TILE
+         * (task->corners == 2 ? 1 : CORRELATION_TILE / CORRELATION_TILES_PER_WARP);
+}
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+  /* Fills in the partials, and gives a cudaError_t. */
+  int correlation_launch (const CorrelationBatch *batch, void *stream);
+
+  /* Its steps. They add to the counts of the partials, and to the warps' sums. */
+  int correlation_launch_pairs (const CorrelationBatch *batch, void *stream);
+  int correlation_launch_triangles (const CorrelationBatch *batch, void *stream);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,361 @@
+/* Triangles, by the method of cpu-triangles.h. A warp has one tile P and a few tiles Q. Its lanes
+ * first stand for the tiles R, and then for points. It meets at most 2²³ triangles, so its 32-bit
+ * counts cannot wrap. */
+#include <type_traits>
+
+#include "correlation/gpu-links.h"
+
+/* Looking at one pair pq with each r of a tile costs as much as this share of an overlap of two
+ * layers, and listing the neighbours as much as so many overlaps. */
+constexpr float OVERLAPS_PER_PAIR = 0.1F, OVERLAPS_PER_LISTING = 6;
+
+/* Sums of weights are flushed after so many points p, so that none has many terms. */
+constexpr uint32_t ROWS_PER_FLUSH = 4;
+
+/* The bins of three links, as [other point][lane]. A warp's tally follows it. */
+struct Room
+{
+  uint8_t pq[TILE][TILE], rp[TILE][TILE], rq[TILE][TILE];
+};
+
+__device__ static inline uint32_t
+join_lanes (uint32_t bits)
+{
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync (ALL, bits);
+#else
+  for (uint32_t step = TILE / 2; step > 0; step /= 2)
+    bits |= __shfl_xor_sync (ALL, bits, step);
+  return bits;
+#endif
+}
+
+/* Two tiles P and Q. A pass adds up an amount: 1 for each triangle, or the product of its weights.
+ */
+template <bool WEIGHING> struct Base
+{
+  using Amount = std::conditional_t<WEIGHING, double, uint32_t>;
+
+  const Cube &cube;
+  Room *room;
+  Amount *tally;
+  double *sums;
+  uint32_t p, q;
+  CorrelationLink pq, pr, qr; /* The last two to this lane's R. */
+  const CorrelationLayer *pq_layers, *pr_layers, *qr_layers;
+
+  __device__ Amount
+  of_mask (uint32_t corner, uint32_t tile, uint32_t mask) const
+  {
+    if constexpr (WEIGHING)
+      return correlation_weigh (cube.get_scales (corner, tile), mask);
+    else
+      return __popc (mask);
+  }
+
+  __device__ Amount
+  of_point (uint32_t corner, uint32_t tile, uint32_t i) const
+  {
+    if constexpr (WEIGHING)
+      return cube.get_scales (corner, tile)[i / 4 * 16 + (1 << i % 4)];
+    else
+      return 1;
+  }
+
+  __device__ Amount
+  of_tile (uint32_t corner, uint32_t tile) const
+  {
+    const CorrelationBox *box = cube.get_tile (corner, tile).box;
+
+    return WEIGHING ? (Amount) box->weight : (Amount) box->n;
+  }
+
+  __device__ const CorrelationLayer &
+  get_layer (const CorrelationLayer *layers, uint32_t r, uint32_t bin) const
+  {
+    return layers[r * cube.batch.task.separation.n + bin];
+  }
+
+  /* Adds what all the lanes have for one cell. */
+  __device__ void
+  add (uint32_t a, uint32_t b, uint32_t c, Amount amount) const
+  {
+    const uint32_t cell = correlation_get_triangle_cells (&cube.batch.task, b, c)[a];
+
+    amount = add_lanes (amount);
+    if (get_lane () == 0)
+      tally[cell] += amount;
+  }
+
+  /* The amount of this lane's partners in some tiles R. */
+  __device__ Amount
+  add_rows (const CorrelationLayer *layers, uint32_t bin, uint32_t thirds) const
+  {
+    Amount sum = 0;
+
+    while (thirds != 0)
+      {
+        const uint32_t r = correlation_take_bit (&thirds);
+
+        sum += of_mask (2, r, get_layer (layers, r, bin).rows[get_lane ()]);
+      }
+    return sum;
+  }
+
+  /* Tiles R with a whole link to P or to Q. What closes pq is then for_p + for_q. */
+  __device__ void
+  add_margins (uint32_t b, uint32_t c, bool is_third, Amount of_r) const
+  {
+    const uint32_t lane = get_lane ();
+    const Amount for_all = is_third && pr.whole && qr.whole ? of_r : 0;
+    const Amount for_p = add_rows (pr_layers, b, __ballot_sync (ALL, is_third && !pr.whole));
+    const Amount for_q = add_rows (qr_layers, c, __ballot_sync (ALL, is_third && !qr.whole));
+    const Amount at_q = of_point (1, q, lane) * for_q;
+
+    if (pq.whole)
+      {
+        add (__ffs (pq.bins) - 1, b, c,
+             (for_all * of_tile (0, p) + of_point (0, p, lane) * for_p) * of_tile (1, q)
+                 + at_q * of_tile (0, p));
+        return;
+      }
+
+    const Amount at_p = of_point (0, p, lane) * (for_p + add_lanes (for_all));
+    for (uint32_t bins = pq.bins; bins != 0;)
+      {
+        const uint32_t a = correlation_take_bit (&bins);
+
+        add (a, b, c,
+             at_p * of_mask (1, q, pq_layers[a].rows[lane])
+                 + at_q * of_mask (0, p, pq_layers[a].columns[lane]));
+      }
+  }
+
+  /* With a whole link between P and Q, each r closes all pairs of its partners in the two. */
+  __device__ void
+  add_columns (uint32_t b, uint32_t c, uint32_t thirds) const
+  {
+    const uint32_t lane = get_lane ();
+    Amount sum = 0;
+
+    while (thirds != 0)
+      {
+        const uint32_t r = correlation_take_bit (&thirds);
+
+        sum += of_point (2, r, lane) * of_mask (0, p, get_layer (pr_layers, r, b).columns[lane])
+               * of_mask (1, q, get_layer (qr_layers, r, c).columns[lane]);
+      }
+    add (__ffs (pq.bins) - 1, b, c, sum);
+  }
+
+  __device__ void
+  add_overlaps (uint32_t b, uint32_t c, uint32_t thirds) const
+  {
+    Amount closing[TILE] = {};
+
+    while (thirds != 0)
+      {
+        const uint32_t r = correlation_take_bit (&thirds);
+        const uint32_t own = get_layer (pr_layers, r, b).rows[get_lane ()];
+        const uint4 *others = reinterpret_cast<const uint4 *> (get_layer (qr_layers, r, c).rows);
+
+#pragma unroll
+        for (uint32_t i = 0; i < TILE; i += 4)
+          {
+            const uint4 four = others[i / 4];
+            const uint32_t masks[] = { four.x, four.y, four.z, four.w };
+
+#pragma unroll
+            for (uint32_t k = 0; k < 4; k++)
+              if (!WEIGHING || masks[k] != 0)
+                closing[i + k] += of_mask (2, r, own & masks[k]);
+          }
+      }
+
+#pragma unroll
+    for (uint32_t i = 0; i < TILE; i++)
+      closing[i] *= of_point (1, q, i);
+    for (uint32_t bins = pq.bins; bins != 0;)
+      {
+        const uint32_t a = correlation_take_bit (&bins), partners = pq_layers[a].rows[get_lane ()];
+        Amount sum = 0;
+
+#pragma unroll
+        for (uint32_t i = 0; i < TILE; i++)
+          if (partners >> i & 1)
+            sum += closing[i];
+        add (a, b, c, sum * of_point (0, p, get_lane ()));
+      }
+  }
+
+  /* Writes down the bin of each of this lane's partners in a link, and gives them. */
+  __device__ uint32_t
+  list_neighbours (const CorrelationLayer *layers, uint32_t bins, bool at_end,
+                   uint8_t (*list)[TILE]) const
+  {
+    uint32_t partners = 0;
+
+    while (bins != 0)
+      {
+        const uint32_t bin = correlation_take_bit (&bins);
+        uint32_t mask = (at_end ? layers[bin].columns : layers[bin].rows)[get_lane ()];
+
+        for (partners |= mask; mask != 0;)
+          list[correlation_take_bit (&mask)][get_lane ()] = bin;
+      }
+    return partners;
+  }
+
+  /* The triangles with one tile R, a point r to a lane. `seconds` are the partners of a lane's p. */
+  __device__ void
+  add_listed (uint32_t r, uint32_t seconds) const
+  {
+    const CorrelationTask &task = cube.batch.task;
+    const uint32_t lane = get_lane ();
+    const uint32_t ps = list_neighbours (&get_layer (pr_layers, r, 0),
+                                         __shfl_sync (ALL, pr.bins, r), true, room->rp);
+    const uint32_t qs = list_neighbours (&get_layer (qr_layers, r, 0),
+                                         __shfl_sync (ALL, qr.bins, r), true, room->rq);
+
+    for (uint32_t rows = join_lanes (qs != 0 ? ps : 0), done = 1; rows != 0; done++)
+      {
+        const uint32_t i = correlation_take_bit (&rows);
+        const uint32_t own = __shfl_sync (ALL, seconds, i) & (ps >> i & 1 ? qs : 0);
+        const uint16_t *cells
+            = correlation_get_triangle_cells (&task, own != 0 ? room->rp[i][lane] : 0, 0);
+        const Amount amount = of_point (0, p, i) * of_point (2, r, lane);
+
+        /* Each lane goes through its own list. */
+        for (uint32_t rest = own; rest != 0;)
+          {
+            const uint32_t j = correlation_take_bit (&rest);
+
+            atomicAdd (&tally[cells[room->pq[j][i] * task.separation.n + room->rq[j][lane]]],
+                       amount * of_point (1, q, j));
+          }
+        __syncwarp ();
+        if constexpr (WEIGHING)
+          if (done % ROWS_PER_FLUSH == 0 || rows == 0)
+            flush (tally, task.cells, sums);
+      }
+  }
+
+  /* Where pairs are few or bins are narrow, layers are mostly empty. */
+  __device__ void
+  add_each_triangle (uint32_t thirds) const
+  {
+    const uint32_t seconds = list_neighbours (pq_layers, pq.bins, false, room->pq);
+
+    __syncwarp ();
+    while (thirds != 0)
+      add_listed (correlation_take_bit (&thirds), seconds);
+  }
+
+  /* Compares the two ways for the lanes' tiles R, in overlaps of two layers. */
+  __device__ bool
+  prefers_lists (bool is_mixed) const
+  {
+    const float by_layers = __popc (pr.bins) * __popc (qr.bins)
+                            * (WEIGHING ? 2 : 1 + __popc (pq.bins) / 8.0F);
+    const float by_lists = OVERLAPS_PER_LISTING + OVERLAPS_PER_PAIR * pq.pairs;
+
+    return !pq.whole && (int) add_lanes ((uint32_t) (int) (is_mixed ? by_layers - by_lists : 0)) > 0;
+  }
+
+  __device__ void
+  add_all (Amount of_r) const
+  {
+    const bool mixed = !pr.whole && !qr.whole;
+    bool linked = pr.bins != 0 && qr.bins != 0;
+
+    if (prefers_lists (linked && mixed))
+      {
+        add_each_triangle (__ballot_sync (ALL, linked && mixed));
+        linked = linked && !mixed;
+      }
+    for (uint32_t pr_bins = join_lanes (linked ? pr.bins : 0); pr_bins != 0;)
+      {
+        const uint32_t b = correlation_take_bit (&pr_bins);
+        const bool in_b = linked && pr.bins >> b & 1;
+
+        for (uint32_t qr_bins = join_lanes (in_b ? qr.bins : 0); qr_bins != 0;)
+          {
+            const uint32_t c = correlation_take_bit (&qr_bins);
+            const bool is_third = in_b && qr.bins >> c & 1;
+            const uint32_t thirds = __ballot_sync (ALL, is_third && mixed);
+
+            if (__any_sync (ALL, is_third && !mixed))
+              add_margins (b, c, is_third && !mixed, of_r);
+            if (thirds != 0 && pq.whole)
+              add_columns (b, c, thirds);
+            else if (thirds != 0)
+              add_overlaps (b, c, thirds);
+          }
+      }
+  }
+};
+
+template <bool WEIGHING>
+__global__ static void
+__launch_bounds__ (TILE *MOST_WARPS, WEIGHING ? 3 : 6)
+    count_triangles (const __grid_constant__ CorrelationBatch batch,
+                     const __grid_constant__ CorrelationCube part, uint32_t room_size)
+{
+  using Amount = typename Base<WEIGHING>::Amount;
+  const uint32_t lane = get_lane (), strips = part.side / CORRELATION_TILES_PER_WARP;
+  const uint32_t p = get_warp () % part.side;
+  const uint32_t first_q = get_warp () / part.side % strips * CORRELATION_TILES_PER_WARP;
+  const Cube cube = { batch, part, get_warp () / part.side / strips };
+  const CorrelationLink none = {}, pr = lane < part.side ? cube.get_link (1, p, lane) : none;
+  uint32_t seconds = __ballot_sync (ALL, lane < CORRELATION_TILES_PER_WARP
+                                             && cube.get_link (0, p, first_q + lane).bins != 0);
+
+  if (seconds == 0 || !__any_sync (ALL, pr.bins != 0))
+    return;
+
+  Room *room = get_room<Room> (room_size);
+  const uint32_t strip = (part.first[1] + first_q) / CORRELATION_TILES_PER_WARP;
+  Base<WEIGHING> base = { cube, room, reinterpret_cast<Amount *> (room + 1),
+                          get_warp_sums (batch, cube.unit, strip * TILE + part.first[0] + p), p };
+  const Amount of_r = pr.bins != 0 ? base.of_tile (2, lane) : 0;
+
+  clear (base.tally, batch.task.cells);
+  base.pr = pr;
+  base.pr_layers = cube.get_layers (1, p, 0);
+  while (seconds != 0)
+    {
+      base.q = first_q + correlation_take_bit (&seconds);
+      base.pq = cube.get_link (0, p, base.q);
+      base.qr = lane < part.side ? cube.get_link (2, base.q, lane) : none;
+      base.pq_layers = cube.get_layers (0, p, base.q);
+      base.qr_layers = cube.get_layers (2, base.q, 0);
+      base.add_all (of_r);
+    }
+  if constexpr (WEIGHING)
+    flush (base.tally, batch.task.cells, base.sums);
+  else
+    flush (base.tally, batch.task.cells, get_counts (batch, cube.unit));
+}
+
+int
+correlation_launch_triangles (const CorrelationBatch *batch, void *stream)
+{
+  const uint32_t side = batch->cube_side, cells = batch->task.cells;
+  const uint32_t warps = batch->n_units * side * (side / CORRELATION_TILES_PER_WARP);
+  cudaError_t status = cudaSuccess;
+
+  for (uint32_t index = 0; status == cudaSuccess && index < correlation_count_cubes (side); index++)
+    {
+      const CorrelationCube part = correlation_get_cube (side, index);
+
+      status = launch_warps (make_links, batch->n_units * 3 * side, TILE * sizeof (float4), stream,
+                             *batch, part);
+      if (status == cudaSuccess)
+        status = launch_warps (count_triangles<false>, warps,
+                               sizeof (Room) + cells * sizeof (uint32_t), stream, *batch, part);
+      if (status == cudaSuccess && batch->task.weighted)
+        status = launch_warps (count_triangles<true>, warps,
+                               sizeof (Room) + cells * sizeof (double), stream, *batch, part);
+    }
+  return status;
+}

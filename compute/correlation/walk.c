@@ -1,0 +1,205 @@
+#include "correlation/walk.h"
+
+#include "engine/round.h"
+
+static guint16 *
+list_triangle_cells (guint n)
+{
+  guint16 *cells = g_new (guint16, (gsize) n * n * n);
+
+  for (guint i = 0; i < n * n * n; i++)
+    cells[i] = correlation_triangle_cell (n, i / n / n, i / n % n, i % n);
+  return cells;
+}
+
+void
+correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
+                       const CorrelationCount *count, const CorrelationTree *first,
+                       const CorrelationTree *second)
+{
+  const gboolean pairs = count->shape == CORRELATION_PAIRS;
+  const CorrelationTree *last = second != NULL ? second : first;
+  CorrelationStep roots = { { 0 } };
+
+  *self = (CorrelationWalk){
+    .trees = { first, pairs ? last : first, last },
+    .longest_run = !pairs ? 1 : assay_tiny_pieces () ? 2 : CORRELATION_MAX_RUN,
+    .steps = g_array_new (FALSE, FALSE, sizeof (CorrelationStep)),
+    .triangle_cells = pairs ? NULL : list_triangle_cells (bins->n),
+  };
+  self->task = (CorrelationTask){
+    .corners = pairs ? 2 : 3,
+    .first = first->groups,
+    .last = last->groups,
+    .cross = second != NULL,
+    .weighted = correlation_is_weighted (count),
+    .separation = { bins->edges, bins->n },
+    .dz = { NULL, 1 },
+    .cells = pairs ? correlation_pair_cells (bins) : correlation_triangle_cells (bins->n),
+    .triangle_cells = self->triangle_cells,
+  };
+  if (pairs && bins->n_dz > 0)
+    self->task.dz = (CorrelationRuler){ bins->dz_edges, bins->n_dz };
+
+  if (first->n_groups == 0 || last->n_groups == 0)
+    return;
+  for (guint corner = 0; corner < self->task.corners; corner++)
+    roots.nodes[corner] = 2 * self->trees[corner]->n_groups - 2;
+  g_array_append_val (self->steps, roots);
+}
+
+void
+correlation_walk_clear (CorrelationWalk *self)
+{
+  g_clear_pointer (&self->steps, g_array_unref);
+  g_clear_pointer (&self->triangle_cells, g_free);
+}
+
+static const CorrelationNode *
+get_node (const CorrelationWalk *self, const CorrelationStep *step, guint corner)
+{
+  return &self->trees[corner]->nodes[step->nodes[corner]];
+}
+
+static gboolean
+is_same_as_next (const CorrelationWalk *self, const CorrelationStep *step, guint corner)
+{
+  return corner + 1 < self->task.corners - self->task.cross
+         && step->nodes[corner] == step->nodes[corner + 1];
+}
+
+/* How many corners, from this one on, are in its node. */
+static guint
+count_alike (const CorrelationWalk *self, const CorrelationStep *step, guint corner)
+{
+  guint alike = 1;
+
+  while (is_same_as_next (self, step, corner + alike - 1))
+    alike++;
+  return alike;
+}
+
+/* Adds all the ways to choose a point at each corner. */
+static gboolean
+add_whole (const CorrelationWalk *self, const CorrelationStep *step, const CorrelationReach *sides,
+           CorrelationAnswer *answer, GError **error)
+{
+  const CorrelationTask *task = &self->task;
+  const guint32 patches[]
+      = { get_node (self, step, 0)->box.patch, get_node (self, step, 1)->box.patch };
+  const gsize cell
+      = task->corners == 2
+            ? correlation_pair_cell (task, sides[0].separation.low, sides[0].dz.low)
+            : correlation_triangle_cell (task->separation.n, sides[0].separation.low - 1,
+                                         sides[1].separation.low - 1, sides[2].separation.low - 1);
+  unsigned __int128 n = 1;
+  double sum = 1;
+
+  for (guint corner = 0, alike; corner < task->corners; corner += alike)
+    {
+      const CorrelationNode *node = get_node (self, step, corner);
+
+      alike = count_alike (self, step, corner);
+      for (guint k = 0; k < alike; k++)
+        n = n * (node->box.n - MIN (k, node->box.n)) / (k + 1);
+      sum *= alike == 1 ? node->box.weight : alike == 2 ? node->pair_weight : node->triple_weight;
+    }
+  return correlation_answer_add (answer, cell, patches, n, sum, error);
+}
+
+/* The corners that share the node are shared out between its children in every way. */
+static void
+split (const CorrelationWalk *self, const CorrelationStep *step, guint corner, GArray *steps)
+{
+  const CorrelationNode *node = get_node (self, step, corner);
+  const guint alike = count_alike (self, step, corner);
+
+  for (guint in_lower = 0; in_lower <= alike; in_lower++)
+    {
+      CorrelationStep next = *step;
+
+      for (guint k = 0; k < alike; k++)
+        next.nodes[corner + k] = node->children[k >= in_lower];
+      g_array_append_val (steps, next);
+    }
+}
+
+static void
+add_pair_units (const CorrelationWalk *self, const CorrelationStep *step, CorrelationReach within,
+                GArray *units)
+{
+  const CorrelationNode *a = get_node (self, step, 0), *b = get_node (self, step, 1);
+  const gboolean same = is_same_as_next (self, step, 0);
+
+  for (guint32 group = a->first_group; group < a->first_group + a->n_groups; group++)
+    {
+      const CorrelationBox *box = &self->trees[0]->nodes[group].box;
+      const guint32 first = same ? group : b->first_group;
+      const CorrelationUnit unit
+          = { { group, first }, b->first_group + b->n_groups - first, { same } };
+
+      if (!correlation_is_empty (&self->task,
+                                 correlation_get_reach (&self->task, within, box, &b->box)))
+        g_array_append_val (units, unit);
+    }
+}
+
+/* The first corner with the largest of the nodes that are too much for a unit, or -1. */
+static int
+choose_split (const CorrelationWalk *self, const CorrelationStep *step)
+{
+  guint32 largest = 0;
+  int chosen = -1;
+
+  for (guint corner = 0; corner < self->task.corners; corner++)
+    {
+      const CorrelationNode *node = get_node (self, step, corner);
+
+      if ((node->n_groups > self->longest_run || node->box.patch == CORRELATION_MANY_PATCHES)
+          && node->n_groups > largest)
+        {
+          largest = node->n_groups;
+          chosen = (int) corner;
+        }
+    }
+  return chosen;
+}
+
+gboolean
+correlation_walk_take (const CorrelationWalk *self, CorrelationStep step, GArray *steps,
+                       GArray *units, CorrelationAnswer *answer, GError **error)
+{
+  const CorrelationTask *task = &self->task;
+  CorrelationReach sides[3] = { 0 };
+  gboolean whole = TRUE;
+
+  for (guint side = 0; side < (task->corners == 2 ? 1 : 3); side++)
+    {
+      const CorrelationBox *a = &get_node (self, &step, correlation_side_start (side))->box;
+      const CorrelationBox *b = &get_node (self, &step, correlation_side_end (side))->box;
+
+      sides[side] = correlation_get_reach (task, correlation_get_full_reach (task), a, b);
+      if (correlation_is_empty (task, sides[side]))
+        return TRUE;
+      whole = whole && correlation_is_uniform (sides[side])
+              && (task->corners == 3 || MAX (a->patch, b->patch) != CORRELATION_MANY_PATCHES);
+    }
+  if (whole)
+    return answer == NULL || add_whole (self, &step, sides, answer, error);
+
+  const int corner = choose_split (self, &step);
+  if (corner >= 0)
+    split (self, &step, corner, steps);
+  else if (task->corners == 2)
+    add_pair_units (self, &step, sides[0], units);
+  else
+    {
+      const CorrelationUnit unit
+          = { { step.nodes[0], step.nodes[1], step.nodes[2] },
+              1,
+              { is_same_as_next (self, &step, 0), is_same_as_next (self, &step, 1) } };
+
+      g_array_append_val (units, unit);
+    }
+  return TRUE;
+}

@@ -1,0 +1,177 @@
+#include "correlation/wave.h"
+
+#include "base/random.h"
+#include "correlation/cost.h"
+#include "correlation/cpu.h"
+#include "correlation/gpu.h"
+
+#define WAVE_UNITS (1 << 18)
+#define TINY_WAVE_UNITS 20
+#define STEPS_BETWEEN_CHECKS 4096
+
+#define PIECE_SECONDS 1.5e-3
+#define PIECES_PER_THREAD 8
+#define CPU_PIECE_BYTES (1 << 18) /* Of partial results. */
+#define GPU_PIECE_BYTES (1 << 24)
+#define LEAST_GPU_PIECE 128 /* Fewer units leave part of a large GPU idle. */
+
+/* So many units in a row mostly share their groups. */
+#define UNITS_KEPT_TOGETHER 16
+
+typedef struct
+{
+  AssayJob *job;
+  CorrelationWalk *walk;
+  CorrelationAnswer *answer;
+  GArray *units;
+  CorrelationCpu *cpu;
+  CorrelationGpu *gpu;
+} Wave;
+
+static const CorrelationUnit *
+get_unit (const Wave *self, gsize index)
+{
+  return &g_array_index (self->units, CorrelationUnit, index);
+}
+
+static gboolean
+gather (Wave *self, GError **error)
+{
+  const guint most = assay_tiny_pieces () ? TINY_WAVE_UNITS : WAVE_UNITS;
+  GArray *steps = self->walk->steps;
+
+  g_array_set_size (self->units, 0);
+  for (gsize taken = 0; steps->len > 0 && self->units->len < most; taken++)
+    {
+      const CorrelationStep step = g_array_index (steps, CorrelationStep, steps->len - 1);
+
+      g_array_set_size (steps, steps->len - 1);
+      if ((taken % STEPS_BETWEEN_CHECKS == 0 && !assay_job_check (self->job, error))
+          || !correlation_walk_take (self->walk, step, steps, self->units, self->answer, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Dense parts of the sky then come all through the wave, and its progress is even in time. */
+static void
+shuffle (GArray *units)
+{
+  typedef struct
+  {
+    CorrelationUnit units[UNITS_KEPT_TOGETHER];
+  } Bundle;
+  Bundle *bundles = (Bundle *) units->data;
+
+  for (gsize n = units->len / UNITS_KEPT_TOGETHER; n > 1; n--)
+    {
+      Bundle *other = &bundles[assay_random (0, n) % n];
+      const Bundle last = bundles[n - 1];
+
+      bundles[n - 1] = *other;
+      *other = last;
+    }
+}
+
+static gboolean
+do_on_cpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  const Wave *self = data;
+
+  return correlation_cpu_do_units (self->cpu, worker, get_unit (self, piece->first), piece->count,
+                                   piece->partials, error);
+}
+
+static gboolean
+merge (gpointer data, gsize index, gconstpointer partial, GError **error)
+{
+  const Wave *self = data;
+  const CorrelationWalk *walk = self->walk;
+  const CorrelationUnit *unit = get_unit (self, index);
+  const guint32 patches[] = { walk->trees[0]->nodes[unit->groups[0]].box.patch,
+                              walk->trees[1]->nodes[unit->groups[1]].box.patch };
+  const guint64 *counts = partial;
+  const double *sums = (const double *) (counts + walk->task.cells);
+
+  for (gsize cell = 0; cell < walk->task.cells; cell++)
+    if (counts[cell] > 0
+        && !correlation_answer_add (self->answer, cell, patches, counts[cell],
+                                    walk->task.weighted ? sums[cell] : 0, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* So many units take a piece's time, at this many times a thread's speed. */
+static gsize
+get_piece_units (const AssayRound *round, double speed)
+{
+  const double share = PIECE_SECONDS * speed / MAX (round->work, PIECE_SECONDS * speed);
+
+  return (gsize) (share * (double) round->units);
+}
+
+#ifdef ASSAY_WITH_CUDA
+static gboolean
+do_on_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  const Wave *self = data;
+
+  return correlation_gpu_do_units (self->gpu, worker, get_unit (self, piece->first), piece->count,
+                                   piece->partials, error);
+}
+
+static void
+offer_to_gpu (Wave *self, AssayRound *round)
+{
+  const gsize wanted = MAX (get_piece_units (round, CORRELATION_GPU_THREADS), LEAST_GPU_PIECE);
+  const gsize most = MIN (GPU_PIECE_BYTES / round->partial_size, round->units);
+
+  if (self->gpu == NULL)
+    self->gpu = correlation_gpu_new (self->job, self->walk, MIN (wanted, most));
+  round->gpu_piece = MIN (wanted, correlation_gpu_get_capacity (self->gpu));
+  round->on_gpu = do_on_gpu;
+}
+#endif
+
+static gboolean
+run (Wave *self, double work, GError **error)
+{
+  AssayRound round = { .units = self->units->len,
+                       .work = work,
+                       .on_cpu = do_on_cpu,
+                       .merge = merge,
+                       .partial_size = correlation_partial_size (&self->walk->task),
+                       .data = self };
+  const gsize to_share = round.units / PIECES_PER_THREAD / assay_job_get_threads (self->job);
+
+  round.cpu_piece
+      = MIN (get_piece_units (&round, 1), MIN (to_share, CPU_PIECE_BYTES / round.partial_size));
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (self->job) && round.units > 0)
+    offer_to_gpu (self, &round);
+#endif
+  return assay_job_run_round (self->job, &round, error);
+}
+
+gboolean
+correlation_run_waves (AssayJob *job, CorrelationWalk *walk, CorrelationAnswer *answer,
+                       const char *stage, double later, GError **error)
+{
+  g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (CorrelationUnit));
+  g_autoptr (CorrelationCpu) cpu = correlation_cpu_new (&walk->task);
+  Wave wave = { job, walk, answer, units, cpu };
+  gboolean ok = TRUE;
+
+  while (ok && walk->steps->len > 0 && (ok = gather (&wave, error)))
+    {
+      const double work = correlation_cost_of_units (walk, units);
+
+      assay_job_set_stage (job, stage, work + correlation_cost_of_steps (walk) + later);
+      shuffle (units);
+      ok = run (&wave, work, error);
+    }
+#ifdef ASSAY_WITH_CUDA
+  g_clear_pointer (&wave.gpu, correlation_gpu_free);
+#endif
+  return ok;
+}
