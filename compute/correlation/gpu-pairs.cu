@@ -318,7 +318,7 @@ __launch_bounds__ (TILE *MOST_WARPS, WEIGHTED ? 4 : 6)
 
       warp.meet_group (correlation_get_group (&task.last, unit.groups[1] + along),
                        warp.get_reach_of (reach, along),
-                       along == 0 && unit.same_as_next[0] ? index : -1);
+                       along == 0 && unit.same_as_next[0] ? (int) index : -1);
     }
   flush (warp.counts, task.cells, get_counts (batch, unit_index));
 }
