@@ -25,7 +25,7 @@ correlation_answer_start (CorrelationAnswer *self, CorrelationCount *count,
 
   count->patch_counts = assay_new (guint64, self->n_patches * cells, what, error);
   if (count->patch_counts != NULL)
-    count->patch_sums = assay_new (double, self->n_patches * cells, what, error);
+    count->patch_sums = assay_new (double, self->n_patches *cells, what, error);
   return count->patch_sums != NULL;
 }
 
@@ -62,8 +62,8 @@ correlation_answer_finish (CorrelationAnswer *self)
   for (gsize i = 0; i < count->cells; i++)
     count->sums[i] = weighted ? count->sums[i] + self->lost[i] : (double) count->counts[i];
   for (gsize i = 0; i < self->n_patches * count->cells; i++)
-    count->patch_sums[i]
-        = weighted ? count->patch_sums[i] + patch_lost[i] : (double) count->patch_counts[i];
+    count->patch_sums[i] =
+        weighted ? count->patch_sums[i] + patch_lost[i] : (double) count->patch_counts[i];
 }
 
 void

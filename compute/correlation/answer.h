@@ -14,8 +14,8 @@ typedef struct
 gboolean correlation_answer_start (CorrelationAnswer *self, CorrelationCount *count,
                                    const CorrelationBins *bins, GError **error);
 
-/* Adds `n` pairs between two `patches`, or `n` triangles, and the sum of their weights. Fails if the
- * count no longer fits. */
+/* Adds `n` pairs between two `patches`, or `n` triangles, and the sum of their weights. Fails if
+ * the count no longer fits. */
 gboolean correlation_answer_add (CorrelationAnswer *self, gsize cell, const guint32 *patches,
                                  unsigned __int128 n, double sum, GError **error);
 

@@ -55,8 +55,8 @@ make_cuts (Dealer *self, guint index, guint depth, guint32 patch, const Correlat
     {
       const CorrelationBucket bucket = { .patch = patch };
 
-      g_array_index (self->cuts, Cut, index)
-          = (Cut){ .at = INFINITY, .next = index, .bucket = self->sort->buckets->len };
+      g_array_index (self->cuts, Cut, index) =
+          (Cut){ .at = INFINITY, .next = index, .bucket = self->sort->buckets->len };
       g_array_append_val (self->sort->buckets, bucket);
       return;
     }

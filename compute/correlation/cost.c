@@ -61,9 +61,9 @@ sample_unit (const CorrelationTask *task, const CorrelationUnit *unit, guint64 c
 
   for (guint side = 0; side < 3; side++)
     {
-      const CorrelationReach reach = correlation_get_reach (
-          task, correlation_get_full_reach (task), boxes[correlation_side_start (side)],
-          boxes[correlation_side_end (side)]);
+      const CorrelationReach reach = correlation_get_reach (task, correlation_get_full_reach (task),
+                                                            boxes[correlation_side_start (side)],
+                                                            boxes[correlation_side_end (side)]);
       const gboolean empty = correlation_is_empty (task, reach);
 
       if (task->corners == 2)
@@ -155,15 +155,13 @@ correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, gui
   const double edges = n_bins * spread / (range + spread) / 2, mixed = MIN (edges, 1);
   const double sides[] = { edges, edges, edges };
 
-  const double seconds
-      = pairs ? tiles * others / (n_second > 0 ? 1 : 2) * near
-                    * MIN (EDGE_SECONDS * edges, EACH_PAIR_SECONDS)
-              : tiles * tiles * others / (n_second > 0 ? 2 : 6) * near * near
-                    * (BOXES_SECONDS + pow (mixed, 3) * cost_of_triangles (sides));
+  const double seconds = pairs ? tiles * others / (n_second > 0 ? 1 : 2) * near
+                                     * MIN (EDGE_SECONDS * edges, EACH_PAIR_SECONDS)
+                               : tiles * tiles * others / (n_second > 0 ? 2 : 6) * near * near
+                                     * (BOXES_SECONDS + pow (mixed, 3) * cost_of_triangles (sides));
   const double counting = seconds * get_weighted_factor (weighted, pairs);
   const double sorting = SORT_SECONDS_PER_ROW * (double) (n_first + n_second);
 
-  return (AssayCost){ sorting + counting,
-                      1e-3 + sorting / assay_devices_get_cpu ()->threads
-                          + counting / CORRELATION_GPU_THREADS };
+  return (AssayCost){ sorting + counting, 1e-3 + sorting / assay_devices_get_cpu ()->threads
+                                              + counting / CORRELATION_GPU_THREADS };
 }

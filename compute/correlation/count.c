@@ -75,8 +75,8 @@ gboolean
 correlation_count (AssayJob *job, const CorrelationBins *bins, CorrelationCount *counts,
                    guint n_counts, GError **error)
 {
-  g_autoptr (GPtrArray) trees
-      = g_ptr_array_new_with_free_func ((GDestroyNotify) correlation_tree_free);
+  g_autoptr (GPtrArray) trees =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) correlation_tree_free);
   g_autoptr (GArray) walks = g_array_new (FALSE, FALSE, sizeof (CorrelationWalk));
   g_autofree double *later = g_new0 (double, n_counts);
 
@@ -86,8 +86,8 @@ correlation_count (AssayJob *job, const CorrelationBins *bins, CorrelationCount 
     if (!add_walk (job, bins, &counts[i], trees, walks, error))
       return FALSE;
   for (guint i = n_counts; i-- > 1;)
-    later[i - 1]
-        = later[i] + correlation_cost_of_steps (&g_array_index (walks, CorrelationWalk, i));
+    later[i - 1] =
+        later[i] + correlation_cost_of_steps (&g_array_index (walks, CorrelationWalk, i));
 
   for (guint i = 0; i < n_counts; i++)
     {

@@ -48,8 +48,8 @@ filter_row (const Frame *frame, float x, float y, float z, float offset, float b
     }
   *mask = get_signs (values);
 
-  const __m256i unsure
-      = _mm256_cmpeq_epi32 (least, _mm256_min_epu32 (least, (__m256i) _mm256_set1_ps (2 * band)));
+  const __m256i unsure =
+      _mm256_cmpeq_epi32 (least, _mm256_min_epu32 (least, (__m256i) _mm256_set1_ps (2 * band)));
   return _mm256_movemask_epi8 (unsure) == 0;
 }
 
@@ -107,9 +107,9 @@ count_overlaps (const Layer *a, const Layer *b, guint32 (*restrict shared)[TILE]
       for (gsize v = 0; v < VECTORS; v++)
         {
           __m256i *sums = (__m256i *) shared[p] + v;
-          const __m256i bytes
-              = _mm256_add_epi8 (count_nibble_bits (row & low[v]),
-                                 count_nibble_bits (_mm256_srli_epi32 (row, 4) & high[v]));
+          const __m256i bytes =
+              _mm256_add_epi8 (count_nibble_bits (row & low[v]),
+                               count_nibble_bits (_mm256_srli_epi32 (row, 4) & high[v]));
           const __m256i words = _mm256_madd_epi16 (
               _mm256_maddubs_epi16 (bytes, _mm256_set1_epi8 (1)), _mm256_set1_epi16 (1));
 

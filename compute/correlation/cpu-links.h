@@ -137,8 +137,8 @@ find_near (const Work *work, Cube *cube, guint32 index, const CorrelationGroup *
   for (guint32 i = 0; i < cube->n_tiles[from]; i++)
     {
       const CorrelationBox *start = cube->corners[from][i].tile.box;
-      const CorrelationReach within
-          = correlation_get_reach (task, correlation_get_full_reach (task), start, &group->box);
+      const CorrelationReach within =
+          correlation_get_reach (task, correlation_get_full_reach (task), start, &group->box);
 
       for (guint32 j = 0; j < cube->n_tiles[to] && !correlation_is_empty (task, within); j++)
         {
@@ -203,8 +203,8 @@ cube_init (Cube *self, const Work *work, CorrelationCube part, gboolean weighing
     }
 
   for (guint32 corner = 0; corner < 2; corner++)
-    alike[corner]
-        = work->unit->same_as_next[corner] && part.first[corner] == part.first[corner + 1];
+    alike[corner] =
+        work->unit->same_as_next[corner] && part.first[corner] == part.first[corner + 1];
   self->sides[0] = &self->own_sides[0];
   self->sides[1] = alike[1] ? self->sides[0] : &self->own_sides[1];
   self->sides[2] = alike[0] ? self->sides[1] : &self->own_sides[2];

@@ -87,9 +87,9 @@ add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile
            rest != 0;)
         {
           const guint32 i = correlation_take_bit (&rest);
-          const guint32 cell
-              = correlation_pair_cell (&task, look_up (&separations, separation[i]),
-                                       with_dz ? look_up (&gaps, gap[i]) : reach.dz.low);
+          const guint32 cell =
+              correlation_pair_cell (&task, look_up (&separations, separation[i]),
+                                     with_dz ? look_up (&gaps, gap[i]) : reach.dz.low);
 
           counts[cell]++;
           if (weighted)
@@ -114,8 +114,8 @@ meet_group (const Work *work, const Host *host, const CorrelationGroup *group, i
 {
   const CorrelationTask *task = work->task;
   const CorrelationBox *box = host->frame.tile.box;
-  const CorrelationReach within
-      = correlation_get_reach (task, correlation_get_full_reach (task), box, &group->box);
+  const CorrelationReach within =
+      correlation_get_reach (task, correlation_get_full_reach (task), box, &group->box);
 
   if (correlation_is_empty (task, within))
     return;

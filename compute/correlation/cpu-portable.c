@@ -24,8 +24,8 @@ filter_row (const Frame *frame, float x, float y, float z, float offset, float b
   for (gsize i = 0; i < TILE; i++)
     {
       /* Each product rounds, but by little: together they are at most R²/2. */
-      const float value
-          = (frame->x[i] * x + frame->y[i] * y) + (frame->z[i] * z + (frame->squared[i] + offset));
+      const float value =
+          (frame->x[i] * x + frame->y[i] * y) + (frame->z[i] * z + (frame->squared[i] + offset));
 
       below |= single_bits[i] & -(guint32) (value < 0);
       unsure |= -(guint32) (fabsf (value) <= band);

@@ -127,8 +127,8 @@ add_counted_overlaps (const Base *base, guint32 b, guint32 c, guint32 thirds)
 
   const Layer *layer = base->pq->layers;
   for (guint32 bins = base->pq->bins; bins != 0; layer++)
-    base->work->counts[cells[correlation_take_bit (&bins)]]
-        += sum_under_masks (closing, layer->masks, rows & layer->filled_rows);
+    base->work->counts[cells[correlation_take_bit (&bins)]] +=
+        sum_under_masks (closing, layer->masks, rows & layer->filled_rows);
 }
 
 TARGET static void
@@ -271,13 +271,14 @@ prefers_lists (const Base *base, guint32 thirds)
     {
       const guint32 r = correlation_take_bit (&rest);
       const Link *pr = &base->pr[r], *qr = &base->qr[r];
-      const double triangles
-          = (double) base->pq->n_pairs * pr->n_pairs * qr->n_pairs / (TILE * TILE * TILE);
+      const double triangles =
+          (double) base->pq->n_pairs * pr->n_pairs * qr->n_pairs / (TILE * TILE * TILE);
 
       by_layers += count_bits (pr->bins) * count_bits (qr->bins);
       by_lists += OVERLAPS_PER_LISTING + OVERLAPS_PER_TRIANGLE * triangles;
     }
-  return by_lists < by_layers * (1 + count_bits (base->pq->bins) / 8.0) * (base->cube->weighing ? 3 : 1);
+  return by_lists
+         < by_layers * (1 + count_bits (base->pq->bins) / 8.0) * (base->cube->weighing ? 3 : 1);
 }
 
 TARGET static void
@@ -285,8 +286,14 @@ add_base (const Work *work, const Cube *cube, guint32 p, guint32 q)
 {
   const Side *pr = cube->sides[1], *qr = cube->sides[2];
   const guint32 linked = pr->linked[p] & qr->linked[q];
-  const Base base = { work, cube, &cube->corners[0][p], &cube->corners[1][q],
-                      &cube->sides[0]->links[p][q], pr->links[p], qr->links[q], pr->whole[p],
+  const Base base = { work,
+                      cube,
+                      &cube->corners[0][p],
+                      &cube->corners[1][q],
+                      &cube->sides[0]->links[p][q],
+                      pr->links[p],
+                      qr->links[q],
+                      pr->whole[p],
                       qr->whole[q] };
   const guint32 any_whole = base.pr_whole | base.qr_whole;
   const guint32 listed = prefers_lists (&base, linked & ~any_whole) ? linked & ~any_whole : 0;

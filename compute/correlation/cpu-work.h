@@ -64,7 +64,7 @@ typedef struct
 typedef struct
 {
   CorrelationSlots slots;
-  guint32 bins;  /* A bit for each that has pairs. */
+  guint32 bins;    /* A bit for each that has pairs. */
   guint32 n_pairs; /* In its layers. */
   Layer *layers; /* For those in order. NULL if the link is whole: all its pairs are in one bin. */
 } Link;
@@ -130,6 +130,6 @@ add_sum (const Work *work, guint32 cell, double sum)
 
 /* 1 << i, in a form that compilers make vectors of. */
 #define FOUR_BITS(at) 1U << (at), 2U << (at), 4U << (at), 8U << (at)
-static const guint32 single_bits[TILE]
-    = { FOUR_BITS (0),  FOUR_BITS (4),  FOUR_BITS (8),  FOUR_BITS (12),
-        FOUR_BITS (16), FOUR_BITS (20), FOUR_BITS (24), FOUR_BITS (28) };
+static const guint32 single_bits[TILE] = { FOUR_BITS (0),  FOUR_BITS (4),  FOUR_BITS (8),
+                                           FOUR_BITS (12), FOUR_BITS (16), FOUR_BITS (20),
+                                           FOUR_BITS (24), FOUR_BITS (28) };

@@ -61,8 +61,8 @@ correlation_cpu_new (const CorrelationTask *task)
 
   self->task = task;
   self->has_avx2 = assay_devices_get_simd () >= ASSAY_SIMD_AVX2;
-  self->cube_side
-      = assay_tiny_pieces () || get_layer_bytes (task, TILE) > LAYER_BYTES ? TILE / 2 : TILE;
+  self->cube_side =
+      assay_tiny_pieces () || get_layer_bytes (task, TILE) > LAYER_BYTES ? TILE / 2 : TILE;
   lookup_init (&self->separation, &task->separation);
   if (task->dz.edges != NULL)
     lookup_init (&self->dz, &task->dz);
@@ -93,8 +93,8 @@ correlation_cpu_do_units (const CorrelationCpu *self, AssayWorker *worker,
 {
   const CorrelationTask *task = self->task;
   const gsize size = correlation_partial_size (task);
-  const gsize room
-      = task->corners == 3 ? sizeof (Cube) + get_layer_bytes (task, self->cube_side) : 0;
+  const gsize room =
+      task->corners == 3 ? sizeof (Cube) + get_layer_bytes (task, self->cube_side) : 0;
   Work work = { self, task, .worker = worker };
 
   work.room = assay_worker_get_scratch (worker, room + task->cells * sizeof (double), error);

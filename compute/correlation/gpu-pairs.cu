@@ -138,8 +138,8 @@ template <bool WEIGHTED> struct Warp
     Window window = { max (reach.separation.low, 1U), reach.dz.low };
 
     window.width = min (reach.dz.high, task.dz.n) - window.first_dz + 1;
-    window.size
-        = window.width * (min (reach.separation.high, task.separation.n) - window.first_slot + 1);
+    window.size =
+        window.width * (min (reach.separation.high, task.separation.n) - window.first_slot + 1);
     for (window.copies = MOST_COPIES; window.copies * window.size > get_window_size (task);)
       window.copies /= 2;
     return window;
@@ -172,10 +172,10 @@ template <bool WEIGHTED> struct Warp
   {
     atomicAdd (&counts[correlation_pair_cell (&task, slot, dz_slot)], 1);
     if (WEIGHTED)
-      atomicAdd (&window_sums[(get_lane () & (window.copies - 1)) * window.size
-                              + (slot - window.first_slot) * window.width + dz_slot
-                              - window.first_dz],
-                 weight * scales[i / 4 * 16 + (1 << i % 4)]);
+      atomicAdd (
+          &window_sums[(get_lane () & (window.copies - 1)) * window.size
+                       + (slot - window.first_slot) * window.width + dz_slot - window.first_dz],
+          weight * scales[i / 4 * 16 + (1 << i % 4)]);
   }
 
   __device__ bool
@@ -234,8 +234,8 @@ template <bool WEIGHTED> struct Warp
             uint32_t dz_slot = reach.dz.low;
             const bool sure = (least[k] > row.band)
                               & (!WITH_DZ
-                                 || correlation_guess_dz_slot (room->redshifts[first + k] - redshift,
-                                                               margin, &dz_slot));
+                                 || correlation_guess_dz_slot (
+                                     room->redshifts[first + k] - redshift, margin, &dz_slot));
 
             missed |= sure ? 0 : 1 << k;
             if (sure & (left >> k & 1) & is_cell (slots[k], dz_slot))
@@ -247,9 +247,9 @@ template <bool WEIGHTED> struct Warp
     while (unsure != 0)
       {
         const uint32_t i = correlation_take_bit (&unsure);
-        const uint32_t slot
-            = correlation_find_slot (&task.separation, reach.separation,
-                                     correlation_separation (&frame.tile, i, &tile, get_lane ()));
+        const uint32_t slot =
+            correlation_find_slot (&task.separation, reach.separation,
+                                   correlation_separation (&frame.tile, i, &tile, get_lane ()));
         const uint32_t dz_slot = correlation_find_slot (
             &task.dz, reach.dz,
             WITH_DZ ? correlation_redshift_gap (&frame.tile, i, &tile, get_lane ()) : 0);
@@ -268,7 +268,8 @@ template <bool WEIGHTED> struct Warp
     const int lane = get_lane ();
     const bool has_tile = lane >= own && lane < correlation_count_tiles (group);
 
-    for (uint32_t mixed = settle (has_tile ? &group->tiles[lane] : nullptr, lane == own, &own_reach);
+    for (uint32_t mixed =
+             settle (has_tile ? &group->tiles[lane] : nullptr, lane == own, &own_reach);
          mixed != 0;)
       {
         const uint32_t index = correlation_take_bit (&mixed);
@@ -308,8 +309,8 @@ __launch_bounds__ (TILE *MOST_WARPS, WEIGHTED ? 4 : 6)
 
   const Warp<WEIGHTED> warp (task, correlation_get_tile (&task.first, group, index),
                              get_room<Room> (room_size), get_warp_sums (batch, unit_index, index));
-  const CorrelationBox *box
-      = lane < unit.run ? &correlation_get_group (&task.last, unit.groups[1] + lane)->box : nullptr;
+  const CorrelationBox *box =
+      lane < unit.run ? &correlation_get_group (&task.last, unit.groups[1] + lane)->box : nullptr;
   CorrelationReach reach = correlation_get_full_reach (&task);
 
   for (uint32_t mixed = warp.settle (box, lane == 0 && unit.same_as_next[0], &reach); mixed != 0;)

@@ -206,7 +206,8 @@ template <bool WEIGHING> struct Base
     return partners;
   }
 
-  /* The triangles with one tile R, a point r to a lane. `seconds` are the partners of a lane's p. */
+  /* The triangles with one tile R, a point r to a lane. `seconds` are the partners of a lane's p.
+   */
   __device__ void
   add_listed (uint32_t r, uint32_t seconds) const
   {
@@ -221,8 +222,8 @@ template <bool WEIGHING> struct Base
       {
         const uint32_t i = correlation_take_bit (&rows);
         const uint32_t own = __shfl_sync (ALL, seconds, i) & (ps >> i & 1 ? qs : 0);
-        const uint16_t *cells
-            = correlation_get_triangle_cells (&task, own != 0 ? room->rp[i][lane] : 0, 0);
+        const uint16_t *cells =
+            correlation_get_triangle_cells (&task, own != 0 ? room->rp[i][lane] : 0, 0);
         const Amount amount = of_point (0, p, i) * of_point (2, r, lane);
 
         /* Each lane goes through its own list. */
@@ -255,11 +256,12 @@ template <bool WEIGHING> struct Base
   __device__ bool
   prefers_lists (bool is_mixed) const
   {
-    const float by_layers = __popc (pr.bins) * __popc (qr.bins)
-                            * (WEIGHING ? 2 : 1 + __popc (pq.bins) / 8.0F);
+    const float by_layers =
+        __popc (pr.bins) * __popc (qr.bins) * (WEIGHING ? 2 : 1 + __popc (pq.bins) / 8.0F);
     const float by_lists = OVERLAPS_PER_LISTING + OVERLAPS_PER_PAIR * pq.pairs;
 
-    return !pq.whole && (int) add_lanes ((uint32_t) (int) (is_mixed ? by_layers - by_lists : 0)) > 0;
+    return !pq.whole
+           && (int) add_lanes ((uint32_t) (int) (is_mixed ? by_layers - by_lists : 0)) > 0;
   }
 
   __device__ void

@@ -42,8 +42,8 @@ launch_warps (Kernel kernel, uint32_t warps, size_t room, void *stream, Argument
 
   if (bytes * together > MOST_SHARED / 2)
     {
-      const cudaError_t status
-          = cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, MOST_SHARED);
+      const cudaError_t status =
+          cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, MOST_SHARED);
 
       if (status != cudaSuccess)
         return status;
@@ -203,8 +203,8 @@ sort_pairs (const CorrelationRuler &ruler, CorrelationSlots slots, const Frame &
 
   for (uint32_t slot = slots.low; slot <= min (slots.high, ruler.n); slot++)
     {
-      const uint32_t mask
-          = slot < slots.high ? left & find_closer (frame, tile, row, ruler.edges[slot]) : left;
+      const uint32_t mask =
+          slot < slots.high ? left & find_closer (frame, tile, row, ruler.edges[slot]) : left;
 
       left ^= mask;
       if (slot > 0)

@@ -27,8 +27,8 @@ find_widest_axis (const CorrelationPoint *points, const CorrelationKey *keys, gs
       }
   for (guint axis = 0; axis < CORRELATION_AXES; axis++)
     {
-      const double width
-          = (high.at[axis] - low.at[axis]) * (axis == CORRELATION_REDSHIFT ? redshift_scale : 1);
+      const double width =
+          (high.at[axis] - low.at[axis]) * (axis == CORRELATION_REDSHIFT ? redshift_scale : 1);
 
       if (width > widest)
         {

@@ -41,8 +41,8 @@ typedef struct
 typedef struct
 {
   uint32_t groups[3];
-  uint16_t run;          /* Groups at the last corner, from the one named. All in one patch. */
-  bool same_as_next[2];  /* Whether a corner's group is also the next corner's (first). */
+  uint16_t run;         /* Groups at the last corner, from the one named. All in one patch. */
+  bool same_as_next[2]; /* Whether a corner's group is also the next corner's (first). */
 } CorrelationUnit;
 
 /* Part of a unit of triangles: `side` tiles at each corner, from these. */
@@ -67,9 +67,9 @@ CORRELATION_INLINE CorrelationCube
 correlation_get_cube (uint32_t side, uint32_t index)
 {
   const uint32_t across = CORRELATION_TILE / side;
-  const CorrelationCube cube
-      = { { index / across / across * side, index / across % across * side, index % across * side },
-          side };
+  const CorrelationCube cube = {
+    { index / across / across * side, index / across % across * side, index % across * side }, side
+  };
 
   return cube;
 }
@@ -115,8 +115,8 @@ correlation_find_slot (const CorrelationRuler *ruler, CorrelationSlots within, d
 CORRELATION_INLINE CorrelationReach
 correlation_get_full_reach (const CorrelationTask *task)
 {
-  const CorrelationReach reach
-      = { { 0, task->separation.n + 1 }, { 1, task->dz.edges != NULL ? task->dz.n + 1 : 1 } };
+  const CorrelationReach reach = { { 0, task->separation.n + 1 },
+                                   { 1, task->dz.edges != NULL ? task->dz.n + 1 : 1 } };
 
   return reach;
 }

@@ -75,9 +75,10 @@ correlation_get_tile (const CorrelationGroups *groups, const CorrelationGroup *g
                       uint32_t index)
 {
   const double *points = (const double *) (group + 1) + CORRELATION_TILE * groups->columns * index;
-  const CorrelationTile tile
-      = { &group->tiles[index], points,
-          groups->weighted ? points + CORRELATION_TILE * (groups->columns - 1) : NULL };
+  const CorrelationTile tile = { &group->tiles[index], points,
+                                 groups->weighted
+                                     ? points + CORRELATION_TILE * (groups->columns - 1)
+                                     : NULL };
 
   return tile;
 }

@@ -53,12 +53,11 @@ pick_up (const Pile *self)
   for (gsize row = 0; row < self->bucket->n; row++)
     {
       const double *place = correlation_get_place (groups, self->bucket->first_group, row);
-      const double redshift
-          = self->sort->n_axes == CORRELATION_AXES ? place[3 * CORRELATION_TILE] : 0;
+      const double redshift =
+          self->sort->n_axes == CORRELATION_AXES ? place[3 * CORRELATION_TILE] : 0;
 
-      self->points[row] = (CorrelationPoint){
-        { place[0], place[CORRELATION_TILE], place[2 * CORRELATION_TILE], redshift }
-      };
+      self->points[row] = (CorrelationPoint){ { place[0], place[CORRELATION_TILE],
+                                                place[2 * CORRELATION_TILE], redshift } };
       if (groups->weighted)
         self->weights[row] = place[(groups->columns - 1) * CORRELATION_TILE];
       self->keys[row] = row;
@@ -170,8 +169,8 @@ join (CorrelationTree *self, const CorrelationBucket *buckets, guint n_buckets, 
     return first_group;
 
   const guint lower_buckets = (n_buckets + 1) / 2;
-  const guint32 lower_groups
-      = n_buckets > 1 ? buckets[lower_buckets].first_group - first_group : (n_groups + 1) / 2;
+  const guint32 lower_groups =
+      n_buckets > 1 ? buckets[lower_buckets].first_group - first_group : (n_groups + 1) / 2;
   const guint32 lower = join (self, buckets, lower_buckets, first_group, lower_groups, n_nodes);
   const guint32 upper = join (self, buckets + lower_buckets, n_buckets - lower_buckets,
                               first_group + lower_groups, n_groups - lower_groups, n_nodes);
@@ -224,8 +223,8 @@ correlation_tree_new (AssayJob *job, const CorrelationCatalogue *catalogue,
   const AssayRound round = { .units = buckets->len, .on_cpu = sort_buckets, .data = &sort };
   guint32 n_nodes = self->n_groups;
 
-  self->nodes
-      = assay_new (CorrelationNode, 2 * (gsize) n_nodes - 1, _ ("the sorted catalogue"), error);
+  self->nodes =
+      assay_new (CorrelationNode, 2 * (gsize) n_nodes - 1, _ ("the sorted catalogue"), error);
   if (self->nodes == NULL || !assay_job_run_round (job, &round, error))
     return NULL;
   join (self, &g_array_index (buckets, CorrelationBucket, 0), buckets->len, 0, self->n_groups,

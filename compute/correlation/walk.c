@@ -23,7 +23,9 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
 
   *self = (CorrelationWalk){
     .trees = { first, pairs ? last : first, last },
-    .longest_run = !pairs ? 1 : assay_tiny_pieces () ? 2 : CORRELATION_MAX_RUN,
+    .longest_run = !pairs                 ? 1
+                   : assay_tiny_pieces () ? 2
+                                          : CORRELATION_MAX_RUN,
     .steps = g_array_new (FALSE, FALSE, sizeof (CorrelationStep)),
     .triangle_cells = pairs ? NULL : list_triangle_cells (bins->n),
   };
@@ -85,13 +87,13 @@ add_whole (const CorrelationWalk *self, const CorrelationStep *step, const Corre
            CorrelationAnswer *answer, GError **error)
 {
   const CorrelationTask *task = &self->task;
-  const guint32 patches[]
-      = { get_node (self, step, 0)->box.patch, get_node (self, step, 1)->box.patch };
-  const gsize cell
-      = task->corners == 2
-            ? correlation_pair_cell (task, sides[0].separation.low, sides[0].dz.low)
-            : correlation_triangle_cell (task->separation.n, sides[0].separation.low - 1,
-                                         sides[1].separation.low - 1, sides[2].separation.low - 1);
+  const guint32 patches[] = { get_node (self, step, 0)->box.patch,
+                              get_node (self, step, 1)->box.patch };
+  const gsize cell =
+      task->corners == 2
+          ? correlation_pair_cell (task, sides[0].separation.low, sides[0].dz.low)
+          : correlation_triangle_cell (task->separation.n, sides[0].separation.low - 1,
+                                       sides[1].separation.low - 1, sides[2].separation.low - 1);
   unsigned __int128 n = 1;
   double sum = 1;
 
@@ -135,8 +137,9 @@ add_pair_units (const CorrelationWalk *self, const CorrelationStep *step, Correl
     {
       const CorrelationBox *box = &self->trees[0]->nodes[group].box;
       const guint32 first = same ? group : b->first_group;
-      const CorrelationUnit unit
-          = { { group, first }, b->first_group + b->n_groups - first, { same } };
+      const CorrelationUnit unit = { { group, first },
+                                     b->first_group + b->n_groups - first,
+                                     { same } };
 
       if (!correlation_is_empty (&self->task,
                                  correlation_get_reach (&self->task, within, box, &b->box)))
@@ -194,10 +197,10 @@ correlation_walk_take (const CorrelationWalk *self, CorrelationStep step, GArray
     add_pair_units (self, &step, sides[0], units);
   else
     {
-      const CorrelationUnit unit
-          = { { step.nodes[0], step.nodes[1], step.nodes[2] },
-              1,
-              { is_same_as_next (self, &step, 0), is_same_as_next (self, &step, 1) } };
+      const CorrelationUnit unit = { { step.nodes[0], step.nodes[1], step.nodes[2] },
+                                     1,
+                                     { is_same_as_next (self, &step, 0),
+                                       is_same_as_next (self, &step, 1) } };
 
       g_array_append_val (units, unit);
     }

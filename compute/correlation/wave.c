@@ -144,8 +144,8 @@ run (Wave *self, double work, GError **error)
                        .data = self };
   const gsize to_share = round.units / PIECES_PER_THREAD / assay_job_get_threads (self->job);
 
-  round.cpu_piece
-      = MIN (get_piece_units (&round, 1), MIN (to_share, CPU_PIECE_BYTES / round.partial_size));
+  round.cpu_piece =
+      MIN (get_piece_units (&round, 1), MIN (to_share, CPU_PIECE_BYTES / round.partial_size));
 #ifdef ASSAY_WITH_CUDA
   if (assay_job_uses_gpu (self->job) && round.units > 0)
     offer_to_gpu (self, &round);

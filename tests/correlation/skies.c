@@ -90,7 +90,8 @@ snap (const CorrelationCatalogue *sky, double edge, guint64 seed)
 CorrelationBins *
 make_bins (const BinsRecipe *recipe, const CorrelationCatalogue *snap_to)
 {
-  CorrelationBins *self = g_malloc0 (sizeof *self + (recipe->n + recipe->n_dz + 2) * sizeof (double));
+  CorrelationBins *self =
+      g_malloc0 (sizeof *self + (recipe->n + recipe->n_dz + 2) * sizeof (double));
   double *edges = (double *) (self + 1), *dz_edges = edges + recipe->n + 1;
 
   for (guint k = 0; k <= recipe->n; k++)

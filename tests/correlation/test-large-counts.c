@@ -38,11 +38,12 @@ assert_complete (CorrelationCount count, guint64 expected)
 static void
 test_totals (AssayJob *job)
 {
-  const guint64 many = assay_tiny_pieces () ? 3000 : 100000, few = assay_tiny_pieces () ? 700 : 3200;
-  g_autofree CorrelationCatalogue *large
-      = make_sky (&(SkyRecipe){ many, SKY_CLUMPED, 30, WEIGHTS_EQUAL }, 1);
-  g_autofree CorrelationCatalogue *small
-      = make_sky (&(SkyRecipe){ few, SKY_CLUMPED, 30, WEIGHTS_EQUAL }, 2);
+  const guint64 many = assay_tiny_pieces () ? 3000 : 100000,
+                few = assay_tiny_pieces () ? 700 : 3200;
+  g_autofree CorrelationCatalogue *large =
+      make_sky (&(SkyRecipe){ many, SKY_CLUMPED, 30, WEIGHTS_EQUAL }, 1);
+  g_autofree CorrelationCatalogue *small =
+      make_sky (&(SkyRecipe){ few, SKY_CLUMPED, 30, WEIGHTS_EQUAL }, 2);
   g_autofree CorrelationBins *wide = make_bins (&(BinsRecipe){ 2, 0, 64 }, NULL);
   g_autofree CorrelationBins *with_dz = make_bins (&(BinsRecipe){ 2, 0, 180, 20, 4 }, NULL);
 
@@ -56,10 +57,10 @@ test_totals (AssayJob *job)
 static void
 count_together (AssayJob *job, CorrelationCount counts[4])
 {
-  g_autofree CorrelationCatalogue *data
-      = make_sky (&(SkyRecipe){ 1500, SKY_LATTICE, 20, WEIGHTS_WILD, 3 }, 3);
-  g_autofree CorrelationCatalogue *randoms
-      = make_sky (&(SkyRecipe){ 40000, SKY_EVEN, 20, WEIGHTS_WILD, 3 }, 4);
+  g_autofree CorrelationCatalogue *data =
+      make_sky (&(SkyRecipe){ 1500, SKY_LATTICE, 20, WEIGHTS_WILD, 3 }, 3);
+  g_autofree CorrelationCatalogue *randoms =
+      make_sky (&(SkyRecipe){ 40000, SKY_EVEN, 20, WEIGHTS_WILD, 3 }, 4);
   g_autofree CorrelationBins *bins = make_bins (&(BinsRecipe){ 7, 0.01, 0.3 }, NULL);
   g_autoptr (GError) error = NULL;
 
