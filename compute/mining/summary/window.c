@@ -1,0 +1,146 @@
+#include "mining/summary/window.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "mining/summary/sweep.h"
+
+#define SIGN ((SummaryKey) 1 << 63)
+
+SummaryKey
+summary_to_key (double x)
+{
+  SummaryKey bits;
+
+  memcpy (&bits, &x, sizeof bits);
+  return bits & SIGN ? SIGN - (bits ^ SIGN) : SIGN + bits;
+}
+
+double
+summary_from_key (SummaryKey key)
+{
+  const SummaryKey bits = key >= SIGN ? key - SIGN : (SIGN - key) | SIGN;
+  double x;
+
+  memcpy (&x, &bits, sizeof x);
+  return x;
+}
+
+gboolean
+summary_window_open (SummaryWindow *self, gboolean gather, GError **error)
+{
+  self->shift =
+      (int) g_bit_storage (self->high - self->low) - (int) g_bit_storage (SUMMARY_FINE_CELLS - 1);
+  self->shift = MAX (self->shift, 0);
+  self->least = self->high;
+  self->greatest = self->low;
+  if (gather)
+    self->values = assay_new (double, self->count, _ ("the quantiles"), error);
+  else
+    self->cells = assay_new (guint64, SUMMARY_FINE_CELLS, _ ("the quantiles"), error);
+  return self->values != NULL || self->cells != NULL;
+}
+
+void
+summary_window_clear (gpointer data)
+{
+  SummaryWindow *self = data;
+
+  g_free (self->values);
+  g_free (self->cells);
+}
+
+void
+summary_window_take_cell (SummaryWindow *self, const SummaryWindow *parent, gsize cell)
+{
+  const SummaryKey start = parent->low + ((SummaryKey) cell << parent->shift);
+
+  self->low = MAX (start, parent->least);
+  self->high = start + MIN (((SummaryKey) 1 << parent->shift) - 1, parent->greatest - start);
+}
+
+static void
+widen_extremes (SummaryWindow *self, SummaryKey least, SummaryKey greatest)
+{
+  for (SummaryKey seen = __atomic_load_n (&self->least, __ATOMIC_RELAXED); least < seen;)
+    if (__atomic_compare_exchange_n (&self->least, &seen, least, TRUE, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED))
+      break;
+  for (SummaryKey seen = __atomic_load_n (&self->greatest, __ATOMIC_RELAXED); greatest > seen;)
+    if (__atomic_compare_exchange_n (&self->greatest, &seen, greatest, TRUE, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED))
+      break;
+}
+
+/* All these values lie in it. The bound holds even if the file has changed under the sweep. */
+static void
+window_add (SummaryWindow *self, const double *values, gsize n)
+{
+  if (self->values != NULL)
+    {
+      const gsize at = __atomic_fetch_add (&self->gathered, n, __ATOMIC_RELAXED);
+
+      if (at + n <= self->count)
+        memcpy (self->values + at, values, n * sizeof *values);
+      return;
+    }
+
+  guint32 counts[SUMMARY_FINE_CELLS] = { 0 };
+  SummaryKey least = self->high, greatest = self->low;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const SummaryKey key = summary_to_key (values[i]);
+
+      counts[(key - self->low) >> self->shift]++;
+      least = MIN (least, key);
+      greatest = MAX (greatest, key);
+    }
+  summary_add_counts (self->cells, counts, SUMMARY_FINE_CELLS);
+  widen_extremes (self, least, greatest);
+}
+
+/* Moves those below `bound` to the front, with no branch to guess wrong, and gives their number. */
+static gsize
+partition (double *values, gsize n, double bound)
+{
+  gsize front = 0;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const double x = values[i];
+
+      values[i] = values[front];
+      values[front] = x;
+      front += x < bound;
+    }
+  return front;
+}
+
+/* Halves the values and the windows together, so that each window is written to once. */
+void
+summary_windows_add (SummaryWindow *windows, gsize n_windows, double *values, gsize n)
+{
+  for (; n_windows > 1 && n > 0; n_windows /= 2)
+    {
+      const gsize half = n_windows / 2,
+                  front = partition (values, n, summary_from_key (windows[half].low));
+
+      summary_windows_add (windows + half, n_windows - half, values + front, n - front);
+      n = front;
+    }
+
+  const double low = summary_from_key (windows->low), high = summary_from_key (windows->high);
+  gsize inside = 0;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const double x = values[i];
+
+      values[inside] = x;
+      inside += (x >= low) & (x <= high);
+    }
+  if (inside > 0)
+    window_add (windows, values, inside);
+}

@@ -1,0 +1,8 @@
+plugin_modules += shared_module('summary',
+  'example.c',
+  'figures.c',
+  'plugin.c',
+  'study.c',
+  dependencies: mining_dep,
+  kwargs: plugin_settings,
+)
