@@ -1,5 +1,7 @@
 compute_sources += files('rows-survey.c', 'rows.c')
 
+compute_sources += files('scores.c', 'scores-reference.c', 'scores-silhouette.c')
+
 subdir('cluster')
 subdir('pca')
 subdir('summary')
