@@ -66,7 +66,8 @@ typedef struct
   gboolean dashed;
   AssayShape shape; /* Of points. */
 
-  /* Columns in memory, equally long. `rows` may give each point's data row, from 1. */
+  /* Columns in memory, equally long. `rows` may give each point's data row, from 1. A layer
+   * without them only stands in the legend. */
   const AssayColumn *x, *y, *y_high, *rows;
 
   /* A column of any type. Its cells stand beside their points, when few are in view. */

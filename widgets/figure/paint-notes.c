@@ -9,12 +9,12 @@
 
 /* The place for a note to the right of `place`, or to the left if it would leave the area. */
 static AssayRect
-place_beside (AssayRect area, AssayPoint place, AssayPoint size)
+place_beside (AssayRect area, AssayPoint place, AssayPoint size, double offset)
 {
-  const gboolean fits = place.x + NOTE_OFFSET + size.x <= area.x + area.width;
+  const gboolean fits = place.x + offset + size.x <= area.x + area.width;
 
   return (AssayRect){
-    fits ? place.x + NOTE_OFFSET : MAX (place.x - NOTE_OFFSET - size.x, area.x),
+    fits ? place.x + offset : MAX (place.x - offset - size.x, area.x),
     CLAMP (place.y - size.y / 2, area.y + 2, area.y + area.height - size.y - 2),
     size.x,
     size.y,
@@ -32,8 +32,7 @@ place_label (const AssayProjection *projection, const AssayLayer *layer, const A
   const double length = hypot (end.x - start.x, end.y - start.y);
 
   if (layer->kind != ASSAY_LAYER_SEGMENTS || !(length > 0))
-    return place_beside (
-        area, (AssayPoint){ end.x + (layer->large ? LARGE_MARKER_OFFSET : 0), end.y }, size);
+    return place_beside (area, end, size, NOTE_OFFSET + (layer->large ? LARGE_MARKER_OFFSET : 0));
 
   const AssayPoint way = { (end.x - start.x) / length, (end.y - start.y) / length };
   const double reach =
@@ -63,24 +62,56 @@ paint_note (const AssayPainter *painter, const AssayLabel *label, AssayRect rect
                      (AssayPoint){ 0, 0 });
 }
 
-/* Whether a label there would stand on one of its layer's points. */
-static gboolean
-covers_point (const AssayProjection *projection, const GArray *samples, AssayRect rect)
+/* Where a layer's labels have been put so far. */
+typedef struct
 {
-  for (guint i = 0; i < samples->len; i++)
+  const AssayProjection *projection;
+  const AssayLayer *layer;
+  const GArray *samples;
+  AssayRect taken[MOST_POINT_LABELS];
+  guint n_taken;
+} Labelling;
+
+/* Whether a label there would cover neither another label nor one of its layer's points. */
+static gboolean
+has_room (const Labelling *self, AssayRect rect)
+{
+  const GArray *samples = self->samples;
+  const gboolean minds_points =
+      self->layer->kind == ASSAY_LAYER_POINTS && samples->len <= MOST_POINT_LABELS;
+  const AssayRect near = assay_rect_grow (rect, 2 + (self->layer->large ? LARGE_MARKER_OFFSET : 0));
+
+  for (guint i = 0; minds_points && i < samples->len; i++)
     if (assay_rect_contains (
-            assay_rect_grow (rect, 2),
-            assay_sample_place (&g_array_index (samples, AssaySample, i), projection)))
-      return TRUE;
-  return FALSE;
+            near, assay_sample_place (&g_array_index (samples, AssaySample, i), self->projection)))
+      return FALSE;
+  for (guint i = 0; i < self->n_taken; i++)
+    if (assay_rects_overlap (rect, self->taken[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* Tries the usual place and then, for a point, its other side. */
+static gboolean
+find_room (const Labelling *self, const AssaySample *sample, AssayPoint size, AssayRect *rect)
+{
+  const AssayRect area = self->projection->area;
+
+  *rect = place_label (self->projection, self->layer, sample, size);
+  if (has_room (self, *rect))
+    return TRUE;
+
+  rect->x = 2 * assay_project_x (self->projection, sample->x) - rect->x - size.x;
+  return self->layer->kind == ASSAY_LAYER_POINTS && rect->x >= area.x
+         && rect->x + size.x <= area.x + area.width && has_room (self, *rect);
 }
 
 void
 assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *projection,
                           const AssayLayer *layer, const GArray *samples)
 {
-  AssayRect taken[MOST_POINT_LABELS];
-  guint n_taken = 0, n_tried = 0;
+  Labelling labelling = { projection, layer, samples };
+  guint n_tried = 0;
 
   for (guint i = 0; i < samples->len && n_tried < MOST_POINT_LABELS; i++)
     {
@@ -92,22 +123,17 @@ assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *pr
         continue;
 
       g_autofree char *text = assay_column_format_cell (layer->labels, sample->index);
+      const AssayLabel label = { text, .small = TRUE, .bold = layer->large,
+                                 .max_length = projection->area.width / 2 };
+      AssayRect rect;
 
       if (*text == '\0')
         continue;
 
-      const AssayLabel label = { text, .small = TRUE, .max_length = projection->area.width / 2 };
-      const AssayRect rect =
-          place_label (projection, layer, sample, assay_label_measure (&label, painter->fonts));
-      gboolean has_room = layer->kind != ASSAY_LAYER_POINTS || samples->len > MOST_POINT_LABELS
-                          || !covers_point (projection, samples, rect);
-
       n_tried++;
-      for (guint k = 0; k < n_taken && has_room; k++)
-        has_room = !assay_rects_overlap (rect, taken[k]);
-      if (has_room)
+      if (find_room (&labelling, sample, assay_label_measure (&label, painter->fonts), &rect))
         {
-          taken[n_taken++] = rect;
+          labelling.taken[labelling.n_taken++] = rect;
           paint_note (painter, &label, rect);
         }
     }
@@ -156,7 +182,7 @@ assay_paint_mark (const AssayPainter *painter, const AssayProjection *projection
   cairo_restore (cr);
 
   if (layer->label != NULL)
-    paint_note (painter, &label, place_beside (area, beside, size));
+    paint_note (painter, &label, place_beside (area, beside, size, NOTE_OFFSET));
 }
 
 void
