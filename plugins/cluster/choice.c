@@ -81,7 +81,7 @@ append_second_opinions (const Study *self, GString *text)
     if (self->best[score] == (gssize) self->chosen)
       agreeing++;
     else if (self->best[score] >= 0)
-      g_string_append_printf (dissent, "%s%s %zu", dissent->len > 0 ? ", " : "",
+      g_string_append_printf (dissent, "%s%s (%zu)", dissent->len > 0 ? ", " : "",
                               _ (study_scores[score].label), self->fits->fits[self->best[score]].k);
 
   if (dissent->len > 0)

@@ -160,6 +160,23 @@ find_own_memberships (const Study *self, GError **error)
   return assay_column_new_numbers (_ ("Membership"), NULL, values, self->rows->n);
 }
 
+/* Spreads memberships from 0, for an even share among all clusters, to 1 for the greatest. */
+static AssayColumn *
+weigh_memberships (const Study *self, const AssayColumn *memberships, GError **error)
+{
+  const double *own = assay_column_peek (memberships), even = 1 / (double) self->fit->k;
+  double *weights = assay_new (double, self->rows->n, _ ("the scatter plot"), error);
+  double greatest = 0;
+
+  if (weights == NULL)
+    return NULL;
+  for (gsize i = 0; i < self->rows->n; i++)
+    greatest = MAX (greatest, own[i]);
+  for (gsize i = 0; i < self->rows->n; i++)
+    weights[i] = greatest > even ? (own[i] - even) / (greatest - even) : 1;
+  return assay_column_new_numbers ("weight", NULL, weights, self->rows->n);
+}
+
 static AssayAxis
 axis_of (const AssayColumn *column)
 {
@@ -188,6 +205,11 @@ add_centres (const Study *self, AssayFigure *figure, const Coordinate *x, const 
                      .y = y->centres != NULL ? y->centres : sheet_get (&sheet, 1, "row"),
                      .labels = numbers, .large = TRUE, .categories = numbers,
                      .notes = { sheet_get (&sheet, 0, _ ("Rows")) } });
+
+  /* Only for the legend. */
+  assay_figure_add_layer (figure, 0,
+                          &(AssayLayer){ ASSAY_LAYER_POINTS, _ ("Centre"), ASSAY_COLOUR_MUTED,
+                                         .shape = ASSAY_SHAPE_DIAMOND, .large = TRUE });
 }
 
 gboolean
@@ -196,9 +218,12 @@ figure_add_scatter (const Study *self, GError **error)
   g_auto (Coordinate) x = { 0 };
   g_auto (Coordinate) y = { 0 };
   g_autoptr (AssayColumn) memberships = NULL;
+  g_autoptr (AssayColumn) weights = NULL;
 
   if (!choose_plane (self, &x, &y, error)
-      || (self->memberships != NULL && (memberships = find_own_memberships (self, error)) == NULL))
+      || (self->memberships != NULL
+          && ((memberships = find_own_memberships (self, error)) == NULL
+              || (weights = weigh_memberships (self, memberships, error)) == NULL)))
     return FALSE;
 
   g_autoptr (AssayFigure) figure = assay_figure_new ("clusters", _ ("Clusters"));
@@ -211,7 +236,7 @@ figure_add_scatter (const Study *self, GError **error)
                           &(AssayLayer){ ASSAY_LAYER_POINTS, _ ("Cluster"), .x = x.rows,
                                          .y = y.rows, .rows = has_plane ? self->row_numbers : NULL,
                                          .categories = self->cluster_numbers,
-                                         .category_names = numbers, .weights = memberships,
+                                         .category_names = numbers, .weights = weights,
                                          .notes = { memberships } });
   add_centres (self, figure, &x, &y, numbers);
   assay_result_add_figure (self->result, figure);

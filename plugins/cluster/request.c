@@ -181,7 +181,7 @@ read_start_file (Study *self, GError **error)
   return take_centres (self, by_position, "init", error);
 }
 
-/* Drops the k that the rows cannot fill. If that is all of them, the fit will say so. */
+/* Drops the k that the rows cannot fill. */
 static gboolean
 trim_range (Study *self, GError **error)
 {
@@ -192,11 +192,16 @@ trim_range (Study *self, GError **error)
                                &distinct, error))
     return FALSE;
 
-  if (distinct < request->k_last && distinct >= request->k_first)
+  if (distinct < request->k_first)
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("--k asks for %s clusters, but the distinct rows number only %s."),
+                       assay_format_count (request->k_first).text,
+                       assay_format_count (distinct).text);
+  if (distinct < request->k_last)
     assay_result_warn (self->result,
                        _ ("k above %1$s was not tried, since the distinct rows number only %1$s."),
                        assay_format_count (distinct).text);
-  request->k_last = CLAMP (distinct, request->k_first, request->k_last);
+  request->k_last = distinct;
   return request->k_last - request->k_first < MOST_FITS
          || assay_fail (error, ASSAY_ERROR_USAGE, _ ("--k may span at most %d values."), MOST_FITS);
 }
@@ -220,7 +225,7 @@ request_prepare_fit (Study *self, GError **error)
   assay_result_set_parameter (self->result, "tolerance", self->request.tolerance);
   if (params->init.input != NULL)
     return read_start_file (self, error);
-  return !self->is_range || trim_range (self, error);
+  return trim_range (self, error);
 }
 
 static gboolean
