@@ -65,7 +65,7 @@ static const AssayOption options[] = {
   { "silhouette-rows", N_ ("Silhouette Rows"),
     N_ ("With more rows than this, the silhouette is that of a random sample of so many."),
     ASSAY_FIELD (INTEGER, Params, silhouette_rows), .initial = "10000", .min = 2, .max = INFINITY,
-    .unit = N_ ("rows"), .advanced = TRUE },
+    .advanced = TRUE },
   { "plot", N_ ("Plot Against"),
     N_ ("Two of the columns, for the scatter plot; by default the first two principal components."),
     ASSAY_FIELD (COLUMNS, Params, plot), .max_items = 2, .unset_label = N_ ("Automatic"),

@@ -75,8 +75,12 @@ warn_of_unconverged (const Study *self)
       list_number (list, &listed, self->fits->fits[f].k);
   if (listed > 0)
     assay_result_warn (self->result,
-                       _ ("For k = %s the fit had not converged at --max-iterations %s. Allow "
-                          "more, or raise --tolerance."),
+                       g_dngettext (GETTEXT_PACKAGE,
+                                    "For k = %s the fit had not converged after %s iteration. "
+                                    "Raise --max-iterations or --tolerance.",
+                                    "For k = %s the fit had not converged after %s iterations. "
+                                    "Raise --max-iterations or --tolerance.",
+                                    self->request.max_iterations),
                        list->str, assay_format_count (self->request.max_iterations).text);
 }
 
