@@ -125,14 +125,16 @@ choice_make (Study *self, GError **error)
   self->chosen = MAX (self->best[choose], 0);
   self->fit = &self->fits->fits[self->chosen];
 
-  if (self->is_range && self->best[choose] >= 0)
+  if (!self->is_range || (self->best[choose] >= 0 && self->fits->n_fits == 1))
+    return TRUE;
+  if (self->best[choose] >= 0)
     explain (self);
-  else if (self->is_range && choose == SCORE_ELBOW)
+  else if (choose == SCORE_ELBOW)
     assay_result_warn (
         self->result,
         _ ("--choose elbow needs at least three values of k, so the smallest, %zu, was taken."),
         self->fit->k);
-  else if (self->is_range)
+  else
     assay_result_warn (
         self->result,
         _ ("--choose %s is undefined for every k tried, so the smallest, %zu, was taken."),

@@ -8,6 +8,11 @@ foreach name : ['cluster-plugin', 'scores']
   )
 endforeach
 
+benchmark('scores',
+  executable('bench-scores', 'bench-scores.c', dependencies: test_support_dep),
+  verbose: true,
+)
+
 subdir('cluster')
 subdir('pca')
 subdir('summary')
