@@ -2,12 +2,16 @@
  * labels are alike in every fit. A row's distances are added up cell by cell, and only those sums
  * go to each fit's clusters, so a range of k costs little more than one.
  *
- * A tile of rows lies across the SIMD lanes, and each lane adds in the same order whatever their
- * width, so every path gives the same bits. */
+ * A tile of rows lies across the SIMD lanes, and one thread adds up all of its distances, so the
+ * number of threads changes no bit. */
 #include "mining/scores.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #include "base/memory.h"
 #include "base/random.h"
@@ -17,6 +21,7 @@
 
 #define TILE_ROWS 32
 #define VECTORS (TILE_ROWS / 4)
+#define PORTABLE_LANES 16
 #define GATHER_ROWS 256
 
 /* Cells are cut at about this many numbers, so that cancelling is prompt. */
@@ -25,11 +30,9 @@
 /* Sets the sample's draws apart from those of the starts. */
 #define SAMPLE_STREAM 0x73696c686f756574
 
-typedef double Vector __attribute__ ((vector_size (32)));
-
 typedef struct
 {
-  Vector parts[VECTORS];
+  double of[TILE_ROWS];
 } Lanes;
 
 typedef void (*SumFunc) (const Lanes *tile, const double *rows, gsize n, gsize d, Lanes *sums);
@@ -66,41 +69,69 @@ pairs_clear (Pairs *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pairs, pairs_clear)
 
 /* For each row of the tile, the sum of its distances to `n` rows. */
-ASSAY_BODY void
-sum_distances (const Lanes *tile, const double *rows, gsize n, gsize d, Lanes *sums)
+static void
+sum_distances_portable (const Lanes *tile, const double *rows, gsize n, gsize d, Lanes *sums)
+{
+  *sums = (Lanes){ 0 };
+  for (gsize first = 0; first < TILE_ROWS; first += PORTABLE_LANES)
+    for (const double *row = rows; row < rows + n * d; row += d)
+      {
+        double squares[PORTABLE_LANES] = { 0 };
+
+        for (gsize j = 0; j < d; j++)
+          {
+#pragma GCC unroll 16
+            for (gsize i = 0; i < PORTABLE_LANES; i++)
+              squares[i] += (row[j] - tile[j].of[first + i]) * (row[j] - tile[j].of[first + i]);
+          }
+#pragma GCC unroll 16
+        for (gsize i = 0; i < PORTABLE_LANES; i++)
+          sums->of[first + i] += sqrt (squares[i]);
+      }
+}
+
+#ifdef __x86_64__
+ASSAY_AVX2 static void
+sum_distances_avx2 (const Lanes *tile, const double *rows, gsize n, gsize d, Lanes *sums)
 {
   *sums = (Lanes){ 0 };
   for (const double *row = rows; row < rows + n * d; row += d)
     {
-      Vector squares[VECTORS] = { 0 };
+      __m256d squares[VECTORS] = { 0 };
 
       for (gsize j = 0; j < d; j++)
         {
 #pragma GCC unroll 8
-          for (int v = 0; v < VECTORS; v++)
+          for (gsize v = 0; v < VECTORS; v++)
             {
-              const Vector step = row[j] - tile[j].parts[v];
+              const __m256d step = _mm256_set1_pd (row[j]) - _mm256_load_pd (tile[j].of + 4 * v);
 
-              squares[v] += step * step;
+              squares[v] = _mm256_fmadd_pd (step, step, squares[v]);
             }
         }
 #pragma GCC unroll 8
-      for (int v = 0; v < VECTORS; v++)
-        sums->parts[v] += (Vector){ sqrt (squares[v][0]), sqrt (squares[v][1]),
-                                    sqrt (squares[v][2]), sqrt (squares[v][3]) };
+      for (gsize v = 0; v < VECTORS; v++)
+        _mm256_store_pd (sums->of + 4 * v,
+                         _mm256_load_pd (sums->of + 4 * v) + _mm256_sqrt_pd (squares[v]));
     }
+}
+#endif
+
+static SumFunc
+choose_sum (void)
+{
+#ifdef __x86_64__
+  if (assay_devices_get_simd () == ASSAY_SIMD_AVX2)
+    return sum_distances_avx2;
+#endif
+  return sum_distances_portable;
 }
 
 static void
-sum_distances_portable (const Lanes *tile, const double *rows, gsize n, gsize d, Lanes *sums)
+add_lanes (Lanes *restrict sums, const Lanes *restrict more)
 {
-  sum_distances (tile, rows, n, d, sums);
-}
-
-ASSAY_AVX2 static void
-sum_distances_avx2 (const Lanes *tile, const double *rows, gsize n, gsize d, Lanes *sums)
-{
-  sum_distances (tile, rows, n, d, sums);
+  for (gsize lane = 0; lane < TILE_ROWS; lane++)
+    sums->of[lane] += more->of[lane];
 }
 
 static const guint32 *
@@ -118,9 +149,9 @@ find_width (const Pairs *self, const Lanes *sums, gsize fit, gsize own, gsize la
     return 0;
   for (gsize c = self->first_cluster[fit]; c < self->first_cluster[fit + 1]; c++)
     if (c != own && self->sizes[c] > 0)
-      nearest = MIN (nearest, sums[c].parts[lane / 4][lane % 4] / (double) self->sizes[c]);
+      nearest = MIN (nearest, sums[c].of[lane] / (double) self->sizes[c]);
 
-  const double inside = sums[own].parts[lane / 4][lane % 4] / (double) (self->sizes[own] - 1);
+  const double inside = sums[own].of[lane] / (double) (self->sizes[own] - 1);
 
   return (nearest - inside) / MAX (nearest, inside);
 }
@@ -141,7 +172,7 @@ measure_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErro
   memset (tile, 0, (d + 1 + n_clusters) * sizeof (Lanes));
   for (gsize lane = 0; lane < count; lane++)
     for (gsize j = 0; j < d; j++)
-      tile[j].parts[lane / 4][lane % 4] = self->values[(first + lane) * d + j];
+      tile[j].of[lane] = self->values[(first + lane) * d + j];
 
   for (gsize cell = 0, start = 0; cell < self->n_cells; start = self->cell_ends[cell++])
     {
@@ -150,8 +181,7 @@ measure_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErro
       self->sum_distances (tile, self->values + start * d, self->cell_ends[cell] - start, d,
                            cell_sums);
       for (gsize fit = 0; fit < self->n_fits; fit++)
-        for (int v = 0; v < VECTORS; v++)
-          sums[clusters_of (self, start)[fit]].parts[v] += cell_sums->parts[v];
+        add_lanes (&sums[clusters_of (self, start)[fit]], cell_sums);
     }
 
   for (gsize lane = 0; lane < count; lane++)
@@ -279,12 +309,7 @@ scores_measure_silhouettes (AssayJob *job, const MiningRows *rows, const Cluster
   g_autoptr (ScoresSilhouettes) out = g_new0 (ScoresSilhouettes, 1);
   const gsize n = MIN (MIN (rows->n, most_rows), G_MAXINT);
   g_auto (Pairs) pairs = {
-    rows,
-    out,
-    n,
-    rows->d,
-    fits->n_fits,
-    assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? sum_distances_avx2 : sum_distances_portable,
+    rows, out, n, rows->d, fits->n_fits, choose_sum (),
   };
   const AssayRound round = {
     .units = (n + TILE_ROWS - 1) / TILE_ROWS,

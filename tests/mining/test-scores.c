@@ -127,7 +127,7 @@ test_reference (void)
     }
 }
 
-/* A sample's score is that of its rows alone, and has the same bits on one thread without AVX2. */
+/* A sample's score is that of its rows alone, and has the same bits on one thread. */
 static void
 test_sample (void)
 {
@@ -148,10 +148,8 @@ test_sample (void)
   g_autoptr (ScoresSilhouettes) drawn =
       scores_measure_silhouettes (job, sample.rows, &fits, DRAWN, NULL);
 
-  g_setenv ("ASSAY_SIMD", "portable", TRUE);
   g_autoptr (ScoresSilhouettes) again =
       scores_measure_silhouettes (lone, sample.rows, &fits, DRAWN, NULL);
-  g_unsetenv ("ASSAY_SIMD");
 
   g_assert_cmpuint (drawn->n, ==, DRAWN);
   g_assert_cmpuint (drawn->rows[DRAWN - 1], >, DRAWN);
@@ -173,6 +171,14 @@ test_tiny_pieces (void)
   g_setenv ("ASSAY_TINY_PIECES", "1", TRUE);
   test_reference ();
   g_unsetenv ("ASSAY_TINY_PIECES");
+}
+
+static void
+test_portable (void)
+{
+  g_setenv ("ASSAY_SIMD", "portable", TRUE);
+  test_reference ();
+  g_unsetenv ("ASSAY_SIMD");
 }
 
 static void
@@ -199,6 +205,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/scores/reference", test_reference);
   g_test_add_func ("/scores/tiny-pieces", test_tiny_pieces);
+  g_test_add_func ("/scores/portable", test_portable);
   g_test_add_func ("/scores/sample", test_sample);
   g_test_add_func ("/scores/choice", test_choice);
   return g_test_run ();
