@@ -14,13 +14,13 @@
 /* Clusters are scattered beyond the box, so that its edges are as crowded as its middle. */
 #define MARGIN 4.0
 
-#define CLUSTERS 1400
-#define FIELD_GALAXIES 6000
-#define LEVELS 9
+#define CLUSTERS 420
+#define FIELD_GALAXIES 5000
+#define LEVELS 10
 #define SHRINKING 1.8 /* From one level to the next. */
-#define OBSERVED_SHARE 0.045
+#define OBSERVED_SHARE 0.075
 
-#define CLUSTER_DEGREES 1.6
+#define CLUSTER_DEGREES 1.8
 #define CLUSTER_DEPTH 0.008 /* In redshift, as is the scatter that motions add. */
 #define MOTIONS 0.0015
 

@@ -167,9 +167,13 @@ add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
   if (!assay_job_for_each (self->study->job, count_blocks (self->n), 0, place_block, self, error))
     return FALSE;
 
+  /* Colours repeat, so the legend names no patch. */
+  g_autoptr (AssayColumn) no_names = assay_column_new_texts ("", NULL, 0);
+  g_autofree char *by_patch = g_strdup_printf (_ ("%s: coloured by patch"), slot_get_title (slot));
+  const gboolean coloured = columns[CELL_COLOUR] != NULL;
   const AssayLayer layer = {
     ASSAY_LAYER_POINTS,
-    slot_get_title (slot),
+    coloured ? by_patch : slot_get_title (slot),
     is_data ? slot : ASSAY_COLOUR_MUTED,
     .shape =
         slot == SLOT_DATA2 || slot == SLOT_RANDOMS2 ? ASSAY_SHAPE_TRIANGLE : ASSAY_SHAPE_CIRCLE,
@@ -177,6 +181,7 @@ add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
     .y = columns[CELL_Y],
     .inert = !is_data,
     .categories = columns[CELL_COLOUR],
+    .category_names = coloured ? no_names : NULL,
     .notes = { columns[CELL_RA], columns[CELL_DEC], columns[CELL_PATCH] },
   };
 

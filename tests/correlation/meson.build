@@ -15,3 +15,5 @@ benchmark('correlation-counts',
   timeout: 600,
   verbose: true,
 )
+
+subdir('plugin')
