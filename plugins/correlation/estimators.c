@@ -141,7 +141,7 @@ run_jackknife (Study *study, double *errors, GError **error)
 {
   const gsize cells = study->counts[0].cells, patches = study->n_patches;
   g_autofree double *deviations = assay_new (double, patches *cells, _ ("the jackknife"), error);
-  Jackknife jackknife = { study, cells, MAX (PRODUCTS_IN_A_PIECE / (patches * cells), 1),
+  Jackknife jackknife = { study, cells, PRODUCTS_IN_A_PIECE / (patches * cells + 1) + 1,
                           deviations };
 
   if (deviations == NULL)

@@ -98,7 +98,7 @@ figure_add_curve (AssayFigure *figure, guint panel, const Curve *curve)
 void
 figure_add_signed_curve (AssayFigure *figure, guint panel, const Curve *curve)
 {
-  g_autofree double *sizes = g_new (double, curve->n);
+  g_autofree double *sizes = g_new0 (double, curve->n);
   g_autofree char *negative_label = g_strdup_printf (_ ("−%s, where negative"), curve->label);
 
   for (int sign = 1; sign >= -1; sign -= 2)

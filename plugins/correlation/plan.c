@@ -107,7 +107,8 @@ static double
 guess_share (const Layout *layout, gsize rows, double reach)
 {
   const gsize wanted = MIN (rows, SAMPLE_ROWS);
-  double ra[SAMPLE_ROWS], dec[SAMPLE_ROWS], chords[SAMPLE_ROWS * SAMPLE_ROWS / 2];
+  double ra[SAMPLE_ROWS] = { 0 }, dec[SAMPLE_ROWS] = { 0 };
+  double chords[SAMPLE_ROWS * SAMPLE_ROWS / 2];
   gsize n = 0, pairs = 0, within = 0;
 
   for (gsize k = 0; k < wanted; k++)
