@@ -21,8 +21,8 @@
 #define OBSERVED_SHARE 0.075
 
 #define CLUSTER_DEGREES 1.8
-#define CLUSTER_DEPTH 0.008 /* In redshift, as is the scatter that motions add. */
-#define MOTIONS 0.0015
+#define CLUSTER_DEPTH 0.015 /* In redshift, as is the scatter that motions add. */
+#define MOTIONS 0.004
 
 #define SEED 1978
 

@@ -4,10 +4,15 @@
 
 #include "base/format.h"
 #include "base/memory.h"
+#include "base/select.h"
 #include "figures.h"
 
 /* More curves in a panel could not be told apart. */
 #define MOST_SLICES 5
+
+/* A peak that is so many times the size of this share of the cells does not set the colours. */
+#define TOWERING 3
+#define USUAL_SHARE 0.9
 
 /* Summed over the bins of Δz, and normalised if there are randoms. */
 static void
@@ -67,7 +72,7 @@ add_linear_views (const Study *study, const Curve *w)
       const AssayPanel panel = { row, 0, x_axis, assay_figure_add_axis (figure, &y[row]) };
 
       assay_figure_add_panel (figure, &panel);
-      figure_add_zero_line (figure, row);
+      figure_add_level (figure, row, 0);
       figure_add_curve (figure, row, &curves[row]);
     }
   assay_result_add_figure (study->result, figure);
@@ -103,16 +108,18 @@ typedef struct
   const double *centres;
 } Direction;
 
-/* Curves along one direction, in bins spread over the other. */
+/* Curves along one direction, in bins spread over the other. 1 + w on a log axis shows a peak and
+ * the noise about 0 together. */
 static void
 add_slices (AssayFigure *figure, guint column, const Study *study, const Direction *along,
             const Direction *across)
 {
-  const guint panel = figure_add_panel (figure, column, &along->axis, &(AssayAxis){ _ ("w") });
+  const guint panel = figure_add_panel (figure, column, &along->axis,
+                                        &(AssayAxis){ _ ("1 + w"), NULL, ASSAY_SCALE_LOG });
   const guint slices = MIN (across->n, MOST_SLICES);
   g_autofree double *w = g_new (double, along->n), *errors = g_new (double, along->n);
 
-  figure_add_zero_line (figure, panel);
+  figure_add_level (figure, panel, 1);
   for (guint slice = 0; slice < slices; slice++)
     {
       /* The first bins differ most, so the slices crowd there. */
@@ -124,13 +131,31 @@ add_slices (AssayFigure *figure, guint column, const Study *study, const Directi
 
       for (guint k = 0; k < along->n; k++)
         {
-          w[k] = assay_column_peek (study->w)[bin * across->stride + k * along->stride];
+          w[k] = 1 + assay_column_peek (study->w)[bin * across->stride + k * along->stride];
           errors[k] = assay_column_peek (study->w_error)[bin * across->stride + k * along->stride];
         }
-      figure_add_curve (figure, panel,
-                        &(Curve){ label, column * MOST_SLICES + slice, along->n, along->centres, w,
-                                  errors, TRUE });
+      figure_add_signed_curve (figure, panel,
+                               &(Curve){ label, slice, along->n, along->centres, w, errors, TRUE });
     }
+}
+
+/* The end of the colour bar, or 0 if it should span all values. */
+static double
+find_saturation (const double *values, gsize cells)
+{
+  g_autofree double *sizes = g_new (double, cells);
+  double largest = 0;
+  gsize n = 0;
+
+  for (gsize cell = 0; cell < cells; cell++)
+    if (!isnan (values[cell]))
+      {
+        sizes[n++] = fabs (values[cell]);
+        largest = MAX (largest, fabs (values[cell]));
+      }
+
+  const double usual = n > 0 ? assay_select (sizes, n, (gsize) (USUAL_SHARE * (double) n)) : 0;
+  return largest > TOWERING * usual ? usual : 0;
 }
 
 static void
@@ -143,6 +168,9 @@ add_redshift_map (const Study *study, const Direction *theta, const Direction *d
   for (gsize m = 0; m < dz->n; m++)
     for (gsize k = 0; k < theta->n; k++)
       values[m * theta->n + k] = assay_column_peek (study->w)[k * dz->n + m];
+  info.high = find_saturation (values, (gsize) theta->n * dz->n);
+  if (info.high > 0)
+    info.label = _ ("w (peaks pass the scale's end)");
   info.rows = dz->n;
   info.y_max = dz->axis.max;
   figure_add_matrix (figure, figure_add_panel (figure, 0, &theta->axis, &dz->axis), study, &info,

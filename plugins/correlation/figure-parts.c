@@ -4,7 +4,7 @@
 #include "figures.h"
 
 /* The palette's grey. */
-#define ZERO_COLOUR 6
+#define LEVEL_COLOUR 6
 
 gboolean
 figures_add (const Study *study, GError **error)
@@ -99,7 +99,7 @@ void
 figure_add_signed_curve (AssayFigure *figure, guint panel, const Curve *curve)
 {
   g_autofree double *sizes = g_new0 (double, curve->n);
-  g_autofree char *negative_label = g_strdup_printf (_ ("−%s, where negative"), curve->label);
+  g_autofree char *negative_label = g_strdup_printf (_ ("%s, negative"), curve->label);
 
   for (int sign = 1; sign >= -1; sign -= 2)
     {
@@ -119,10 +119,11 @@ figure_add_signed_curve (AssayFigure *figure, guint panel, const Curve *curve)
 }
 
 void
-figure_add_zero_line (AssayFigure *figure, guint panel)
+figure_add_level (AssayFigure *figure, guint panel, double y)
 {
-  assay_figure_add_layer (figure, panel,
-                          &(AssayLayer){ ASSAY_LAYER_MARK, NULL, ZERO_COLOUR, .horizontal = TRUE });
+  assay_figure_add_layer (
+      figure, panel,
+      &(AssayLayer){ ASSAY_LAYER_MARK, NULL, LEVEL_COLOUR, .position = y, .horizontal = TRUE });
 }
 
 AssayRasterInfo

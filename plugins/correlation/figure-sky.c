@@ -12,6 +12,9 @@
 /* More would show the footprint no better. */
 #define MOST_RANDOMS ((gsize) 1 << 20)
 
+/* Of the randoms' grey. Crowded, it would otherwise be as dark as the data. */
+#define RANDOMS_STRENGTH 0.2
+
 /* The palette's first, which all eyes tell apart. */
 #define PATCH_COLOURS 6
 
@@ -23,6 +26,7 @@ enum
   CELL_DEC,
   CELL_PATCH,
   CELL_COLOUR,
+  CELL_STRENGTH,
   N_CELLS
 };
 
@@ -122,6 +126,8 @@ place_block (gpointer data, gsize block, guint thread, GError **error)
       const double dec = get_degrees (catalogue, ROLE_DEC, k, self->n);
 
       sky_map_project (&self->map, ra, dec, &cells[CELL_X][k], &cells[CELL_Y][k]);
+      if (cells[CELL_STRENGTH] != NULL)
+        cells[CELL_STRENGTH][k] = RANDOMS_STRENGTH;
       if (cells[CELL_RA] != NULL)
         {
           cells[CELL_RA][k] = sky_map_wrap (ra);
@@ -137,9 +143,19 @@ place_block (gpointer data, gsize block, guint thread, GError **error)
 }
 
 static gboolean
+needs_cells (const Drawing *self, gboolean is_data, int which)
+{
+  if (which == CELL_RA || which == CELL_DEC)
+    return is_data && self->map.kind != MAP_PLAIN;
+  if (which == CELL_PATCH || which == CELL_COLOUR)
+    return is_data && self->colours != NULL;
+  return which != CELL_STRENGTH || !is_data;
+}
+
+static gboolean
 add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
 {
-  const char *const names[N_CELLS] = { "", "", _ ("RA"), _ ("Dec"), _ ("Patch"), "" };
+  const char *const names[N_CELLS] = { "", "", _ ("RA"), _ ("Dec"), _ ("Patch"), "", "" };
   const gboolean is_data = slot <= SLOT_DATA2;
   g_autoptr (AssayTable) owner = assay_table_new ();
   const AssayColumn *columns[N_CELLS] = { NULL };
@@ -151,8 +167,7 @@ add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
       const gboolean is_angle = c == CELL_RA || c == CELL_DEC;
 
       self->cells[c] = NULL;
-      if (c > CELL_Y
-          && !(is_data && (is_angle ? self->map.kind != MAP_PLAIN : self->colours != NULL)))
+      if (!needs_cells (self, is_data, c))
         continue;
       self->cells[c] = assay_new (double, self->n, _ ("the sky map"), error);
       if (self->cells[c] == NULL)
@@ -182,6 +197,7 @@ add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
     .inert = !is_data,
     .categories = columns[CELL_COLOUR],
     .category_names = coloured ? no_names : NULL,
+    .weights = columns[CELL_STRENGTH],
     .notes = { columns[CELL_RA], columns[CELL_DEC], columns[CELL_PATCH] },
   };
 

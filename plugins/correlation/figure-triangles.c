@@ -13,7 +13,6 @@ typedef struct
   const char *title;
   const double *cells;
   gboolean logarithmic;
-  AssayPalette palette;
 } Quantity;
 
 static void
@@ -39,7 +38,7 @@ add_equilateral (const Study *study, const Quantity *quantities, guint n)
         figure_add_signed_curve (figure, panel, &curve);
       else
         {
-          figure_add_zero_line (figure, panel);
+          figure_add_level (figure, panel, 0);
           figure_add_curve (figure, panel, &curve);
         }
     }
@@ -69,15 +68,18 @@ add_shapes (const Study *study, const Quantity *quantities, guint n)
       const AssayPanel panel = { 0, column, x_axis, y_axis, title, .square = TRUE };
       AssayRasterInfo info = figure_span_bins (study, NULL);
       double values[MOST_BINS * MOST_BINS];
+      gboolean any_negative = FALSE;
 
       for (guint c = 0; c < bins; c++)
         for (guint b = 0; b < bins; b++)
-          values[c * bins + b] = quantity->cells[correlation_triangle_cell (bins, first, b, c)];
-      info.label = quantity->title;
+          {
+            values[c * bins + b] = quantity->cells[correlation_triangle_cell (bins, first, b, c)];
+            any_negative |= values[c * bins + b] < 0;
+          }
       info.rows = bins;
       info.y_min = info.x_min;
       info.y_max = info.x_max;
-      info.palette = quantity->palette;
+      info.palette = any_negative ? ASSAY_PALETTE_DIVERGING : ASSAY_PALETTE_SEQUENTIAL;
       figure_add_matrix (figure, assay_figure_add_panel (figure, &panel), study, &info, values);
     }
   assay_result_add_figure (study->result, figure);
@@ -89,8 +91,8 @@ figure_add_triangles (const Study *study)
   if (study->zeta != NULL)
     {
       const Quantity estimates[] = {
-        { _ ("ζ"), assay_column_peek (study->zeta), TRUE, ASSAY_PALETTE_DIVERGING },
-        { _ ("Q"), assay_column_peek (study->q), FALSE, ASSAY_PALETTE_DIVERGING },
+        { _ ("ζ"), assay_column_peek (study->zeta), TRUE },
+        { _ ("Q"), assay_column_peek (study->q), FALSE },
       };
 
       add_equilateral (study, estimates, G_N_ELEMENTS (estimates));
@@ -100,7 +102,7 @@ figure_add_triangles (const Study *study)
 
   const CorrelationCount *ddd = study_find_count (study, TERM_DDD);
   g_autofree double *cells = g_new (double, ddd->cells);
-  const Quantity counts = { _ ("Triangles"), cells, TRUE, ASSAY_PALETTE_SEQUENTIAL };
+  const Quantity counts = { _ ("Triangles"), cells, TRUE };
 
   for (gsize cell = 0; cell < ddd->cells; cell++)
     cells[cell] = ddd->counts[cell] > 0 ? (double) ddd->counts[cell] : NAN;

@@ -27,7 +27,8 @@ void figure_add_curve (AssayFigure *figure, guint panel, const Curve *curve);
 /* For a log axis: negative values are open markers at their size. */
 void figure_add_signed_curve (AssayFigure *figure, guint panel, const Curve *curve);
 
-void figure_add_zero_line (AssayFigure *figure, guint panel);
+/* A dashed line across. */
+void figure_add_level (AssayFigure *figure, guint panel, double y);
 
 /* Fills in the columns of a raster that has one for each bin of separation. */
 AssayRasterInfo figure_span_bins (const Study *study, const char *label);
