@@ -5,6 +5,7 @@
 /* In logical pixels. A bin is large enough for a lone point to be seen. */
 #define BIN_SIZE 2
 #define LONE_POINT_ALPHA 0.55
+#define LONE_TINTED_POINT_ALPHA 0.8
 
 #define N_LEVELS 256
 
@@ -253,9 +254,10 @@ pixel_of_level (const Canvas *self, AssayColour colour, double level)
   /* Crowding first fills the colour in, then deepens it: only a little where the colour itself says
    * something. */
   const double deepening = self->tints != NULL || layer->colour == ASSAY_COLOUR_MUTED ? 0.4 : 1.25;
+  const double lone = self->tints != NULL ? LONE_TINTED_POINT_ALPHA : LONE_POINT_ALPHA;
 
   if (level < 0.4)
-    return assay_colour_to_pixel (colour, LONE_POINT_ALPHA + (1 - LONE_POINT_ALPHA) * level / 0.4);
+    return assay_colour_to_pixel (colour, lone + (1 - lone) * level / 0.4);
   return assay_colour_to_pixel (
       assay_colour_mix (colour, self->theme->text, (level - 0.4) * deepening), 1);
 }

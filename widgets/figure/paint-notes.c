@@ -91,7 +91,7 @@ has_room (const Labelling *self, AssayRect rect)
   return TRUE;
 }
 
-/* Tries the usual place and then, for a point, its other side. */
+/* Tries the usual place and then the other side of a point or an arrow. */
 static gboolean
 find_room (const Labelling *self, const AssaySample *sample, AssayPoint size, AssayRect *rect)
 {
@@ -101,9 +101,15 @@ find_room (const Labelling *self, const AssaySample *sample, AssayPoint size, As
   if (has_room (self, *rect))
     return TRUE;
 
-  rect->x = 2 * assay_project_x (self->projection, sample->x) - rect->x - size.x;
-  return self->layer->kind == ASSAY_LAYER_POINTS && rect->x >= area.x
-         && rect->x + size.x <= area.x + area.width && has_room (self, *rect);
+  const AssayPoint anchor = assay_sample_anchor (sample, self->layer, self->projection);
+
+  if (self->layer->kind == ASSAY_LAYER_POINTS)
+    rect->x = 2 * anchor.x - rect->x - size.x;
+  else if (self->layer->arrow)
+    rect->y = assay_rect_centre (*rect).y < anchor.y ? anchor.y + 4 : anchor.y - size.y - 4;
+  return assay_rect_contains (area, (AssayPoint){ rect->x, rect->y })
+         && assay_rect_contains (area, (AssayPoint){ rect->x + size.x, rect->y + size.y })
+         && has_room (self, *rect);
 }
 
 void

@@ -259,8 +259,9 @@ add_cell (GString *text, AssayReadout *readout, const AssaySceneLayer *item,
 
   if (numbered)
     add_line (text, NULL, cell);
-  add_line (text, info->label,
-            isnan (value) ? _ ("missing") : assay_format_rounded (value, 3).text);
+  if (!isnan (value) || !info->blank_gaps)
+    add_line (text, info->label,
+              isnan (value) ? _ ("missing") : assay_format_rounded (value, 3).text);
 
   const AssayPoint from =
       project_measures (projection, assay_range_at (picture->x, column / region->columns),
