@@ -101,7 +101,14 @@ write_example (const char *const *words, GError **error)
   g_autofree char *quoted = g_shell_quote (words[1]);
   printf (_ ("Written. Try:\n  assay-cli %s %s"), plugin->name, quoted);
   for (const char *const *word = example->settings; word != NULL && *word != NULL; word += 2)
-    printf (" --%s %s", word[0], word[1]);
+    {
+      const AssayOption *option = assay_options_find (plugin->options, word[0]);
+
+      if (option == NULL || option->type != ASSAY_OPTION_FLAG)
+        printf (" --%s %s", word[0], word[1]);
+      else if (g_str_equal (word[1], "true"))
+        printf (" --%s", word[0]);
+    }
   putchar ('\n');
   return TRUE;
 }

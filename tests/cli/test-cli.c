@@ -164,6 +164,7 @@ test_out (gpointer fixture, gconstpointer data)
 {
   assert_run ("example lorenz l.csv", 0, "--column x");
   assert_run ("example lorenz l.csv", 1, "exists");
+  assert_run ("example grains g.csv", 0, " --scale\n");
   assert_run ("recurrence l.csv --column x --rows 1:300 --delay auto --out a/b", 0, "DET");
   assert_file_begins ("a/b/result.json", "{");
   assert_file_begins ("a/b/delay_scan.csv", "lag,value");
