@@ -345,5 +345,5 @@ scores_silhouettes_free (ScoresSilhouettes *self)
 double
 scores_estimate_seconds (gsize rows, gsize d)
 {
-  return (double) rows * (double) rows * (0.5e-9 + 0.1e-9 * (double) d);
+  return (double) rows * (double) rows * (0.5e-9 + 0.06e-9 * (double) d);
 }

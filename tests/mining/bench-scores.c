@@ -1,5 +1,5 @@
 /* Times the silhouettes of one k and of a range: bench-scores [ROWS [COLUMNS [THREADS]]]. */
-#include <stdlib.h>
+#include <time.h>
 
 #include "base/random.h"
 #include "mining/scores.h"
@@ -31,21 +31,19 @@ measure (AssayJob *job, const MiningRows *rows, gsize k_first, gsize k_last)
                                    CLUSTER_START_FIRST, .restarts = 1, .max_iterations = 20 };
   g_autoptr (GError) error = NULL;
   g_autoptr (ClusterFits) fits = cluster_fit (job, rows, &request, &error);
-  g_autoptr (GTimer) timer = g_timer_new ();
   double best = INFINITY;
 
   g_assert_no_error (error);
   for (int repeat = 0; repeat < REPEATS; repeat++)
     {
-      g_timer_start (timer);
-
+      const clock_t start = clock ();
       g_autoptr (ScoresSilhouettes) silhouettes =
           scores_measure_silhouettes (job, rows, fits, rows->n, &error);
 
       g_assert_no_error (error);
-      best = MIN (best, g_timer_elapsed (timer, NULL));
+      best = MIN (best, (double) (clock () - start) / CLOCKS_PER_SEC);
     }
-  g_print ("k = %zu..%zu: %.3f s\n", k_first, k_last, best);
+  g_print ("k = %zu..%zu: %.3f s of processor time\n", k_first, k_last, best);
 }
 
 int
