@@ -21,6 +21,7 @@ struct AssayLane
    * host while the other is in transit; its event says when that has ended. */
   char *stages[2];
   cudaEvent_t events[2];
+  gsize next_stage; /* For an upload; the other may still be in transit. */
 
   gpointer buffers[ASSAY_LANE_MAX_BUFFERS];
   gsize sizes[ASSAY_LANE_MAX_BUFFERS];
@@ -287,9 +288,9 @@ gboolean
 assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk, AssaySpanFunc fill,
                    gpointer data, GError **error)
 {
-  for (gsize done = 0, stage = 0; done < bytes; done += chunk, stage ^= 1)
+  for (gsize done = 0; done < bytes; done += chunk, self->next_stage ^= 1)
     {
-      const gsize size = MIN (chunk, bytes - done);
+      const gsize size = MIN (chunk, bytes - done), stage = self->next_stage;
 
       if (!assay_gpu_check (cudaEventSynchronize (self->events[stage]), error)
           || !fill (data, done, size, self->stages[stage], error)
@@ -297,7 +298,7 @@ assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk, A
                               cudaMemcpyHostToDevice, error))
         return FALSE;
     }
-  return assay_lane_wait (self, error);
+  return TRUE;
 }
 
 gboolean

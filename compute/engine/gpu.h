@@ -37,7 +37,7 @@ gboolean assay_lane_enter (AssayLane *self, GError **error);
 gboolean assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget,
                              gpointer *buffers, GError **error);
 
-/* Transfers in chunks of at most ASSAY_STAGE_BYTES. */
+/* Transfers in chunks of at most ASSAY_STAGE_BYTES. An upload is not waited for. */
 gboolean assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk,
                             AssaySpanFunc fill, gpointer data, GError **error);
 gboolean assay_lane_download (AssayLane *self, gconstpointer device, gsize bytes, gsize chunk,

@@ -36,12 +36,21 @@ typedef struct
   gsize partial_size;
 
   gpointer data;
+
+  /* Piece p is done by worker p, so that data can stay on the devices from round to round. There
+   * are no more pieces than workers, they write their own results, and they may be long if they
+   * check for cancellation themselves. */
+  gboolean pinned;
 } AssayRound;
 
 /* A round of one piece is always done by the job's first worker, on the calling thread. So a lone
  * worker can keep its data on the device: its buffers keep their content for as long as it reserves
  * the same sizes. */
 gboolean assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error);
+
+/* The first workers on GPUs are one of each GPU, and the others follow in the same order. */
+guint assay_job_count_gpus (const AssayJob *self);
+guint assay_job_count_gpu_workers (const AssayJob *self);
 
 /* The device memory that one piece may use. */
 guint64 assay_job_get_gpu_budget (const AssayJob *self);
@@ -80,6 +89,14 @@ gboolean assay_worker_upload_with (AssayWorker *self, gpointer device, gsize byt
 gboolean assay_worker_download_with (AssayWorker *self, gconstpointer device, gsize bytes,
                                      gsize grain, AssaySpanFunc func, gpointer data,
                                      GError **error);
+
+/* An upload that returns once the last bytes are staged. Kernels launched after it see them, and
+ * the next upload is staged meanwhile, so that a run of tiles keeps the bus busy. */
+gboolean assay_worker_queue_upload (AssayWorker *self, gpointer device, gsize bytes, gsize grain,
+                                    AssaySpanFunc func, gpointer data, GError **error);
+
+/* Waits for the copies and kernels so far, and reports their failure. */
+gboolean assay_worker_wait (AssayWorker *self, GError **error);
 
 /* The index of its GPU, whose workers can all read each other's buffers. */
 int assay_worker_get_gpu (const AssayWorker *self);

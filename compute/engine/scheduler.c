@@ -33,6 +33,18 @@ assay_tiny_pieces (void)
   return g_getenv ("ASSAY_TINY_PIECES") != NULL;
 }
 
+guint
+assay_job_count_gpus (const AssayJob *self)
+{
+  return self->placement.n_gpus;
+}
+
+guint
+assay_job_count_gpu_workers (const AssayJob *self)
+{
+  return self->n_workers - self->placement.threads;
+}
+
 static AssayPiece
 get_piece (const AssaySchedule *self, gsize index)
 {
@@ -75,7 +87,7 @@ take_pieces (AssaySchedule *self, AssayWorker *worker)
           continue;
         }
 
-      const gsize index = self->taken++;
+      const gsize index = self->round->pinned ? worker->index : self->taken++;
       const AssayPiece piece = get_piece (self, index);
       GError *error = NULL;
 
@@ -89,6 +101,8 @@ take_pieces (AssaySchedule *self, AssayWorker *worker)
           self->slots[index % self->n_slots] = (Slot){ piece, TRUE };
           pthread_cond_signal (&job->wake_driver);
         }
+      if (self->round->pinned)
+        break;
     }
 }
 
@@ -188,11 +202,12 @@ run_together (AssaySchedule *self, AssayJob *job, AssayWorker *workers, guint n)
 
 /* A lone worker needs no thread, which keeps small rounds quick. */
 static void
-run_alone (AssaySchedule *self, AssayWorker *worker)
+run_alone (AssaySchedule *self, AssayWorker *workers)
 {
   for (gsize index = 0; index < self->n_pieces; index++)
     {
       const AssayPiece piece = get_piece (self, index);
+      AssayWorker *worker = &workers[self->round->pinned ? index : 0];
 
       if (!assay_worker_do_piece (worker, self->round, &piece, &self->error)
           || !merge_piece (self->round, &piece, &self->error))
@@ -218,8 +233,11 @@ assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error)
   schedule.n_pieces = (round->units - 1) / schedule.piece_units + 1;
 
   guint n = MIN (on_gpu ? self->n_workers - threads : threads, schedule.n_pieces);
+  g_return_val_if_fail (!round->pinned || (n == schedule.n_pieces && round->merge == NULL), FALSE);
   if (n > 1)
     n = start_threads (workers, n);
+  if (round->pinned && n < schedule.n_pieces)
+    n = 1;
 
   if (round->merge != NULL)
     {

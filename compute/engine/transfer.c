@@ -70,7 +70,22 @@ assay_worker_upload_with (AssayWorker *self, gpointer device, gsize bytes, gsize
   g_return_val_if_fail (grain > 0 && grain <= ASSAY_MAX_GRAIN, FALSE);
   switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_UPLOAD);
   const gboolean ok = assay_lane_upload (self->lane, device, bytes, get_chunk (bytes, grain),
-                                         do_chunk, &transfer, error);
+                                         do_chunk, &transfer, error)
+                      && assay_lane_wait (self->lane, error);
+  switch_phase (self, ASSAY_PHASE_UPLOAD, ASSAY_PHASE_COMPUTE);
+  return ok;
+}
+
+gboolean
+assay_worker_queue_upload (AssayWorker *self, gpointer device, gsize bytes, gsize grain,
+                           AssaySpanFunc func, gpointer data, GError **error)
+{
+  Transfer transfer = { self, grain, func, data };
+
+  g_return_val_if_fail (grain > 0 && grain <= ASSAY_MAX_GRAIN, FALSE);
+  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_UPLOAD);
+  const gboolean ok = assay_lane_upload (
+      self->lane, device, bytes, ASSAY_STAGE_BYTES / grain * grain, do_chunk, &transfer, error);
   switch_phase (self, ASSAY_PHASE_UPLOAD, ASSAY_PHASE_COMPUTE);
   return ok;
 }

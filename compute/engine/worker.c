@@ -81,6 +81,12 @@ assay_worker_reserve (AssayWorker *self, guint n, const gsize *sizes, gpointer *
                      size);
 }
 
+gboolean
+assay_worker_wait (AssayWorker *self, GError **error)
+{
+  return assay_lane_wait (self->lane, error);
+}
+
 int
 assay_worker_get_gpu (const AssayWorker *self)
 {

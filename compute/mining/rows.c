@@ -179,26 +179,39 @@ mining_rows_read (const MiningRows *self, gsize first, gsize count, double *bloc
   return TRUE;
 }
 
-gboolean
-mining_rows_gather (const MiningRows *self, const gsize *indices, gsize count, double *values,
-                    gsize row_step, gsize column_step, GError **error)
+/* A tight loop, so that many cache misses overlap. */
+static gboolean
+gather_column (const MiningRows *self, const MiningColumn *c, const gsize *indices, gsize count,
+               double *values, gsize step, GError **error)
 {
+  const double *cells = c->cells;
+
   for (gsize i = 0; i < count; i++)
     {
       const gsize row = mining_rows_get_file_row (self, indices[i]);
 
-      for (gsize j = 0; j < self->d; j++)
-        {
-          const MiningColumn *c = &self->columns[j];
-          double *value = &values[i * row_step + j * column_step];
-
-          if (c->cells != NULL)
-            *value = c->cells[row];
-          else if (!assay_column_read (c->column, row, 1, value, error))
-            return FALSE;
-          if (self->scaled)
-            *value = mining_rows_to_working (self, j, *value);
-        }
+      if (cells != NULL)
+        values[i * step] = cells[row];
+      else if (!assay_column_read (c->column, row, 1, &values[i * step], error))
+        return FALSE;
     }
+  return TRUE;
+}
+
+gboolean
+mining_rows_gather (const MiningRows *self, const gsize *indices, gsize count, double *values,
+                    gsize row_step, gsize column_step, GError **error)
+{
+  for (gsize j = 0; j < self->d; j++)
+    if (!gather_column (self, &self->columns[j], indices, count, values + j * column_step, row_step,
+                        error))
+      return FALSE;
+  for (gsize j = 0; j < self->d && self->scaled; j++)
+    for (gsize i = 0; i < count; i++)
+      {
+        double *value = &values[i * row_step + j * column_step];
+
+        *value = mining_rows_to_working (self, j, *value);
+      }
   return TRUE;
 }

@@ -166,7 +166,7 @@ cluster_fit (AssayJob *job, const MiningRows *rows, const ClusterRequest *reques
   g_return_val_if_fail (request->start != CLUSTER_START_PLUS_PLUS || request->restarts > 0, NULL);
 
   const gboolean alone = request->k_first == request->k_last;
-  const ClusterProblem problem = { job, rows, *request, cluster_solve_plainly,
+  const ClusterProblem problem = { job, rows, *request, cluster_solve,
                                    alone && request->method != CLUSTER_BISECTING };
 
   return cluster_fit_problem (&problem, error);
@@ -185,7 +185,7 @@ cluster_assign (AssayJob *job, const MiningRows *rows, const double *centres, gs
     .fuzziness = fuzziness,
   };
 
-  return solve (&(ClusterProblem){ job, rows, request, cluster_solve_plainly, TRUE }, error);
+  return solve (&(ClusterProblem){ job, rows, request, cluster_solve, TRUE }, error);
 }
 
 /* The rates are from the benchmark. */

@@ -1,51 +1,118 @@
-/* The columns of a chosen fit. They are wanted on the host and take one pass, so the CPU makes
+/* The columns of a chosen fit. They take one pass and are wanted on the host, so the CPU makes
  * them. */
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "base/memory.h"
-#include "mining/cluster/problem.h"
+#include "mining/cluster/cpu.h"
+
+/* Threads that work this far apart seldom wait for the same fresh page. */
+#define PIECE_ROWS ((gsize) 1 << 16)
+#define PIECE_COST 1e8
+
+typedef struct Filling Filling;
+
+struct Filling
+{
+  void (*fill_group) (const Filling *self, const ClusterBlock *block, gsize first);
+  const ClusterFit *fit;
+  double **columns;
+  gsize n_columns;
+  double fuzziness;
+
+  ClusterBlocks *blocks;
+  gsize n_blocks, piece_blocks;
+};
+
+static void
+fill_distances (const Filling *self, const ClusterBlock *block, gsize first)
+{
+  const gsize row = block->first + first;
+  double distances[CLUSTER_GROUP];
+
+  cluster_block_measure (block, first, self->fit->labels + row, self->fit->centres, distances);
+  for (gsize i = 0; i < MIN (CLUSTER_GROUP, block->count - first); i++)
+    self->columns[0][row + i] = sqrt (distances[i]);
+}
+
+static void
+fill_memberships (const Filling *self, const ClusterBlock *block, gsize first)
+{
+  block->loops->measure (block->cells + first, block->stride, CLUSTER_GROUP, block->rows->d,
+                         self->fit->centres, self->fit->k, block->table);
+  block->loops->share_out (block->table, self->fit->k, self->fuzziness);
+  for (gsize c = 0; c < self->fit->k; c++)
+    memcpy (self->columns[c] + block->first + first, block->table + c * CLUSTER_GROUP,
+            MIN (CLUSTER_GROUP, block->count - first) * sizeof (double));
+}
+
+static gboolean
+fill_piece (gpointer data, gsize piece, guint thread, GError **error)
+{
+  const Filling *self = data;
+  const gsize end = MIN ((piece + 1) * self->piece_blocks, self->n_blocks);
+
+  for (gsize index = piece * self->piece_blocks; index < end; index++)
+    {
+      ClusterBlock *block = cluster_blocks_take (self->blocks, thread, index);
+
+      if (!cluster_block_read (block, error))
+        return FALSE;
+      for (gsize first = 0; first < block->count; first += CLUSTER_GROUP)
+        self->fill_group (self, block, first);
+    }
+  return TRUE;
+}
+
+static gboolean
+make_columns (Filling *self, AssayJob *job, const MiningRows *rows, const char *what,
+              GError **error)
+{
+  g_autoptr (ClusterBlocks) blocks = cluster_blocks_new (job, rows, self->n_columns, error);
+
+  if (blocks == NULL
+      || !assay_memory_check ((double) rows->n * (double) self->n_columns * sizeof (double), what,
+                              error))
+    return FALSE;
+  for (gsize c = 0; c < self->n_columns; c++)
+    if (!(self->columns[c] = assay_new (double, rows->n, what, error)))
+      return FALSE;
+
+  const gsize affordable = (gsize) (PIECE_COST / (double) (self->n_columns * rows->d));
+
+  self->blocks = blocks;
+  self->n_blocks = (rows->n - 1) / blocks->size + 1;
+  self->piece_blocks =
+      MIN (MIN (PIECE_ROWS, affordable), rows->n / blocks->n / 2) / blocks->size + 1;
+  return assay_job_for_each (job, (self->n_blocks - 1) / self->piece_blocks + 1, 0, fill_piece,
+                             self, error);
+}
+
+static gboolean
+fill (Filling *self, AssayJob *job, const MiningRows *rows, const char *what, GError **error)
+{
+  memset (self->columns, 0, self->n_columns * sizeof *self->columns);
+  if (make_columns (self, job, rows, what, error))
+    return TRUE;
+  for (gsize c = 0; c < self->n_columns; c++)
+    g_clear_pointer (&self->columns[c], g_free);
+  return FALSE;
+}
 
 gboolean
 cluster_fit_get_memberships (const ClusterFit *self, AssayJob *job, const MiningRows *rows,
                              double fuzziness, double **columns, GError **error)
 {
-  g_autofree double *row = g_new (double, rows->d);
-
-  for (gsize c = 0; c < self->k; c++)
-    columns[c] = g_new (double, rows->n);
-  for (gsize i = 0; i < rows->n; i++)
-    {
-      double least = INFINITY, sum = 0;
-
-      if (!mining_rows_read (rows, i, 1, row, 1, error))
-        return FALSE;
-      for (gsize c = 0; c < self->k; c++)
-        least = fmin (least, columns[c][i] =
-                                 cluster_distance (row, 1, self->centres + c * rows->d, rows->d));
-      for (gsize c = 0; c < self->k; c++)
-        sum += columns[c][i] = cluster_closeness (cluster_ratio (least, columns[c][i]), fuzziness);
-      for (gsize c = 0; c < self->k; c++)
-        columns[c][i] *= 1 / sum;
-    }
-  return TRUE;
+  return fill (&(Filling){ fill_memberships, self, columns, self->k, fuzziness }, job, rows,
+               _ ("the memberships"), error);
 }
 
 double *
 cluster_fit_take_distances (ClusterFit *self, AssayJob *job, const MiningRows *rows, GError **error)
 {
-  if (self->distances != NULL)
-    return g_steal_pointer (&self->distances);
+  double *distances = g_steal_pointer (&self->distances);
 
-  g_autofree double *row = g_new (double, rows->d);
-  g_autofree double *distances = g_new (double, rows->n);
-
-  for (gsize i = 0; i < rows->n; i++)
-    {
-      if (!mining_rows_read (rows, i, 1, row, 1, error))
-        return NULL;
-      distances[i] =
-          sqrt (cluster_distance (row, 1, self->centres + self->labels[i] * rows->d, rows->d));
-    }
-  return g_steal_pointer (&distances);
+  if (distances == NULL)
+    fill (&(Filling){ fill_distances, self, &distances, 1 }, job, rows, _ ("the distances"), error);
+  return distances;
 }

@@ -1,8 +1,23 @@
-foreach name : ['rows']
+cluster_shapes = static_library('cluster-shapes', 'shapes.c', dependencies: assay_dep)
+
+foreach name : ['fits', 'rows']
   test('mining-' + name,
-    executable('test-mining-' + name, 'test-' + name + '.c', dependencies: test_support_dep),
+    executable('test-mining-' + name, 'test-' + name + '.c',
+      link_with: cluster_shapes,
+      dependencies: test_support_dep,
+    ),
     env: test_env,
     protocol: 'tap',
     timeout: 300,
   )
 endforeach
+
+benchmark('cluster',
+  executable('bench-cluster', 'bench-cluster.c',
+    link_with: cluster_shapes,
+    dependencies: test_support_dep,
+  ),
+  args: ['cpu', 'blobs', 'outliers', 'ties', 'far-apart', 'small-range'],
+  timeout: 600,
+  verbose: true,
+)

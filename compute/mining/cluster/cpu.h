@@ -1,0 +1,98 @@
+/* Passes on the CPU: blocks of rows, and the loops over them that are compiled for each processor.
+ */
+#pragma once
+
+#include "mining/cluster/pass.h"
+
+/* The filter's floats lie in strips of this many rows, each column after column. */
+#define CLUSTER_STRIP 16
+
+#define CLUSTER_UNSURE G_MAXUINT32
+
+/* Cells are doubles, with columns `stride` apart. A table has a line of CLUSTER_GROUP doubles for
+ * each centre. */
+typedef struct
+{
+  /* For whole strips. The screen gives a label or CLUSTER_UNSURE. */
+  void (*convert) (const ClusterFrame *frame, const double *origin, const double *cells,
+                   gsize stride, gsize rows, float *floats);
+  void (*screen) (const ClusterFrame *frame, const ClusterModel *model, const float *floats,
+                  gsize rows, guint32 *labels);
+
+  /* Lists the rows whose label is not that in `before`, or with none the unsure rows. */
+  gsize (*list) (const guint32 *labels, const guint32 *before, gsize rows, guint32 *listed);
+
+  /* Fills the table with D, for the first `rows` of a group and up to 7 more. */
+  void (*measure) (const double *cells, gsize stride, gsize rows, gsize d, const double *centres,
+                   gsize k, double *table);
+
+  /* Adds a row's digits to `to` and takes them off `from`, which may be NULL. Uses up the row. */
+  void (*move) (const ClusterFrame *frame, double *row, gint64 *from, gint64 *to);
+
+  /* These turn a table of D into fuzzy's memberships, or its weights. The second also gives each
+   * row's terms of the objective and the partition coefficient, and rows from `rows` on get 0. */
+  void (*share_out) (double *table, gsize k, double fuzziness);
+  void (*weigh) (double *table, gsize k, double fuzziness, gsize rows, double *objectives,
+                 double *partitions);
+
+  /* The cells have a last column of ones. */
+  void (*add_weighted) (const ClusterFrame *frame, const double *cells, gsize stride,
+                        const double *table, const double *gains, gsize k, gint64 *sums);
+} ClusterLoops;
+
+extern const ClusterLoops cluster_loops_portable, cluster_loops_avx2;
+
+/* A thread's working space, and the block of rows in hand. */
+typedef struct
+{
+  const MiningRows *rows;
+  const ClusterLoops *loops;
+  gsize first, count;
+
+  /* Read when first wanted. Padded with zeros to whole groups, and with a column of ones. */
+  double *cells;
+  gsize stride;
+  gboolean has_cells;
+
+  float *floats; /* The block's part of the whole table's, or `own_floats`. */
+  gboolean has_floats;
+
+  gpointer memory; /* Of all the arrays. */
+  float *own_floats;
+  double *table;
+  double *picked; /* Room for a group of rows. */
+  guint32 *labels, *listed;
+} ClusterBlock;
+
+/* A block for each thread of the job, with tables for `k` centres. */
+typedef struct
+{
+  gsize n, size;
+  ClusterBlock items[];
+} ClusterBlocks;
+
+ClusterBlocks *cluster_blocks_new (AssayJob *job, const MiningRows *rows, gsize k, GError **error);
+void cluster_blocks_free (ClusterBlocks *self);
+
+/* The thread's, set to block number `index` of the rows. */
+ClusterBlock *cluster_blocks_take (ClusterBlocks *self, guint thread, gsize index);
+
+/* The first whole cache line from `memory` on: a vector that straddles two loads slowly. */
+#define CLUSTER_LINE 64
+static inline gpointer
+cluster_to_line (gpointer memory)
+{
+  return (char *) memory + -(guintptr) memory % CLUSTER_LINE;
+}
+
+gboolean cluster_block_read (ClusterBlock *self, GError **error);
+
+/* D of a group of read rows, from `first` in the block, to their own centres. Padding gets 0. */
+void cluster_block_measure (const ClusterBlock *self, gsize first, const guint32 *labels,
+                            const double *centres, double *distances);
+
+/* Does a task on a block. `state` is the block's part of its slot, and `sums` are the pass's. */
+gboolean cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index,
+                                gpointer state, gint64 *sums, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClusterBlocks, cluster_blocks_free)

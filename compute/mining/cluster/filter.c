@@ -1,0 +1,111 @@
+/* Let x and c be a row and a centre, less the origin and scaled. Then D = |x|² + s, where
+ * s = |c|² - 2 x·c. Rounding both to floats, adding the d products in any order, fused or not, and
+ * the rounding of D itself move s by less than
+ *
+ *   e (|c|² + 2 |x| |c|) <= e (|x|² + 2 |c|²),   e = (d + 8) 2^-24 to first order.
+ *
+ * A centre's score is s computed with the bias (1 - 2e) |c|². So every s is above its score less
+ * e |x|², and the s of the best score is below that plus e |x|² + 4e |c|². If the other scores
+ * exceed the best by more than 2e |x|² + 4e |c|², the row's slack and that centre's, it is the
+ * nearest by the definition. No other centre's size matters, so an outlier widens only its own
+ * band. */
+#include "mining/cluster/filter.h"
+
+#include <math.h>
+
+#define SAMPLE 33
+
+/* Covers underflow, in floats and, within the limit of the scale, in D. */
+#define LEAST_SLACK 0x1p-90
+#define GREATEST_SCALING 400
+
+/* A centre beyond this has only a lower bound, which holds up to CLUSTER_GREATEST_NORM. */
+#define FAR_NORM 0x1p100
+#define FAR_BIAS 0x1p98f
+#define ABSENT_BIAS 0x1p126f
+
+static double
+get_error (gsize d)
+{
+  const double first_order = (double) (d + 8) * 0x1p-24;
+
+  return first_order < 0.125 ? first_order * (1 + 4 * first_order) : INFINITY;
+}
+
+static double
+get_median (double *values, gsize n)
+{
+  for (gsize i = 1; i < n; i++)
+    {
+      const double value = values[i];
+      gsize at = i;
+
+      for (; at > 0 && values[at - 1] > value; at--)
+        values[at] = values[at - 1];
+      values[at] = value;
+    }
+  return values[n / 2];
+}
+
+/* Medians, since an outlier would drag a mean away from all the other rows. */
+gboolean
+cluster_filter_init (ClusterFrame *frame, const MiningRows *rows, double *origin, GError **error)
+{
+  const gsize d = rows->d;
+  g_autofree double *sample = g_new (double, SAMPLE *d);
+  gsize indices[SAMPLE];
+  double size = 0;
+  int exponent;
+
+  for (gsize i = 0; i < SAMPLE; i++)
+    indices[i] = (2 * i + 1) * rows->n / SAMPLE / 2;
+  if (!mining_rows_gather (rows, indices, SAMPLE, sample, 1, SAMPLE, error))
+    return FALSE;
+
+  for (gsize j = 0; j < d; j++)
+    {
+      double *column = sample + j * SAMPLE;
+
+      origin[j] = get_median (column, SAMPLE);
+      size = MAX (size, column[SAMPLE * 3 / 4] - column[SAMPLE / 4]);
+    }
+  if (size == 0)
+    size = sqrt (mining_rows_get_total_ss (rows) / (double) rows->n);
+  frexp (size, &exponent);
+  frame->scale = ldexp (1, CLAMP (-exponent, -GREATEST_SCALING, GREATEST_SCALING));
+  frame->row_slack = (float) (2 * get_error (d));
+  return TRUE;
+}
+
+void
+cluster_filter_write_model (const ClusterFrame *frame, const double *origin, const double *centres,
+                            gsize k, char *at)
+{
+  const gsize d = frame->d;
+  const double error = get_error (d);
+  const ClusterModel model = cluster_get_model (at, k, d);
+
+  memcpy (at, centres, k * d * sizeof *centres);
+  for (gsize c = 0; c < (gsize) model.panels * CLUSTER_PANEL; c++)
+    {
+      float *weights = (float *) model.weights + (c - c % CLUSTER_PANEL) * d + c % CLUSTER_PANEL;
+      double norm = 0;
+
+      for (gsize j = 0; j < d && c < k; j++)
+        {
+          const double x = (centres[c * d + j] - origin[j]) * frame->scale;
+
+          weights[j * CLUSTER_PANEL] = (float) (-2 * x);
+          norm += x * x;
+        }
+
+      const gboolean usable = c < k && norm <= FAR_NORM && isfinite (error);
+
+      for (gsize j = 0; j < d && !usable; j++)
+        weights[j * CLUSTER_PANEL] = 0;
+      ((float *) model.biases)[c] = usable  ? (float) ((1 - 2 * error) * norm)
+                                    : c < k ? FAR_BIAS
+                                            : ABSENT_BIAS;
+      ((float *) model.slacks)[c] = usable ? (float) (4 * error * norm + LEAST_SLACK) : INFINITY;
+    }
+}

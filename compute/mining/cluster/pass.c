@@ -1,0 +1,193 @@
+#include "mining/cluster/pass.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/memory.h"
+#include "engine/round.h"
+#include "mining/cluster/draws.h"
+#include "mining/cluster/filter.h"
+
+/* Of a wave's centres and sums. With more, a pass is long enough not to need company. */
+#define WAVE_BYTES ((gsize) 32 << 20)
+#define MOST_RUNS 1024
+#define TINY_WAVE 3
+
+#define DOUBLE_COST 6
+
+static gsize
+get_head_size (const ClusterPass *self, gsize wave)
+{
+  return cluster_align (self->frame.d * sizeof (double))
+         + cluster_align (wave * sizeof (ClusterTask));
+}
+
+gsize
+cluster_pass_size_inputs (const ClusterPass *self, gsize wave)
+{
+  /* Whatever else a task has is no larger than a second model. */
+  return get_head_size (self, wave)
+         + wave * 2 * cluster_model_size (self->problem->request.k_last, self->frame.d);
+}
+
+gsize
+cluster_pass_size_sums (const ClusterPass *self, gsize wave)
+{
+  const ClusterRequest *request = &self->problem->request;
+  const ClusterTask task = { request->k_last, .trials = cluster_count_trials (request->k_last) };
+  gsize words = 0;
+
+  for (ClusterPassKind kind = 0; kind <= CLUSTER_PASS_DESCRIBE; kind++)
+    if ((kind != CLUSTER_PASS_SEED || request->start == CLUSTER_START_PLUS_PLUS)
+        && (kind != CLUSTER_PASS_FUZZY || request->method == CLUSTER_FUZZY))
+      words = MAX (words, cluster_task_words (&self->frame, kind, &task));
+  return wave * words * sizeof (gint64);
+}
+
+static gsize
+get_widest_wave (const ClusterPass *self)
+{
+  const ClusterRequest *request = &self->problem->request;
+  const gsize runs = (request->k_last - request->k_first + 1) * MIN (request->restarts, MOST_RUNS);
+  const gsize fit =
+      WAVE_BYTES / (cluster_pass_size_inputs (self, 1) + cluster_pass_size_sums (self, 1));
+
+  return CLAMP (fit, 1, MIN (runs, assay_tiny_pieces () ? TINY_WAVE : MOST_RUNS));
+}
+
+ClusterPass *
+cluster_pass_new (const ClusterProblem *problem, GError **error)
+{
+  g_autoptr (ClusterPass) self = g_new0 (ClusterPass, 1);
+  const ClusterGrids *grids = &problem->grids;
+  const gsize d = problem->rows->d;
+  const char *what = _ ("the centres");
+
+  self->problem = problem;
+  self->frame = (ClusterFrame){ d, grids->cells, grids->weighted, grids->measures,
+                                problem->request.fuzziness };
+  self->state_size =
+      problem->request.start == CLUSTER_START_PLUS_PLUS ? sizeof (double) : sizeof (guint32);
+  self->wave = get_widest_wave (self);
+  self->backend = &cluster_cpu_backend;
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (problem->job))
+    self->backend = &cluster_gpu_backend;
+#endif
+
+  if (!self->backend->open (self, error)
+      || !(self->inputs = assay_alloc (cluster_pass_size_inputs (self, self->wave), 1, what, error))
+      || !(self->sums = assay_alloc (cluster_pass_size_sums (self, self->wave), 1, what, error))
+      || !cluster_filter_init (&self->frame, problem->rows, (double *) self->inputs, error))
+    return NULL;
+  self->tasks = (ClusterTask *) cluster_get_tasks (self->inputs, d);
+  self->outputs = g_new0 (ClusterOutput, self->wave);
+  return g_steal_pointer (&self);
+}
+
+void
+cluster_pass_free (ClusterPass *self)
+{
+  if (self->device != NULL)
+    self->backend->close (self->device);
+  g_free (self->outputs);
+  g_free (self->inputs);
+  g_free (self->sums);
+  g_free (self);
+}
+
+void
+cluster_pass_begin (ClusterPass *self, ClusterPassKind kind)
+{
+  self->kind = kind;
+  self->n_tasks = self->words = 0;
+  self->input_bytes = get_head_size (self, self->wave);
+}
+
+gsize
+cluster_pass_put_values (ClusterPass *self, const double *values, gsize count)
+{
+  const gsize at = self->input_bytes;
+
+  memcpy (self->inputs + at, values, count * sizeof *values);
+  self->input_bytes += cluster_align (count * sizeof *values);
+  return at;
+}
+
+gsize
+cluster_pass_put_model (ClusterPass *self, const double *centres, gsize k)
+{
+  const gsize at = self->input_bytes;
+
+  cluster_filter_write_model (&self->frame, (const double *) self->inputs, centres, k,
+                              self->inputs + at);
+  self->input_bytes += cluster_model_size (k, self->frame.d);
+  return at;
+}
+
+const gint64 *
+cluster_pass_add (ClusterPass *self, ClusterTask task)
+{
+  task.sums = self->words;
+  self->words += cluster_task_words (&self->frame, self->kind, &task);
+  self->tasks[self->n_tasks++] = task;
+  return self->sums + task.sums;
+}
+
+static double
+count_centres (const ClusterPass *self)
+{
+  double centres = 0;
+
+  for (gsize t = 0; t < self->n_tasks; t++)
+    centres += (double) (self->tasks[t].k + self->tasks[t].trials);
+  return centres;
+}
+
+double
+cluster_pass_get_cost (const ClusterPass *self)
+{
+  const gboolean filtered = self->kind == CLUSTER_PASS_LLOYD || self->kind == CLUSTER_PASS_DESCRIBE;
+
+  return count_centres (self) * (filtered ? 1 : DOUBLE_COST) + (double) self->n_tasks * DOUBLE_COST;
+}
+
+gboolean
+cluster_pass_run (ClusterPass *self, double work_after, GError **error)
+{
+  const ClusterProblem *problem = self->problem;
+  const double work = (double) problem->rows->n * count_centres (self);
+
+  assay_job_set_stage (problem->job,
+                       self->kind == CLUSTER_PASS_SEED ? _ ("Choosing starts") : _ ("Clustering"),
+                       work + work_after + problem->work_after);
+  return self->backend->run (self, work, error);
+}
+
+/* A count beyond the pool's size tells of its overflow. */
+static void
+merge_pool (gint64 *pool, const gint64 *more)
+{
+  if (pool[0] + more[0] <= CLUSTER_POOL)
+    memcpy (pool + 1 + 2 * pool[0], more + 1, 2 * more[0] * sizeof *pool);
+  pool[0] += more[0];
+}
+
+void
+cluster_pass_merge (ClusterPass *self, const gint64 *more)
+{
+  gint64 *sums = self->sums;
+
+  for (const ClusterTask *task = self->tasks; task < self->tasks + self->n_tasks; task++)
+    {
+      const gsize end = task->sums + cluster_task_words (&self->frame, self->kind, task);
+      gsize word = task->sums;
+
+      if (self->kind == CLUSTER_PASS_SEED)
+        {
+          merge_pool (sums + word, more + word);
+          word += CLUSTER_POOL_WORDS;
+        }
+      for (; word < end; word++)
+        sums[word] += more[word];
+    }
+}

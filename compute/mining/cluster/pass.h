@@ -1,0 +1,75 @@
+/* Passes over a problem's rows, on the job's devices. Runs go through them together in waves: as
+ * many at once as there is room for. */
+#pragma once
+
+#include "mining/cluster/problem.h"
+#include "mining/cluster/task.h"
+
+typedef struct ClusterPass ClusterPass;
+
+/* Where a describing task's rows go. `distances` may be NULL. */
+typedef struct
+{
+  guint32 *labels;
+  double *distances;
+} ClusterOutput;
+
+typedef struct
+{
+  /* Lowers `wave` to what there is room for, and sets frame.keeps_state and `device`. */
+  gboolean (*open) (ClusterPass *pass, GError **error);
+  gboolean (*run) (ClusterPass *pass, double work, GError **error);
+  void (*close) (gpointer device);
+} ClusterBackend;
+
+extern const ClusterBackend cluster_cpu_backend, cluster_gpu_backend;
+
+struct ClusterPass
+{
+  const ClusterProblem *problem;
+  ClusterFrame frame;
+  gsize wave;
+  gsize state_size; /* For a row of a run. */
+
+  const ClusterBackend *backend;
+  gpointer device;
+
+  /* The pass in hand. */
+  ClusterPassKind kind;
+  ClusterTask *tasks;
+  ClusterOutput *outputs;
+  gsize n_tasks;
+  char *inputs;
+  gsize input_bytes;
+  gint64 *sums;
+  gsize words;
+};
+
+ClusterPass *cluster_pass_new (const ClusterProblem *problem, GError **error);
+void cluster_pass_free (ClusterPass *self);
+
+void cluster_pass_begin (ClusterPass *self, ClusterPassKind kind);
+
+/* These add inputs, and give their place. */
+gsize cluster_pass_put_values (ClusterPass *self, const double *values, gsize count);
+gsize cluster_pass_put_model (ClusterPass *self, const double *centres, gsize k);
+
+/* Gives the place of its results, which stay until the next pass is run. */
+const gint64 *cluster_pass_add (ClusterPass *self, ClusterTask task);
+
+/* `work_after` is for the progress. */
+gboolean cluster_pass_run (ClusterPass *self, double work_after, GError **error);
+
+/* For backends. */
+
+/* The most that a wave of this many runs needs. */
+gsize cluster_pass_size_inputs (const ClusterPass *self, gsize wave);
+gsize cluster_pass_size_sums (const ClusterPass *self, gsize wave);
+
+/* The multiplications for each cell, one in double counting as several. */
+double cluster_pass_get_cost (const ClusterPass *self);
+
+/* Adds the results for other rows to `sums`. */
+void cluster_pass_merge (ClusterPass *self, const gint64 *more);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClusterPass, cluster_pass_free)

@@ -1,0 +1,179 @@
+/* The tuned solver against the reference, to the bit. */
+#include "base/random.h"
+#include "engine/job-private.h"
+#include "mining/cluster/problem.h"
+#include "shapes.h"
+#include "support/backends.h"
+
+#define assert_same(a, b, count)                                                                   \
+  g_assert_cmpmem (a, (count) * sizeof *(a), b, (count) * sizeof *(b))
+
+static void
+assert_same_fit (const MiningRows *rows, const ClusterFit *a, const ClusterFit *b)
+{
+  g_assert_cmpuint (a->iterations, ==, b->iterations);
+  g_assert_cmpint (a->converged, ==, b->converged);
+  assert_same (a->centres, b->centres, a->k * rows->d);
+  assert_same (a->labels, b->labels, rows->n);
+  assert_same (a->sizes, b->sizes, a->k);
+  assert_same (a->means, b->means, a->k * rows->d);
+  assert_same (a->inertias, b->inertias, a->k);
+  assert_same (a->scatters, b->scatters, a->k);
+  assert_same (a->spreads, b->spreads, a->k);
+  g_assert_cmpfloat (a->inertia, ==, b->inertia);
+  g_assert_cmpfloat (a->objective, ==, b->objective);
+  g_assert_cmpfloat (a->partition_coefficient, ==, b->partition_coefficient);
+}
+
+static void
+check (AssayJob *job, const MiningRows *rows, ClusterRequest request)
+{
+  g_autoptr (GError) error = NULL, plain_error = NULL;
+  gsize distinct;
+
+  g_assert_true (cluster_count_distinct (job, rows, request.k_last, &distinct, NULL));
+  request.k_last = distinct;
+  request.k_first = MIN (request.k_first, distinct);
+
+  const ClusterProblem problem = { job, rows, request, cluster_solve_plainly, TRUE };
+  g_autoptr (ClusterFits) plain = cluster_fit_problem (&problem, &plain_error);
+  g_autoptr (ClusterFits) fits = cluster_fit (job, rows, &request, &error);
+
+  /* Rows whose D is all 0 cannot be bisected. */
+  if (plain == NULL && request.method == CLUSTER_BISECTING)
+    {
+      g_assert_error (error, plain_error->domain, plain_error->code);
+      return;
+    }
+  g_assert_no_error (plain_error);
+  g_assert_no_error (error);
+  assert_same (fits->nodes, plain->nodes, plain->n_nodes);
+  for (gsize i = 0; i < plain->n_fits; i++)
+    {
+      g_autofree double *distances = cluster_fit_take_distances (&fits->fits[i], job, rows, NULL);
+
+      assert_same_fit (rows, &fits->fits[i], &plain->fits[i]);
+      if (request.method != CLUSTER_BISECTING)
+        assert_same (distances, plain->fits[i].distances, rows->n);
+    }
+}
+
+static void
+check_shapes (AssayJob *job, ClusterMethod method)
+{
+  static const guint widths[] = { 1, 2, 3, 8, 9, 19 };
+  static const double fuzzinesses[] = { 2, 2, 1.5, 1.001, 3, 60 };
+
+  for (guint trial = 0; trial < (g_test_thorough () ? 400U : 4U) * N_SHAPES; trial++)
+    {
+      const gsize n = 20 + assay_random (1, trial) % 600, k = 1 + assay_random (2, trial) % 10;
+      const guint d = widths[assay_random (3, trial) % G_N_ELEMENTS (widths)];
+      g_autoptr (GPtrArray) columns = make_shape (job, trial % N_SHAPES, n, d, 7, trial % 5 == 0);
+      g_autoptr (MiningRows) rows = make_rows (job, columns, trial % 3 == 2);
+
+      g_test_message ("trial %u: %zu by %u, k = %zu", trial, n, d, k);
+      check (job, rows,
+             (ClusterRequest){
+                 .method = method,
+                 .k_first = k,
+                 .k_last = k + (trial % 4 < 2),
+                 .start = trial % 2 == 0 ? CLUSTER_START_PLUS_PLUS : CLUSTER_START_FIRST,
+                 .restarts = 2,
+                 .max_iterations = method == CLUSTER_FUZZY ? 4 : 12,
+                 .tolerance = trial % 3 == 0 ? 1e-2 : 0,
+                 .fuzziness = fuzzinesses[assay_random (4, trial) % G_N_ELEMENTS (fuzzinesses)],
+             });
+    }
+}
+
+static void
+test_kmeans (AssayJob *job)
+{
+  check_shapes (job, CLUSTER_KMEANS);
+}
+
+static void
+test_fuzzy (AssayJob *job)
+{
+  check_shapes (job, CLUSTER_FUZZY);
+}
+
+static void
+test_bisecting (AssayJob *job)
+{
+  check_shapes (job, CLUSTER_BISECTING);
+}
+
+/* Around the sizes at which the kernels change their ways. */
+static void
+test_many_centres (AssayJob *job)
+{
+  static const guint sizes[][2] = { { 17, 5 },  { 29, 18 }, { 33, 3 }, { 64, 50 },
+                                    { 65, 21 }, { 129, 2 }, { 3, 700 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
+    for (Shape shape = 0; shape <= SHAPE_FAR_APART; shape++)
+      {
+        const gsize k = sizes[i][0];
+        g_autoptr (GPtrArray) columns = make_shape (job, shape, 300, sizes[i][1], 20, FALSE);
+        g_autoptr (MiningRows) rows = make_rows (job, columns, FALSE);
+
+        g_test_message ("k = %zu, shape %u", k, shape);
+        check (job, rows,
+               (ClusterRequest){ CLUSTER_KMEANS, k, k, CLUSTER_START_FIRST, NULL, 1, 3 });
+        if (shape == i % 3)
+          check (
+              job, rows,
+              (ClusterRequest){ CLUSTER_FUZZY, k, k, CLUSTER_START_PLUS_PLUS, NULL, 1, 2, 0, 2 });
+      }
+}
+
+/* Starts that repeat or lie far out leave clusters empty, and fuzzy ones faint. */
+static void
+test_poor_starts (AssayJob *job)
+{
+  static const double starts[] = { 0, 0, 0, 0, 1e3, 0, -1e25, 1, 1, 1, 1, 1, 0, 1e130 };
+
+  for (Shape shape = 0; shape < N_SHAPES; shape++)
+    for (ClusterMethod method = CLUSTER_KMEANS; method <= CLUSTER_FUZZY; method++)
+      {
+        g_autoptr (GPtrArray) columns = make_shape (job, shape, shape % 2 ? 9 : 400, 2, 4, FALSE);
+        g_autoptr (MiningRows) rows = make_rows (job, columns, FALSE);
+
+        check (job, rows,
+               (ClusterRequest){ method, 7, 7, CLUSTER_START_GIVEN, starts, 1, 5, 0, 2 });
+      }
+}
+
+/* From all rows resident but few runs at once, down to a tile of one group. */
+static void
+test_memory_caps (AssayJob *job)
+{
+  g_autoptr (GPtrArray) columns = make_shape (job, SHAPE_GAPS, 6000, 9, 7, FALSE);
+  g_autoptr (MiningRows) rows = make_rows (job, columns, TRUE);
+  g_autoptr (GPtrArray) others = make_shape (job, SHAPE_BLOBS, 9000, 9, 7, FALSE);
+  g_autoptr (MiningRows) more = make_rows (job, others, FALSE);
+
+  for (guint64 cap = 900 << 10; cap > 100 << 10; cap = assay_job_uses_gpu (job) ? cap / 2 : 0)
+    for (ClusterMethod method = CLUSTER_KMEANS; method <= CLUSTER_BISECTING; method++)
+      {
+        job->placement.gpu_memory = cap;
+        check (job, rows,
+               (ClusterRequest){ method, 3, 4, CLUSTER_START_PLUS_PLUS, NULL, 2, 4, 0, 2 });
+      }
+  job->placement.gpu_memory = 600 << 10;
+  check (job, more, (ClusterRequest){ CLUSTER_KMEANS, 70, 70, CLUSTER_START_FIRST, NULL, 1, 3 });
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  add_backend_tests ("/cluster/kmeans", test_kmeans);
+  add_backend_tests ("/cluster/fuzzy", test_fuzzy);
+  add_backend_tests ("/cluster/bisecting", test_bisecting);
+  add_backend_tests ("/cluster/many-centres", test_many_centres);
+  add_backend_tests ("/cluster/poor-starts", test_poor_starts);
+  add_backend_tests ("/cluster/memory-caps", test_memory_caps);
+  return g_test_run ();
+}
