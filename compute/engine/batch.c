@@ -185,8 +185,7 @@ assay_batch_peek (AssayBatch *self)
 static void
 read_ahead (AssayBatch *self, guint index, const AssayStack *last)
 {
-  const AssayImageShape *shape = assay_image_get_shape (assay_stack_get_page (last, 0));
-  const guint64 bytes = assay_stack_count_pixels (last) * assay_shape_pixel_bytes (shape);
+  const guint64 bytes = assay_stack_count_bytes (last);
   const guint ahead = MIN (MIN (self->threads - 1, MOST_AHEAD), BYTES_AHEAD / bytes);
 
   for (guint i = index + 1; i <= index + ahead && i < self->paths->len; i++)

@@ -1,6 +1,7 @@
 /* The work on one file. */
 #include <glib/gi18n-lib.h>
 
+#include "base/memory.h"
 #include "data/image/summary.h"
 #include "data/image/write.h"
 #include "data/input.h"
@@ -105,6 +106,17 @@ check_options (const Trial *self, GError **error)
   return params->reference.input == NULL
          || check_reference (self->original, assay_input_get_stack (params->reference.input),
                              error);
+}
+
+/* Each page is checked as it is made, but a stack should not fail only at its last. */
+static gboolean
+check_memory (const Trial *self, GError **error)
+{
+  const double bytes = (double) assay_stack_count_bytes (self->original);
+
+  return self->row->pages == 1
+         || assay_memory_check (self->noisy != NULL ? 2 * bytes : bytes, _ ("the filtered pages"),
+                                error);
 }
 
 /* Thresholds and scores follow the white level, so a wrong one spoils them without a sign. */
@@ -218,7 +230,7 @@ trial_run (Trial *self, GError **error)
   self->filtered = assay_stack_new (self->original);
   self->row->shape = *get_shape (self->original, 0);
   self->row->pages = assay_stack_get_n_pages (self->original);
-  if (!check_options (self, error) || !check_white_level (self, error))
+  if (!check_options (self, error) || !check_memory (self, error) || !check_white_level (self, error))
     return FALSE;
 
   for (guint page = 0; page < self->row->pages; page++)

@@ -247,6 +247,26 @@ test_broken_plugins_are_skipped (gpointer fixture, gconstpointer data)
 }
 
 static void
+test_images (gpointer fixture, gconstpointer data)
+{
+  assert_run ("example balloons in.png", 0, "median-filter 'in.png' --method switching");
+  assert_run ("inspect in.png --json", 0, "\"width\":960");
+  assert_run ("median-filter in.png", 0, "No image was written");
+  assert_run ("median-filter in.png --noise 0.1 --out a", 0, "PSNR");
+  assert_file_begins ("a/filtered.png", "\x89PNG");
+  assert_file_begins ("a/noisy.png", "\x89PNG");
+  assert_run ("median-filter a/filtered.png --out a", 1, "never overwritten");
+  assert_run ("median-filter in.png --reference a/filtered.png --out a", 1, "never overwritten");
+  assert_run ("median-filter in.png --reference in.csv", 1, "--reference: in.csv");
+  assert_run ("median-filter in.csv", 1, "not an image");
+  assert_run ("recurrence in.png --column 1", 1, "is an image");
+
+  assert_run ("median-filter in.csv in.png --out b --quiet", 1, "in.csv: This is not an image");
+  assert_file_begins ("b/in-filtered.png", "\x89PNG");
+  assert_file_begins ("b/images.csv", "path,");
+}
+
+static void
 add_test (const char *path, GTestFixtureFunc test)
 {
   g_test_add_vtable (path, 0, NULL, set_up, test, NULL);
@@ -265,6 +285,7 @@ main (int argc, char **argv)
   add_test ("/cli/bad-input", test_bad_input);
   add_test ("/cli/gpu", test_gpu_is_never_silently_the_cpu);
   add_test ("/cli/out", test_out);
+  add_test ("/cli/images", test_images);
   add_test ("/cli/file-size-limit", test_file_size_limit);
   add_test ("/cli/interrupt", test_progress_and_interrupt);
   add_test ("/cli/broken-plugins", test_broken_plugins_are_skipped);

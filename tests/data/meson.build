@@ -19,11 +19,14 @@ foreach name : ['cells', 'files', 'fits', 'netcdf', 'npy', 'round-trip', 'text',
   )
 endforeach
 
+subdir('image')
+
 # With libFuzzer in the build the targets are fuzzers; without, tests that replay their seeds.
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 foreach target, seeds : {
   'cell': ['cell'],
   'file': ['fits', 'gzip', 'json', 'npy'],
+  'image': ['image'],
   'text': ['text'],
   'xlsx': ['xlsx'],
 }

@@ -11,3 +11,10 @@ benchmark('median-filters',
   timeout: 600,
   verbose: true,
 )
+
+foreach name : ['batch', 'plugin', 'scores']
+  test('median-' + name,
+    executable('test-median-' + name, 'test-@0@.c'.format(name), dependencies: test_support_dep),
+    depends: [format_modules, plugin_modules], env: test_env, protocol: 'tap', timeout: 120,
+  )
+endforeach

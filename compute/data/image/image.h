@@ -47,6 +47,7 @@ const AssayImage *assay_stack_get_page (const AssayStack *self, guint index);
 
 /* Of all its pages, which may differ in shape. */
 guint64 assay_stack_count_pixels (const AssayStack *self);
+guint64 assay_stack_count_bytes (const AssayStack *self);
 
 /* The format that keeps all of it: TIFF if it came from one or has several pages, else PNG. */
 AssayImageFormat assay_stack_get_format (const AssayStack *self);

@@ -66,6 +66,20 @@ assay_stack_count_pixels (const AssayStack *self)
   return pixels;
 }
 
+guint64
+assay_stack_count_bytes (const AssayStack *self)
+{
+  guint64 bytes = 0;
+
+  for (guint i = 0; i < self->pages->len; i++)
+    {
+      const AssayImageShape *shape = assay_image_get_shape (self->pages->pdata[i]);
+
+      bytes += assay_shape_row_bytes (shape) * shape->height;
+    }
+  return bytes;
+}
+
 AssayImageFormat
 assay_stack_get_format (const AssayStack *self)
 {
