@@ -261,7 +261,7 @@ test_images (gpointer fixture, gconstpointer data)
   assert_run ("median-filter in.csv", 1, "not an image");
   assert_run ("recurrence in.png --column 1", 1, "is an image");
 
-  assert_run ("median-filter in.csv in.png --out b --quiet", 1, "in.csv: This is not an image");
+  assert_run ("median-filter in.png in.csv --out b --quiet", 1, "in.csv: This is not an image");
   assert_file_begins ("b/in-filtered.png", "\x89PNG");
   assert_file_begins ("b/images.csv", "path,");
 }
