@@ -41,7 +41,8 @@ static guint
 spoil_block (const Spoiling *self, gsize first, guint count)
 {
   const guint64 seed = self->noise->seed, bound = self->bound;
-  guint hit[BLOCK_PIXELS], hits = 0;
+  guint8 hit[BLOCK_PIXELS] = { 0 };
+  guint hits = 0;
 
   for (guint i = 0; i < count; i++)
     {

@@ -230,7 +230,8 @@ trial_run (Trial *self, GError **error)
   self->filtered = assay_stack_new (self->original);
   self->row->shape = *get_shape (self->original, 0);
   self->row->pages = assay_stack_get_n_pages (self->original);
-  if (!check_options (self, error) || !check_memory (self, error) || !check_white_level (self, error))
+  if (!check_options (self, error) || !check_memory (self, error)
+      || !check_white_level (self, error))
     return FALSE;
 
   for (guint page = 0; page < self->row->pages; page++)

@@ -29,7 +29,8 @@ check_as_png (const AssayStack *stack)
   const AssayImage *after = assay_stack_get_page (assay_input_get_stack (again), 0);
   const AssayImageShape *shape = assay_image_get_shape (before);
   g_assert_cmpmem (assay_image_peek (before), assay_shape_row_bytes (shape) * shape->height,
-                   assay_image_peek (after), assay_stack_count_bytes (assay_input_get_stack (again)));
+                   assay_image_peek (after),
+                   assay_stack_count_bytes (assay_input_get_stack (again)));
 }
 
 int

@@ -77,7 +77,8 @@ test_equals_single_runs (gpointer fixture, gconstpointer data)
   for (guint i = 0; i < n; i++)
     put_image ((char[]){ 'i', 'n', '/', (char) ('a' + i), '\0' }, i);
 
-  g_autoptr (AssayResult) batch = run_batch (PATHS ("in"), "out", "noise=0.2 threads=4 repeat=2", 0);
+  g_autoptr (AssayResult) batch =
+      run_batch (PATHS ("in"), "out", "noise=0.2 threads=4 repeat=2", 0);
   for (guint i = 0; i < n; i++)
     {
       g_autoptr (AssayStack) stack = make_random_stack (shape, 1, i);

@@ -53,7 +53,8 @@ must_write_stack (const AssayStack *stack, const char *path)
 {
   g_autoptr (GError) error = NULL;
 
-  assay_stack_write (stack, path, assay_image_format_for_path (path, ASSAY_IMAGE_PNG), NULL, &error);
+  assay_stack_write (stack, path, assay_image_format_for_path (path, ASSAY_IMAGE_PNG), NULL,
+                     &error);
   g_assert_no_error (error);
 }
 

@@ -1,5 +1,5 @@
-/* Times what surrounds a filter: bench-images IMAGE, or with no argument the example. Each figure is
- * the least processor time of five, on one thread. */
+/* Times what surrounds a filter: bench-images IMAGE, or with no argument the example. Each figure
+ * is the least processor time of five, on one thread. */
 #include <glib/gstdio.h>
 #include <math.h>
 #include <time.h>
@@ -31,7 +31,6 @@ do_step (Step step, const AssayStack *stack, const char *path, AssayJob *job)
   const AssayImage *image = assay_stack_get_page (stack, 0);
   const AssayImageFormat format = step == WRITE_PNG ? ASSAY_IMAGE_PNG : ASSAY_IMAGE_TIFF;
   g_autoptr (AssayPixelHash) hash = assay_pixel_hash_new ();
-  g_autoptr (AssayImage) noisy = NULL;
   g_autoptr (GError) error = NULL;
 
   if (step == WRITE_PNG || step == WRITE_TIFF)
@@ -41,8 +40,8 @@ do_step (Step step, const AssayStack *stack, const char *path, AssayJob *job)
   else if (step == HASH)
     assay_pixel_hash_add (hash, stack, job, &error);
   else if (step == NOISE)
-    noisy = assay_median_add_noise (image, &(AssayMedianNoise){ 0.1 }, &(guint64){ 0 }, 0, job,
-                                    &error);
+    assay_image_unref (assay_median_add_noise (image, &(AssayMedianNoise){ 0.1 }, &(guint64){ 0 },
+                                               0, job, &error));
   else
     assay_median_score (image, image, 255, &(AssayMedianScores){ 0 }, 0, job, &error);
   g_assert_no_error (error);

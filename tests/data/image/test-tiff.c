@@ -88,7 +88,8 @@ write_page (TIFF *tiff, const AssayImage *image, gboolean tiled, gboolean planar
 
   begin_page (tiff, *shape, shape->channels < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
   TIFFSetField (tiff, TIFFTAG_PLANARCONFIG, planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
-  TIFFSetField (tiff, TIFFTAG_COMPRESSION, shape->channels % 2 ? COMPRESSION_LZW : COMPRESSION_NONE);
+  TIFFSetField (tiff, TIFFTAG_COMPRESSION,
+                shape->channels % 2 ? COMPRESSION_LZW : COMPRESSION_NONE);
   TIFFSetField (tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, TILE);
   if (tiled)
     TIFFSetField (tiff, TIFFTAG_TILEWIDTH, TILE);

@@ -59,7 +59,7 @@ convert (const AssayTiffLayout *layout, guint sample, guint channel)
     sample ^= (most + 1) / 2;
   if (layout->inverted && channel == 0)
     sample = most - sample;
-  return layout->bits < 8 ? (sample * 255 + most / 2) / most : sample;
+  return layout->bits < 8 ? (sample * 255 + most / 2) / MAX (most, 1) : sample;
 }
 
 static void
