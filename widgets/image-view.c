@@ -42,14 +42,23 @@ get_composition (AssayImageView *self)
 
 /* The words around the canvas */
 
+static gboolean
+is_stretched (const AssayComposition *composition)
+{
+  return composition->comparison != NULL && composition->levels.white - composition->levels.black < assay_depth_full_scale (composition->comparison->shape.depth);
+}
+
 static void
 show_readout (AssayImageView *self)
 {
   const AssayComparison *comparison = get_composition (self)->comparison;
   g_autofree char *text = NULL;
   guint x, y;
+  const gboolean pointing = assay_image_canvas_get_pointed (self->canvas, &x, &y);
 
-  if (assay_image_canvas_get_pointed (self->canvas, &x, &y))
+  /* A pixel's samples need all the room. */
+  gtk_widget_set_visible (self->stretch, !pointing && is_stretched (get_composition (self)));
+  if (pointing)
     text = assay_comparison_describe_pixel (comparison, x, y);
   else if (comparison != NULL)
     text = assay_shape_describe (&comparison->shape);
@@ -99,16 +108,12 @@ draw_mark_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer
 static void
 apply_levels (AssayImageView *self)
 {
-  AssayComposition *composition = get_composition (self);
   const AssayLevels levels = assay_levels_button_get_levels (self->levels);
-  const gboolean stretched = composition->comparison != NULL
-                             && levels.white - levels.black
-                                    < assay_depth_full_scale (composition->comparison->shape.depth);
   /* Translators: the sample values that are shown as black and as white. */
   g_autofree char *text = g_strdup_printf (_ ("Showing %u to %u"), levels.black, levels.white);
 
-  composition->levels = levels;
-  assay_label_show (self->stretch, stretched ? text : NULL);
+  get_composition (self)->levels = levels;
+  gtk_label_set_text (GTK_LABEL (self->stretch), text);
   assay_image_canvas_refresh (self->canvas);
 }
 

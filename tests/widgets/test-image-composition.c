@@ -232,8 +232,8 @@ test_levels (void)
   g_autoptr (AssayImage) dim = make_image ((AssayImageShape){ 1000, 1000, 1, 16 }, 100, 300);
   g_autoptr (AssayImage) flat = make_image ((AssayImageShape){ 9, 9, 3, 8 }, 5, 5);
 
-  for (gsize i = 0; i < 200; i++)
-    set_sample (dim, i * 4999, 65535);
+  for (int i = 0; i < 100000; i++)
+    set_sample (dim, (gsize) g_test_rand_int_range (0, 1000000), 65535);
 
   const AssayLevels levels = assay_levels_suggest (assay_levels_measure (dim), 65535);
   g_autofree guint8 *shades = assay_levels_make_table (levels, 16);

@@ -2,8 +2,24 @@
 
 #include "samples.h"
 
-#define MAX_PIXELS 500000
+#define MAX_PIXELS 250000
 #define TAIL 1000
+#define NEIGHBOURS 3
+
+/* Whether a sample is far brighter than one of those that follow it. Impulses are, however many of
+ * them there are; of a bright area, only the edge is. */
+static gboolean
+stands_out (gconstpointer samples, const AssayImageShape *shape, gsize index)
+{
+  const guint value = assay_sample_get (samples, shape->depth, index);
+  const guint margin = assay_depth_full_scale (shape->depth) / 16;
+  const gsize end = MIN (index + (gsize) (NEIGHBOURS + 1) * shape->channels, assay_shape_pixels (shape) * shape->channels);
+
+  for (gsize next = index + shape->channels; next < end; next += shape->channels)
+    if (value > 2 * assay_sample_get (samples, shape->depth, next) + margin)
+      return TRUE;
+  return FALSE;
+}
 
 AssayLevels
 assay_levels_measure (const AssayImage *image)
@@ -24,8 +40,12 @@ assay_levels_measure (const AssayImage *image)
       if (shape->channels % 2 == 0
           && assay_sample_get (samples, shape->depth, first + shape->channels - 1) == 0)
         continue;
-      for (guint c = 0; c < assay_shape_colours (shape); c++, total++)
-        counts[assay_sample_get (samples, shape->depth, first + c)]++;
+      for (guint c = 0; c < assay_shape_colours (shape); c++)
+        if (!stands_out (samples, shape, first + c))
+          {
+            counts[assay_sample_get (samples, shape->depth, first + c)]++;
+            total++;
+          }
     }
   if (total == 0)
     return levels;

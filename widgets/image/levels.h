@@ -8,8 +8,8 @@ typedef struct
   guint black, white;
 } AssayLevels;
 
-/* The range of all but the darkest and the brightest thousandth of the colour samples, so that a
- * few hot pixels do not decide it. Full scale if that range is empty. */
+/* The range of all but the darkest and the brightest thousandth of the colour samples, hot pixels
+ * aside. Full scale if that range is empty. */
 AssayLevels assay_levels_measure (const AssayImage *image);
 
 /* `measured` for a dim image, which is one that stays under a quarter of `full`; else 0 to that. */
