@@ -45,7 +45,9 @@ get_composition (AssayImageView *self)
 static gboolean
 is_stretched (const AssayComposition *composition)
 {
-  return composition->comparison != NULL && composition->levels.white - composition->levels.black < assay_depth_full_scale (composition->comparison->shape.depth);
+  return composition->comparison != NULL
+         && composition->levels.white - composition->levels.black
+                < assay_depth_full_scale (composition->comparison->shape.depth);
 }
 
 static void

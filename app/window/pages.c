@@ -194,7 +194,7 @@ changed_cb (AssayPages *self, AssayDocument *document)
   assay_widget_set_class (GTK_WIDGET (self->table_view), "stale", stale);
 
   /* A result goes with the image that it was made from, even if the file has been read again. */
-  if (result != NULL)
+  if (source != NULL && result != NULL)
     original = assay_input_get_stack (source->result_order->inputs[0]);
   if (result == self->result && original == self->original)
     return;

@@ -13,7 +13,8 @@ stands_out (gconstpointer samples, const AssayImageShape *shape, gsize index)
 {
   const guint value = assay_sample_get (samples, shape->depth, index);
   const guint margin = assay_depth_full_scale (shape->depth) / 16;
-  const gsize end = MIN (index + (gsize) (NEIGHBOURS + 1) * shape->channels, assay_shape_pixels (shape) * shape->channels);
+  const gsize end = MIN (index + (gsize) (NEIGHBOURS + 1) * shape->channels,
+                         assay_shape_pixels (shape) * shape->channels);
 
   for (gsize next = index + shape->channels; next < end; next += shape->channels)
     if (value > 2 * assay_sample_get (samples, shape->depth, next) + margin)

@@ -73,7 +73,7 @@ assay_sampler_new (const AssayPyramid *pyramid, const AssayImageViewport *viewpo
     .n = (gsize) (end - first),
     .copied_row = -1,
   };
-  self->columns = g_new (Footprint, self->n);
+  self->columns = g_new0 (Footprint, self->n);
   for (int x = first; x < end; x++)
     self->columns[x - first] = find_footprint (self, &viewport->x, x);
 
