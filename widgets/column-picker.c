@@ -17,7 +17,8 @@ struct _AssayColumnPicker
   AdwBin parent_instance;
 
   AssayTable *table;
-  gboolean several, any_type;
+  gboolean several, any_type, unset_is_all;
+  gboolean implied; /* The option has no value, and `picked` is what that stands for. */
   const char *none;
   GArray *picked;  /* Column indices, as guint. */
   GArray *matches; /* Likewise, of the search. */
@@ -70,7 +71,7 @@ summarise (AssayColumnPicker *self)
 
   if (self->keyword != NULL)
     return g_strdup (assay_option_translate (self->plugin, self->keyword->label));
-  if (n == 0)
+  if (n == 0 || self->implied)
     return g_strdup (self->none != NULL ? self->none : _ ("Choose…"));
   if (n > MAX_NAMED)
     /* Translators: how many columns are picked, and how many there are. */
@@ -104,6 +105,7 @@ announce (AssayColumnPicker *self)
         g_string_append_c (text, ',');
       append_as_typed (self, g_array_index (self->picked, guint, i), text);
     }
+  self->implied = FALSE;
   show_summary (self);
   g_signal_emit (self, edited_signal, 0, text->str);
 }
@@ -338,11 +340,27 @@ search_activated_cb (AssayColumnPicker *self)
     row_activated_cb (self, first);
 }
 
+/* So that leaving one column out is one click. */
+static void
+pick_implied (AssayColumnPicker *self)
+{
+  self->implied = TRUE;
+  for (guint i = 0; i < assay_table_get_n_columns (self->table); i++)
+    {
+      const AssayColumnType type = assay_column_get_type (assay_table_get_column (self->table, i));
+
+      if (type == ASSAY_COLUMN_NUMBER || type == ASSAY_COLUMN_COUNT)
+        g_array_append_val (self->picked, i);
+    }
+}
+
 static void
 opening_cb (GtkMenuButton *button, gpointer data)
 {
   AssayColumnPicker *self = data;
 
+  if (self->unset_is_all && self->picked->len == 0)
+    pick_implied (self);
   gtk_editable_set_text (GTK_EDITABLE (self->search), "");
   fill_list (self);
 }
@@ -431,6 +449,7 @@ assay_column_picker_new (const AssayTable *table, const AssayOption *option,
   self->table = assay_table_ref (table);
   self->several = option->max_items != 1;
   self->any_type = option->any_type;
+  self->unset_is_all = option->unset_is_all;
   self->none = none;
   self->plugin = plugin;
   self->choices = option->choices;

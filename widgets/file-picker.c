@@ -23,13 +23,21 @@ static guint edited_signal;
 void
 assay_file_chooser_add_filters (GtkFileChooser *chooser, AssayFileKind kind)
 {
-  const gboolean images = kind == ASSAY_FILE_IMAGE;
-  g_auto (GStrv) suffixes = g_strsplit (
-      images ? "png jpg jpeg tif tiff" : "csv tsv txt dat gz json xlsx npy fits fit nc", " ", -1);
+  static const char tables[] = "csv tsv txt dat gz json xlsx npy fits fit nc";
+  static const struct
+  {
+    const char *name, *suffixes;
+  } kinds[] = {
+    [ASSAY_FILE_DATA] = { N_ ("Tables"), tables },
+    [ASSAY_FILE_TABLE] = { N_ ("Tables"), tables },
+    [ASSAY_FILE_IMAGE] = { N_ ("Images"), "png jpg jpeg tif tiff" },
+    [ASSAY_FILE_RESULT] = { N_ ("Results"), "json" },
+  };
+  g_auto (GStrv) suffixes = g_strsplit (kinds[kind].suffixes, " ", -1);
   g_autoptr (GtkFileFilter) usual = gtk_file_filter_new ();
   g_autoptr (GtkFileFilter) all = gtk_file_filter_new ();
 
-  gtk_file_filter_set_name (usual, images ? _ ("Images") : _ ("Tables"));
+  gtk_file_filter_set_name (usual, _ (kinds[kind].name));
   for (char **suffix = suffixes; *suffix != NULL; suffix++)
     gtk_file_filter_add_suffix (usual, *suffix);
   gtk_file_filter_set_name (all, _ ("All Files"));

@@ -98,8 +98,9 @@ typedef struct
   const char *one_of;
 
   /* For the window. */
-  gboolean advanced;    /* Folded away at first. */
-  const char *shown_if; /* "NAME": while that option has a value; "NAME=A,B": one of these. */
+  gboolean advanced;     /* Folded away at first. */
+  const char *shown_if;  /* "NAME": while that option has a value; "NAME=A,B": one of these. */
+  gboolean unset_is_all; /* With no columns given, the plugin takes every column of numbers. */
   const char *unit;
   const char *unit_of;           /* In the unit of this column option's first column. */
   double slider_min, slider_max; /* The usual range, if a slider suits; logarithmic if min > 0 and

@@ -6,7 +6,8 @@
 
 static const AssayOption options[] = {
   { "columns", N_ ("Columns"), N_ ("The measurements; by default every numeric column."),
-    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric") },
+    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric"),
+    .unset_is_all = TRUE },
   { "scale", N_ ("Scale"),
     N_ ("Gives every column a standard deviation of 1, so all weigh the same."),
     ASSAY_FIELD (FLAG, Params, scale) },

@@ -18,6 +18,8 @@ static const AssayOption options[] = {
     .max = 1, .open = TRUE, .slider_min = 0.001, .slider_max = 0.1 },
   { "probe", "Probe", "Help.", ASSAY_OPTION_TEXT, .one_of = "Frequency" },
   { "sweep", "Sweep", "Help.", ASSAY_OPTION_NUMBERS, .one_of = "Frequency" },
+  { "z", "Columns", "Help.", ASSAY_OPTION_COLUMNS, .unset_label = "All Numeric",
+    .unset_is_all = TRUE },
   { "mask", "Mask", "Help.", ASSAY_OPTION_FILE, .file_kind = ASSAY_FILE_IMAGE },
   { "init", "Start", "Help.", ASSAY_OPTION_FILE, .initial = "lms", .choices = methods },
   { "strict", "Strict", "Help.", ASSAY_OPTION_FLAG, .advanced = TRUE },
@@ -146,6 +148,21 @@ test_many_columns (Form *fixture, gconstpointer data)
   g_signal_emit_by_name (find_control (fixture, "x", "all"), "clicked");
   g_assert_true (g_str_has_prefix (get (fixture, "x"), "gene2990,gene2991,"));
   g_assert_true (gui_shows (fixture->form, "10 of 3,000"));
+}
+
+static void
+test_implied_columns (Form *fixture, gconstpointer data)
+{
+  GtkCheckButton *first = gui_find (open_picker (fixture, "z", 1), "GtkCheckButton");
+
+  g_assert_true (gtk_check_button_get_active (first));
+  g_assert_null (get (fixture, "z"));
+  gtk_check_button_set_active (first, FALSE);
+  g_assert_cmpstr (get (fixture, "z"), ==, "2,<height>");
+  g_signal_emit_by_name (open_picker (fixture, "z", 0), "activate");
+  g_assert_null (get (fixture, "z"));
+  g_assert_true (
+      gtk_check_button_get_active (gui_find (open_picker (fixture, "z", 1), "GtkCheckButton")));
 }
 
 static void
@@ -290,6 +307,7 @@ main (int argc, char **argv)
   gui_test_init (&argc, &argv);
   g_test_add ("/form/columns", Form, NULL, set_up, test_columns, tear_down);
   g_test_add ("/form/many-columns", Form, NULL, set_up, test_many_columns, tear_down);
+  g_test_add ("/form/implied-columns", Form, NULL, set_up, test_implied_columns, tear_down);
   g_test_add ("/form/file", Form, NULL, set_up, test_file, tear_down);
   g_test_add ("/form/file-or-keyword", Form, NULL, set_up, test_file_or_keyword, tear_down);
   g_test_add ("/form/shown-if", Form, NULL, set_up, test_shown_if, tear_down);
