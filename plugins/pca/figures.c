@@ -13,7 +13,7 @@
 #define MOST_DRAWN_COMPONENTS 50
 
 /* How far the longest arrow goes, in standard deviations of the scores. */
-#define ARROW_REACH 2.2
+#define ARROW_REACH 1.9
 
 /* The rows in the plane of two components. With only one, `y` is the number of the row. */
 typedef struct
@@ -103,7 +103,7 @@ plane_init (Plane *self, const Study *study, GError **error)
   self->y = flat ? self->rows : assay_table_get_column (scores, self->components[1] + 1);
   self->titles[0] = make_title (study->pca, self->components[0]);
   self->titles[1] = flat ? g_strdup (_ ("Row")) : make_title (study->pca, self->components[1]);
-  if (params->no_colour)
+  if (params->colour.keyword != NULL)
     return TRUE;
 
   const AssayColumn *classes =
@@ -213,7 +213,7 @@ add_scree (const Pca *pca, AssayResult *result)
 
   g_autoptr (AssayFigure) figure = assay_figure_new ("scree", _ ("Scree"));
   g_autoptr (AssayColumn) x = assay_column_new_numbers (_ ("Component"), NULL, numbers, n);
-  g_autoptr (AssayColumn) own = assay_column_new_numbers (_ ("Its own"), "%", shares, n);
+  g_autoptr (AssayColumn) own = assay_column_new_numbers (_ ("Each component"), "%", shares, n);
   g_autoptr (AssayColumn) cumulative = assay_column_new_numbers (_ ("Cumulative"), "%", sums, n);
   g_autofree char *title = n < pca->k
                                ? g_strdup_printf (_ ("Component (the first %zu of %zu)"), n, pca->k)
@@ -224,7 +224,7 @@ add_scree (const Pca *pca, AssayResult *result)
 
   assay_figure_add_layer (
       figure, panel,
-      &(AssayLayer){ ASSAY_LAYER_BARS, _ ("Its own"), 0, .x = x, .y = own, .bar_width = 0.7 });
+      &(AssayLayer){ ASSAY_LAYER_BARS, _ ("Each component"), 0, .x = x, .y = own, .bar_width = 0.7 });
   assay_figure_add_layer (
       figure, panel,
       &(AssayLayer){ ASSAY_LAYER_LINE, _ ("Cumulative"), 1, .x = x, .y = cumulative });

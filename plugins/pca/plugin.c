@@ -4,6 +4,8 @@
 
 #include "study.h"
 
+static const AssayChoice colourings[] = { { "none", N_ ("None") }, { NULL } };
+
 static const AssayOption options[] = {
   { "columns", N_ ("Columns"), N_ ("The measurements; by default every numeric column."),
     ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric"),
@@ -16,10 +18,8 @@ static const AssayOption options[] = {
     .unset_label = N_ ("All") },
   { "colour", N_ ("Colour By"),
     N_ ("The column whose values colour the rows in figures; by default text with a few classes."),
-    ASSAY_FIELD (COLUMNS, Params, colour), .max_items = 1, .any_type = TRUE,
+    ASSAY_FIELD (COLUMNS, Params, colour), .max_items = 1, .any_type = TRUE, .choices = colourings,
     .unset_label = N_ ("Automatic") },
-  { "no-colour", N_ ("One Colour"), N_ ("Draws all rows alike."),
-    ASSAY_FIELD (FLAG, Params, no_colour), .advanced = TRUE },
   { "plane", N_ ("Plotted Components"), N_ ("The two components that figures show, such as 1,3."),
     ASSAY_FIELD (NUMBERS, Params, plane), .min = 1, .max = PCA_MAX_ORDER, .max_items = 2,
     .unset_label = N_ ("First Two"), .advanced = TRUE },

@@ -10,8 +10,6 @@
 /* Of the largest variance; below it, few digits are left. */
 #define LEAST_SOUND_SHARE 1e-10
 
-#define ROWS_AT_A_TIME 262144
-
 static AssayColumn *
 new_component_column (gsize c, double *values, gsize rows)
 {
@@ -64,21 +62,17 @@ add_loadings (const Study *study, GError **error)
   return TRUE;
 }
 
-typedef struct
+static AssayColumn *
+number_rows (const MiningRows *rows, GError **error)
 {
-  const MiningRows *rows;
-  guint64 *numbers;
-} Numbering;
+  if (rows->file_rows == NULL)
+    return assay_column_new_ordinals ("row", NULL, rows->n);
 
-static gboolean
-number_rows (gpointer data, gsize index, guint thread, GError **error)
-{
-  const Numbering *self = data;
-  const gsize end = MIN ((index + 1) * ROWS_AT_A_TIME, self->rows->n);
+  guint64 *numbers = assay_new (guint64, rows->n, _ ("the row numbers"), error);
 
-  for (gsize i = index * ROWS_AT_A_TIME; i < end; i++)
-    self->numbers[i] = mining_rows_get_file_row (self->rows, i) + 1;
-  return TRUE;
+  for (gsize i = 0; numbers != NULL && i < rows->n; i++)
+    numbers[i] = rows->file_rows[i] + 1;
+  return numbers != NULL ? assay_column_new_counts ("row", numbers, rows->n) : NULL;
 }
 
 static gboolean
@@ -86,14 +80,11 @@ add_scores (const Study *study, GError **error)
 {
   const gsize n = study->rows->n;
   g_autoptr (AssayTable) table = assay_table_new ();
-  g_autofree guint64 *numbers = assay_new (guint64, n, _ ("the row numbers"), error);
+  AssayColumn *numbers = number_rows (study->rows, error);
 
-  if (numbers == NULL
-      || !assay_job_for_each (study->job, (n - 1) / ROWS_AT_A_TIME + 1, 0, number_rows,
-                              &(Numbering){ study->rows, numbers }, error))
+  if (numbers == NULL)
     return FALSE;
-
-  assay_table_add (table, assay_column_new_counts ("row", g_steal_pointer (&numbers), n));
+  assay_table_add (table, numbers);
   for (gsize c = 0; c < study->pca->k; c++)
     assay_table_add (table, new_component_column (c, g_steal_pointer (&study->pca->scores[c]), n));
   assay_result_add_row_table (study->result, "scores", _ ("Scores"), table);

@@ -10,7 +10,6 @@ typedef struct
   gboolean scale;
   gint64 components;
   AssayColumns colour;
-  gboolean no_colour;
   AssayNumbers plane;
   AssayFileArgument apply;
 } Params;

@@ -61,7 +61,7 @@ add_boxes (AssayFigure *figure, guint panel, const Box *boxes, gsize n)
   g_autoptr (AssayColumn) bottoms = make_places (n, -BOX_WIDTH / 2);
   g_autoptr (AssayColumn) tops = make_places (n, BOX_WIDTH / 2);
   const AssayLayer layers[] = {
-    { ASSAY_LAYER_SEGMENTS, .x = min, .x_high = max, .y = middles, .y_high = middles,
+    { ASSAY_LAYER_SEGMENTS, .colour = n > MOST_PANELS ? ASSAY_COLOUR_MUTED : 0, .x = min, .x_high = max, .y = middles, .y_high = middles,
       .inert = TRUE },
     { ASSAY_LAYER_BOXES, .x = lower, .x_high = upper, .y = bottoms, .y_high = tops,
       .notes = { min, median, max } },
@@ -71,6 +71,13 @@ add_boxes (AssayFigure *figure, guint panel, const Box *boxes, gsize n)
 
   for (gsize i = 0; i < G_N_ELEMENTS (layers); i++)
     assay_figure_add_layer (figure, panel, &layers[i]);
+}
+
+/* How far the axis reaches on either side of a lone value. */
+static double
+get_surroundings (double value)
+{
+  return value != 0 ? fabs (value) / 2 : 1;
 }
 
 static void
@@ -87,7 +94,7 @@ add_bars (AssayFigure *figure, guint panel, const SummaryColumn *column)
   /* A lone value is given some width, to be seen. */
   if (lower[0] == upper[n - 1])
     {
-      const double half = lower[0] != 0 ? fabs (lower[0]) / 100 : 0.01;
+      const double half = get_surroundings (lower[0]) / 20;
 
       lower[0] -= half;
       upper[0] += half;
@@ -118,14 +125,15 @@ add_histogram (AssayFigure *figure, const Study *study, guint j, guint row, guin
 {
   const AssayColumn *source = study->columns->pdata[j];
   const SummaryColumn *column = &study->summary->columns[j];
-  const AssayNumbers *range = &study->params->range;
+  const double low = column->edges[0], high = column->edges[column->bins];
+  const double margin = low < high ? high / 25 - low / 25 : get_surroundings (low);
   const Box box = get_box (column);
   const AssayAxis values = {
     assay_column_get_name (source),
     assay_column_get_unit (source),
     assay_column_get_type (source) == ASSAY_COLUMN_TIME ? ASSAY_SCALE_TIME : ASSAY_SCALE_LINEAR,
-    .min = range->n > 0 ? range->items[0] : 0,
-    .max = range->n > 0 ? range->items[1] : 0,
+    .min = fmax (low - margin, -G_MAXDOUBLE),
+    .max = fmin (high + margin, G_MAXDOUBLE),
   };
   const AssayAxis counts = { place == 0 ? _ ("Count") : "", .whole = TRUE,
                              .max = 1.05 * get_tallest (column) };

@@ -18,7 +18,6 @@
 
 /* A step should fill part of the second-level cache, and read each column a page at a time. */
 #define PANEL_CELLS 32768
-#define LONGEST_STEP 512
 
 /* Cell (t, i) is at cells[i / PCA_STRIP * strip_size + t * PCA_STRIP + i % PCA_STRIP]. */
 typedef struct
@@ -29,12 +28,18 @@ typedef struct
 
 typedef struct
 {
+  const double *cells[PCA_STRIP];
+  double centres[PCA_STRIP];
+} Lines;
+
+typedef struct
+{
   /* Fills a strip from PCA_STRIP lines. */
   void (*interleave) (const double *const *lines, const double *centres, gsize depth,
                       double *strip);
 
-  /* Deals one line out to all the strips. */
-  void (*deal) (const double *line, double centre, gsize width, double *cells, gsize strip_size);
+  /* Deals as many lines out to all the strips. */
+  void (*deal) (const Lines *lines, gsize width, double *cells, gsize strip_size);
 
   /* Adds one chain of half a strip times a strip to `sums`. */
   void (*add_chain) (const double *a, const double *b, gsize depth, double *sums, gsize stride);
@@ -49,20 +54,24 @@ interleave_portable (const double *const *lines, const double *centres, gsize de
 }
 
 ASSAY_BODY void
-deal_body (const double *restrict line, double centre, gsize width, double *restrict cells,
-           gsize strip_size)
+deal_body (const Lines *lines, gsize width, double *restrict cells, gsize strip_size)
 {
-  for (; width >= PCA_STRIP; width -= PCA_STRIP, line += PCA_STRIP, cells += strip_size)
-    for (int i = 0; i < PCA_STRIP; i++)
-      cells[i] = line[i] - centre;
-  for (gsize i = 0; width > 0 && i < PCA_STRIP; i++)
-    cells[i] = i < width ? line[i] - centre : 0;
+  gsize first = 0;
+
+  for (; first + PCA_STRIP <= width; first += PCA_STRIP, cells += strip_size)
+#pragma GCC unroll 8
+    for (gsize t = 0; t < PCA_STRIP; t++)
+      for (gsize i = 0; i < PCA_STRIP; i++)
+        cells[t * PCA_STRIP + i] = lines->cells[t][first + i] - lines->centres[t];
+  for (gsize t = 0; first < width && t < PCA_STRIP; t++)
+    for (gsize i = 0; i < PCA_STRIP; i++)
+      cells[t * PCA_STRIP + i] = first + i < width ? lines->cells[t][first + i] - lines->centres[t] : 0;
 }
 
 static void
-deal_portable (const double *line, double centre, gsize width, double *cells, gsize strip_size)
+deal_portable (const Lines *lines, gsize width, double *cells, gsize strip_size)
 {
-  deal_body (line, centre, width, cells, strip_size);
+  deal_body (lines, width, cells, strip_size);
 }
 
 static void
@@ -100,9 +109,9 @@ interleave_avx2 (const double *const *lines, const double *centres, gsize depth,
 }
 
 ASSAY_AVX2 static void
-deal_avx2 (const double *line, double centre, gsize width, double *cells, gsize strip_size)
+deal_avx2 (const Lines *lines, gsize width, double *cells, gsize strip_size)
 {
-  deal_body (line, centre, width, cells, strip_size);
+  deal_body (lines, width, cells, strip_size);
 }
 
 ASSAY_AVX2 static void
@@ -155,46 +164,53 @@ typedef struct
   double *room; /* For lines that must be read first. */
 } Work;
 
+/* Zeros stand for the lines beyond `wanted`. */
 static gboolean
-pack_along (const Work *self, const PcaOperand *operand, PcaRange depth, PcaRange width,
-            Panel panel, GError **error)
+fetch_lines (const Work *self, const PcaOperand *operand, PcaRange wanted, PcaRange cells,
+             Lines *lines, GError **error)
 {
-  static const double zeros[LONGEST_STEP];
+  static const double zeros[PCA_WIDEST_SIDE];
 
-  for (gsize first = 0; first < width.count; first += PCA_STRIP, panel.cells += panel.strip_size)
+  for (gsize i = 0; i < PCA_STRIP; i++)
     {
-      const double *lines[PCA_STRIP];
-      double centres[PCA_STRIP];
+      double *room = self->room + i * cells.count;
+      const gboolean exists = i < wanted.count;
 
-      for (gsize i = 0; i < PCA_STRIP; i++)
-        {
-          const gsize line = width.first + first + i;
-          const gboolean exists = first + i < width.count;
-
-          centres[i] = exists ? pca_operand_get_centre (operand, line) : 0;
-          lines[i] =
-              exists ? pca_operand_fetch (operand, line, depth, self->room + i * depth.count, error)
-                     : zeros;
-          if (lines[i] == NULL)
-            return FALSE;
-        }
-      self->kernels.interleave (lines, centres, depth.count, panel.cells);
+      lines->centres[i] = exists ? pca_operand_get_centre (operand, wanted.first + i) : 0;
+      lines->cells[i] = exists ? pca_operand_fetch (operand, wanted.first + i, cells, room, error) : zeros;
+      if (lines->cells[i] == NULL)
+        return FALSE;
     }
   return TRUE;
 }
 
 static gboolean
+pack_along (const Work *self, const PcaOperand *operand, PcaRange depth, PcaRange width,
+            Panel panel, GError **error)
+{
+  for (gsize i = 0; i < width.count; i += PCA_STRIP, panel.cells += panel.strip_size)
+    {
+      Lines lines;
+
+      if (!fetch_lines (self, operand, (PcaRange){ width.first + i, width.count - i }, depth, &lines, error))
+        return FALSE;
+      self->kernels.interleave (lines.cells, lines.centres, depth.count, panel.cells);
+    }
+  return TRUE;
+}
+
+/* Several lines at once, since one alone is read at a fraction of the memory's speed. */
+static gboolean
 pack_across (const Work *self, const PcaOperand *operand, PcaRange depth, PcaRange width,
              Panel panel, GError **error)
 {
-  for (gsize t = 0; t < depth.count; t++)
+  for (gsize t = 0; t < depth.count; t += PCA_STRIP)
     {
-      const double *line = pca_operand_fetch (operand, depth.first + t, width, self->room, error);
+      Lines lines;
 
-      if (line == NULL)
+      if (!fetch_lines (self, operand, (PcaRange){ depth.first + t, depth.count - t }, width, &lines, error))
         return FALSE;
-      self->kernels.deal (line, pca_operand_get_centre (operand, depth.first + t), width.count,
-                          panel.cells + t * PCA_STRIP, panel.strip_size);
+      self->kernels.deal (&lines, width.count, panel.cells + t * PCA_STRIP, panel.strip_size);
     }
   return TRUE;
 }
@@ -228,12 +244,13 @@ lay_out (Work *self, AssayWorker *worker, gsize step, GError **error)
 {
   const gsize a_strips = pca_count_cuts (self->tile->of_a.count, PCA_STRIP);
   const gsize b_strips = pca_count_cuts (self->tile->of_b.count, PCA_STRIP);
+  const gsize depth = pca_count_cuts (MIN (step, self->tile->depth.count), PCA_STRIP) * PCA_STRIP;
 
   /* One line more, or the same row of every strip would fall into one set of the cache. */
-  const gsize strip_size = (MIN (step, self->tile->depth.count) + 1) * PCA_STRIP;
+  const gsize strip_size = (depth + 1) * PCA_STRIP;
   const gsize sums = a_strips * PCA_STRIP * self->stride;
   const gsize panels = (a_strips + b_strips) * strip_size;
-  const gsize room = MAX (strip_size, MAX (a_strips, b_strips) * PCA_STRIP);
+  const gsize room = (gsize) PCA_STRIP * PCA_WIDEST_SIDE;
 
   self->sums = assay_worker_get_scratch (worker, (sums + panels + room) * sizeof (double), error);
   if (self->sums == NULL)
@@ -250,7 +267,7 @@ const double *
 pca_cpu_multiply (AssayWorker *worker, const PcaTile *tile, gsize stride, GError **error)
 {
   const gsize fitting = PANEL_CELLS / MAX (tile->of_a.count, tile->of_b.count);
-  const gsize step = CLAMP (fitting / PCA_CHAIN * PCA_CHAIN, PCA_CHAIN, LONGEST_STEP);
+  const gsize step = CLAMP (fitting / PCA_CHAIN * PCA_CHAIN, PCA_CHAIN, PCA_WIDEST_SIDE);
   Work self = { tile, tile->a == tile->b && tile->of_a.first == tile->of_b.first, choose_kernels (),
                 .stride = stride };
 

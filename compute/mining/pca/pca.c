@@ -22,6 +22,10 @@
 
 #define BLOCK_ROWS 4096
 
+/* In doubles. */
+#define PAGE 512
+#define HUGE_PAGE 262144
+
 void
 pca_free (Pca *self)
 {
@@ -34,8 +38,27 @@ pca_free (Pca *self)
   g_free (self);
 }
 
+typedef struct
+{
+  double *const *scores;
+  gsize n;
+} Pages;
+
+/* Fresh memory is quickest cleared by one thread for each huge page, all at once. */
+static gboolean
+touch_pages (gpointer data, gsize index, guint thread, GError **error)
+{
+  const Pages *self = data;
+  const gsize each = pca_count_cuts (self->n, HUGE_PAGE);
+  const PcaRange rows = pca_cut (self->n, HUGE_PAGE, index % each);
+
+  for (gsize i = 0; i < rows.count; i += PAGE)
+    self->scores[index / each][rows.first + i] = 0;
+  return TRUE;
+}
+
 static Pca *
-pca_new (const MiningRows *rows, gsize k, GError **error)
+pca_new (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
 {
   const char *what = _ ("the scores and loadings of so many --components");
   g_autoptr (Pca) self = g_new (Pca, 1);
@@ -47,6 +70,8 @@ pca_new (const MiningRows *rows, gsize k, GError **error)
   for (gsize c = 0; c < k; c++)
     if ((self->scores[c] = assay_new (double, rows->n, what, error)) == NULL)
       return NULL;
+  if (rows->n >= HUGE_PAGE && !assay_job_for_each (job, k * pca_count_cuts (rows->n, HUGE_PAGE), 0, touch_pages, &(Pages){ self->scores, rows->n }, error))
+    return NULL;
   return g_steal_pointer (&self);
 }
 
@@ -236,7 +261,7 @@ pca_fit (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
     return NULL;
   g_return_val_if_fail (k >= 1 && k < rows->n && k <= rows->d, NULL);
 
-  g_autoptr (Pca) self = pca_new (rows, k, error);
+  g_autoptr (Pca) self = pca_new (job, rows, k, error);
   if (self == NULL)
     return NULL;
 
@@ -254,7 +279,7 @@ Pca *
 pca_apply (AssayJob *job, const MiningRows *rows, const double *centre,
            const double *const *loadings, gsize k, GError **error)
 {
-  g_autoptr (Pca) self = pca_new (rows, k, error);
+  g_autoptr (Pca) self = pca_new (job, rows, k, error);
   if (self == NULL)
     return NULL;
 

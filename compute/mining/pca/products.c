@@ -11,6 +11,8 @@
 
 #define WIDEST_TILE 256
 
+G_STATIC_ASSERT (WIDEST_TILE <= PCA_WIDEST_SIDE && PCA_BLOCK <= PCA_WIDEST_SIDE);
+
 /* Multiply-adds in a piece for a CPU thread. */
 #define PIECE_WORK (1 << 23)
 
