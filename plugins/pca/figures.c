@@ -222,9 +222,9 @@ add_scree (const Pca *pca, AssayResult *result)
       figure, &(AssayAxis){ title, .whole = TRUE, .min = 0.4, .max = (double) n + 0.6 },
       &(AssayAxis){ _ ("Share of the variance"), "%", .min = 0, .max = 104 });
 
-  assay_figure_add_layer (
-      figure, panel,
-      &(AssayLayer){ ASSAY_LAYER_BARS, _ ("Each component"), 0, .x = x, .y = own, .bar_width = 0.7 });
+  assay_figure_add_layer (figure, panel,
+                          &(AssayLayer){ ASSAY_LAYER_BARS, _ ("Each component"), 0, .x = x,
+                                         .y = own, .bar_width = 0.7 });
   assay_figure_add_layer (
       figure, panel,
       &(AssayLayer){ ASSAY_LAYER_LINE, _ ("Cumulative"), 1, .x = x, .y = cumulative });

@@ -61,8 +61,8 @@ add_boxes (AssayFigure *figure, guint panel, const Box *boxes, gsize n)
   g_autoptr (AssayColumn) bottoms = make_places (n, -BOX_WIDTH / 2);
   g_autoptr (AssayColumn) tops = make_places (n, BOX_WIDTH / 2);
   const AssayLayer layers[] = {
-    { ASSAY_LAYER_SEGMENTS, .colour = n > MOST_PANELS ? ASSAY_COLOUR_MUTED : 0, .x = min, .x_high = max, .y = middles, .y_high = middles,
-      .inert = TRUE },
+    { ASSAY_LAYER_SEGMENTS, .colour = n > MOST_PANELS ? ASSAY_COLOUR_MUTED : 0, .x = min,
+      .x_high = max, .y = middles, .y_high = middles, .inert = TRUE },
     { ASSAY_LAYER_BOXES, .x = lower, .x_high = upper, .y = bottoms, .y_high = tops,
       .notes = { min, median, max } },
     { ASSAY_LAYER_SEGMENTS, .colour = ASSAY_COLOUR_INK, .x = median, .x_high = median, .y = bottoms,

@@ -41,8 +41,7 @@ const AssayPlugin assay_plugin = {
           "interpolated at position (count − 1) p of the sorted values, counted from 0. A bin "
           "holds its "
           "lower edge, and the last one its upper edge too.\n\n"
-          "This always runs on the CPU, which reads the values as fast as it could send them to a "
-          "GPU."),
+          "This always runs on the CPU."),
   .source =
       N_ ("Hyndman and Fan (1996), definition 7, for quantiles; Sturges (1926) for the number "
           "of bins; Ogita, Rump and Oishi (2005) for the sums."),

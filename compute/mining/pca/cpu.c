@@ -65,7 +65,8 @@ deal_body (const Lines *lines, gsize width, double *restrict cells, gsize strip_
         cells[t * PCA_STRIP + i] = lines->cells[t][first + i] - lines->centres[t];
   for (gsize t = 0; first < width && t < PCA_STRIP; t++)
     for (gsize i = 0; i < PCA_STRIP; i++)
-      cells[t * PCA_STRIP + i] = first + i < width ? lines->cells[t][first + i] - lines->centres[t] : 0;
+      cells[t * PCA_STRIP + i] =
+          first + i < width ? lines->cells[t][first + i] - lines->centres[t] : 0;
 }
 
 static void
@@ -177,7 +178,8 @@ fetch_lines (const Work *self, const PcaOperand *operand, PcaRange wanted, PcaRa
       const gboolean exists = i < wanted.count;
 
       lines->centres[i] = exists ? pca_operand_get_centre (operand, wanted.first + i) : 0;
-      lines->cells[i] = exists ? pca_operand_fetch (operand, wanted.first + i, cells, room, error) : zeros;
+      lines->cells[i] =
+          exists ? pca_operand_fetch (operand, wanted.first + i, cells, room, error) : zeros;
       if (lines->cells[i] == NULL)
         return FALSE;
     }
@@ -192,7 +194,8 @@ pack_along (const Work *self, const PcaOperand *operand, PcaRange depth, PcaRang
     {
       Lines lines;
 
-      if (!fetch_lines (self, operand, (PcaRange){ width.first + i, width.count - i }, depth, &lines, error))
+      if (!fetch_lines (self, operand, (PcaRange){ width.first + i, width.count - i }, depth,
+                        &lines, error))
         return FALSE;
       self->kernels.interleave (lines.cells, lines.centres, depth.count, panel.cells);
     }
@@ -208,7 +211,8 @@ pack_across (const Work *self, const PcaOperand *operand, PcaRange depth, PcaRan
     {
       Lines lines;
 
-      if (!fetch_lines (self, operand, (PcaRange){ depth.first + t, depth.count - t }, width, &lines, error))
+      if (!fetch_lines (self, operand, (PcaRange){ depth.first + t, depth.count - t }, width,
+                        &lines, error))
         return FALSE;
       self->kernels.deal (&lines, width.count, panel.cells + t * PCA_STRIP, panel.strip_size);
     }

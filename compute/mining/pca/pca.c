@@ -70,7 +70,9 @@ pca_new (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
   for (gsize c = 0; c < k; c++)
     if ((self->scores[c] = assay_new (double, rows->n, what, error)) == NULL)
       return NULL;
-  if (rows->n >= HUGE_PAGE && !assay_job_for_each (job, k * pca_count_cuts (rows->n, HUGE_PAGE), 0, touch_pages, &(Pages){ self->scores, rows->n }, error))
+  if (rows->n >= HUGE_PAGE
+      && !assay_job_for_each (job, k * pca_count_cuts (rows->n, HUGE_PAGE), 0, touch_pages,
+                              &(Pages){ self->scores, rows->n }, error))
     return NULL;
   return g_steal_pointer (&self);
 }

@@ -15,11 +15,11 @@ typedef gint32 Indices __attribute__ ((vector_size (4 * LANES), aligned (4), may
 #define CHOOSE(mask, a, b) ((Doubles) (((mask) & (Masks) (a)) | (~(mask) & (Masks) (b))))
 #define ALL(x) ((Doubles){ (x), (x), (x), (x) })
 
-/* From index `i` of `n` values, with gaps beyond their end. */
+/* From index `i` of `n` values, with gaps beyond their end. Asks for what comes later. */
 #define CELL_OR_GAP(values, i, n) ((i) < (n) ? (values)[i] : NAN)
 #define LOAD(values, i, n)                                                                         \
   (G_LIKELY ((i) + LANES <= (n))                                                                   \
-       ? *(const Doubles *) ((values) + (i))                                                       \
+       ? (__builtin_prefetch ((values) + (i) + RUN), *(const Doubles *) ((values) + (i)))          \
        : (Doubles){ CELL_OR_GAP (values, i, n), CELL_OR_GAP (values, (i) + 1, n),                  \
                     CELL_OR_GAP (values, (i) + 2, n), NAN })
 

@@ -10,7 +10,7 @@
 #include "mining/summary/sweep.h"
 #include "mining/summary/window.h"
 
-#define MOST_CELLS 4096
+#define MOST_CELLS 2048
 #define VALUES_IN_CELL 16
 
 /* A selection must not hold up cancelling. */
@@ -172,6 +172,7 @@ count_even_cells (SummaryRanks *self, const double *values, gsize n)
       const gsize run = MIN (RUN, n - first);
 
       find_cells (self, values + first, run, cells);
+#pragma GCC unroll 4
       for (gsize i = 0; i < run; i++)
         counts[cells[i]]++;
     }
@@ -182,16 +183,24 @@ count_even_cells (SummaryRanks *self, const double *values, gsize n)
 ASSAY_BODY gsize
 sift (const SummaryRanks *self, const double *values, gsize n, double *kept)
 {
+  const guint8 *watched = self->watched;
   gint32 cells[RUN];
   gsize n_kept = 0;
 
-  if (self->watched != NULL)
-    find_cells (self, values, n, cells);
-  for (gsize i = 0; i < n; i++)
+  if (watched == NULL)
     {
-      kept[n_kept] = values[i];
-      n_kept += self->watched != NULL ? self->watched[cells[i]] : !isnan (values[i]);
+      memcpy (kept, values, n * sizeof *values);
+      return n;
     }
+
+  find_cells (self, values, n, cells);
+  for (gsize i = 0; i < n; i += LANES)
+    if (watched[cells[i]] | watched[cells[i + 1]] | watched[cells[i + 2]] | watched[cells[i + 3]])
+      for (gsize j = i; j < MIN (i + LANES, n); j++)
+        {
+          kept[n_kept] = values[j];
+          n_kept += watched[cells[j]];
+        }
   return n_kept;
 }
 

@@ -1,6 +1,6 @@
 /* Exact statistics of columns, each without its missing cells. The columns may still be in their
- * file: they are read in a few sweeps and never copied whole. There is no GPU path, since a sweep
- * is as quick as the upload would be. */
+ * file: they are read in a few sweeps and never copied whole. There is no GPU path: the work on a
+ * value is slight beside that of moving it. */
 #pragma once
 
 #include "data/column.h"

@@ -3,7 +3,7 @@
 #include "engine/round.h"
 
 /* A stretch stays in the cache while it is gone over several times. */
-#define LONGEST_STRETCH 32768
+#define LONGEST_STRETCH 65536
 #define SHORTEST_STRETCH 512
 
 /* A file of rows is cached in blocks, which must last until every column has had its turn. */

@@ -123,7 +123,7 @@ check (AssayJob *job, gsize n, const SummaryRequest *request, gboolean streamed)
 static void
 check_all (guint threads, const char *variable, const char *value)
 {
-  static const gsize sizes[] = { 1, 2, 5, 513, 1024, 1025, 7001, 40003 };
+  static const gsize sizes[] = { 1, 2, 5, 513, 1024, 1025, 7001, 70003 };
   static const double few[] = { 0.5, 0, 1, 0.25, 0.999, 0.5 };
   double many[301];
   const SummaryRequest requests[] = {
