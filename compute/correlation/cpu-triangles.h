@@ -59,7 +59,7 @@ multiply (const double *a, const double *b, const double *c)
 TARGET static void
 add_margins (const Base *base, guint32 b, guint32 c, guint32 thirds)
 {
-  const guint16 *cells = correlation_get_triangle_cells (base->work->task, b, c);
+  const guint16 *cells = get_triangle_cells (base->work, b, c);
   double for_all = 0, for_p[TILE], for_q[TILE] = { 0 };
 
   for (guint32 rest = thirds & base->pr_whole & base->qr_whole; rest != 0;)
@@ -94,7 +94,7 @@ add_margins (const Base *base, guint32 b, guint32 c, guint32 thirds)
 TARGET static void
 add_columns (const Base *base, guint32 b, guint32 c, guint32 thirds)
 {
-  const guint16 *cells = correlation_get_triangle_cells (base->work->task, b, c);
+  const guint16 *cells = get_triangle_cells (base->work, b, c);
   double sum = 0;
 
   while (thirds != 0)
@@ -110,7 +110,7 @@ add_columns (const Base *base, guint32 b, guint32 c, guint32 thirds)
 TARGET static void
 add_counted_overlaps (const Base *base, guint32 b, guint32 c, guint32 thirds)
 {
-  const guint16 *cells = correlation_get_triangle_cells (base->work->task, b, c);
+  const guint16 *cells = get_triangle_cells (base->work, b, c);
   _Alignas(32) guint32 closing[TILE][TILE];
   guint32 rows = 0;
 
@@ -134,7 +134,7 @@ add_counted_overlaps (const Base *base, guint32 b, guint32 c, guint32 thirds)
 TARGET static void
 add_weighed_overlaps (const Base *base, guint32 b, guint32 c, guint32 thirds)
 {
-  const guint16 *cells = correlation_get_triangle_cells (base->work->task, b, c);
+  const guint16 *cells = get_triangle_cells (base->work, b, c);
   double closing[TILE][TILE];
   Masks closed = { 0 };
 
@@ -221,7 +221,7 @@ add_listed (const Base *base, const Corner *third, const Neighbours *pq, const N
       for (guint32 seconds = pq->partners[p] & find_filled (qr->partners); seconds != 0;)
         {
           const guint32 q = correlation_take_bit (&seconds);
-          const guint16 *cells = correlation_get_triangle_cells (work.task, pq->bins[p][q], 0);
+          const guint16 *cells = get_triangle_cells (&work, pq->bins[p][q], 0);
           const double amount = base->p->amounts[p] * base->q->amounts[q];
 
           for (guint32 rest = pr->partners[p] & qr->partners[q]; rest != 0;)

@@ -21,6 +21,7 @@ struct CorrelationCpu
 {
   const CorrelationTask *task;
   Lookup separation, dz;
+  guint16 *triangle_cells; /* [n][n][n], for the bins of three sides. */
   guint32 cube_side;
   gboolean has_avx2;
 };
@@ -120,6 +121,15 @@ look_up (const Lookup *self, double value)
   while (G_UNLIKELY (self->edges[slot] <= value))
     slot++;
   return slot;
+}
+
+/* Indexed by the third side's bin. */
+static inline const guint16 *
+get_triangle_cells (const Work *work, gsize a, gsize b)
+{
+  const gsize n = work->task->separation.n;
+
+  return work->cpu->triangle_cells + (a * n + b) * n;
 }
 
 static inline void

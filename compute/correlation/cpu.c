@@ -48,6 +48,16 @@ lookup_clear (Lookup *self)
   g_free (self->slots);
 }
 
+static guint16 *
+list_triangle_cells (guint n)
+{
+  guint16 *cells = g_new (guint16, (gsize) n * n * n);
+
+  for (guint i = 0; i < n * n * n; i++)
+    cells[i] = correlation_sides_cell (n, i / n / n, i / n % n, i % n);
+  return cells;
+}
+
 static gsize
 get_layer_bytes (const CorrelationTask *task, gsize cube_side)
 {
@@ -64,7 +74,9 @@ correlation_cpu_new (const CorrelationTask *task)
   self->cube_side =
       assay_tiny_pieces () || get_layer_bytes (task, TILE) > LAYER_BYTES ? TILE / 2 : TILE;
   lookup_init (&self->separation, &task->separation);
-  if (task->dz.edges != NULL)
+  if (task->corners == 3)
+ self->triangle_cells = list_triangle_cells (task->separation.n);
+ if (task->dz.edges != NULL)
     lookup_init (&self->dz, &task->dz);
   return self;
 }
@@ -74,6 +86,7 @@ correlation_cpu_free (CorrelationCpu *self)
 {
   lookup_clear (&self->separation);
   lookup_clear (&self->dz);
+ g_free (self->triangle_cells);
   g_free (self);
 }
 

@@ -10,7 +10,7 @@ constexpr uint32_t TOGETHER = 8; /* Searches that a lane has under way at once. 
 constexpr uint32_t LEAST_WINDOW = 256, MOST_COPIES = 16;
 
 /* A warp's shared memory. The arrays whose size varies follow it. */
-struct Room
+struct alignas (16) Room
 {
   float4 points[TILE];
   float redshifts[TILE]; /* From the frame's centre, in widths of a bin. */
@@ -22,12 +22,19 @@ get_window_size (const CorrelationTask &task)
   return task.cells > LEAST_WINDOW ? task.cells : LEAST_WINDOW;
 }
 
+/* A warp counts by slots, so that a pair out of range needs no test: it goes to the rim. */
+__host__ __device__ static inline uint32_t
+get_tally_size (const CorrelationTask &task)
+{
+  return (task.separation.n + 2) * (task.dz.n + 1);
+}
+
 static size_t
 get_room_size (const CorrelationTask &task)
 {
   const size_t doubles = task.weighted ? CORRELATION_SCALES + get_window_size (task) : 0;
 
-  return sizeof (Room) + doubles * sizeof (double) + task.cells * sizeof (uint32_t)
+  return sizeof (Room) + doubles * sizeof (double) + get_tally_size (task) * sizeof (uint32_t)
          + (task.separation.n + 1) * sizeof (float);
 }
 
@@ -56,7 +63,7 @@ template <bool WEIGHTED> struct Warp
     scales = reinterpret_cast<double *> (room + 1);
     window_sums = scales + (WEIGHTED ? CORRELATION_SCALES : 0);
     counts = reinterpret_cast<uint32_t *> (window_sums + (WEIGHTED ? get_window_size (task) : 0));
-    edges = reinterpret_cast<float *> (counts + task.cells);
+    edges = reinterpret_cast<float *> (counts + get_tally_size (task));
 
     for (uint32_t i = get_lane (); i <= task.separation.n; i += TILE)
       edges[i] = task.separation.edges[i];
@@ -73,7 +80,7 @@ template <bool WEIGHTED> struct Warp
           scales[i] = correlation_make_scale (&tile, i);
         clear (window_sums, get_window_size (task));
       }
-    clear (counts, task.cells);
+    clear (counts, get_tally_size (task));
   }
 
   __device__ float
@@ -83,18 +90,24 @@ template <bool WEIGHTED> struct Warp
            * dz_scale;
   }
 
+  __device__ uint32_t *
+  get_count (uint32_t slot, uint32_t dz_slot) const
+  {
+    return &counts[(dz_slot - 1) * (task.separation.n + 2) + slot];
+  }
+
   /* Adds what all the lanes have for one cell. */
   __device__ void
-  add (uint32_t cell, uint32_t n, double sum) const
+  add (uint32_t slot, uint32_t dz_slot, uint32_t n, double sum) const
   {
     n = add_lanes (n);
     if (WEIGHTED && n > 0)
       sum = add_lanes (sum);
     if (get_lane () != 0 || n == 0)
       return;
-    atomicAdd (&counts[cell], n);
+    atomicAdd (get_count (slot, dz_slot), n);
     if (WEIGHTED)
-      atomicAdd (&sums[cell], sum);
+      atomicAdd (&sums[correlation_pair_cell (&task, slot, dz_slot)], sum);
   }
 
   /* Each lane may have a box. Adds those in one bin, and gives the lanes whose box is mixed. */
@@ -106,7 +119,7 @@ template <bool WEIGHTED> struct Warp
 
     const bool in_range = box != nullptr && !correlation_is_empty (&task, *reach);
     const bool whole = in_range && !own && correlation_is_uniform (*reach);
-    const uint32_t cell = correlation_pair_cell (&task, reach->separation.low, reach->dz.low);
+    const uint32_t cell = reach->separation.low << 16 | reach->dz.low;
     const uint32_t n = whole ? frame.tile.box->n * box->n : 0;
     const double sum = WEIGHTED && whole ? frame.tile.box->weight * box->weight : 0;
 
@@ -114,7 +127,7 @@ template <bool WEIGHTED> struct Warp
       {
         const uint32_t chosen = __shfl_sync (ALL, cell, __ffs (rest) - 1);
 
-        add (chosen, cell == chosen ? n : 0, cell == chosen ? sum : 0);
+        add (chosen >> 16, chosen & 0xFFFF, cell == chosen ? n : 0, cell == chosen ? sum : 0);
         rest &= __ballot_sync (ALL, cell != chosen);
       }
     return __ballot_sync (ALL, in_range && !whole);
@@ -127,7 +140,7 @@ template <bool WEIGHTED> struct Warp
 
     sort_pairs (task.separation, reach.separation, frame, tile, same,
                 [&] (uint32_t slot, uint32_t mask) {
-                  add (correlation_pair_cell (&task, slot, reach.dz.low), __popc (mask),
+                  add (slot, reach.dz.low, __popc (mask),
                        WEIGHTED ? weight * correlation_weigh (scales, mask) : 0);
                 });
   }
@@ -170,18 +183,12 @@ template <bool WEIGHTED> struct Warp
   __device__ void
   add_one (const Window &window, uint32_t slot, uint32_t dz_slot, uint32_t i, double weight) const
   {
-    atomicAdd (&counts[correlation_pair_cell (&task, slot, dz_slot)], 1);
-    if (WEIGHTED)
-      atomicAdd (
-          &window_sums[(get_lane () & (window.copies - 1)) * window.size
-                       + (slot - window.first_slot) * window.width + dz_slot - window.first_dz],
-          weight * scales[i / 4 * 16 + (1 << i % 4)]);
-  }
-
-  __device__ bool
-  is_cell (uint32_t slot, uint32_t dz_slot) const
-  {
-    return correlation_is_bin (&task.separation, slot) && dz_slot <= task.dz.n;
+    atomicAdd (get_count (slot, min (dz_slot, task.dz.n + 1)), 1);
+    if (WEIGHTED && correlation_is_bin (&task.separation, slot) && dz_slot <= task.dz.n)
+      atomicAdd (&window_sums[(get_lane () & (window.copies - 1)) * window.size
+                              + (slot - window.first_slot) * window.width + dz_slot
+                              - window.first_dz],
+                 weight * scales[i / 4 * 16 + (1 << i % 4)]);
   }
 
   /* Searches for the slots of some points from `first`, and gives how near each came to an edge. */
@@ -189,24 +196,31 @@ template <bool WEIGHTED> struct Warp
   search (const Row &row, CorrelationSlots within, uint32_t first, uint32_t *slots,
           float *least) const
   {
+    const uint32_t half = (within.high - within.low + 1) / 2;
+    const float middle = half > 0 ? edges[within.low + half - 1] : INFINITY;
     float separations[TOGETHER];
+    
 
 #pragma unroll
     for (uint32_t k = 0; k < TOGETHER; k++)
       {
         separations[k] = get_rough (room->points[first + k], row, row.squared);
-        slots[k] = within.low;
-        least[k] = INFINITY;
+        least[k] = fabsf (separations[k] - middle);
+        slots[k] = separations[k] >= middle ? within.low + half : within.low;
       }
-    for (uint32_t left = within.high - within.low + 1; left > 1; left -= left / 2)
-#pragma unroll
-      for (uint32_t k = 0; k < TOGETHER; k++)
-        {
-          const float beyond = separations[k] - edges[slots[k] + left / 2 - 1];
+    for (uint32_t left = within.high - within.low + 1 - half; left > 1; left -= left / 2)
+      {
+        const float *ahead = edges + (left / 2 - 1);
 
-          least[k] = fminf (least[k], fabsf (beyond));
-          slots[k] += beyond >= 0 ? left / 2 : 0;
-        }
+#pragma unroll
+        for (uint32_t k = 0; k < TOGETHER; k++)
+          {
+            const float beyond = separations[k] - ahead[slots[k]];
+
+            least[k] = fminf (least[k], fabsf (beyond));
+            slots[k] += beyond >= 0 ? left / 2 : 0;
+          }
+      }
   }
 
   template <bool WITH_DZ>
@@ -217,31 +231,43 @@ template <bool WEIGHTED> struct Warp
     const Window window = WEIGHTED ? open_window (reach) : Window ();
     const double weight = WEIGHTED ? correlation_get_weight (&tile, get_lane ()) : 0;
     const float redshift = WITH_DZ ? get_rough_redshift (tile) : 0;
-    const float margin = WITH_DZ ? correlation_dz_margin (dz_radius + fabsf (redshift)) : 0;
-    uint32_t left = correlation_get_partners (tile.box, get_lane (), frame.tile.box, same);
-    uint32_t unsure = 0;
+    const float margin = WITH_DZ ? correlation_dz_margin (dz_radius + fabsf (redshift)) : 1;
+    uint32_t unsure = correlation_get_partners (tile.box, get_lane (), frame.tile.box, same);
 
 #pragma unroll 1
-    for (uint32_t first = 0; first < TILE; first += TOGETHER, left >>= TOGETHER)
+    for (uint32_t first = 0; first < TILE; first += TOGETHER)
       {
-        uint32_t slots[TOGETHER], missed = 0;
-        float least[TOGETHER];
+        const uint32_t all = ((1 << TOGETHER) - 1) << first;
+        uint32_t slots[TOGETHER], dz_slots[TOGETHER];
+        float least[TOGETHER], off_centre[TOGETHER];
+        bool all_sure = (unsure & all) == all;
 
         search (row, reach.separation, first, slots, least);
 #pragma unroll
         for (uint32_t k = 0; k < TOGETHER; k++)
           {
-            uint32_t dz_slot = reach.dz.low;
-            const bool sure = (least[k] > row.band)
-                              & (!WITH_DZ
-                                 || correlation_guess_dz_slot (
-                                     room->redshifts[first + k] - redshift, margin, &dz_slot));
-
-            missed |= sure ? 0 : 1 << k;
-            if (sure & (left >> k & 1) & is_cell (slots[k], dz_slot))
-              add_one (window, slots[k], dz_slot, first + k, weight);
+            dz_slots[k] = reach.dz.low;
+            off_centre[k] = WITH_DZ ? correlation_guess_dz_slot (
+                                room->redshifts[first + k] - redshift, &dz_slots[k]) : 0;
+            all_sure = all_sure && least[k] > row.band && off_centre[k] < margin;
           }
-        unsure |= (missed & left) << first;
+
+        /* The usual case is spared a test for each pair. */
+        if (__all_sync (ALL, all_sure))
+          {
+#pragma unroll
+            for (uint32_t k = 0; k < TOGETHER; k++)
+              add_one (window, slots[k], dz_slots[k], first + k, weight);
+            unsure ^= all;
+            continue;
+          }
+#pragma unroll
+        for (uint32_t k = 0; k < TOGETHER; k++)
+          if (unsure >> (first + k) & 1 && least[k] > row.band && off_centre[k] < margin)
+            {
+              add_one (window, slots[k], dz_slots[k], first + k, weight);
+              unsure ^= 1U << (first + k);
+            }
       }
 
     while (unsure != 0)
@@ -254,8 +280,7 @@ template <bool WEIGHTED> struct Warp
             &task.dz, reach.dz,
             WITH_DZ ? correlation_redshift_gap (&frame.tile, i, &tile, get_lane ()) : 0);
 
-        if (is_cell (slot, dz_slot))
-          add_one (window, slot, dz_slot, i, weight);
+        add_one (window, slot, dz_slot, i, weight);
       }
     if (WEIGHTED)
       close_window (window);
@@ -284,6 +309,15 @@ template <bool WEIGHTED> struct Warp
         else
           add_by_masks (tile, reach, index == own);
       }
+  }
+
+  __device__ void
+  hand_in (unsigned long long *totals) const
+  {
+    __syncwarp ();
+    for (uint32_t cell = get_lane (); cell < task.cells; cell += TILE)
+      if (const uint32_t n = *get_count (cell / task.dz.n + 1, cell % task.dz.n + 1))
+        atomicAdd (&totals[cell], n);
   }
 
   __device__ CorrelationReach
@@ -321,7 +355,7 @@ __launch_bounds__ (TILE *MOST_WARPS, WEIGHTED ? 4 : 6)
                        warp.get_reach_of (reach, along),
                        along == 0 && unit.same_as_next[0] ? (int) index : -1);
     }
-  flush (warp.counts, task.cells, get_counts (batch, unit_index));
+  warp.hand_in (get_counts (batch, unit_index));
 }
 
 int

@@ -9,10 +9,13 @@
  * layers, and listing the neighbours as much as so many overlaps. */
 constexpr float OVERLAPS_PER_PAIR = 0.1F, OVERLAPS_PER_LISTING = 6;
 
+constexpr uint32_t TOGETHER = 8; /* Triangles that a lane has under way at once. */
+
 /* Sums of weights are flushed after so many points p, so that none has many terms. */
 constexpr uint32_t ROWS_PER_FLUSH = 4;
 
-/* The bins of three links, as [other point][lane]. A warp's tally follows it. */
+/* The bins of three links, as [other point][lane]. A warp's tally follows it, and for counts a
+ * spare cell, which is quicker to add to than to branch around. */
 struct Room
 {
   uint8_t pq[TILE][TILE], rp[TILE][TILE], rq[TILE][TILE];
@@ -80,7 +83,7 @@ template <bool WEIGHING> struct Base
   __device__ void
   add (uint32_t a, uint32_t b, uint32_t c, Amount amount) const
   {
-    const uint32_t cell = correlation_get_triangle_cells (&cube.batch.task, b, c)[a];
+    const uint32_t cell = correlation_sides_cell (cube.batch.task.separation.n, a, b, c);
 
     amount = add_lanes (amount);
     if (get_lane () == 0)
@@ -222,17 +225,27 @@ template <bool WEIGHING> struct Base
       {
         const uint32_t i = correlation_take_bit (&rows);
         const uint32_t own = __shfl_sync (ALL, seconds, i) & (ps >> i & 1 ? qs : 0);
-        const uint16_t *cells =
-            correlation_get_triangle_cells (&task, own != 0 ? room->rp[i][lane] : 0, 0);
+        const uint32_t b = room->rp[i][lane];
         const Amount amount = of_point (0, p, i) * of_point (2, r, lane);
+        const uint32_t wanted = join_lanes (own);
 
-        /* Each lane goes through its own list. */
-        for (uint32_t rest = own; rest != 0;)
+        /* Bins that were never written down give cells that are not used. */
+for (uint32_t first = 0; first < TILE; first += TOGETHER)
           {
-            const uint32_t j = correlation_take_bit (&rest);
+            uint32_t cells[TOGETHER];
 
-            atomicAdd (&tally[cells[room->pq[j][i] * task.separation.n + room->rq[j][lane]]],
-                       amount * of_point (1, q, j));
+            if ((wanted >> first & ((1 << TOGETHER) - 1)) == 0)
+              continue;
+#pragma unroll
+            for (uint32_t k = 0; k < TOGETHER; k++)
+              cells[k] = correlation_sides_cell (task.separation.n, room->pq[first + k][i], b,
+                                                 room->rq[first + k][lane]);
+#pragma unroll
+            for (uint32_t k = 0; k < TOGETHER; k++)
+              if constexpr (!WEIGHING)
+                atomicAdd (&tally[own >> (first + k) & 1 ? cells[k] : task.cells], 1);
+              else if (own >> (first + k) & 1)
+                atomicAdd (&tally[cells[k]], amount * of_point (1, q, first + k));
           }
         __syncwarp ();
         if constexpr (WEIGHING)
@@ -354,7 +367,7 @@ correlation_launch_triangles (const CorrelationBatch *batch, void *stream)
                              *batch, part);
       if (status == cudaSuccess)
         status = launch_warps (count_triangles<false>, warps,
-                               sizeof (Room) + cells * sizeof (uint32_t), stream, *batch, part);
+                               sizeof (Room) + (cells + 1) * sizeof (uint32_t), stream, *batch, part);
       if (status == cudaSuccess && batch->task.weighted)
         status = launch_warps (count_triangles<true>, warps,
                                sizeof (Room) + cells * sizeof (double), stream, *batch, part);

@@ -17,10 +17,17 @@ get_lane ()
   return threadIdx.x;
 }
 
+/* Through a shuffle, from which the compiler can tell that all lanes agree. */
+__device__ static inline uint32_t
+get_place_in_block ()
+{
+  return __shfl_sync (ALL, threadIdx.y, 0);
+}
+
 __device__ static inline uint32_t
 get_warp ()
 {
-  return blockIdx.x * blockDim.y + threadIdx.y;
+  return blockIdx.x * blockDim.y + get_place_in_block ();
 }
 
 template <typename Room>
@@ -29,7 +36,7 @@ get_room (uint32_t bytes)
 {
   extern __shared__ float4 shared_memory[];
 
-  return reinterpret_cast<Room *> (shared_memory + threadIdx.y * (bytes / sizeof (float4)));
+  return reinterpret_cast<Room *> (shared_memory + get_place_in_block () * (bytes / sizeof (float4)));
 }
 
 /* `warps` is a multiple of MOST_WARPS. The kernel's last argument is the size of a warp's room. */
@@ -167,21 +174,22 @@ get_rough (float4 a, const Row &b, float offset)
 __device__ static inline uint32_t
 find_closer (const Frame &frame, const CorrelationTile &tile, const Row &row, double edge)
 {
-  const float offset = row.squared - (float) edge;
-  float least = INFINITY;
-  uint32_t mask = 0;
+  /* With the band added, the unsure values are the smallest when read as unsigned integers. */
+  const float offset = row.squared - (float) edge + row.band;
+  uint32_t mask = 0, least = ALL;
 
 #pragma unroll
-  for (int i = TILE - 1; i >= 0; i--)
+  for (int i = TILE - 1; i > 0; i -= 2)
     {
-      const float value = get_rough (frame.points[i], row, offset);
+      const uint32_t upper = __float_as_uint (get_rough (frame.points[i], row, offset));
+      const uint32_t lower = __float_as_uint (get_rough (frame.points[i - 1], row, offset));
 
-      mask = __funnelshift_l (__float_as_uint (value), mask, 1);
-      least = fminf (least, fabsf (value));
+      mask = __funnelshift_l (lower, __funnelshift_l (upper, mask, 1), 1);
+      least = __vimin3_u32 (least, upper, lower);
     }
 
   /* The whole warp does an unsure lane's row again. */
-  for (uint32_t unsure = __ballot_sync (ALL, least <= row.band); unsure != 0;)
+  for (uint32_t unsure = __ballot_sync (ALL, least <= __float_as_uint (2 * row.band)); unsure != 0;)
     {
       const uint32_t lane = correlation_take_bit (&unsure);
       const uint32_t exact = __ballot_sync (

@@ -14,7 +14,7 @@ enum
 {
   EDGES,
   DZ_EDGES,
-  TRIANGLE_CELLS,
+  
   FIRST_GROUPS,
   LAST_GROUPS,
 
@@ -98,16 +98,14 @@ correlation_gpu_new (AssayJob *job, const CorrelationWalk *walk, gsize wanted)
 {
   CorrelationGpu *self = g_new0 (CorrelationGpu, 1);
   const CorrelationTask *task = &walk->task;
-  const gsize n = task->separation.n;
   const guint64 budget = assay_job_get_gpu_budget (job);
 
   self->task = task;
   self->prepared = g_hash_table_new (NULL, NULL);
   pthread_mutex_init (&self->lock, NULL);
 
-  self->sizes[EDGES] = (n + 1) * sizeof (double);
+  self->sizes[EDGES] = (task->separation.n + 1) * sizeof (double);
   self->sizes[DZ_EDGES] = task->dz.edges != NULL ? (task->dz.n + 1) * sizeof (double) : 0;
-  self->sizes[TRIANGLE_CELLS] = task->corners == 3 ? n * n * n * sizeof (guint16) : 0;
   place_groups (self, walk, budget);
 
   const guint64 rest = MIN (get_rest (budget, self->sizes, UNITS), USEFUL_BYTES);
@@ -141,7 +139,7 @@ static gboolean
 prepare (CorrelationGpu *self, AssayWorker *worker, gpointer *buffers, GError **error)
 {
   const CorrelationTask *task = self->task;
-  const gconstpointer sources[] = { task->separation.edges, task->dz.edges, task->triangle_cells,
+  const gconstpointer sources[] = { task->separation.edges, task->dz.edges, 
                                     task->first.data, task->last.data };
 
   pthread_mutex_lock (&self->lock);
@@ -167,7 +165,7 @@ do_batch (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers,
   batch.task.last.data = buffers[self->sizes[LAST_GROUPS] > 0 ? LAST_GROUPS : FIRST_GROUPS];
   batch.task.separation.edges = buffers[EDGES];
   batch.task.dz.edges = self->sizes[DZ_EDGES] > 0 ? buffers[DZ_EDGES] : NULL;
-  batch.task.triangle_cells = buffers[TRIANGLE_CELLS];
+  
 
   return assay_worker_upload (worker, buffers[UNITS], units, n * sizeof *units, error)
          && assay_worker_check_launch (

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "correlation/task.h"
+
 #define ROWS_PER_PIECE 8192
 
 typedef struct
@@ -63,10 +65,5 @@ correlation_triangle_cells (guint n_bins)
 gsize
 correlation_triangle_cell (guint n_bins, guint a, guint b, guint c)
 {
-  const guint low = MIN (a, MIN (b, c)), high = MAX (a, MAX (b, c));
-  const guint middle = a + b + c - low - high;
-  const gsize from_low = n_bins - low, from_middle = n_bins - middle;
-
-  return correlation_triangle_cells (n_bins) - correlation_triangle_cells (from_low)
-         + (from_low * (from_low + 1) - from_middle * (from_middle + 1)) / 2 + high - middle;
+  return correlation_sides_cell (n_bins, a, b, c);
 }

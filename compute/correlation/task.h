@@ -31,7 +31,7 @@ typedef struct
   CorrelationRuler separation;
   CorrelationRuler dz; /* One bin and no edges, if redshifts play no part. */
   uint32_t cells;
-  const uint16_t *triangle_cells; /* [n][n][n]: the cell for the bins of three sides. */
+  
 } CorrelationTask;
 
 #define CORRELATION_MAX_RUN 16
@@ -182,9 +182,14 @@ correlation_pair_cell (const CorrelationTask *task, uint32_t separation_slot, ui
   return (separation_slot - 1) * task->dz.n + dz_slot - 1;
 }
 
-/* Indexed by the third side's bin. */
-CORRELATION_INLINE const uint16_t *
-correlation_get_triangle_cells (const CorrelationTask *task, uint32_t a, uint32_t b)
+/* Of three sides' bins in any order. It counts back from the last cell. */
+CORRELATION_INLINE uint32_t
+correlation_sides_cell (uint32_t n_bins, uint32_t a, uint32_t b, uint32_t c)
 {
-  return task->triangle_cells + (size_t) (a * task->separation.n + b) * task->separation.n;
+  const uint32_t lesser = a < b ? a : b, greater = a < b ? b : a;
+  const uint32_t low = lesser < c ? lesser : c, high = greater < c ? c : greater;
+  const uint32_t middle = a + b + c - low - high, k = n_bins - low, m = n_bins - middle;
+
+  return (n_bins * (n_bins + 1) * (n_bins + 2) - k * (k * k - 1) - m * (3 * m + 3)) / 6 + high
+         - middle;
 }

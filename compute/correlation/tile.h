@@ -134,10 +134,10 @@ correlation_dz_margin (float reach)
   return 0.5F - 0x1p-21F * (reach + 1);
 }
 
-/* Gives whether the slot is sure, which it never is after an overflow. A slot beyond the bins may
- * be any number beyond them. */
-CORRELATION_INLINE bool
-correlation_guess_dz_slot (float difference, float margin, uint32_t *slot)
+/* Gives how far the difference is from the middle of that slot. The guess is sure if this is below
+ * the margin, which it never is after an overflow. Slots go on past the last bin. */
+CORRELATION_INLINE float
+correlation_guess_dz_slot (float difference, uint32_t *slot)
 {
   /* Adding this rounds to a whole number, and leaves that in the last bits. */
   const float rounder = 0x1.8p23F;
@@ -146,7 +146,7 @@ correlation_guess_dz_slot (float difference, float margin, uint32_t *slot)
 
   memcpy (slot, &rounded, sizeof *slot);
   *slot -= 0x4B400000 - 1;
-  return fabsf (bins - (rounded - rounder)) < margin;
+  return fabsf (bins - (rounded - rounder));
 }
 
 CORRELATION_INLINE double

@@ -2,16 +2,6 @@
 
 #include "engine/round.h"
 
-static guint16 *
-list_triangle_cells (guint n)
-{
-  guint16 *cells = g_new (guint16, (gsize) n * n * n);
-
-  for (guint i = 0; i < n * n * n; i++)
-    cells[i] = correlation_triangle_cell (n, i / n / n, i / n % n, i % n);
-  return cells;
-}
-
 void
 correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
                        const CorrelationCount *count, const CorrelationTree *first,
@@ -27,7 +17,7 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
                    : assay_tiny_pieces () ? 2
                                           : CORRELATION_MAX_RUN,
     .steps = g_array_new (FALSE, FALSE, sizeof (CorrelationStep)),
-    .triangle_cells = pairs ? NULL : list_triangle_cells (bins->n),
+    
   };
   self->task = (CorrelationTask){
     .corners = pairs ? 2 : 3,
@@ -38,7 +28,7 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
     .separation = { bins->edges, bins->n },
     .dz = { NULL, 1 },
     .cells = pairs ? correlation_pair_cells (bins) : correlation_triangle_cells (bins->n),
-    .triangle_cells = self->triangle_cells,
+    
   };
   if (pairs && bins->n_dz > 0)
     self->task.dz = (CorrelationRuler){ bins->dz_edges, bins->n_dz };
@@ -54,7 +44,7 @@ void
 correlation_walk_clear (CorrelationWalk *self)
 {
   g_clear_pointer (&self->steps, g_array_unref);
-  g_clear_pointer (&self->triangle_cells, g_free);
+  
 }
 
 static const CorrelationNode *

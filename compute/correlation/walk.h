@@ -18,7 +18,7 @@ typedef struct
   const CorrelationTree *trees[3]; /* Of each corner. */
   guint32 longest_run;
   GArray *steps; /* Still to take, the next one last. */
-  guint16 *triangle_cells;
+  
 } CorrelationWalk;
 
 /* `second` may be NULL. */
