@@ -1,7 +1,7 @@
 /* The links of one cube of each unit, and the kernel that makes them. For gpu-triangles.cu. */
 #pragma once
 
-#include "correlation/gpu-warp.h"
+#include "correlation/gpu-masks.h"
 
 /* One unit's part of the batch. Tiles are numbered from the cube's first. */
 struct Cube
@@ -75,19 +75,19 @@ transpose (uint32_t bits)
 }
 
 __device__ static inline CorrelationLink
-make_layers (const CorrelationRuler &ruler, CorrelationSlots slots, const Frame &frame,
+make_layers (const CorrelationRuler &ruler, CorrelationSlots slots, const Sorter &sorter,
              const CorrelationTile &tile, bool same, CorrelationLayer *layers)
 {
   CorrelationLink link = {};
 
-  sort_pairs (ruler, slots, frame, tile, same, [&] (uint32_t slot, uint32_t mask) {
+  sorter.sort (ruler, slots, tile, same, [&] (uint32_t slot, uint32_t mask) {
     const uint32_t pairs = add_lanes ((uint32_t) __popc (mask));
 
     if (pairs == 0)
       return;
     link.bins |= 1U << (slot - 1);
     link.pairs += pairs;
-    link.whole = pairs == tile.box->n * frame.tile.box->n;
+    link.whole = pairs == tile.box->n * sorter.frame.tile.box->n;
     if (link.whole)
       return;
     layers[slot - 1].rows[get_lane ()] = mask;
@@ -98,7 +98,7 @@ make_layers (const CorrelationRuler &ruler, CorrelationSlots slots, const Frame 
 
 /* A warp makes the links to one tile at the end of a side, and the scales of one tile. */
 __global__ static void
-__launch_bounds__ (TILE *MOST_WARPS, 8)
+__launch_bounds__ (TILE *MOST_WARPS, 5)
     make_links (const __grid_constant__ CorrelationBatch batch,
                 const __grid_constant__ CorrelationCube part, uint32_t room_size)
 {
@@ -129,16 +129,19 @@ __launch_bounds__ (TILE *MOST_WARPS, 8)
   uint32_t mixed = __ballot_sync (ALL, near && !whole);
 
   if (mixed != 0)
-    for (const Frame frame = make_frame (cube.get_tile (to, end), get_room<float4> (room_size));
-         mixed != 0;)
-      {
-        const uint32_t start = correlation_take_bit (&mixed);
-        const CorrelationLink made = make_layers (
-            task.separation, get_from_lane (reach.separation, start), frame,
+    {
+      const Frame frame = make_frame (cube.get_tile (to, end), get_room<Points> (room_size));
+
+      for (const Sorter sorter (frame); mixed != 0;)
+        {
+          const uint32_t start = correlation_take_bit (&mixed);
+          const CorrelationLink made = make_layers (
+            task.separation, get_from_lane (reach.separation, start), sorter,
             cube.get_tile (from, start), start == own, cube.get_layers (side, start, end));
 
-        link = lane == start ? made : link;
-      }
+          link = lane == start ? made : link;
+        }
+    }
   if (lane < part.side)
     cube.get_link (side, lane, end) = link;
 }

@@ -1,18 +1,18 @@
 /* Pairs. A warp takes one tile of a unit's first group as its frame. Its lanes judge the boxes of
  * the other groups, then of their tiles, and then each takes a point of a tile that is left. A warp
  * meets at most 2¹⁹ pairs, so its 32-bit counts cannot wrap. */
-#include "correlation/gpu-warp.h"
+#include "correlation/gpu-masks.h"
 
 /* Past so many edges between two tiles, it is quicker to search for each pair's bin. */
-constexpr uint32_t MOST_EDGES = 4, MOST_WEIGHTED_EDGES = 7;
+constexpr uint32_t MOST_EDGES = 5, MOST_WEIGHTED_EDGES = 8;
 
-constexpr uint32_t TOGETHER = 8; /* Searches that a lane has under way at once. */
+constexpr uint32_t TOGETHER = QUARTER; /* Searches that a lane has under way at once. */
 constexpr uint32_t LEAST_WINDOW = 256, MOST_COPIES = 16;
 
 /* A warp's shared memory. The arrays whose size varies follow it. */
 struct alignas (16) Room
 {
-  float4 points[TILE];
+  Points points;
   float redshifts[TILE]; /* From the frame's centre, in widths of a bin. */
 };
 
@@ -58,7 +58,7 @@ template <bool WEIGHTED> struct Warp
 
   __device__
   Warp (const CorrelationTask &task, const CorrelationTile &tile, Room *room, double *sums)
-      : task (task), frame (make_frame (tile, room->points)), room (room), sums (sums)
+      : task (task), frame (make_frame (tile, &room->points)), room (room), sums (sums)
   {
     scales = reinterpret_cast<double *> (room + 1);
     window_sums = scales + (WEIGHTED ? CORRELATION_SCALES : 0);
@@ -134,11 +134,11 @@ template <bool WEIGHTED> struct Warp
   }
 
   __device__ void
-  add_by_masks (const CorrelationTile &tile, CorrelationReach reach, bool same) const
+  add_by_masks (const Sorter &sorter, const CorrelationTile &tile, CorrelationReach reach, bool same) const
   {
     const double weight = WEIGHTED ? correlation_get_weight (&tile, get_lane ()) : 0;
 
-    sort_pairs (task.separation, reach.separation, frame, tile, same,
+    sorter.sort (task.separation, reach.separation, tile, same,
                 [&] (uint32_t slot, uint32_t mask) {
                   add (slot, reach.dz.low, __popc (mask),
                        WEIGHTED ? weight * correlation_weigh (scales, mask) : 0);
@@ -193,7 +193,7 @@ template <bool WEIGHTED> struct Warp
 
   /* Searches for the slots of some points from `first`, and gives how near each came to an edge. */
   __device__ void
-  search (const Row &row, CorrelationSlots within, uint32_t first, uint32_t *slots,
+  search (float4 row, CorrelationSlots within, uint32_t first, uint32_t *slots,
           float *least) const
   {
     const uint32_t half = (within.high - within.low + 1) / 2;
@@ -204,7 +204,7 @@ template <bool WEIGHTED> struct Warp
 #pragma unroll
     for (uint32_t k = 0; k < TOGETHER; k++)
       {
-        separations[k] = get_rough (room->points[first + k], row, row.squared);
+        separations[k] = get_rough (room->points.frame[first / QUARTER][k], row, row.w);
         least[k] = fabsf (separations[k] - middle);
         slots[k] = separations[k] >= middle ? within.low + half : within.low;
       }
@@ -227,7 +227,8 @@ template <bool WEIGHTED> struct Warp
   __device__ void
   add_by_search (const CorrelationTile &tile, CorrelationReach reach, bool same) const
   {
-    const Row row = get_row (frame, tile);
+    const float4 row = get_row (frame, tile);
+ const float band = correlation_band (frame.radius_squared, row.w);
     const Window window = WEIGHTED ? open_window (reach) : Window ();
     const double weight = WEIGHTED ? correlation_get_weight (&tile, get_lane ()) : 0;
     const float redshift = WITH_DZ ? get_rough_redshift (tile) : 0;
@@ -249,7 +250,7 @@ template <bool WEIGHTED> struct Warp
             dz_slots[k] = reach.dz.low;
             off_centre[k] = WITH_DZ ? correlation_guess_dz_slot (
                                 room->redshifts[first + k] - redshift, &dz_slots[k]) : 0;
-            all_sure = all_sure && least[k] > row.band && off_centre[k] < margin;
+            all_sure = all_sure && least[k] > band && off_centre[k] < margin;
           }
 
         /* The usual case is spared a test for each pair. */
@@ -263,7 +264,7 @@ template <bool WEIGHTED> struct Warp
           }
 #pragma unroll
         for (uint32_t k = 0; k < TOGETHER; k++)
-          if (unsure >> (first + k) & 1 && least[k] > row.band && off_centre[k] < margin)
+          if (unsure >> (first + k) & 1 && least[k] > band && off_centre[k] < margin)
             {
               add_one (window, slots[k], dz_slots[k], first + k, weight);
               unsure ^= 1U << (first + k);
@@ -293,21 +294,29 @@ template <bool WEIGHTED> struct Warp
     const int lane = get_lane ();
     const bool has_tile = lane >= own && lane < correlation_count_tiles (group);
 
-    for (uint32_t mixed =
-             settle (has_tile ? &group->tiles[lane] : nullptr, lane == own, &own_reach);
-         mixed != 0;)
+    uint32_t mixed = settle (has_tile ? &group->tiles[lane] : nullptr, lane == own, &own_reach);
+    uint32_t searched = mixed & __ballot_sync (ALL, correlation_edges_in (own_reach.dz) > 0
+      || correlation_edges_in (own_reach.separation) > (WEIGHTED ? MOST_WEIGHTED_EDGES : MOST_EDGES));
+
+    mixed ^= searched;
+    if (mixed != 0)
+      for (const Sorter sorter (frame); mixed != 0;)
+        {
+          const uint32_t index = correlation_take_bit (&mixed);
+
+          add_by_masks (sorter, correlation_get_tile (&task.last, group, index),
+                        get_reach_of (own_reach, index), index == own);
+        }
+    while (searched != 0)
       {
-        const uint32_t index = correlation_take_bit (&mixed);
+        const uint32_t index = correlation_take_bit (&searched);
         const CorrelationTile tile = correlation_get_tile (&task.last, group, index);
         const CorrelationReach reach = get_reach_of (own_reach, index);
 
         if (correlation_edges_in (reach.dz) > 0)
           add_by_search<true> (tile, reach, index == own);
-        else if (correlation_edges_in (reach.separation)
-                 > (WEIGHTED ? MOST_WEIGHTED_EDGES : MOST_EDGES))
-          add_by_search<false> (tile, reach, index == own);
         else
-          add_by_masks (tile, reach, index == own);
+          add_by_search<false> (tile, reach, index == own);
       }
   }
 
@@ -330,7 +339,7 @@ template <bool WEIGHTED> struct Warp
 
 template <bool WEIGHTED>
 __global__ static void
-__launch_bounds__ (TILE *MOST_WARPS, WEIGHTED ? 4 : 6)
+__launch_bounds__ (TILE *MOST_WARPS, WEIGHTED ? 4 : 5)
     count_pairs (const __grid_constant__ CorrelationBatch batch, uint32_t room_size)
 {
   const CorrelationTask &task = batch.task;

@@ -363,7 +363,7 @@ correlation_launch_triangles (const CorrelationBatch *batch, void *stream)
     {
       const CorrelationCube part = correlation_get_cube (side, index);
 
-      status = launch_warps (make_links, batch->n_units * 3 * side, TILE * sizeof (float4), stream,
+      status = launch_warps (make_links, batch->n_units * 3 * side, sizeof (Points), stream,
                              *batch, part);
       if (status == cudaSuccess)
         status = launch_warps (count_triangles<false>, warps,

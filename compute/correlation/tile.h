@@ -125,6 +125,14 @@ correlation_band (float frame_squared, float b_squared)
   return 0x1.1p-20F * b_squared + (0x1.1p-16F * frame_squared + 0x1p-120F);
 }
 
+/* A band for all b, against one edge t: |b| ≤ d + A, and only pairs with d² near t can be
+ * misjudged. */
+CORRELATION_INLINE float
+correlation_band_at_edge (float frame_squared, float edge)
+{
+  return correlation_band (4 * frame_squared, edge);
+}
+
 /* The filter for redshifts, which are taken from a tile's centre, in widths of a bin. If two are
  * together at most `reach` from it, their difference is off by under 3u(reach + 1). The margin
  * leaves 8u(reach + 1) at either end of a bin. */
@@ -197,7 +205,7 @@ CORRELATION_INLINE uint32_t
 correlation_get_partners (const CorrelationBox *rows, uint32_t row, const CorrelationBox *columns,
                           bool same)
 {
-  const uint32_t all = row < rows->n ? correlation_first_bits (columns->n) : 0;
+  const uint32_t all = correlation_first_bits (columns->n) & -(uint32_t) (row < rows->n);
 
   return same ? all & (UINT32_MAX - 1) << row : all;
 }
