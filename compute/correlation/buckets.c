@@ -162,8 +162,9 @@ make_room (Dealer *self, GError **error)
       tree->n_groups += (bucket->n + CORRELATION_GROUP - 1) / CORRELATION_GROUP;
     }
 
-  tree->memory = assay_alloc_uncleared (tree->n_groups * correlation_group_size (&tree->groups) + CACHE_LINE,
-                              1, _ ("the sorted catalogue"), error);
+  tree->memory =
+      assay_alloc_uncleared (tree->n_groups * correlation_group_size (&tree->groups) + CACHE_LINE,
+                             1, _ ("the sorted catalogue"), error);
   if (tree->memory == NULL)
     return FALSE;
   tree->groups.data = (char *) tree->memory + -(guintptr) tree->memory % CACHE_LINE;
@@ -205,7 +206,8 @@ correlation_fill_buckets (AssayJob *job, CorrelationSort *sort, GError **error)
 {
   const gsize rows = sort->tree->catalogue->n;
   g_autoptr (GArray) cuts = g_array_new (FALSE, TRUE, sizeof (Cut));
-  g_autofree guint16 *row_buckets = assay_alloc_uncleared (rows, sizeof (guint16), _ ("the sorted catalogue"), error);
+  g_autofree guint16 *row_buckets =
+      assay_alloc_uncleared (rows, sizeof (guint16), _ ("the sorted catalogue"), error);
   Dealer dealer = { sort, sort->tree->catalogue, cuts, .row_buckets = row_buckets };
 
   if (row_buckets == NULL)

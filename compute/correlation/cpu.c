@@ -75,8 +75,8 @@ correlation_cpu_new (const CorrelationTask *task)
       assay_tiny_pieces () || get_layer_bytes (task, TILE) > LAYER_BYTES ? TILE / 2 : TILE;
   lookup_init (&self->separation, &task->separation);
   if (task->corners == 3)
- self->triangle_cells = list_triangle_cells (task->separation.n);
- if (task->dz.edges != NULL)
+    self->triangle_cells = list_triangle_cells (task->separation.n);
+  if (task->dz.edges != NULL)
     lookup_init (&self->dz, &task->dz);
   return self;
 }
@@ -86,7 +86,7 @@ correlation_cpu_free (CorrelationCpu *self)
 {
   lookup_clear (&self->separation);
   lookup_clear (&self->dz);
- g_free (self->triangle_cells);
+  g_free (self->triangle_cells);
   g_free (self);
 }
 

@@ -136,8 +136,8 @@ __launch_bounds__ (TILE *MOST_WARPS, 5)
         {
           const uint32_t start = correlation_take_bit (&mixed);
           const CorrelationLink made = make_layers (
-            task.separation, get_from_lane (reach.separation, start), sorter,
-            cube.get_tile (from, start), start == own, cube.get_layers (side, start, end));
+              task.separation, get_from_lane (reach.separation, start), sorter,
+              cube.get_tile (from, start), start == own, cube.get_layers (side, start, end));
 
           link = lane == start ? made : link;
         }

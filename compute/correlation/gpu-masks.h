@@ -10,7 +10,7 @@ constexpr int QUAD = 4, QUARTER = TILE / QUAD;
 struct Points
 {
   float4 frame[QUAD][QUARTER + 1]; /* −2a and |a|². The spare puts quarters in different banks. */
-  float4 rows[TILE];  /* b and |b|². */
+  float4 rows[TILE];               /* b and |b|². */
 };
 
 struct Frame
@@ -48,7 +48,8 @@ make_frame (const CorrelationTile &tile, Points *points)
   frame.radius_squared = squared;
 
   const float4 own = get_row (frame, tile);
-  points->frame[get_lane () / QUARTER][get_lane () % QUARTER] = make_float4 (-2 * own.x, -2 * own.y, -2 * own.z, own.w);
+  points->frame[get_lane () / QUARTER][get_lane () % QUARTER] =
+      make_float4 (-2 * own.x, -2 * own.y, -2 * own.z, own.w);
   __syncwarp ();
   return frame;
 }
@@ -64,7 +65,6 @@ get_rough (float4 a, float4 b, float offset)
  * their rows, each holds a quarter of the frame in registers, and then they trade their bits. */
 struct Sorter
 {
-  
 
   const Frame &frame;
   float4 quarter[QUARTER];
@@ -140,7 +140,7 @@ struct Sorter
         bool same, Take take) const
   {
     const float4 row = get_row (frame, tile);
- uint32_t left = correlation_get_partners (tile.box, get_lane (), frame.tile.box, same);
+    uint32_t left = correlation_get_partners (tile.box, get_lane (), frame.tile.box, same);
 
     __syncwarp ();
     frame.points->rows[get_lane ()] = row;

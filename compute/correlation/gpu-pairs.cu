@@ -134,15 +134,15 @@ template <bool WEIGHTED> struct Warp
   }
 
   __device__ void
-  add_by_masks (const Sorter &sorter, const CorrelationTile &tile, CorrelationReach reach, bool same) const
+  add_by_masks (const Sorter &sorter, const CorrelationTile &tile, CorrelationReach reach,
+                bool same) const
   {
     const double weight = WEIGHTED ? correlation_get_weight (&tile, get_lane ()) : 0;
 
-    sorter.sort (task.separation, reach.separation, tile, same,
-                [&] (uint32_t slot, uint32_t mask) {
-                  add (slot, reach.dz.low, __popc (mask),
-                       WEIGHTED ? weight * correlation_weigh (scales, mask) : 0);
-                });
+    sorter.sort (task.separation, reach.separation, tile, same, [&] (uint32_t slot, uint32_t mask) {
+      add (slot, reach.dz.low, __popc (mask),
+           WEIGHTED ? weight * correlation_weigh (scales, mask) : 0);
+    });
   }
 
   __device__ Window
@@ -185,21 +185,19 @@ template <bool WEIGHTED> struct Warp
   {
     atomicAdd (get_count (slot, min (dz_slot, task.dz.n + 1)), 1);
     if (WEIGHTED && correlation_is_bin (&task.separation, slot) && dz_slot <= task.dz.n)
-      atomicAdd (&window_sums[(get_lane () & (window.copies - 1)) * window.size
-                              + (slot - window.first_slot) * window.width + dz_slot
-                              - window.first_dz],
-                 weight * scales[i / 4 * 16 + (1 << i % 4)]);
+      atomicAdd (
+          &window_sums[(get_lane () & (window.copies - 1)) * window.size
+                       + (slot - window.first_slot) * window.width + dz_slot - window.first_dz],
+          weight * scales[i / 4 * 16 + (1 << i % 4)]);
   }
 
   /* Searches for the slots of some points from `first`, and gives how near each came to an edge. */
   __device__ void
-  search (float4 row, CorrelationSlots within, uint32_t first, uint32_t *slots,
-          float *least) const
+  search (float4 row, CorrelationSlots within, uint32_t first, uint32_t *slots, float *least) const
   {
     const uint32_t half = (within.high - within.low + 1) / 2;
     const float middle = half > 0 ? edges[within.low + half - 1] : INFINITY;
     float separations[TOGETHER];
-    
 
 #pragma unroll
     for (uint32_t k = 0; k < TOGETHER; k++)
@@ -228,7 +226,7 @@ template <bool WEIGHTED> struct Warp
   add_by_search (const CorrelationTile &tile, CorrelationReach reach, bool same) const
   {
     const float4 row = get_row (frame, tile);
- const float band = correlation_band (frame.radius_squared, row.w);
+    const float band = correlation_band (frame.radius_squared, row.w);
     const Window window = WEIGHTED ? open_window (reach) : Window ();
     const double weight = WEIGHTED ? correlation_get_weight (&tile, get_lane ()) : 0;
     const float redshift = WITH_DZ ? get_rough_redshift (tile) : 0;
@@ -249,7 +247,8 @@ template <bool WEIGHTED> struct Warp
           {
             dz_slots[k] = reach.dz.low;
             off_centre[k] = WITH_DZ ? correlation_guess_dz_slot (
-                                room->redshifts[first + k] - redshift, &dz_slots[k]) : 0;
+                                room->redshifts[first + k] - redshift, &dz_slots[k])
+                                    : 0;
             all_sure = all_sure && least[k] > band && off_centre[k] < margin;
           }
 
@@ -295,8 +294,11 @@ template <bool WEIGHTED> struct Warp
     const bool has_tile = lane >= own && lane < correlation_count_tiles (group);
 
     uint32_t mixed = settle (has_tile ? &group->tiles[lane] : nullptr, lane == own, &own_reach);
-    uint32_t searched = mixed & __ballot_sync (ALL, correlation_edges_in (own_reach.dz) > 0
-      || correlation_edges_in (own_reach.separation) > (WEIGHTED ? MOST_WEIGHTED_EDGES : MOST_EDGES));
+    uint32_t searched =
+        mixed
+        & __ballot_sync (ALL, correlation_edges_in (own_reach.dz) > 0
+                                  || correlation_edges_in (own_reach.separation)
+                                         > (WEIGHTED ? MOST_WEIGHTED_EDGES : MOST_EDGES));
 
     mixed ^= searched;
     if (mixed != 0)

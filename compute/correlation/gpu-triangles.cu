@@ -230,7 +230,7 @@ template <bool WEIGHING> struct Base
         const uint32_t wanted = join_lanes (own);
 
         /* Bins that were never written down give cells that are not used. */
-for (uint32_t first = 0; first < TILE; first += TOGETHER)
+        for (uint32_t first = 0; first < TILE; first += TOGETHER)
           {
             uint32_t cells[TOGETHER];
 
@@ -363,11 +363,12 @@ correlation_launch_triangles (const CorrelationBatch *batch, void *stream)
     {
       const CorrelationCube part = correlation_get_cube (side, index);
 
-      status = launch_warps (make_links, batch->n_units * 3 * side, sizeof (Points), stream,
-                             *batch, part);
+      status = launch_warps (make_links, batch->n_units * 3 * side, sizeof (Points), stream, *batch,
+                             part);
       if (status == cudaSuccess)
-        status = launch_warps (count_triangles<false>, warps,
-                               sizeof (Room) + (cells + 1) * sizeof (uint32_t), stream, *batch, part);
+        status =
+            launch_warps (count_triangles<false>, warps,
+                          sizeof (Room) + (cells + 1) * sizeof (uint32_t), stream, *batch, part);
       if (status == cudaSuccess && batch->task.weighted)
         status = launch_warps (count_triangles<true>, warps,
                                sizeof (Room) + cells * sizeof (double), stream, *batch, part);

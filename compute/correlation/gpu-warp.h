@@ -36,7 +36,8 @@ get_room (uint32_t bytes)
 {
   extern __shared__ float4 shared_memory[];
 
-  return reinterpret_cast<Room *> (shared_memory + get_place_in_block () * (bytes / sizeof (float4)));
+  return reinterpret_cast<Room *> (shared_memory
+                                   + get_place_in_block () * (bytes / sizeof (float4)));
 }
 
 /* `warps` is a multiple of MOST_WARPS. The kernel's last argument is the size of a warp's room. */

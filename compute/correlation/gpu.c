@@ -14,7 +14,7 @@ enum
 {
   EDGES,
   DZ_EDGES,
-  
+
   FIRST_GROUPS,
   LAST_GROUPS,
 
@@ -139,8 +139,8 @@ static gboolean
 prepare (CorrelationGpu *self, AssayWorker *worker, gpointer *buffers, GError **error)
 {
   const CorrelationTask *task = self->task;
-  const gconstpointer sources[] = { task->separation.edges, task->dz.edges, 
-                                    task->first.data, task->last.data };
+  const gconstpointer sources[] = { task->separation.edges, task->dz.edges, task->first.data,
+                                    task->last.data };
 
   pthread_mutex_lock (&self->lock);
   const gboolean is_new = g_hash_table_add (self->prepared, worker);
@@ -165,7 +165,6 @@ do_batch (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers,
   batch.task.last.data = buffers[self->sizes[LAST_GROUPS] > 0 ? LAST_GROUPS : FIRST_GROUPS];
   batch.task.separation.edges = buffers[EDGES];
   batch.task.dz.edges = self->sizes[DZ_EDGES] > 0 ? buffers[DZ_EDGES] : NULL;
-  
 
   return assay_worker_upload (worker, buffers[UNITS], units, n * sizeof *units, error)
          && assay_worker_check_launch (

@@ -31,7 +31,7 @@ typedef struct
   CorrelationRuler separation;
   CorrelationRuler dz; /* One bin and no edges, if redshifts play no part. */
   uint32_t cells;
-  
+
 } CorrelationTask;
 
 #define CORRELATION_MAX_RUN 16

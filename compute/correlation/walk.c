@@ -17,7 +17,7 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
                    : assay_tiny_pieces () ? 2
                                           : CORRELATION_MAX_RUN,
     .steps = g_array_new (FALSE, FALSE, sizeof (CorrelationStep)),
-    
+
   };
   self->task = (CorrelationTask){
     .corners = pairs ? 2 : 3,
@@ -28,7 +28,7 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
     .separation = { bins->edges, bins->n },
     .dz = { NULL, 1 },
     .cells = pairs ? correlation_pair_cells (bins) : correlation_triangle_cells (bins->n),
-    
+
   };
   if (pairs && bins->n_dz > 0)
     self->task.dz = (CorrelationRuler){ bins->dz_edges, bins->n_dz };
@@ -44,7 +44,6 @@ void
 correlation_walk_clear (CorrelationWalk *self)
 {
   g_clear_pointer (&self->steps, g_array_unref);
-  
 }
 
 static const CorrelationNode *

@@ -18,7 +18,7 @@ typedef struct
   const CorrelationTree *trees[3]; /* Of each corner. */
   guint32 longest_run;
   GArray *steps; /* Still to take, the next one last. */
-  
+
 } CorrelationWalk;
 
 /* `second` may be NULL. */
