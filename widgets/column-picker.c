@@ -17,7 +17,7 @@ struct _AssayColumnPicker
   AdwBin parent_instance;
 
   AssayTable *table;
-  gboolean several, any_type, unset_is_all;
+  gboolean several, many, any_type, unset_is_all;
   gboolean implied; /* The option has no value, and `picked` is what that stands for. */
   const char *none;
   GArray *picked;  /* Column indices, as guint. */
@@ -208,7 +208,7 @@ row_activated_cb (AssayColumnPicker *self, GtkListBoxRow *row)
   self->keyword = g_object_get_data (G_OBJECT (row), "keyword");
 
   /* A click beside a check box must not throw a long choice away. */
-  if (self->several && self->picked->len > 1 && get_position (row) > 0)
+  if (self->many && self->picked->len > 1 && get_position (row) > 0)
     {
       set_picked (self, index, !is_picked (self, index));
       show_ticks (self);
@@ -448,6 +448,7 @@ assay_column_picker_new (const AssayTable *table, const AssayOption *option,
 
   self->table = assay_table_ref (table);
   self->several = option->max_items != 1;
+  self->many = option->max_items == 0 || option->max_items > MAX_NAMED;
   self->any_type = option->any_type;
   self->unset_is_all = option->unset_is_all;
   self->none = none;
@@ -456,7 +457,7 @@ assay_column_picker_new (const AssayTable *table, const AssayOption *option,
   self->keyword = text != NULL ? find_keyword (self, text) : NULL;
   if (self->keyword == NULL)
     pick_as_typed (self, text);
-  gtk_widget_set_visible (self->bulk, option->max_items == 0 || option->max_items > MAX_NAMED);
+  gtk_widget_set_visible (self->bulk, self->many);
   gtk_widget_set_visible (self->search, n_columns > MAX_WITHOUT_SEARCH);
   show_summary (self);
   return GTK_WIDGET (self);

@@ -28,7 +28,8 @@ static const AssayChoice starts[] = {
 static const AssayOption options[] = {
   { "columns", N_ ("Columns"),
     N_ ("The measurements to cluster by; by default every column of numbers."),
-    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numbers") },
+    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numbers"),
+    .unset_is_all = TRUE },
   { "scale", N_ ("Scale Columns"),
     N_ ("Gives each column the mean 0 and the standard deviation 1, so that units do not matter."),
     ASSAY_FIELD (FLAG, Params, scale) },

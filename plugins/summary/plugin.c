@@ -5,7 +5,8 @@
 
 static const AssayOption options[] = {
   { "columns", N_ ("Columns"), N_ ("The columns to describe; by default every numeric one."),
-    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric") },
+    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric"),
+    .unset_is_all = TRUE },
   { "quantiles", N_ ("Quantiles"),
     N_ ("The probabilities to give quantiles for, separated by commas."),
     ASSAY_FIELD (NUMBERS, Params, quantiles), .initial = "0.25,0.5,0.75", .min = 0, .max = 1,
