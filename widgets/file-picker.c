@@ -224,6 +224,7 @@ assay_file_picker_new (const AssayOption *option, const AssayPlugin *plugin, con
                                          : g_object_new (GTK_TYPE_BUTTON, "child", face,
                                                          "action-name", "file.choose", NULL);
   assay_widget_set_accessible_name (self->button, assay_option_translate (plugin, option->label));
+  gtk_widget_set_hexpand (self->button, TRUE);
   gtk_box_prepend (GTK_BOX (self), self->button);
   show_value (self, text);
   return GTK_WIDGET (self);
