@@ -131,7 +131,7 @@ const AssayExample examples[] = {
     make_galaxies },
   { "galaxy-triangles", N_ ("Galaxy Triangles"), N_ ("The same survey: its three-point function"),
     (const char *const[]){ "kind", "three-point", "random-box", BOX, "random-factor", "3", "min",
-                           "0.05", "max", "0.8", "bins", "8", NULL },
+                           "0.04", "max", "0.64", "bins", "8", NULL },
     make_galaxies },
   { NULL },
 };

@@ -78,19 +78,35 @@ add_linear_views (const Study *study, const Curve *w)
   assay_result_add_figure (study->result, figure);
 }
 
+/* An error bar that ends just above 0 would stretch a fitted axis by decades. */
+static AssayAxis
+make_w_axis (const Curve *w)
+{
+  double low = INFINITY, high = 0;
+
+  for (gsize k = 0; k < w->n; k++)
+    if (fabs (w->y[k]) > 0)
+      {
+        low = MIN (low, fabs (w->y[k]));
+        high = MAX (high, fabs (w->y[k]) + fmax (w->errors[k], 0));
+      }
+  return (AssayAxis){ _ ("w(θ)"), NULL, ASSAY_SCALE_LOG, .min = high > 0 ? low / 2.5 : 0,
+                      .max = 1.4 * high };
+}
+
 void
 figure_add_w (const Study *study)
 {
   g_autoptr (AssayFigure) figure = assay_figure_new ("correlation", _ ("w(θ)"));
   const Binning *binning = study->binning;
   const AssayAxis x = { _ ("θ"), angle_units[binning->unit].symbol, ASSAY_SCALE_LOG };
-  const AssayAxis y = { _ ("w(θ)"), NULL, ASSAY_SCALE_LOG };
   const Curve w = { _ ("w"),
                     0,
                     binning->bins.n,
                     binning->centres,
                     assay_column_peek (study->w),
                     assay_column_peek (study->w_error) };
+  const AssayAxis y = make_w_axis (&w);
 
   figure_add_signed_curve (figure, figure_add_panel (figure, 0, &x, &y), &w);
   add_counts_panel (figure, 1, study);

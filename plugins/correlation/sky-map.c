@@ -145,8 +145,10 @@ add_line (Graticule *self, const double from[2], const double to[2], double labe
   for (int k = 0; k < 4; k++)
     g_array_append_val (self->ends[k], place[k]);
 
+  /* A sign tells a parallel from a meridian. */
+  const char *plus = from[1] == to[1] && value > 0 ? "+" : "";
   const AssayText size = assay_format_rounded (fabs (value), 12);
-  g_ptr_array_add (self->labels, g_strdup_printf ("%s%s°", value < 0 ? "−" : "", size.text));
+  g_ptr_array_add (self->labels, g_strdup_printf ("%s%s°", value < 0 ? "−" : plus, size.text));
 }
 
 static void
