@@ -54,6 +54,9 @@ void catalogue_free (Catalogue *self);
 
 /* randoms.c */
 
+/* More are likelier a slip than a wish, and would take hours to count. A file may hold more. */
+#define MOST_GENERATED_RANDOMS 200000000
+
 gboolean randoms_check_box (const Params *params, GError **error);
 
 /* Fills an empty catalogue with randoms for `data`. */

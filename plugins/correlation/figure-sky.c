@@ -12,8 +12,9 @@
 /* More would show the footprint no better. */
 #define MOST_RANDOMS ((gsize) 1 << 20)
 
-/* Of the randoms' grey. Crowded, it would otherwise be as dark as the data. */
-#define RANDOMS_STRENGTH 0.2
+/* The grey of more randoms than this is paled, or their crowd would be as dark as the data. */
+#define FEW_RANDOMS 15000.0
+#define PALEST 0.2
 
 /* The palette's first, which all eyes tell apart. */
 #define PATCH_COLOURS 6
@@ -127,7 +128,7 @@ place_block (gpointer data, gsize block, guint thread, GError **error)
 
       sky_map_project (&self->map, ra, dec, &cells[CELL_X][k], &cells[CELL_Y][k]);
       if (cells[CELL_STRENGTH] != NULL)
-        cells[CELL_STRENGTH][k] = RANDOMS_STRENGTH;
+        cells[CELL_STRENGTH][k] = CLAMP (FEW_RANDOMS / (double) self->n, PALEST, 1);
       if (cells[CELL_RA] != NULL)
         {
           cells[CELL_RA][k] = sky_map_wrap (ra);

@@ -160,7 +160,7 @@ plan_estimate (const AssayCall *call)
     {
       const double n = params->random_factor * (double) rows[SLOT_DATA];
 
-      if (n > (double) CORRELATION_MAX_ROWS)
+      if (n > MOST_GENERATED_RANDOMS)
         return refused;
       rows[SLOT_RANDOMS] = (gsize) n;
     }

@@ -84,10 +84,10 @@ randoms_generate (Catalogue *self, const Catalogue *data, const Params *params, 
   const double *box = params->random_box.items, degree = angle_unit_radians (UNIT_DEGREES);
   const double n = round (params->random_factor * (double) data->n);
 
-  if (n > (double) CORRELATION_MAX_ROWS)
+  if (n > MOST_GENERATED_RANDOMS)
     return assay_fail (
         error, ASSAY_ERROR_USAGE, _ ("--random-factor asks for %s randoms, and the most is %s."),
-        assay_format_rounded (n, 3).text, assay_format_count (CORRELATION_MAX_ROWS).text);
+        assay_format_rounded (n, 3).text, assay_format_count (MOST_GENERATED_RANDOMS).text);
   if (!assay_memory_check (n * BYTES_PER_RANDOM,
                            _ ("so many randoms (a smaller --random-factor gives fewer)"), error))
     return FALSE;
@@ -102,6 +102,7 @@ randoms_generate (Catalogue *self, const Catalogue *data, const Params *params, 
     .data = data,
   };
 
+  assay_job_rename_stage (job, _ ("Generating the randoms"));
   self->n = scatter.n;
   self->layout = (Layout){ .units = { UNIT_RADIANS, UNIT_RADIANS } };
   for (Role role = 0; role <= ROLE_Z && data->cells[role] != NULL; role++)

@@ -41,13 +41,13 @@ check_patches (const Study *study)
                        study->n_patches, cells);
   if (empty > 0)
     assay_result_warn (study->result,
-                       _ ("%u of %u patches are empty in some catalogue, so the jackknife may "
+                       _ ("Some catalogue has no rows in %u of %u patches, so the jackknife may "
                           "misjudge the errors. See the table of patches."),
                        empty, study->n_patches);
   if (without_error > 0)
     assay_result_warn (study->result,
-                       _ ("%zu of %zu bins have no error, because w is undefined there without "
-                          "one of the patches. Use more randoms, or wider bins."),
+                       _ ("The error is undefined in %zu of %zu bins, because w is so without one "
+                          "of the patches. Use more randoms, or wider bins."),
                        without_error, cells);
 }
 
@@ -58,10 +58,11 @@ check_estimates (const Study *study)
   const gsize empty = count_empty_cells (rr);
 
   if (empty > 0)
-    assay_result_warn (study->result,
-                       _ ("%zu of %zu bins hold no pair of randoms, so w is undefined there. Use "
-                          "more randoms, or bring --min and --max within the field's scales."),
-                       empty, rr->cells);
+    assay_result_warn (
+        study->result,
+        _ ("There is no pair of randoms in %zu of %zu bins, so w is undefined there. Use more "
+           "randoms, or bring --min and --max within the field's scales."),
+        empty, rr->cells);
   if (study->n_patches > 0)
     check_patches (study);
   else
@@ -92,7 +93,6 @@ remarks_on_counts (const Study *study)
   if (study->w != NULL)
     check_estimates (study);
   else
-    assay_result_warn (study->result,
-                       _ ("With no randoms, only the data were counted. For a correlation "
-                          "function, give --randoms or --random-box."));
+    assay_result_warn (study->result, _ ("With no randoms, only the data were counted. For a "
+                                         "correlation function, give --randoms or --random-box."));
 }

@@ -306,7 +306,7 @@ test_cuts_of_one_position (void)
   g_assert_cmpfloat (get_cell (result, "patches", "n_randoms", 4), ==, 5);
   g_assert_cmpfloat (get_cell (result, "correlation", "w", 0), ==, 0);
   g_assert_true (isnan (get_cell (result, "correlation", "w_error", 0)));
-  g_assert_true (has_warning (result, "4 of 5 patches are empty"));
+  g_assert_true (has_warning (result, "no rows in 4 of 5 patches"));
 }
 
 static void
