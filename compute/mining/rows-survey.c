@@ -237,6 +237,7 @@ merge_block (gpointer data, gsize index, gconstpointer partial, GError **error)
   Survey *self = data;
   const Block *block = partial;
   const long double n = block->kept, before = self->kept;
+  const long double each = 1 / MAX (n, 1), share = n / MAX (before + n, 1);
 
   if (!list_kept_rows (self, index * self->block_rows, block, error))
     return FALSE;
@@ -249,12 +250,12 @@ merge_block (gpointer data, gsize index, gconstpointer partial, GError **error)
       if (self->kept == 0)
         c->mean = strip->shift;
 
-      const long double gain = strip->gain, offset = strip->sum / gain / n;
+      const long double unit = 1 / strip->gain, offset = strip->sum * unit * each;
       const long double step = (long double) strip->shift - c->mean + offset - moments->mean;
 
-      moments->mean += step * (n / (before + n));
-      moments->ss += strip->squares / gain / gain - offset * offset * n
-                     + step * step * (before * n / (before + n));
+      moments->mean += step * share;
+      moments->ss +=
+          strip->squares * unit * unit - offset * offset * n + step * step * before * share;
       c->min = MIN (c->min, strip->min);
       c->max = MAX (c->max, strip->max);
       c->least = MIN (c->least, strip->least);

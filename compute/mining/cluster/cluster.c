@@ -15,12 +15,13 @@ fit_init (ClusterFit *self, const ClusterProblem *problem, gsize k, GError **err
   self->k = k;
   return (self->centres = assay_new (double, k *d, what, error))
          && (self->means = assay_new (double, k *d, what, error))
-         && (self->labels = assay_new (guint32, n, what, error))
+         && (self->labels = assay_alloc_uncleared (n, sizeof (guint32), what, error))
          && (self->sizes = assay_new (guint64, k, what, error))
          && (self->inertias = assay_new (double, k, what, error))
          && (self->scatters = assay_new (double, k, what, error))
          && (self->spreads = assay_new (double, k, what, error))
-         && (!problem->wants_distances || (self->distances = assay_new (double, n, what, error)));
+         && (!problem->wants_distances
+             || (self->distances = assay_alloc_uncleared (n, sizeof (double), what, error)));
 }
 
 ClusterFits *

@@ -117,9 +117,9 @@ open_cpu (ClusterPass *pass, GError **error)
 
   if (rows->in_memory && half <= room && request->method != CLUSTER_FUZZY
       && request->max_iterations > 0
-      && !(self->floats = assay_alloc (half + CLUSTER_LINE, 1, what, error)))
+      && !(self->floats = assay_alloc_uncleared (half + CLUSTER_LINE, 1, what, error)))
     return FALSE;
-  return (self->state = assay_alloc (pass->wave * padded, pass->state_size, what, error))
+  return (self->state = assay_alloc_uncleared (pass->wave * padded, pass->state_size, what, error))
          && (self->sums = assay_new (gint64, (self->blocks->n - 1) * self->words, what, error));
 }
 

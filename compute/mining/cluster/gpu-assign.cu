@@ -31,6 +31,27 @@ stage_model (const ClusterLaunch &launch, const ClusterTask &task, Room room)
   return model;
 }
 
+__device__ void
+move_cell (const ClusterFrame &frame, double z, uint32_t column, uint32_t from, uint32_t to,
+           const Tally &tally)
+{
+  const size_t words = cluster_lloyd_words (&frame);
+
+#pragma unroll 1
+  for (uint32_t limb = 0; z != 0 && limb < frame.cells.limbs; limb++)
+    if (const int64_t digit = cluster_take_digit (&z, cluster_grid_rounder (frame.cells, limb)))
+      {
+        const size_t word = 1 + limb * frame.d + column;
+
+        tally.add_digit (to * words + word, digit);
+        if (from != ALL)
+          tally.add_digit (from * words + word, -digit);
+      }
+}
+
+/* Cells that a lane has in flight. */
+constexpr uint32_t AT_ONCE = 4;
+
 /* For a whole warp, whose lanes share the cells of the rows that change cluster. */
 __device__ void
 move_rows (const ClusterFrame &frame, const Row &row, uint32_t from, uint32_t to,
@@ -52,21 +73,28 @@ move_rows (const ClusterFrame &frame, const Row &row, uint32_t from, uint32_t to
     }
   __syncwarp ();
 
-  for (uint32_t first = 0; first < cells; first += CLUSTER_WARP)
+  for (uint32_t first = 0; first < cells; first += AT_ONCE * CLUSTER_WARP)
     {
-      const uint32_t cell = min (first + lane, cells - 1), owner = list[cell / d], j = cell % d;
-      const uint32_t source = __shfl_sync (ALL, from, owner), target = __shfl_sync (ALL, to, owner);
-      double z = first + lane < cells ? __ldg (row.cells - lane + owner + j * row.stride) : 0;
+      uint32_t owners[AT_ONCE], columns[AT_ONCE];
+      double z[AT_ONCE];
 
-      for (uint32_t limb = 0; z != 0 && limb < frame.cells.limbs; limb++)
-        if (const int64_t digit = cluster_take_digit (&z, cluster_grid_rounder (frame.cells, limb)))
-          {
-            const size_t word = 1 + size_t (limb) * d + j;
+#pragma unroll
+      for (uint32_t i = 0; i < AT_ONCE; i++)
+        {
+          const uint32_t cell = first + i * CLUSTER_WARP + lane;
 
-            tally.add_digit (target * words + word, digit);
-            if (source != ALL)
-              tally.add_digit (source * words + word, -digit);
-          }
+          z[i] = owners[i] = columns[i] = 0;
+          if (cell < cells)
+            {
+              owners[i] = list[cell / d];
+              columns[i] = cell % d;
+              z[i] = __ldg (row.cells - lane + owners[i] + columns[i] * row.stride);
+            }
+        }
+#pragma unroll
+      for (uint32_t i = 0; i < AT_ONCE && first + i * CLUSTER_WARP < cells; i++)
+        move_cell (frame, z[i], columns[i], __shfl_sync (ALL, from, owners[i]),
+                   __shfl_sync (ALL, to, owners[i]), tally);
     }
   __syncwarp ();
 }
@@ -83,7 +111,7 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
     iterate (const ClusterLaunch launch, const Room room)
 {
   const ClusterFrame &frame = launch.frame;
-  const ClusterTask &task = get_task (launch);
+  const ClusterTask task = get_task (launch);
   const ClusterModel model = stage_model (launch, task, room);
   const size_t words = cluster_task_words (&frame, CLUSTER_PASS_LLOYD, &task);
   const Tally tally (launch.sums + task.sums, words, room.words);
@@ -94,6 +122,8 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
       const Row row (launch, group);
       uint32_t from = ALL, to = ALL;
 
+      if (group + gridDim.y < count_groups (launch))
+        Row (launch, group + gridDim.y).prefetch (0, frame.d);
       if (frame.keeps_state && !task.fresh && row.real)
         to = row.state<uint32_t> (launch, task);
 #pragma unroll 1
@@ -121,7 +151,7 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
     describe (const ClusterLaunch launch, const Room room)
 {
   const ClusterFrame &frame = launch.frame;
-  const ClusterTask &task = get_task (launch);
+  const ClusterTask task = get_task (launch);
   const ClusterModel model = stage_model (launch, task, room);
   const Tally tally (launch.sums + task.sums,
                      cluster_task_words (&frame, CLUSTER_PASS_DESCRIBE, &task), room.words);

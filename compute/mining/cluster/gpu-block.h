@@ -48,6 +48,19 @@ struct Row
     real = index < launch.rows;
   }
 
+  /* Asks the cache for the warp's rows in this many columns: two lines of each. */
+  static constexpr uint32_t PREFETCHED = CLUSTER_WARP / 2;
+
+  __device__ void
+  prefetch (uint32_t first, uint32_t d) const
+  {
+    const uint32_t lane = threadIdx.x % CLUSTER_WARP, column = first + lane / 2;
+
+    if (column < d)
+      asm volatile(
+          "prefetch.global.L2 [%0];" ::"l"(cells - lane + lane % 2 * 16 + column * stride));
+  }
+
   template <typename T>
   __device__ T &
   state (const ClusterLaunch &launch, const ClusterTask &task) const

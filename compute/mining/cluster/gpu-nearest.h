@@ -19,11 +19,39 @@ struct Scores
   }
 };
 
-__device__ inline float
-to_float (const ClusterLaunch &launch, double z, uint32_t column)
+/* A step of a row's columns. Those past the last are 0. */
+struct Cells
 {
-  return float ((z - __ldg (get_input<double> (launch, 0) + column)) * launch.frame.scale);
-}
+  double z[CLUSTER_STEP];
+
+  Cells () = default;
+
+  __device__
+  Cells (const Row &row, uint32_t first, uint32_t count)
+  {
+    const uint32_t stride = row.stride;
+    const double *cell = row.cells + size_t (first) * stride;
+
+#pragma unroll
+    for (uint32_t j = 0; j < CLUSTER_STEP; j++, cell += stride)
+      z[j] = j < count ? __ldg (cell) : 0;
+  }
+
+  __device__ void
+  convert (const ClusterLaunch &launch, uint32_t first, float (&x)[CLUSTER_STEP]) const
+  {
+    const double2 *origin = get_input<double2> (launch, first * sizeof (double));
+
+#pragma unroll
+    for (uint32_t j = 0; j < CLUSTER_STEP; j += 2)
+      {
+        const double2 pair = __ldg (origin + j / 2);
+
+        x[j] = float ((z[j] - pair.x) * launch.frame.scale);
+        x[j + 1] = float ((z[j + 1] - pair.y) * launch.frame.scale);
+      }
+  }
+};
 
 __device__ inline float
 get_band (const ClusterLaunch &launch, const ClusterModel &model, uint32_t label, float norm)
@@ -84,7 +112,31 @@ recheck (const Row &row, const ClusterModel &model, size_t d, bool unsure, uint3
 /* For few centres, where reading the rows is the limit: a thread scores its own row. */
 struct Narrow
 {
-  static constexpr uint32_t BLOCKS = 6, COLUMNS = 8, MOST_PANELS = 4;
+  static constexpr uint32_t BLOCKS = 5, MOST_PANELS = 4;
+
+  /* `weights` are the step's, in the first of the panels. Gives the sum of the squares. */
+  template <uint32_t PANELS>
+  __device__ static float
+  add_step (const ClusterLaunch &launch, const Row &row, const float4 *weights, uint32_t first,
+            uint32_t count, float4 (&sums)[2 * PANELS])
+  {
+    float x[CLUSTER_STEP], norm = 0;
+
+    Cells (row, first, count).convert (launch, first, x);
+#pragma unroll
+    for (uint32_t j = 0; j < CLUSTER_STEP && j < count; j++)
+      {
+        norm = fmaf (x[j], x[j], norm);
+        for (uint32_t i = 0; i < 2 * PANELS; i++)
+          {
+            const float4 w = (weights + i / 2 * 2 * launch.frame.d)[j * 2 + i % 2];
+
+            sums[i] = { fmaf (x[j], w.x, sums[i].x), fmaf (x[j], w.y, sums[i].y),
+                        fmaf (x[j], w.z, sums[i].z), fmaf (x[j], w.w, sums[i].w) };
+          }
+      }
+    return norm;
+  }
 
   template <uint32_t PANELS>
   __device__ static float
@@ -96,35 +148,19 @@ struct Narrow
         reinterpret_cast<const float4 *> (model.weights) + size_t (panel) * d * 2;
     float4 sums[2 * PANELS];
     float norm = 0;
+    uint32_t first = 0;
 
     for (uint32_t i = 0; i < 2 * PANELS; i++)
-      sums[i] = reinterpret_cast<const float4 *> (model.biases)[2 * panel + i];
-
-    const auto add_column = [&] (double z, uint32_t j) {
-      const float x = to_float (launch, z, j);
-
-      norm = fmaf (x, x, norm);
-      for (uint32_t i = 0; i < 2 * PANELS; i++)
-        {
-          const float4 w = weights[size_t (i / 2) * d * 2 + size_t (j) * 2 + i % 2];
-
-          sums[i] = { fmaf (x, w.x, sums[i].x), fmaf (x, w.y, sums[i].y), fmaf (x, w.z, sums[i].z),
-                      fmaf (x, w.w, sums[i].w) };
-        }
-    };
-
-    for (uint32_t first = 0; first < d; first += COLUMNS)
+      sums[i] = __ldg (reinterpret_cast<const float4 *> (model.biases) + 2 * panel + i);
+#pragma unroll 1
+    for (; first + CLUSTER_STEP <= d; first += CLUSTER_STEP, weights += 2 * CLUSTER_STEP)
       {
-        double z[COLUMNS];
-
-#pragma unroll
-        for (uint32_t j = 0; j < COLUMNS; j++)
-          z[j] = first + j < d ? __ldg (row.cells + (first + j) * row.stride) : 0;
-#pragma unroll
-        for (uint32_t j = 0; j < COLUMNS; j++)
-          if (first + j < d)
-            add_column (z[j], first + j);
+        if (first % Row::PREFETCHED == 0)
+          row.prefetch (first + Row::PREFETCHED, d);
+        norm += add_step<PANELS> (launch, row, weights, first, CLUSTER_STEP, sums);
       }
+    if (first < d)
+      norm += add_step<PANELS> (launch, row, weights, first, d - first, sums);
 
     for (uint32_t i = 0, c = panel * CLUSTER_PANEL; i < 2 * PANELS; i++, c += 4)
       {
@@ -162,7 +198,7 @@ struct Narrow
  * rows. It goes through the columns in steps, each fetched while the one before is multiplied. */
 struct Wide
 {
-  static constexpr uint32_t BLOCKS = 2, COLUMNS = 8, PANELS = 16, ROWS = 8, CENTRES = 16;
+  static constexpr uint32_t BLOCKS = 2, COLUMNS = CLUSTER_STEP, PANELS = 16, ROWS = 8, CENTRES = 16;
   static constexpr uint32_t PARTS = PANELS * CLUSTER_PANEL / CENTRES;
 
   struct Step
@@ -173,7 +209,7 @@ struct Wide
 
   struct Fetched
   {
-    double z[COLUMNS];
+    Cells cells;
     float4 weights[2];
   };
 
@@ -212,11 +248,8 @@ struct Wide
   fetch (const Row &row, const ClusterModel &model, uint32_t d, uint32_t panel, uint32_t first)
   {
     const uint32_t within = threadIdx.x % (2 * COLUMNS);
-    Fetched fetched;
+    Fetched fetched = { Cells (row, first, d - first) };
 
-#pragma unroll
-    for (uint32_t j = 0; j < COLUMNS; j++)
-      fetched.z[j] = __ldg (row.cells + min (first + j, d - 1) * row.stride);
     for (uint32_t i = 0; i < 2; i++)
       {
         const size_t p =
@@ -232,17 +265,14 @@ struct Wide
   __device__ static float
   store (const ClusterLaunch &launch, const Fetched &fetched, uint32_t first, Step &step)
   {
-    const uint32_t d = launch.frame.d;
-    float norm = 0;
+    float x[COLUMNS], norm = 0;
 
+    fetched.cells.convert (launch, first, x);
 #pragma unroll
     for (uint32_t j = 0; j < COLUMNS; j++)
       {
-        const float any = to_float (launch, fetched.z[j], min (first + j, d - 1));
-        const float x = first + j < d ? any : 0;
-
-        reinterpret_cast<float *> (step.x[j])[threadIdx.x] = x;
-        norm = fmaf (x, x, norm);
+        reinterpret_cast<float *> (step.x[j])[threadIdx.x] = x[j];
+        norm = fmaf (x[j], x[j], norm);
       }
     for (uint32_t i = 0; i < 2; i++)
       step.weights[threadIdx.x / (2 * COLUMNS) + i * PANELS / 2][threadIdx.x % (2 * COLUMNS)] =

@@ -11,6 +11,10 @@
 /* Multiplications in a launch: some milliseconds. */
 #define LAUNCH_COST 1e11
 
+/* The distances in a huge page, and in a small one. */
+#define TOUCHED_ROWS ((gsize) 1 << 18)
+#define PAGE_ROWS 512
+
 typedef struct
 {
   ClusterPlan plan;
@@ -206,6 +210,34 @@ run_lane (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **
 }
 
 static gboolean
+touch_rows (gpointer data, gsize index, guint thread, GError **error)
+{
+  const ClusterPass *pass = data;
+  const gsize end = MIN ((index + 1) * TOUCHED_ROWS, pass->problem->rows->n);
+
+  for (const ClusterOutput *output = pass->outputs; output < pass->outputs + pass->n_tasks;
+       output++)
+    for (gsize row = index * TOUCHED_ROWS; row < end; row += PAGE_ROWS)
+      {
+        output->labels[row] = 0;
+        if (output->distances != NULL)
+          output->distances[row] = 0;
+      }
+  return TRUE;
+}
+
+/* Fresh pages take longer to get than to fill, and a download meets only a few at a time. */
+static gboolean
+touch_outputs (ClusterPass *pass, GError **error)
+{
+  const ClusterProblem *problem = pass->problem;
+
+  return pass->kind != CLUSTER_PASS_DESCRIBE || problem->rows->n <= TOUCHED_ROWS
+         || assay_job_for_each (problem->job, (problem->rows->n - 1) / TOUCHED_ROWS + 1, 0,
+                                touch_rows, pass, error);
+}
+
+static gboolean
 run (ClusterPass *pass, double work, GError **error)
 {
   Gpus *self = pass->device;
@@ -217,7 +249,7 @@ run (ClusterPass *pass, double work, GError **error)
   };
 
   self->work = work;
-  if (!assay_job_run_round (pass->problem->job, &round, error))
+  if (!touch_outputs (pass, error) || !assay_job_run_round (pass->problem->job, &round, error))
     return FALSE;
   self->loaded = TRUE;
   for (gsize lane = 1; lane < self->plan.lanes; lane++)

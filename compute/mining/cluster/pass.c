@@ -17,8 +17,7 @@
 static gsize
 get_head_size (const ClusterPass *self, gsize wave)
 {
-  return cluster_align (self->frame.d * sizeof (double))
-         + cluster_align (wave * sizeof (ClusterTask));
+  return cluster_origin_size (self->frame.d) + cluster_align (wave * sizeof (ClusterTask));
 }
 
 gsize

@@ -75,7 +75,7 @@ make_columns (Filling *self, AssayJob *job, const MiningRows *rows, const char *
                               error))
     return FALSE;
   for (gsize c = 0; c < self->n_columns; c++)
-    if (!(self->columns[c] = assay_new (double, rows->n, what, error)))
+    if (!(self->columns[c] = assay_alloc_uncleared (rows->n, sizeof (double), what, error)))
       return FALSE;
 
   const gsize affordable = (gsize) (PIECE_COST / (double) (self->n_columns * rows->d));

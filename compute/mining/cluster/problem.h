@@ -7,7 +7,7 @@
 
 typedef struct ClusterProblem ClusterProblem;
 
-/* Fills in one fit for each k, whose arrays are there and cleared, in the order of the starts. */
+/* Fills in one fit for each k, whose arrays are there, in the order of the starts. */
 typedef gboolean (*ClusterSolver) (const ClusterProblem *problem, ClusterFit *fits, GError **error);
 
 struct ClusterProblem
@@ -31,7 +31,7 @@ gboolean cluster_solve_plainly (const ClusterProblem *problem, ClusterFit *fits,
 ClusterFits *cluster_fit_problem (const ClusterProblem *problem, GError **error);
 ClusterFits *cluster_bisect (const ClusterProblem *problem, GError **error);
 
-/* Cleared fits for the problem's range. */
+/* Empty fits for the problem's range. */
 ClusterFits *cluster_fits_new (const ClusterProblem *problem, GError **error);
 
 /* The first `limit` distinct rows, or as many as there are, row after row. */

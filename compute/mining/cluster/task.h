@@ -51,11 +51,20 @@ cluster_align (size_t bytes)
   return (bytes + 15) / 16 * 16;
 }
 
+/* The origin is padded with zeros, for kernels that take this many columns at a step. */
+#define CLUSTER_STEP 8
+
+CLUSTER_INLINE size_t
+cluster_origin_size (size_t d)
+{
+  return (d + CLUSTER_STEP - 1) / CLUSTER_STEP * CLUSTER_STEP * sizeof (double);
+}
+
 /* The tasks follow the origin. */
 CLUSTER_INLINE const ClusterTask *
 cluster_get_tasks (const char *inputs, size_t d)
 {
-  return (const ClusterTask *) (inputs + cluster_align (d * sizeof (double)));
+  return (const ClusterTask *) (inputs + cluster_origin_size (d));
 }
 
 /* Centres with their filter, which filter.c explains. */
