@@ -139,6 +139,16 @@ get_tip (const Pca *pca, gsize c, gsize j)
   return pca->loadings[c * pca->d + j] * sqrt (pca->variances[c]);
 }
 
+/* Labels are placed in this order, and the outer of two close arrows should have first choice. */
+static int
+compare_heights (gconstpointer a, gconstpointer b, gpointer loadings)
+{
+  const double first = fabs (((const double *) loadings)[*(const gsize *) a]);
+  const double second = fabs (((const double *) loadings)[*(const gsize *) b]);
+
+  return (first < second) - (first > second);
+}
+
 /* Gives the columns whose arrows are longest, and that of the longest. */
 static GArray *
 choose_arrows (const Pca *pca, const Plane *plane, double *longest)
@@ -158,6 +168,7 @@ choose_arrows (const Pca *pca, const Plane *plane, double *longest)
     for (gsize j = 0; j < pca->d && chosen->len < MOST_ARROWS; j++)
       if (lengths[j] > 0 && (ties ? lengths[j] == least : lengths[j] > least))
         g_array_append_val (chosen, j);
+  g_array_sort_with_data (chosen, compare_heights, pca->loadings + plane->components[1] * pca->d);
   return chosen;
 }
 

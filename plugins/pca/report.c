@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "base/format.h"
 #include "base/memory.h"
 #include "columns.h"
 #include "scaling.h"
@@ -9,6 +10,8 @@
 
 /* Of the largest variance; below it, few digits are left. */
 #define LEAST_SOUND_SHARE 1e-10
+
+#define ENOUGH_SHARE 0.9
 
 static AssayColumn *
 new_component_column (gsize c, double *values, gsize rows)
@@ -148,6 +151,21 @@ warn_of_fit (const Study *study)
                        sound + 1, sound);
 }
 
+static void
+note_enough (AssayResult *result)
+{
+  const AssayTable *table = assay_result_find_table (result, "components");
+  const double *shares = assay_column_peek (assay_table_find (table, "cumulative", NULL));
+  gsize n = 1;
+
+  while (n < assay_table_get_rows (table) && shares[n - 1] < ENOUGH_SHARE)
+    n++;
+  assay_result_note (result,
+                     g_dngettext (GETTEXT_PACKAGE, "%zu component holds %s%% of the variance.",
+                                  "%zu components hold %s%% of the variance.", n),
+                     n, assay_format_rounded (100 * shares[n - 1], 3).text);
+}
+
 gboolean
 report_add (const Study *study, GError **error)
 {
@@ -164,6 +182,7 @@ report_add (const Study *study, GError **error)
     warn_of_fit (study);
 
   add_components (study->pca, result);
+  note_enough (result);
   if (!add_loadings (study, error) || !add_scores (study, error))
     return FALSE;
   add_preparation (study);
