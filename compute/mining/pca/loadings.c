@@ -79,7 +79,7 @@ static gboolean
 share_out (Straightening *self, AssayJob *job, gsize count, gsize cells_each, AssayEachFunc func,
            GError **error)
 {
-  self->per_piece = PIECE_CELLS / cells_each + 1;
+  self->per_piece = PIECE_CELLS / (cells_each + 1) + 1;
   return assay_job_for_each (job, (count - 1) / self->per_piece + 1, 0, func, self, error);
 }
 

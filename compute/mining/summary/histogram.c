@@ -88,8 +88,9 @@ find_slots (const SummaryColumn *column, const double *values, gsize n, gint32 *
           (low + bin * step <= x) & (x < low + next * step) & (next <= bins) & (bin >= 0);
       Doubles slot = CHOOSE (sure, next, ALL (UNSURE));
 
-      slot = CHOOSE (x < high, slot,
-                     CHOOSE (x == x, CHOOSE (x > high, ALL (above), ALL (bins)), ALL (missing)));
+      slot =
+          CHOOSE (x < high, slot,
+                  CHOOSE (PRESENT (x), CHOOSE (x > high, ALL (above), ALL (bins)), ALL (missing)));
       slot = (Doubles) ((Masks) slot & ~(x < low));
       any |= *(Indices *) (slots + i) = __builtin_convertvector(slot, Indices);
     }
@@ -151,7 +152,7 @@ count_in_common (SummaryColumn *column, const double *values, gsize n)
 }
 
 ASSAY_BODY void
-summary_histogram_add_body (SummaryColumn *column, const double *values, gsize n)
+add_stretch_body (SummaryColumn *column, const double *values, gsize n)
 {
   if (column->bins <= MIN (n, MOST_PRIVATE_BINS))
     count_privately (column, values, n);
@@ -159,5 +160,11 @@ summary_histogram_add_body (SummaryColumn *column, const double *values, gsize n
     count_in_common (column, values, n);
 }
 
-DEFINE_FOR_EACH_SIMD (extern, summary_histogram_add,
-                      (SummaryColumn * column, const double *values, gsize n), (column, values, n))
+DEFINE_FOR_EACH_SIMD (add_stretch, (SummaryColumn * column, const double *values, gsize n),
+                      (column, values, n))
+
+void
+summary_histogram_add (SummaryColumn *column, const double *values, gsize n)
+{
+  add_stretch (column, values, n);
+}

@@ -13,6 +13,7 @@ typedef gint64 Masks __attribute__ ((vector_size (8 * LANES)));
 typedef gint32 Indices __attribute__ ((vector_size (4 * LANES), aligned (4), may_alias));
 
 #define CHOOSE(mask, a, b) ((Doubles) (((mask) & (Masks) (a)) | (~(mask) & (Masks) (b))))
+#define PRESENT(x) ((x) >= -INFINITY)
 #define ALL(x) ((Doubles){ (x), (x), (x), (x) })
 
 /* From index `i` of `n` values, with gaps beyond their end. Asks for what comes later. */
@@ -25,9 +26,9 @@ typedef gint32 Indices __attribute__ ((vector_size (4 * LANES), aligned (4), may
 
 /* Defines `name` as a call of name##_body, in the version that suits the processor. The choice
  * takes time, so a body should do a whole stretch. */
-#define DEFINE_FOR_EACH_SIMD(storage, name, parameters, arguments)                                 \
+#define DEFINE_FOR_EACH_SIMD(name, parameters, arguments)                                          \
   ASSAY_AVX2 static void name##_avx2 parameters { name##_body arguments; }                         \
-  storage void name parameters                                                                     \
+  static void name parameters                                                                      \
   {                                                                                                \
     if (assay_devices_get_simd () >= ASSAY_SIMD_AVX2)                                              \
       name##_avx2 arguments;                                                                       \

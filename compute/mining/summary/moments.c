@@ -44,7 +44,7 @@ scan_totals_body (const double *values, gsize n, double gain, SummaryTotals *tot
   for (gsize i = 0; i < n; i += LANES)
     {
       const Doubles x = LOAD (values, i, n);
-      const Masks present = x == x;
+      const Masks present = PRESENT (x);
       const Doubles terms = CHOOSE (present, x * gain, ALL (0));
       const Doubles next = sums + terms, taken = next - sums;
 
@@ -64,7 +64,7 @@ scan_totals_body (const double *values, gsize n, double gain, SummaryTotals *tot
                                                       (long double) lost[lane] / gain } });
 }
 
-DEFINE_FOR_EACH_SIMD (static, scan_totals,
+DEFINE_FOR_EACH_SIMD (scan_totals,
                       (const double *values, gsize n, double gain, SummaryTotals *totals),
                       (values, n, gain, totals))
 
@@ -117,7 +117,7 @@ scan_spread_body (const double *values, gsize n, double mean, double gain, Summa
       for (gsize i = first; i < MIN (first + RUN, n); i += LANES)
         {
           const Doubles x = LOAD (values, i, n);
-          const Doubles deviations = CHOOSE (x == x, x * gain - mean * gain, ALL (0));
+          const Doubles deviations = CHOOSE (PRESENT (x), x * gain - mean * gain, ALL (0));
 
           sums += deviations;
           squares += deviations * deviations;
@@ -127,7 +127,7 @@ scan_spread_body (const double *values, gsize n, double mean, double gain, Summa
     }
 }
 
-DEFINE_FOR_EACH_SIMD (static, scan_spread,
+DEFINE_FOR_EACH_SIMD (scan_spread,
                       (const double *values, gsize n, double mean, double gain,
                        SummarySpread *spread),
                       (values, n, mean, gain, spread))

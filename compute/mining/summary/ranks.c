@@ -51,7 +51,7 @@ find_cells (const SummaryRanks *self, const double *values, gsize n, gint32 *cel
       place = CHOOSE (place < last, place, ALL (last));
       place = CHOOSE (place > 0, place, ALL (0));
       *(Indices *) (cells + i) =
-          __builtin_convertvector(CHOOSE (x == x, place, ALL (last + 1)), Indices);
+          __builtin_convertvector(CHOOSE (PRESENT (x), place, ALL (last + 1)), Indices);
     }
 }
 
@@ -205,7 +205,7 @@ sift (const SummaryRanks *self, const double *values, gsize n, double *kept)
 }
 
 ASSAY_BODY void
-summary_ranks_add_body (SummaryRanks *self, const double *values, gsize n)
+add_stretch_body (SummaryRanks *self, const double *values, gsize n)
 {
   double kept[16 * RUN];
   gsize n_kept = 0;
@@ -224,8 +224,14 @@ summary_ranks_add_body (SummaryRanks *self, const double *values, gsize n)
     }
 }
 
-DEFINE_FOR_EACH_SIMD (extern, summary_ranks_add,
-                      (SummaryRanks * self, const double *values, gsize n), (self, values, n))
+DEFINE_FOR_EACH_SIMD (add_stretch, (SummaryRanks * self, const double *values, gsize n),
+                      (self, values, n))
+
+void
+summary_ranks_add (SummaryRanks *self, const double *values, gsize n)
+{
+  add_stretch (self, values, n);
+}
 
 /* The least key of this even cell or a later one. */
 static SummaryKey
