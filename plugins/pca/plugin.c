@@ -10,7 +10,7 @@ static const AssayOption options[] = {
   { "columns", N_ ("Columns"), N_ ("The measurements; by default every numeric column."),
     ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric"),
     .unset_is_all = TRUE },
-  { "scale", N_ ("Scale"),
+  { "scale", N_ ("Scale Columns"),
     N_ ("Gives every column a standard deviation of 1, so all weigh the same."),
     ASSAY_FIELD (FLAG, Params, scale) },
   { "components", N_ ("Components"), N_ ("How many components to keep; by default all."),

@@ -60,6 +60,7 @@ pass_row (const Solver *self, gsize i, double *restrict product)
     {
       const Lanes cells = AT (row + j) - (u_i * AT (w + j) + w_i * AT (u + j));
 
+      __builtin_prefetch (row + self->order + j);
       AT (row + j) = cells;
       AT (product + j) += cells * v_i;
       dots += cells * AT (v + j);
