@@ -24,7 +24,7 @@ static double
 cost_of_pairs (CorrelationReach reach)
 {
   return correlation_cpu_prefers_masks (reach)
-             ? EDGE_SECONDS * correlation_edges_in (reach.separation)
+             ? EDGE_SECONDS * (correlation_edges_in (reach.separation) + 1.5 * correlation_edges_in (reach.dz))
              : EACH_PAIR_SECONDS;
 }
 

@@ -1,8 +1,8 @@
 /* A unit of pairs. Included once for each instruction set. */
 #pragma once
 
-#include "base/simd.h"
 #include "correlation/cpu-masks.h"
+#include "correlation/cpu-redshifts.h"
 
 /* A tile of the first group, while it meets the others. */
 typedef struct
@@ -36,13 +36,24 @@ weigh_masks (const Host *host, const CorrelationTile *tile, const Masks masks)
   return sum;
 }
 
+TARGET static inline void
+add_masks (const Work *work, const Host *host, const CorrelationTile *tile, guint32 cell,
+           const Masks masks)
+{
+  work->counts[cell] += count_masks (masks);
+  if (work->task->weighted)
+    add_sum (work, cell, weigh_masks (host, tile, masks));
+}
+
 TARGET static void
 add_by_masks (const Work *work, const Host *host, const CorrelationTile *tile,
               CorrelationReach reach, gboolean same)
 {
   const CorrelationTask *task = work->task;
+  const gboolean one_dz = correlation_edges_in (reach.dz) == 0;
+  _Alignas(32) Masks masks, both, by_dz[CORRELATION_CPU_MOST_EDGES + 1];
+  const guint32 n_dz = one_dz ? 0 : sort_by_dz (task, &host->frame.tile, tile, reach.dz, by_dz);
   Sorter sorter;
-  Masks masks;
 
   sorter_init (&sorter, &host->frame, tile, same);
   for (guint32 slot = reach.separation.low; slot <= MIN (reach.separation.high, task->separation.n);
@@ -53,17 +64,23 @@ add_by_masks (const Work *work, const Host *host, const CorrelationTile *tile,
         continue;
 
       const guint32 cell = correlation_pair_cell (task, slot, reach.dz.low);
-      work->counts[cell] += count_masks (masks);
-      if (task->weighted)
-        add_sum (work, cell, weigh_masks (host, tile, masks));
+      if (one_dz)
+        add_masks (work, host, tile, cell, masks);
+      for (guint32 k = 0; k < n_dz; k++)
+        {
+          for (gsize i = 0; i < TILE; i++)
+            both[i] = masks[i] & by_dz[k][i];
+          add_masks (work, host, tile, cell + k, both);
+        }
     }
 }
 
 /* In double throughout: beside the lookups, the arithmetic costs little. */
-TARGET ASSAY_BODY void
-add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
-               CorrelationReach reach, gboolean same, gboolean with_dz, gboolean weighted)
+TARGET static void
+add_by_lookup (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
+               CorrelationReach reach, gboolean same)
 {
+  const gboolean with_dz = correlation_edges_in (reach.dz) > 0;
   const CorrelationTask task = *work->task;
   const Lookup separations = work->cpu->separation, gaps = work->cpu->dz;
   const double least = task.separation.edges[0], beyond = task.separation.edges[task.separation.n];
@@ -72,16 +89,21 @@ add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile
 
   for (guint32 row = 0; row < b->box->n; row++)
     {
-      double separation[TILE], gap[TILE];
+      double separation[TILE];
       guint64 in_range = 0;
 
       for (gsize i = 0; i < TILE; i++)
         {
           separation[i] = correlation_separation (a, i, b, row);
-          gap[i] = with_dz ? correlation_redshift_gap (a, i, b, row) : 0;
-          in_range |= single_bits[i]
-                      & -(guint64) ((separation[i] >= least) & (separation[i] < beyond)
-                                    & (gap[i] < dz_beyond));
+          in_range |= single_bits[i] & -(guint64) ((separation[i] >= least) & (separation[i] < beyond));
+        }
+      if (with_dz)
+        {
+          guint64 near = 0;
+
+          for (gsize i = 0; i < TILE; i++)
+            near |= single_bits[i] & -(guint64) (correlation_redshift_gap (a, i, b, row) < dz_beyond);
+          in_range &= near;
         }
       for (guint32 rest = in_range & correlation_get_partners (b->box, row, a->box, same);
            rest != 0;)
@@ -89,23 +111,12 @@ add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile
           const guint32 i = correlation_take_bit (&rest);
           const guint32 cell =
               correlation_pair_cell (&task, look_up (&separations, separation[i]),
-                                     with_dz ? look_up (&gaps, gap[i]) : reach.dz.low);
+                                     with_dz ? look_up (&gaps, correlation_redshift_gap (a, i, b, row)) : reach.dz.low);
 
           counts[cell]++;
-          if (weighted)
-            add_sum (work, cell, correlation_get_weight (a, i) * correlation_get_weight (b, row));
+          if (task.weighted) add_sum (work, cell, correlation_get_weight (a, i) * correlation_get_weight (b, row));
         }
     }
-}
-
-TARGET static void
-add_by_lookup (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
-               CorrelationReach reach, gboolean same)
-{
-  if (correlation_edges_in (reach.dz) > 0)
-    add_each_pair (work, a, b, reach, same, TRUE, work->task->weighted);
-  else
-    add_each_pair (work, a, b, reach, same, FALSE, work->task->weighted);
 }
 
 /* `own` is the host's place in the group, or -1. */

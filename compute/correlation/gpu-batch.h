@@ -3,9 +3,6 @@
 
 #include "correlation/task.h"
 
-/* A warp has one tile of a unit's first group. For triangles it has so many of the second's too. */
-#define CORRELATION_TILES_PER_WARP 8
-
 /* The pairs between two tiles. */
 typedef struct __attribute__ ((aligned (8)))
 {
@@ -27,20 +24,22 @@ typedef struct
   const CorrelationUnit *units;
   uint32_t n_units;
   char *partials;
+
+  /* A warp has one tile of a unit's first group, and of the second so many. */
+  uint32_t strip;
   double *warp_sums; /* With weights, [units][warps][cells]. */
 
   /* For triangles, one cube of each unit at a time. */
-  uint32_t cube_side;       /* A multiple of CORRELATION_TILES_PER_WARP. */
+  uint32_t cube_side;
   CorrelationLink *links;   /* [units][3][side][side] */
   CorrelationLayer *layers; /* [units][3][side][side][bins] */
   double *scales;           /* With weights, [units][3][side][CORRELATION_SCALES]. */
 } CorrelationBatch;
 
 CORRELATION_INLINE uint32_t
-correlation_warps_per_unit (const CorrelationTask *task)
+correlation_warps_per_unit (uint32_t strip)
 {
-  return CORRELATION_TILE
-         * (task->corners == 2 ? 1 : CORRELATION_TILE / CORRELATION_TILES_PER_WARP);
+  return CORRELATION_GROUP / strip;
 }
 
 #ifdef __cplusplus

@@ -12,7 +12,7 @@ add_warp_sums (const CorrelationBatch batch)
 
   if (cell >= batch.task.cells)
     return;
-  for (uint32_t warp = 0; warp < correlation_warps_per_unit (&batch.task); warp++)
+  for (uint32_t warp = 0; warp < correlation_warps_per_unit (batch.strip); warp++)
     sum += get_warp_sums (batch, unit, warp)[cell];
   reinterpret_cast<double *> (get_counts (batch, unit) + batch.task.cells)[cell] = sum;
 }
@@ -22,7 +22,7 @@ correlation_launch (const CorrelationBatch *batch, void *stream_pointer)
 {
   const CorrelationTask *task = &batch->task;
   const cudaStream_t stream = static_cast<cudaStream_t> (stream_pointer);
-  const size_t warps = (size_t) batch->n_units * correlation_warps_per_unit (task);
+  const size_t warps = (size_t) batch->n_units * correlation_warps_per_unit (batch->strip);
   int status = cudaMemsetAsync (batch->partials, 0,
                                 batch->n_units * correlation_partial_size (task), stream);
 

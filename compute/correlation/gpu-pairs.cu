@@ -70,7 +70,7 @@ template <bool WEIGHTED> struct Warp
     if (task.dz.edges != nullptr)
       {
         dz_centre = correlation_centre (tile.box, CORRELATION_REDSHIFT);
-        dz_scale = task.dz.n / task.dz.edges[task.dz.n];
+        dz_scale = correlation_dz_scale (&task);
         dz_radius = correlation_half_width (tile.box, CORRELATION_REDSHIFT) * dz_scale;
         room->redshifts[get_lane ()] = get_rough_redshift (tile);
       }

@@ -317,19 +317,19 @@ __launch_bounds__ (TILE *MOST_WARPS, WEIGHING ? 3 : 6)
                      const __grid_constant__ CorrelationCube part, uint32_t room_size)
 {
   using Amount = typename Base<WEIGHING>::Amount;
-  const uint32_t lane = get_lane (), strips = part.side / CORRELATION_TILES_PER_WARP;
+  const uint32_t lane = get_lane (), strips = part.side / batch.strip;
   const uint32_t p = get_warp () % part.side;
-  const uint32_t first_q = get_warp () / part.side % strips * CORRELATION_TILES_PER_WARP;
+  const uint32_t first_q = get_warp () / part.side % strips * batch.strip;
   const Cube cube = { batch, part, get_warp () / part.side / strips };
   const CorrelationLink none = {}, pr = lane < part.side ? cube.get_link (1, p, lane) : none;
-  uint32_t seconds = __ballot_sync (ALL, lane < CORRELATION_TILES_PER_WARP
+  uint32_t seconds = __ballot_sync (ALL, lane < batch.strip
                                              && cube.get_link (0, p, first_q + lane).bins != 0);
 
   if (seconds == 0 || !__any_sync (ALL, pr.bins != 0))
     return;
 
   Room *room = get_room<Room> (room_size);
-  const uint32_t strip = (part.first[1] + first_q) / CORRELATION_TILES_PER_WARP;
+  const uint32_t strip = (part.first[1] + first_q) / batch.strip;
   Base<WEIGHING> base = { cube, room, reinterpret_cast<Amount *> (room + 1),
                           get_warp_sums (batch, cube.unit, strip * TILE + part.first[0] + p), p };
   const Amount of_r = pr.bins != 0 ? base.of_tile (2, lane) : 0;
@@ -356,7 +356,7 @@ int
 correlation_launch_triangles (const CorrelationBatch *batch, void *stream)
 {
   const uint32_t side = batch->cube_side, cells = batch->task.cells;
-  const uint32_t warps = batch->n_units * side * (side / CORRELATION_TILES_PER_WARP);
+  const uint32_t warps = batch->n_units * side * (side / batch->strip);
   cudaError_t status = cudaSuccess;
 
   for (uint32_t index = 0; status == cudaSuccess && index < correlation_count_cubes (side); index++)

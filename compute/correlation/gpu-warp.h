@@ -90,7 +90,7 @@ __device__ static inline double *
 get_warp_sums (const CorrelationBatch &batch, uint32_t unit, uint32_t warp)
 {
   return batch.warp_sums
-         + ((size_t) unit * correlation_warps_per_unit (&batch.task) + warp) * batch.task.cells;
+         + ((size_t) unit * correlation_warps_per_unit (batch.strip) + warp) * batch.task.cells;
 }
 
 template <typename Number>

@@ -10,6 +10,13 @@
 /* More room for units than this gains nothing, and takes time to allocate. */
 #define USEFUL_BYTES ((guint64) 768 << 20)
 
+#define LEAST_WARPS 4096 /* In a piece. Fewer leave part of a large GPU idle. */
+
+/* Many bins make each tile of triangles slow, so a warp then gets fewer. */
+#define MANY_BINS 12
+#define STRIP 8
+#define SHORT_STRIP 2
+
 enum
 {
   EDGES,
@@ -33,7 +40,7 @@ struct CorrelationGpu
   const CorrelationTask *task;
   gsize sizes[N_BUFFERS];
   gsize capacity;
-  guint32 cube_side;
+  guint32 strip, cube_side;
   gsize room; /* For groups of either kind in a batch; 0 if the catalogues stay. */
 
   pthread_mutex_t lock;
@@ -59,7 +66,7 @@ measure_unit (CorrelationGpu *self)
 
   self->sizes[UNITS] = sizeof (CorrelationUnit);
   self->sizes[PARTIALS] = correlation_partial_size (task);
-  self->sizes[WARP_SUMS] = sum_size * task->cells * correlation_warps_per_unit (task);
+  self->sizes[WARP_SUMS] = sum_size * task->cells * correlation_warps_per_unit (self->strip);
   self->sizes[LINKS] = tiles * self->cube_side * sizeof (CorrelationLink);
   self->sizes[LAYERS] = tiles * self->cube_side * task->separation.n * sizeof (CorrelationLayer);
   self->sizes[SCALES] = tiles * CORRELATION_SCALES * sum_size;
@@ -76,6 +83,7 @@ get_rest (guint64 budget, const gsize *sizes, int n)
   return budget;
 }
 
+/* They stay if that leaves room for a fair number of units. */
 static void
 place_groups (CorrelationGpu *self, const CorrelationWalk *walk, guint64 budget)
 {
@@ -84,7 +92,7 @@ place_groups (CorrelationGpu *self, const CorrelationWalk *walk, guint64 budget)
 
   self->sizes[FIRST_GROUPS] = walk->trees[0]->n_groups * first_size;
   self->sizes[LAST_GROUPS] = self->task->cross ? walk->trees[2]->n_groups * last_size : 0;
-  if (self->sizes[FIRST_GROUPS] + self->sizes[LAST_GROUPS] <= budget / 4 * 3)
+  if (get_rest (budget, self->sizes, UNITS) >= MAX (budget / 4, measure_unit (self)))
     return;
 
   const guint64 share = budget / (self->task->corners == 2 ? 2 : 8);
@@ -93,14 +101,29 @@ place_groups (CorrelationGpu *self, const CorrelationWalk *walk, guint64 budget)
   self->sizes[LAST_GROUPS] = self->room * last_size;
 }
 
+/* Starts from the shape that needs least memory, and improves it as far as `bytes` allow. */
+static void
+shape_triangles (CorrelationGpu *self, guint64 bytes)
+{
+  if (self->task->separation.n > MANY_BINS)
+    self->strip = SHORT_STRIP;
+  if (measure_unit (self) > bytes)
+    self->strip = STRIP;
+
+  self->cube_side = CORRELATION_TILE / (assay_tiny_pieces () ? 2 : 1);
+  while (self->cube_side > STRIP && measure_unit (self) > bytes)
+    self->cube_side /= 2;
+}
+
 CorrelationGpu *
-correlation_gpu_new (AssayJob *job, const CorrelationWalk *walk, gsize wanted)
+correlation_gpu_new (AssayJob *job, const CorrelationWalk *walk, gsize wanted, gsize most)
 {
   CorrelationGpu *self = g_new0 (CorrelationGpu, 1);
   const CorrelationTask *task = &walk->task;
   const guint64 budget = assay_job_get_gpu_budget (job);
 
   self->task = task;
+  self->strip = self->cube_side = task->corners == 2 ? CORRELATION_TILE : STRIP;
   self->prepared = g_hash_table_new (NULL, NULL);
   pthread_mutex_init (&self->lock, NULL);
 
@@ -109,13 +132,13 @@ correlation_gpu_new (AssayJob *job, const CorrelationWalk *walk, gsize wanted)
   place_groups (self, walk, budget);
 
   const guint64 rest = MIN (get_rest (budget, self->sizes, UNITS), USEFUL_BYTES);
-  self->cube_side = CORRELATION_TILE / (assay_tiny_pieces () ? 2 : 1);
-  while (self->cube_side > CORRELATION_TILES_PER_WARP && measure_unit (self) > rest)
-    self->cube_side /= 2;
+  if (task->corners == 3)
+    shape_triangles (self, rest);
 
   /* If not even one fits, reserving says what is needed. */
   const gsize fitting = rest / measure_unit (self);
-  self->capacity = assay_tiny_pieces () ? 1 : CLAMP (fitting, 1, wanted);
+  self->capacity = assay_tiny_pieces () ? 1 : CLAMP (fitting, 1, most);
+  self->capacity = correlation_gpu_get_piece (self, wanted);
   for (int b = UNITS; b < N_BUFFERS; b++)
     self->sizes[b] *= self->capacity;
   return self;
@@ -130,9 +153,9 @@ correlation_gpu_free (CorrelationGpu *self)
 }
 
 gsize
-correlation_gpu_get_capacity (const CorrelationGpu *self)
+correlation_gpu_get_piece (const CorrelationGpu *self, gsize wanted)
 {
-  return self->capacity;
+  return MIN (MAX (wanted, LEAST_WARPS / correlation_warps_per_unit (self->strip)), self->capacity);
 }
 
 static gboolean
@@ -158,7 +181,7 @@ do_batch (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers,
           const CorrelationUnit *units, gsize n, gpointer partials, GError **error)
 {
   CorrelationBatch batch = { *self->task,       buffers[UNITS],     n,
-                             buffers[PARTIALS], buffers[WARP_SUMS], self->cube_side,
+                             buffers[PARTIALS], self->strip, buffers[WARP_SUMS], self->cube_side,
                              buffers[LINKS],    buffers[LAYERS],    buffers[SCALES] };
 
   batch.task.first.data = buffers[FIRST_GROUPS];

@@ -149,6 +149,13 @@ correlation_get_reach (const CorrelationTask *task, CorrelationReach within,
   return reach;
 }
 
+/* Bins of Δz in a unit of redshift. */
+CORRELATION_INLINE double
+correlation_dz_scale (const CorrelationTask *task)
+{
+  return task->dz.n / task->dz.edges[task->dz.n];
+}
+
 CORRELATION_INLINE uint32_t
 correlation_edges_in (CorrelationSlots slots)
 {

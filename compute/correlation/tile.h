@@ -150,7 +150,7 @@ correlation_guess_dz_slot (float difference, uint32_t *slot)
   /* Adding this rounds to a whole number, and leaves that in the last bits. */
   const float rounder = 0x1.8p23F;
   const float from_first_centre = fabsf (difference) - 0.5F;
-  const float bins = from_first_centre > 0 ? from_first_centre : 0, rounded = bins + rounder;
+  const float bins = (from_first_centre + fabsf (from_first_centre)) / 2, rounded = bins + rounder;
 
   memcpy (slot, &rounded, sizeof *slot);
   *slot -= 0x4B400000 - 1;

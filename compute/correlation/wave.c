@@ -13,7 +13,6 @@
 #define PIECES_PER_THREAD 8
 #define CPU_PIECE_BYTES (1 << 18) /* Of partial results. */
 #define GPU_PIECE_BYTES (1 << 24)
-#define LEAST_GPU_PIECE 128 /* Fewer units leave part of a large GPU idle. */
 
 /* So many units in a row mostly share their groups. */
 #define UNITS_KEPT_TOGETHER 16
@@ -123,12 +122,12 @@ do_on_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError *
 static void
 offer_to_gpu (Wave *self, AssayRound *round)
 {
-  const gsize wanted = MAX (get_piece_units (round, CORRELATION_GPU_THREADS), LEAST_GPU_PIECE);
+  const gsize wanted = get_piece_units (round, CORRELATION_GPU_THREADS);
   const gsize most = MIN (GPU_PIECE_BYTES / round->partial_size, round->units);
 
   if (self->gpu == NULL)
-    self->gpu = correlation_gpu_new (self->job, self->walk, MIN (wanted, most));
-  round->gpu_piece = MIN (wanted, correlation_gpu_get_capacity (self->gpu));
+    self->gpu = correlation_gpu_new (self->job, self->walk, wanted, most);
+  round->gpu_piece = correlation_gpu_get_piece (self->gpu, wanted);
   round->on_gpu = do_on_gpu;
 }
 #endif
