@@ -5,14 +5,14 @@
 #include "engine/devices.h"
 
 /* Measured with AVX2, for two or three tiles. */
-#define BOXES_SECONDS 8e-9
-#define EDGE_SECONDS 70e-9
-#define EACH_PAIR_SECONDS 1000e-9
-#define MARGIN_SECONDS 3e-9
+#define BOXES_SECONDS 15e-9
+#define EDGE_SECONDS 100e-9
+#define EACH_PAIR_SECONDS 1800e-9
+#define MARGIN_SECONDS 8e-9
 #define OVERLAP_SECONDS 120e-9
-#define EACH_TRIANGLE_SECONDS 8000e-9
-#define WEIGHTED_PAIRS 2.5
-#define WEIGHTED_TRIANGLES 6.0
+#define EACH_TRIANGLE_SECONDS 12000e-9
+#define WEIGHTED_PAIRS 1.7
+#define WEIGHTED_TRIANGLES 7.0
 
 #define SORT_SECONDS_PER_ROW 80e-9
 
@@ -28,15 +28,24 @@ cost_of_pairs (CorrelationReach reach)
              : EACH_PAIR_SECONDS;
 }
 
-/* From the edges on each side. */
+/* From the layers on each side. A whole link has none. */
 static double
-cost_of_triangles (const double *edges)
+cost_of_triangles (const double *layers)
 {
-  const double layers = (edges[1] + 1) * (edges[2] + 1);
+  const double overlaps = MAX (layers[1], 1) * MAX (layers[2], 1);
 
-  if (edges[0] == 0 || edges[1] == 0 || edges[2] == 0)
-    return MARGIN_SECONDS * layers;
-  return MIN (OVERLAP_SECONDS * layers, EACH_TRIANGLE_SECONDS);
+  if (layers[0] == 0 || layers[1] == 0 || layers[2] == 0)
+    return MARGIN_SECONDS * overlaps;
+  return MIN (OVERLAP_SECONDS * overlaps, EACH_TRIANGLE_SECONDS);
+}
+
+/* An outermost bin that the boxes reach is often empty. */
+static double
+guess_layers (const CorrelationRuler *ruler, CorrelationSlots slots)
+{
+  const double bins = MIN (slots.high, ruler->n) - MAX (slots.low, 1) + 1;
+
+  return slots.low == slots.high ? 0 : bins - (slots.high > ruler->n ? 0.5 : 0);
 }
 
 /* The cost of a unit if all its tiles were like some taken by chance. */
@@ -44,7 +53,7 @@ static double
 sample_unit (const CorrelationTask *task, const CorrelationUnit *unit, guint64 chance)
 {
   const CorrelationBox *boxes[3] = { NULL };
-  double choices = unit->run, edges[3], links = 0;
+  double choices = unit->run, layers[3], links = 0;
 
   for (guint corner = 0; corner < task->corners; corner++, chance >>= 16)
     {
@@ -70,10 +79,10 @@ sample_unit (const CorrelationTask *task, const CorrelationUnit *unit, guint64 c
         return choices * (BOXES_SECONDS + (empty ? 0 : cost_of_pairs (reach)));
       if (empty)
         return choices * BOXES_SECONDS / CORRELATION_TILE;
-      edges[side] = correlation_edges_in (reach.separation);
-      links += (BOXES_SECONDS + 3 * EDGE_SECONDS * edges[side]) / CORRELATION_TILE;
+      layers[side] = guess_layers (&task->separation, reach.separation);
+      links += (BOXES_SECONDS + 2 * EDGE_SECONDS * layers[side]) / CORRELATION_TILE;
     }
-  return choices * (links + cost_of_triangles (edges));
+  return choices * (links + cost_of_triangles (layers));
 }
 
 static double
@@ -153,7 +162,7 @@ correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, gui
   const double spread = 1.3 / sqrt (tiles) + 1.3 / sqrt (others);
   const double range = sqrt (share / G_PI), near = MIN (G_PI * pow (range + spread / 2, 2), 1);
   const double edges = n_bins * spread / (range + spread) / 2, mixed = MIN (edges, 1);
-  const double sides[] = { edges, edges, edges };
+  const double sides[] = { edges + 1, edges + 1, edges + 1 };
 
   const double seconds = pairs ? tiles * others / (n_second > 0 ? 1 : 2) * near
                                      * MIN (EDGE_SECONDS * edges, EACH_PAIR_SECONDS)

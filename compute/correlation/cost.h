@@ -5,7 +5,7 @@
 #include "correlation/walk.h"
 
 /* An H100 is as fast as so many threads. */
-#define CORRELATION_GPU_THREADS 300.0
+#define CORRELATION_GPU_THREADS 350.0
 
 /* From the boxes of a sample of their tiles. */
 double correlation_cost_of_units (const CorrelationWalk *walk, const GArray *units);

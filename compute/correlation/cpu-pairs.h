@@ -1,6 +1,7 @@
 /* A unit of pairs. Included once for each instruction set. */
 #pragma once
 
+#include "base/simd.h"
 #include "correlation/cpu-masks.h"
 #include "correlation/cpu-redshifts.h"
 
@@ -75,48 +76,66 @@ add_by_masks (const Work *work, const Host *host, const CorrelationTile *tile,
     }
 }
 
-/* In double throughout: beside the lookups, the arithmetic costs little. */
-TARGET static void
-add_by_lookup (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
-               CorrelationReach reach, gboolean same)
+/* Finds the ranges of a row's values, and gives a mask of those in the bins. */
+TARGET static inline guint32
+find_ranges (const Lookup *lookup, const CorrelationRuler *ruler, const double *values,
+             guint32 *restrict ranges)
 {
-  const gboolean with_dz = correlation_edges_in (reach.dz) > 0;
+  const double least = ruler->edges[0], beyond = ruler->edges[ruler->n];
+  guint64 in_bins = 0;
+
+  for (gsize i = 0; i < TILE; i++)
+    ranges[i] = get_range (lookup, values[i]);
+  for (gsize i = 0; i < TILE; i++)
+    in_bins |= single_bits[i] & -(guint64) ((values[i] >= least) & (values[i] < beyond));
+  return in_bins;
+}
+
+/* In double throughout: beside the lookups, the arithmetic costs little. */
+TARGET ASSAY_BODY void
+add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
+               CorrelationReach reach, gboolean same, gboolean with_dz, gboolean weighted)
+{
   const CorrelationTask task = *work->task;
-  const Lookup separations = work->cpu->separation, gaps = work->cpu->dz;
-  const double least = task.separation.edges[0], beyond = task.separation.edges[task.separation.n];
-  const double dz_beyond = with_dz ? task.dz.edges[task.dz.n] : 1;
+  const Lookup by_separation = work->cpu->separation, by_gap = work->cpu->dz;
   guint64 *counts = work->counts;
 
   for (guint32 row = 0; row < b->box->n; row++)
     {
-      double separation[TILE];
-      guint64 in_range = 0;
+      double separations[TILE], gaps[TILE];
+      guint32 ranges[TILE], gap_ranges[TILE];
+      guint32 rest = correlation_get_partners (b->box, row, a->box, same);
 
       for (gsize i = 0; i < TILE; i++)
-        {
-          separation[i] = correlation_separation (a, i, b, row);
-          in_range |= single_bits[i] & -(guint64) ((separation[i] >= least) & (separation[i] < beyond));
-        }
+        separations[i] = correlation_separation (a, i, b, row);
+      for (gsize i = 0; with_dz && i < TILE; i++)
+        gaps[i] = correlation_redshift_gap (a, i, b, row);
+      rest &= find_ranges (&by_separation, &task.separation, separations, ranges);
       if (with_dz)
-        {
-          guint64 near = 0;
+        rest &= find_ranges (&by_gap, &task.dz, gaps, gap_ranges);
 
-          for (gsize i = 0; i < TILE; i++)
-            near |= single_bits[i] & -(guint64) (correlation_redshift_gap (a, i, b, row) < dz_beyond);
-          in_range &= near;
-        }
-      for (guint32 rest = in_range & correlation_get_partners (b->box, row, a->box, same);
-           rest != 0;)
+      while (rest != 0)
         {
           const guint32 i = correlation_take_bit (&rest);
-          const guint32 cell =
-              correlation_pair_cell (&task, look_up (&separations, separation[i]),
-                                     with_dz ? look_up (&gaps, correlation_redshift_gap (a, i, b, row)) : reach.dz.low);
+          const guint32 cell = correlation_pair_cell (
+              &task, look_up (&by_separation, ranges[i], &separations[i]),
+              with_dz ? look_up (&by_gap, gap_ranges[i], &gaps[i]) : reach.dz.low);
 
           counts[cell]++;
-          if (task.weighted) add_sum (work, cell, correlation_get_weight (a, i) * correlation_get_weight (b, row));
+          if (weighted)
+            add_sum (work, cell, correlation_get_weight (a, i) * correlation_get_weight (b, row));
         }
     }
+}
+
+TARGET __attribute__ ((noinline)) static void
+add_by_lookup (const Work *work, const CorrelationTile *a, const CorrelationTile *b,
+               CorrelationReach reach, gboolean same)
+{
+  if (correlation_edges_in (reach.dz) > 0)
+    add_each_pair (work, a, b, reach, same, TRUE, work->task->weighted);
+  else
+    add_each_pair (work, a, b, reach, same, FALSE, work->task->weighted);
 }
 
 /* `own` is the host's place in the group, or -1. */

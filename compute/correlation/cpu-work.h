@@ -8,14 +8,17 @@
 
 #define TILE CORRELATION_TILE
 
-/* Finds a value's slot from its leading bits, which rise with it. */
+/* Finds a value's slot from its leading bits, which rise with it. They name a range of values so
+ * short that it seldom holds an edge. */
 typedef struct
 {
-  const double *edges; /* The ruler's, and INFINITY after them. */
-  guint16 *slots;      /* The lowest for each of `last` + 1 ranges of values. */
-  gint64 first, last;
+  const double *edges; /* The ruler's. */
+  guint16 *slots;      /* The lowest of each range, and HOLDS_EDGE. */
+  gint32 first, last;  /* The leading bits of the first range, and the index of the last. */
   guint shift;
 } Lookup;
+
+#define HOLDS_EDGE 0x8000
 
 struct CorrelationCpu
 {
@@ -100,26 +103,33 @@ typedef struct
 gboolean correlation_do_unit_portable (const Work *work, GError **error);
 gboolean correlation_do_unit_avx2 (const Work *work, GError **error);
 
-static inline gint64
+static inline gint32
 get_leading_bits (double value, guint shift)
 {
   guint64 bits;
 
   memcpy (&bits, &value, sizeof bits);
-  return (gint64) (bits >> shift);
+  return (gint32) (bits >> 32) >> shift;
 }
 
-/* Of a finite value that is not negative. A range seldom holds two edges, so the loop seldom turns.
- */
+/* The first range also takes all smaller values, and the last all greater. */
 static inline guint32
-look_up (const Lookup *self, double value)
+get_range (const Lookup *self, double value)
 {
-  const gint64 range = get_leading_bits (value, self->shift) - self->first;
-  guint32 slot = self->slots[MIN (MAX (range, 0), self->last)];
+  const gint32 range = get_leading_bits (value, self->shift) - self->first;
 
-  slot += self->edges[slot] <= value;
-  while (G_UNLIKELY (self->edges[slot] <= value))
-    slot++;
+  return MIN (MAX (range, 0), self->last);
+}
+
+/* Of a value that is in a bin. */
+static inline guint32
+look_up (const Lookup *self, guint32 range, const double *value)
+{
+  guint32 slot = self->slots[range];
+
+  if (G_UNLIKELY (slot & HOLDS_EDGE))
+    for (slot -= HOLDS_EDGE; self->edges[slot] <= *value;)
+      slot++;
   return slot;
 }
 

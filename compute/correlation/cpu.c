@@ -3,7 +3,7 @@
 #include "correlation/cpu-work.h"
 #include "engine/devices.h"
 
-#define RANGES_PER_BIN 32
+#define RANGES_PER_BIN 512
 
 /* The most room for layers that a thread may ask for. Few cubes touch much of it. */
 #define LAYER_BYTES ((gsize) 24 << 20)
@@ -11,41 +11,32 @@
 static void
 lookup_init (Lookup *self, const CorrelationRuler *ruler)
 {
-  double *edges = g_new (double, ruler->n + 2);
+  const double *edges = ruler->edges;
   double least = DBL_MAX, greatest = 0;
 
   for (guint k = 0; k <= ruler->n; k++)
     {
-      edges[k] = ruler->edges[k];
       least = edges[k] > 0 ? MIN (least, edges[k]) : least;
       greatest = isfinite (edges[k]) ? edges[k] : greatest;
     }
-  edges[ruler->n + 1] = INFINITY;
-  self->edges = edges;
-
   do
     {
       self->shift++;
       self->first = get_leading_bits (MIN (least, greatest), self->shift);
       self->last = get_leading_bits (greatest, self->shift) - self->first;
     }
-  while (self->last > (gint64) RANGES_PER_BIN * ruler->n);
+  while ((guint) self->last > RANGES_PER_BIN * ruler->n);
 
-  /* The first range also takes all smaller values. */
+  self->edges = edges;
   self->slots = g_new (guint16, self->last + 1);
-  for (gint64 range = 0, slot = edges[0] == 0; range <= self->last; range++)
+  for (guint32 slot = 0, range = 0; slot <= ruler->n; slot++)
     {
-      while (range > 0 && get_leading_bits (edges[slot], self->shift) < self->first + range)
-        slot++;
-      self->slots[range] = slot;
-    }
-}
+      const guint32 with_edge = get_range (self, edges[slot]);
 
-static void
-lookup_clear (Lookup *self)
-{
-  g_free ((gpointer) self->edges);
-  g_free (self->slots);
+      while (range <= with_edge)
+        self->slots[range++] = slot;
+      self->slots[with_edge] |= HOLDS_EDGE;
+    }
 }
 
 static guint16 *
@@ -73,8 +64,9 @@ correlation_cpu_new (const CorrelationTask *task)
   self->has_avx2 = assay_devices_get_simd () >= ASSAY_SIMD_AVX2;
   self->cube_side =
       assay_tiny_pieces () || get_layer_bytes (task, TILE) > LAYER_BYTES ? TILE / 2 : TILE;
-  lookup_init (&self->separation, &task->separation);
-  if (task->corners == 3)
+  if (task->corners == 2)
+ lookup_init (&self->separation, &task->separation);
+ else
     self->triangle_cells = list_triangle_cells (task->separation.n);
   if (task->dz.edges != NULL)
     lookup_init (&self->dz, &task->dz);
@@ -84,8 +76,8 @@ correlation_cpu_new (const CorrelationTask *task)
 void
 correlation_cpu_free (CorrelationCpu *self)
 {
-  lookup_clear (&self->separation);
-  lookup_clear (&self->dz);
+  g_free (self->separation.slots);
+ g_free (self->dz.slots);
   g_free (self->triangle_cells);
   g_free (self);
 }

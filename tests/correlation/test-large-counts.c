@@ -1,6 +1,7 @@
 /* Counts too large for the reference: they must add up, and not depend on how the work is split. */
 #include <math.h>
 
+#include "correlation/cost.h"
 #include "engine/job-private.h"
 #include "skies.h"
 #include "support/backends.h"
@@ -163,6 +164,36 @@ test_limits (void)
   assert_refused ((CorrelationBins){ 1, .n_patches = 4097 }, CORRELATION_PAIRS, "--patches");
 }
 
+/* The time left rests on following a sample of the walk, so that must agree with all of it. */
+static void
+assert_foresees (CorrelationShape shape, SkyLayout layout, double max)
+{
+  g_autofree CorrelationCatalogue *sky = make_sky (&(SkyRecipe){ 150000, layout, 20 }, 6);
+  g_autofree CorrelationBins *bins = make_bins (&(BinsRecipe){ 8, 0.01, max }, NULL);
+  g_autoptr (AssayJob) job = assay_job_new (0, NULL);
+  g_autoptr (CorrelationTree) tree = correlation_tree_new (job, sky, bins, NULL);
+  g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (CorrelationUnit));
+  CorrelationWalk walk;
+
+  correlation_walk_init (&walk, bins, &(CorrelationCount){ shape, sky }, tree, NULL);
+  const double foreseen = correlation_cost_of_steps (&walk);
+
+  for (guint i = 0; i < walk.steps->len; i++)
+    correlation_walk_take (&walk, g_array_index (walk.steps, CorrelationStep, i), walk.steps, units,
+                           NULL, NULL);
+  g_assert_cmpfloat_with_epsilon (foreseen / correlation_cost_of_units (&walk, units), 1, 0.2);
+  correlation_walk_clear (&walk);
+}
+
+static void
+test_foresight (void)
+{
+  assert_foresees (CORRELATION_PAIRS, SKY_EVEN, 10);
+  assert_foresees (CORRELATION_TRIANGLES, SKY_EVEN, 30);
+  assert_foresees (CORRELATION_TRIANGLES, SKY_EVEN, 2);
+  assert_foresees (CORRELATION_TRIANGLES, SKY_CLUMPED, 2);
+}
+
 static gpointer
 cancel_once_started (gpointer progress)
 {
@@ -200,6 +231,7 @@ main (int argc, char **argv)
   g_test_add_func ("/correlation/large/any-gpu-memory", test_any_gpu_memory);
   g_test_add_func ("/correlation/large/overflow", test_overflow);
   g_test_add_func ("/correlation/large/limits", test_limits);
-  g_test_add_func ("/correlation/large/cancel", test_cancel);
+  g_test_add_func ("/correlation/large/foresight", test_foresight);
+ g_test_add_func ("/correlation/large/cancel", test_cancel);
   return g_test_run ();
 }
