@@ -23,9 +23,10 @@
 static double
 cost_of_pairs (CorrelationReach reach)
 {
-  return correlation_cpu_prefers_masks (reach)
-             ? EDGE_SECONDS * (correlation_edges_in (reach.separation) + 1.5 * correlation_edges_in (reach.dz))
-             : EACH_PAIR_SECONDS;
+  return correlation_cpu_prefers_masks (reach) ? EDGE_SECONDS
+                                                     * (correlation_edges_in (reach.separation)
+                                                        + 1.5 * correlation_edges_in (reach.dz))
+                                               : EACH_PAIR_SECONDS;
 }
 
 /* From the layers on each side. A whole link has none. */
@@ -52,10 +53,11 @@ guess_layers (const CorrelationRuler *ruler, CorrelationSlots slots)
 static double
 sample_unit (const CorrelationTask *task, const CorrelationUnit *unit, guint64 chance)
 {
+  const gboolean pairs = task->corners == 2;
   const CorrelationBox *boxes[3] = { NULL };
   double choices = unit->run, layers[3], links = 0;
 
-  for (guint corner = 0; corner < task->corners; corner++, chance >>= 16)
+  for (guint corner = 0; corner < (pairs ? 2 : 3); corner++, chance >>= 16)
     {
       const guint32 along = corner + 1 == task->corners ? (chance >> 8 & 0xFF) % unit->run : 0;
       const CorrelationGroup *group = correlation_get_group (correlation_get_corner (task, corner),
@@ -75,7 +77,7 @@ sample_unit (const CorrelationTask *task, const CorrelationUnit *unit, guint64 c
                                                             boxes[correlation_side_end (side)]);
       const gboolean empty = correlation_is_empty (task, reach);
 
-      if (task->corners == 2)
+      if (pairs)
         return choices * (BOXES_SECONDS + (empty ? 0 : cost_of_pairs (reach)));
       if (empty)
         return choices * BOXES_SECONDS / CORRELATION_TILE;

@@ -6,10 +6,12 @@
 
 /* From the centre of the frame, in widths of a bin. */
 TARGET static inline void
-get_rough_redshifts (const CorrelationTile *tile, double centre, double scale, float *restrict rough)
+get_rough_redshifts (const CorrelationTile *tile, double centre, double scale,
+                     float *restrict rough)
 {
   for (gsize i = 0; i < TILE; i++)
-    rough[i] = (float) ((correlation_get_coordinate (tile, CORRELATION_REDSHIFT, i) - centre) * scale);
+    rough[i] =
+        (float) ((correlation_get_coordinate (tile, CORRELATION_REDSHIFT, i) - centre) * scale);
 }
 
 /* The slot of each pair, as a float. */

@@ -65,8 +65,8 @@ correlation_cpu_new (const CorrelationTask *task)
   self->cube_side =
       assay_tiny_pieces () || get_layer_bytes (task, TILE) > LAYER_BYTES ? TILE / 2 : TILE;
   if (task->corners == 2)
- lookup_init (&self->separation, &task->separation);
- else
+    lookup_init (&self->separation, &task->separation);
+  else
     self->triangle_cells = list_triangle_cells (task->separation.n);
   if (task->dz.edges != NULL)
     lookup_init (&self->dz, &task->dz);
@@ -77,7 +77,7 @@ void
 correlation_cpu_free (CorrelationCpu *self)
 {
   g_free (self->separation.slots);
- g_free (self->dz.slots);
+  g_free (self->dz.slots);
   g_free (self->triangle_cells);
   g_free (self);
 }

@@ -180,9 +180,10 @@ static gboolean
 do_batch (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers,
           const CorrelationUnit *units, gsize n, gpointer partials, GError **error)
 {
-  CorrelationBatch batch = { *self->task,       buffers[UNITS],     n,
-                             buffers[PARTIALS], self->strip, buffers[WARP_SUMS], self->cube_side,
-                             buffers[LINKS],    buffers[LAYERS],    buffers[SCALES] };
+  CorrelationBatch batch = { *self->task,       buffers[UNITS], n,
+                             buffers[PARTIALS], self->strip,    buffers[WARP_SUMS],
+                             self->cube_side,   buffers[LINKS], buffers[LAYERS],
+                             buffers[SCALES] };
 
   batch.task.first.data = buffers[FIRST_GROUPS];
   batch.task.last.data = buffers[self->sizes[LAST_GROUPS] > 0 ? LAST_GROUPS : FIRST_GROUPS];

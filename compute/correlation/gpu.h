@@ -6,9 +6,10 @@
 
 typedef struct CorrelationGpu CorrelationGpu;
 
-/* Shares out the job's device memory, for pieces of about `wanted` units and never more than `most`.
- * `walk` must outlive it. */
-CorrelationGpu *correlation_gpu_new (AssayJob *job, const CorrelationWalk *walk, gsize wanted, gsize most);
+/* Shares out the job's device memory, for pieces of about `wanted` units and never more than
+ * `most`. `walk` must outlive it. */
+CorrelationGpu *correlation_gpu_new (AssayJob *job, const CorrelationWalk *walk, gsize wanted,
+                                     gsize most);
 void correlation_gpu_free (CorrelationGpu *self);
 
 /* The size of piece nearest to `wanted` that fills the GPU and fits its memory. */

@@ -40,9 +40,12 @@ static const Workload workloads[] = {
     { 6, 0.01, 1 },
     { 1000000, SKY_EVEN, 60, WEIGHTS_WILD } },
   { "small triangles, narrow", TRIANGLES, { 30, 0, 1 }, { 1000000, SKY_EVEN, 60 } },
-  { "small triangles, narrow, weights", TRIANGLES, { 30, 0, 1 }, { 100000, SKY_EVEN, 19, WEIGHTS_WILD } },
-{ "clumped triangles", TRIANGLES, { 6, 0.01, 1 }, { 200000, SKY_CLUMPED, 60 } },
-{ "sparse triangles", TRIANGLES, { 6, 0.001, 0.1 }, { 1000000, SKY_EVEN, 60 } },
+  { "small triangles, narrow, weights",
+    TRIANGLES,
+    { 30, 0, 1 },
+    { 100000, SKY_EVEN, 19, WEIGHTS_WILD } },
+  { "clumped triangles", TRIANGLES, { 6, 0.01, 1 }, { 200000, SKY_CLUMPED, 60 } },
+  { "sparse triangles", TRIANGLES, { 6, 0.001, 0.1 }, { 1000000, SKY_EVEN, 60 } },
 };
 
 static gboolean

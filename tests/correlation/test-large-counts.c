@@ -232,6 +232,6 @@ main (int argc, char **argv)
   g_test_add_func ("/correlation/large/overflow", test_overflow);
   g_test_add_func ("/correlation/large/limits", test_limits);
   g_test_add_func ("/correlation/large/foresight", test_foresight);
- g_test_add_func ("/correlation/large/cancel", test_cancel);
+  g_test_add_func ("/correlation/large/cancel", test_cancel);
   return g_test_run ();
 }
