@@ -10,6 +10,7 @@ nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cu
 subdir('base')
 subdir('data')
 subdir('engine')
+subdir('shaping')
 subdir('beat')
 subdir('correlation')
 subdir('mining')

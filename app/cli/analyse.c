@@ -5,6 +5,7 @@
 #include "common/export.h"
 #include "engine/background.h"
 #include "engine/document.h"
+#include "shaping/shaping.h"
 
 typedef struct
 {
@@ -132,8 +133,12 @@ run (const AssayPlugin *plugin, const AssayCommand *command, const Output *outpu
 gboolean
 analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
 {
-  const AssayOption *tables[] = { plugin->options, assay_run_get_options (), output_options,
-                                  plugin->takes_images ? NULL : assay_input_get_options (), NULL };
+  const AssayOption *tables[] = { plugin->options,
+                                  assay_run_get_options (),
+                                  output_options,
+                                  assay_shaping_get_options (plugin),
+                                  plugin->takes_images ? NULL : assay_input_get_options (),
+                                  NULL };
   g_autoptr (AssayCommand) command = assay_command_parse (words, tables, error);
 
   if (command == NULL)
@@ -147,6 +152,8 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
                         assay_plugin_translate (plugin, plugin->purpose));
       help_print_options (_ ("Options"), plugin, plugin->options);
       help_print_options (_ ("Devices"), NULL, assay_run_get_options ());
+      if (!plugin->takes_images)
+        help_print_options (_ ("Shaping tables"), NULL, assay_shaping_get_options (plugin));
       print_shared_help (!plugin->takes_images);
       return TRUE;
     }

@@ -86,6 +86,8 @@ get_placeholder (const AssayOption *option)
     [ASSAY_OPTION_FILE] = "FILE",
   };
 
+  if (option->placeholder != NULL)
+    return option->placeholder;
   return option->type == ASSAY_OPTION_COLUMNS && option->max_items == 1
              ? "COL"
              : placeholders[option->type];

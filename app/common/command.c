@@ -66,9 +66,17 @@ take_option (AssayCommand *self, const char *const **words, const AssayOption *c
       value = *++*words;
     }
 
-  /* Letting the last one win would quietly drop half of "--column a --column b". */
   const char *earlier = assay_settings_get (self->settings, option->name);
-  if (earlier != NULL && !g_str_equal (earlier, value))
+  g_autofree char *lines = NULL;
+
+  if (option->repeatable)
+    {
+      g_autofree char *line = g_strdelimit (g_strdup (value), "\n", ' ');
+
+      value = lines = earlier != NULL ? g_strjoin ("\n", earlier, line, NULL) : g_strdup (line);
+    }
+  /* Letting the last one win would quietly drop half of "--column a --column b". */
+  else if (earlier != NULL && !g_str_equal (earlier, value))
     return assay_fail (error, ASSAY_ERROR_USAGE,
                        _ ("--%s is given twice. Give it once; a list is separated by commas."),
                        option->name);

@@ -7,6 +7,8 @@
 /* As many as an AssayText has room for. */
 #define MAX_DECIMALS 17
 
+#define DAYS_IN_400_YEARS 146097
+
 static gboolean
 is_leap (int year)
 {
@@ -33,6 +35,30 @@ assay_date_to_days (int year, int month, int day)
          + (month > 2 && is_leap (year)) + day - 1 - before_1970;
 }
 
+/* gmtime_r() takes a lock, and ten times as long. */
+gboolean
+assay_time_to_date (double seconds, AssayDate *date)
+{
+  const double days_since_1970 = seconds / ASSAY_SECONDS_PER_DAY;
+
+  if (!(days_since_1970 >= assay_date_to_days (1, 1, 1)
+        && days_since_1970 < assay_date_to_days (9999, 12, 31) + 1))
+    return FALSE;
+
+  const gint64 since_year_1 =
+      (gint64) floor (seconds) - assay_date_to_days (1, 1, 1) * ASSAY_SECONDS_PER_DAY;
+  const gint64 days = since_year_1 / ASSAY_SECONDS_PER_DAY + assay_date_to_days (1, 1, 1);
+
+  /* Both guesses are right or one too low. */
+  date->year = (int) (since_year_1 / ASSAY_SECONDS_PER_DAY * 400 / DAYS_IN_400_YEARS) + 1;
+  date->year += days >= assay_date_to_days (date->year + 1, 1, 1);
+  date->month = (int) (days - assay_date_to_days (date->year, 1, 1)) / 31 + 1;
+  date->month += date->month < 12 && days >= assay_date_to_days (date->year, date->month + 1, 1);
+  date->day = (int) (days - assay_date_to_days (date->year, date->month, 1)) + 1;
+  date->hour = (int) (since_year_1 % ASSAY_SECONDS_PER_DAY / 3600);
+  return TRUE;
+}
+
 /* The shortest "0.125" that, added to `whole`, gives `seconds`. */
 static AssayText
 format_fraction (double whole, double seconds)
@@ -53,9 +79,7 @@ format_fraction (double whole, double seconds)
 AssayText
 assay_format_time (double seconds)
 {
-  const double days = seconds / ASSAY_SECONDS_PER_DAY;
-
-  if (!(days >= assay_date_to_days (1, 1, 1) && days < assay_date_to_days (9999, 12, 31) + 1))
+  if (!assay_time_to_date (seconds, &(AssayDate){ 0 }))
     return assay_format_exact (seconds);
 
   const double whole = floor (seconds);

@@ -22,3 +22,6 @@ AssayColumn *assay_column_new_streamed (const char *name, const char *unit, Assa
 
 /* Says why a text column is not numeric, and which flag would make it so. */
 void assay_column_set_doubt (AssayColumn *self, const char *message);
+
+/* Marks it as these rows of `uncut`, which is no selection itself. Its source must hold both. */
+void assay_column_set_origin (AssayColumn *self, const AssayColumn *uncut, const gsize *rows);

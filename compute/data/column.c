@@ -25,6 +25,10 @@ struct AssayColumn
   gpointer source; /* What `texts` point into, or what `read` reads. */
   GDestroyNotify unref_source;
   guint index;
+
+  /* Of a selection: the column with all rows, and which of them these are. */
+  const AssayColumn *uncut;
+  const gsize *selected;
 };
 
 static AssayColumn *
@@ -130,6 +134,35 @@ assay_column_new_streamed (const char *name, const char *unit, AssayColumnType t
 }
 
 void
+assay_column_set_origin (AssayColumn *self, const AssayColumn *uncut, const gsize *rows)
+{
+  self->uncut = uncut;
+  self->selected = rows;
+}
+
+const AssayColumn *
+assay_column_get_uncut (const AssayColumn *self)
+{
+  return self->uncut != NULL ? self->uncut : self;
+}
+
+gsize
+assay_column_get_row_number (const AssayColumn *self, gsize row)
+{
+  return 1 + (self->uncut != NULL ? self->selected[row] : row);
+}
+
+/* NULL unless its rows are one stretch of a column in memory. */
+static const double *
+peek_selection (const AssayColumn *self)
+{
+  const gboolean unbroken =
+      self->rows > 0 && self->selected[self->rows - 1] - self->selected[0] == self->rows - 1;
+
+  return unbroken && self->uncut->numbers != NULL ? self->uncut->numbers + self->selected[0] : NULL;
+}
+
+void
 assay_column_set_doubt (AssayColumn *self, const char *message)
 {
   g_free (self->doubt);
@@ -211,7 +244,7 @@ assay_column_read (const AssayColumn *self, gsize first, gsize rows, double *val
 const double *
 assay_column_peek (const AssayColumn *self)
 {
-  return self->numbers;
+  return self->uncut != NULL ? peek_selection (self) : self->numbers;
 }
 
 double
@@ -229,6 +262,8 @@ assay_column_get_count (const AssayColumn *self, gsize row)
 {
   g_return_val_if_fail (row < self->rows, ASSAY_COUNT_MISSING);
 
+  if (self->uncut != NULL)
+    return assay_column_get_count (self->uncut, self->selected[row]);
   if (self->read == read_ordinals)
     return (guint64) assay_column_get_number (self, row);
   return self->counts != NULL ? self->counts[row] : ASSAY_COUNT_MISSING;
@@ -239,7 +274,9 @@ assay_column_get_text (const AssayColumn *self, gsize row)
 {
   g_return_val_if_fail (row < self->rows, NULL);
 
-  return self->texts != NULL ? self->texts[row] : NULL;
+  const char **texts = assay_column_get_uncut (self)->texts;
+
+  return texts != NULL ? texts[assay_column_get_row_number (self, row) - 1] : NULL;
 }
 
 char *
@@ -268,8 +305,8 @@ assay_column_check_numeric (const AssayColumn *self, GError **error)
 {
   if (self->type != ASSAY_COLUMN_TEXT)
     return TRUE;
-  if (self->doubt != NULL)
-    return assay_fail (error, ASSAY_ERROR_INPUT, "%s", self->doubt);
+  if (assay_column_get_uncut (self)->doubt != NULL)
+    return assay_fail (error, ASSAY_ERROR_INPUT, "%s", assay_column_get_uncut (self)->doubt);
   return assay_fail (error, ASSAY_ERROR_INPUT,
                      _ ("Column “%s” holds text, not numbers. Choose another column or, if its "
                         "words stand for gaps, list them in --missing."),

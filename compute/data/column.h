@@ -37,6 +37,13 @@ const char *assay_column_get_unit (const AssayColumn *self);
 AssayColumnType assay_column_get_type (const AssayColumn *self);
 gsize assay_column_get_rows (const AssayColumn *self);
 
+/* A cut or a group gives an analysis only some of the file's rows. This is the number in the file,
+ * from 1, of its row `row`, from 0: what results and messages must call that row. */
+gsize assay_column_get_row_number (const AssayColumn *self, gsize row);
+
+/* The column with all the file's rows. */
+const AssayColumn *assay_column_get_uncut (const AssayColumn *self);
+
 /* Copies a block of rows as doubles. This is how analyses read: the column may be in memory or
  * still in its file, which is why it can fail. Not for text. */
 gboolean assay_column_read (const AssayColumn *self, gsize first, gsize rows, double *values,

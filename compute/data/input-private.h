@@ -12,6 +12,9 @@ AssayInput *assay_input_read (AssayFile *file, const AssaySettings *settings, As
  * is NULL if it could not be read, but no pixels. */
 AssayInput *assay_input_new_record (const char *path, const AssayInput *read);
 
+/* Reads its file again for the cells as they are written there: those of a text, all as text. */
+AssayTable *assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error);
+
 /* Of the table, or of all the image's pages. */
 gsize assay_input_get_rows (const AssayInput *self);
 

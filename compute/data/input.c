@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <sys/stat.h>
 
+#include "data/column-marks.h"
 #include "data/digest.h"
 #include "data/formats/formats.h"
 #include "data/sentinels.h"
@@ -68,7 +69,8 @@ finish_table (AssayInput *self, AssayReading *reading, GError **error)
   self->rows = assay_table_get_rows (self->table);
   if (self->rows == 0)
     return assay_fail_no_data (error);
-  if (!assay_warn_of_sentinels (reading, error))
+  if ((!reading->options->verbatim && !assay_column_marks_apply (reading, error))
+      || !assay_warn_of_sentinels (reading, error))
     return FALSE;
   assay_reading_warn_of_rest (reading);
   self->text = reading->text;
@@ -154,6 +156,29 @@ AssayInput *
 assay_input_load (const char *path, const AssaySettings *settings, AssayJob *job, GError **error)
 {
   return load (path, NULL, settings, FALSE, job, error);
+}
+
+AssayTable *
+assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error)
+{
+  g_autoptr (AssayInput) again = input_new (self->path, self->settings, assay_table_new ());
+  g_auto (AssayReadOptions) options = { 0 };
+
+  /* In a text the marks help to find the header, so they must stay. */
+  if (!g_strv_contains ((const char *const[]){ "text", "xlsx", "json", NULL }, self->format))
+    assay_settings_set (again->settings, "missing", NULL);
+  if (!assay_read_options_init (&options, again->settings, error))
+    return NULL;
+  options.verbatim = TRUE;
+
+  g_autoptr (AssayFile) file = assay_file_open (self->path, job, error);
+  if (file != NULL && read_content (again, file, &options, FALSE, job, error)
+      && (again->rows == self->rows
+          || assay_fail (error, ASSAY_ERROR_INPUT,
+                         _ ("The file has changed since it was opened. Open it again."))))
+    return assay_table_ref (again->table);
+  name_the_file (self->path, error);
+  return NULL;
 }
 
 AssayInput *

@@ -23,6 +23,21 @@ assay_names_match (const char *a, const char *b)
   return strcmp (key_a, key_b) == 0;
 }
 
+int
+assay_name_rank (const char *name, const char *const *usual)
+{
+  g_autoptr (GString) key = g_string_new (NULL);
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+  for (const char *c = valid; *c != '\0'; c = g_utf8_next_char (c))
+    if (g_unichar_isalnum (g_utf8_get_char (c)))
+      g_string_append_unichar (key, g_unichar_tolower (g_utf8_get_char (c)));
+  for (int rank = 0; usual[rank] != NULL; rank++)
+    if (g_str_equal (key->str, usual[rank]))
+      return rank;
+  return -1;
+}
+
 char *
 assay_names_join (const GPtrArray *names)
 {

@@ -13,3 +13,7 @@ char *assay_names_join (const GPtrArray *names);
 
 /* Gives column N with no name `colN`, and a repeat `_2`, `_3`. The array owns its strings. */
 void assay_names_make_unique (GPtrArray *names);
+
+/* The place of a name in a list of usual ones that ends with NULL, or -1. Only its letters and
+ * digits count, in either case; the list has just those, in lower case. */
+int assay_name_rank (const char *name, const char *const *usual);

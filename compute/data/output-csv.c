@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "data/calendar.h"
+#include "data/cells/cell.h"
 
 #define CELLS_PER_BLOCK 65536
 
@@ -14,12 +15,24 @@ typedef struct
   GCancellable *cancellable;
 } Request;
 
+/* Such as -1.5, -1,5 or --, which compute nothing. */
+static gboolean
+is_signed_number (const char *text)
+{
+  const AssaySpan span = assay_span_trim ((AssaySpan){ text, text + strlen (text) });
+  const AssayCellKind kind =
+      assay_cell_read (span, &(AssayCellRules){ &(AssayMarks){ 0 }, TRUE }).kind;
+
+  return kind >= ASSAY_CELL_MISSING && kind <= ASSAY_CELL_UNSURE_COMMA;
+}
+
 static void
 append_text (GString *out, const char *text)
 {
   /* The apostrophe stops a spreadsheet from running the text as a formula. */
   const char first = text[strspn (text, " \t\r\n")];
-  const gboolean like_formula = first != '\0' && strchr ("=+-@", first) != NULL;
+  const gboolean like_formula =
+      first != '\0' && strchr ("=+-@", first) != NULL && !is_signed_number (text);
 
   /* Whatever might be taken for a delimiter or a comment is quoted. */
   if (!like_formula && strpbrk (text, ",;|#\" \t\r\n") == NULL)

@@ -23,6 +23,7 @@ typedef struct
   int header;     /* An AssayHeaderMode. */
   gint64 skip;
   AssayMarks missing;
+  gboolean verbatim; /* Every column of a text is text, and only empty cells are missing. */
 
   /* Each may be NULL. */
   const char *comment, *encoding, *sheet, *hdu, *variable;

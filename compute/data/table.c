@@ -55,6 +55,28 @@ assay_table_add (AssayTable *self, AssayColumn *column)
     g_hash_table_insert (self->by_name, g_steal_pointer (&key), column);
 }
 
+void
+assay_table_replace (AssayTable *self, const AssayColumn *old, AssayColumn *column)
+{
+  guint index;
+  const gboolean found = g_ptr_array_find (self->columns, old, &index);
+
+  g_return_if_fail (found);
+  g_hash_table_insert (self->by_name, assay_name_fold (assay_column_get_name (old)), column);
+  assay_column_unref (self->columns->pdata[index]);
+  self->columns->pdata[index] = column;
+}
+
+AssayTable *
+assay_table_copy (const AssayTable *self)
+{
+  AssayTable *copy = assay_table_new ();
+
+  for (guint c = 0; c < self->columns->len; c++)
+    assay_table_add (copy, assay_column_ref (self->columns->pdata[c]));
+  return copy;
+}
+
 gsize
 assay_table_get_rows (const AssayTable *self)
 {
@@ -98,4 +120,23 @@ assay_table_find (const AssayTable *self, const char *name, GError **error)
   g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
                _ ("There is no column “%s”. The columns are %s."), name, list);
   return NULL;
+}
+
+const AssayColumn *
+assay_table_find_usual (const AssayTable *self, const char *const *usual)
+{
+  const AssayColumn *best = NULL;
+  int best_rank = G_MAXINT;
+
+  for (guint c = 0; c < self->columns->len && best_rank > 0; c++)
+    {
+      const int rank = assay_name_rank (assay_column_get_name (self->columns->pdata[c]), usual);
+
+      if (rank >= 0 && rank < best_rank)
+        {
+          best = self->columns->pdata[c];
+          best_rank = rank;
+        }
+    }
+  return best;
 }

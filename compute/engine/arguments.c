@@ -10,7 +10,7 @@ struct AssayArguments
 {
   const AssayOption *options;
   gpointer fields;
-  GPtrArray *owned; /* What the fields point to. */
+  GPtrArray *owned, *tables; /* What the fields point to. */
 };
 
 /* Room for a field of any type. */
@@ -326,7 +326,10 @@ assay_arguments_new (const AssayOption *options, gsize struct_size, const AssayS
   g_autoptr (AssayArguments) self = g_new (AssayArguments, 1);
 
   *self =
-      (AssayArguments){ options, g_malloc0 (struct_size), g_ptr_array_new_with_free_func (g_free) };
+      (AssayArguments){ options, g_malloc0 (struct_size), g_ptr_array_new_with_free_func (g_free),
+                        g_ptr_array_new_with_free_func ((GDestroyNotify) assay_table_unref) };
+  for (guint i = 0; i < n_tables; i++)
+    g_ptr_array_add (self->tables, assay_table_ref (tables[i]));
 
   for (const AssayOption *option = options; option->name != NULL; option++)
     {
@@ -354,6 +357,7 @@ void
 assay_arguments_free (AssayArguments *self)
 {
   g_ptr_array_unref (self->owned);
+  g_ptr_array_unref (self->tables);
   g_free (self->fields);
   g_free (self);
 }

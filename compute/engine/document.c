@@ -123,6 +123,17 @@ make_file_parameter (const AssayOption *option, const AssayFileArgument *file)
 }
 
 static cJSON *
+make_lines_parameter (const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit (text != NULL ? text : "", "\n", -1);
+  cJSON *list = cJSON_CreateArray ();
+
+  for (char **line = lines; *line != NULL; line++)
+    cJSON_AddItemToArray (list, make_text (*line));
+  return simplify_list (list);
+}
+
+static cJSON *
 make_parameter (const AssayOption *option, gconstpointer field)
 {
   switch (option->type)
@@ -144,7 +155,7 @@ make_parameter (const AssayOption *option, gconstpointer field)
       return make_text (*(const int *) field >= 0 ? option->choices[*(const int *) field].name
                                                   : NULL);
     case ASSAY_OPTION_TEXT:
-      return make_text (*(const char *const *) field);
+      return (option->repeatable ? make_lines_parameter : make_text) (*(const char *const *) field);
     case ASSAY_OPTION_FILE:
       return make_file_parameter (option, field);
     case ASSAY_OPTION_NUMBERS:
@@ -203,6 +214,8 @@ make_inputs (const AssayResult *self)
       cJSON_AddItemToObject (object, "rows", make_count (assay_input_get_rows (input)));
       cJSON_AddItemToObject (object, "rows_dropped",
                              make_count (i < ASSAY_MAX_INPUTS ? self->rows_dropped[i] : 0));
+      cJSON_AddItemToObject (object, "rows_filtered",
+                             make_count (i < ASSAY_MAX_INPUTS ? self->rows_filtered[i] : 0));
       cJSON_AddItemToArray (list, object);
     }
   return list;

@@ -92,6 +92,8 @@ typedef struct
   gboolean any_type;          /* Columns of text will do too. */
   gboolean or_only_column;    /* If required and not given, it is the only numeric column. */
   AssayFileKind file_kind;
+  gboolean repeatable;     /* Its text has a line for each time that it is given. */
+  const char *placeholder; /* For its value in --help, if its type says too little. */
 
   /* Options with the same title here exclude each other. If none is given, the one with an
    * `initial` applies. */
@@ -136,7 +138,7 @@ AssayArguments *assay_arguments_new (const AssayOption *options, gsize struct_si
                                      guint n_tables, GError **error);
 void assay_arguments_free (AssayArguments *self);
 
-/* The struct, which lives as long as `self` and the tables. */
+/* The struct, which lives as long as `self`. */
 gconstpointer assay_arguments_get (const AssayArguments *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayArguments, assay_arguments_free)

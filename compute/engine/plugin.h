@@ -9,6 +9,7 @@
 #include "engine/job.h"
 #include "engine/option.h"
 #include "engine/result.h"
+#include "shaping/expression.h"
 
 /* A module built for another value is skipped with a warning. */
 #define ASSAY_PLUGIN_ABI 1
@@ -30,7 +31,15 @@ typedef struct
   double gpu_seconds; /* On a started H100; INFINITY if these options have no kernel. */
 } AssayCost;
 
-/* What a run works on. */
+/* What becomes of a row that a cut leaves out between rows that it keeps. */
+typedef enum
+{
+  ASSAY_ROWS_INDEPENDENT,     /* It is not there. */
+  ASSAY_ROWS_SERIES,          /* Rows are equally spaced times, so its numbers are missing. */
+  ASSAY_ROWS_UNBROKEN_SERIES, /* Likewise, but the analysis takes no gaps: it is an error. */
+} AssayRowOrder;
+
+/* What a run works on. Its tables are shaped (shaping/shaping.h), and so are those of options. */
 typedef struct
 {
   gconstpointer params; /* The plugin's own struct, filled from its options. */
@@ -72,6 +81,9 @@ typedef struct
 
   /* `suggest` takes only tables that were evidently made for it, so it leads the offers. */
   gboolean specific;
+
+  AssayRowOrder row_order;
+  AssaySynonyms synonyms; /* By which one cut finds its columns in several files. May be NULL. */
 } AssayPlugin;
 
 G_MODULE_EXPORT extern const AssayPlugin assay_plugin;

@@ -19,7 +19,7 @@ struct AssayResult
   GPtrArray *inputs;    /* AssayInput */
   GPtrArray *arguments; /* AssayArguments */
   AssaySettings *taken; /* Defaults that the plugin decided. */
-  gsize rows_dropped[ASSAY_MAX_INPUTS];
+  gsize rows_dropped[ASSAY_MAX_INPUTS], rows_filtered[ASSAY_MAX_INPUTS];
   GArray *timings; /* AssayTiming */
   AssayAgreement agreement;
 };

@@ -8,6 +8,7 @@
 #include "engine/named-files.h"
 #include "engine/progress-private.h"
 #include "engine/result-private.h"
+#include "shaping/calls.h"
 
 typedef struct
 {
@@ -45,8 +46,9 @@ typedef struct
   const EngineParams *engine;
   AssayDeviceChoice choice;
   AssayPlacement placement;
-  AssayCall call;
-  GPtrArray *inputs; /* The request's, then the files that options name. */
+  AssayCall call;      /* On images. */
+  ShapingCalls *calls; /* On tables. */
+  GPtrArray *inputs;   /* The request's, then the files that options name. */
   gboolean figures;
   AssayProgress *progress;
 } Run;
@@ -54,6 +56,7 @@ typedef struct
 static void
 run_clear (Run *self)
 {
+  g_clear_pointer (&self->calls, shaping_calls_free);
   g_clear_pointer (&self->plugin_arguments, assay_arguments_free);
   g_clear_pointer (&self->engine_arguments, assay_arguments_free);
   g_clear_pointer (&self->call.batch, assay_batch_free);
@@ -83,9 +86,8 @@ parse_settings (Run *self, const AssaySettings *settings, GError **error)
   if (!assay_placement_parse (&self->placement, self->engine->device, &self->choice, error))
     return FALSE;
 
-  self->plugin_arguments =
-      assay_arguments_new (self->plugin->options, self->plugin->params_size, settings,
-                           self->call.tables, self->call.n_tables, error);
+  self->plugin_arguments = assay_arguments_new (self->plugin->options, self->plugin->params_size,
+                                                settings, NULL, 0, error);
   if (self->plugin_arguments == NULL)
     return FALSE;
   self->call.params = assay_arguments_get (self->plugin_arguments);
@@ -100,6 +102,20 @@ assay_run_check (const AssayPlugin *plugin, const AssaySettings *settings, GErro
   return parse_settings (&run, settings, error);
 }
 
+static gboolean
+call_plugin (const Run *self, AssayJob *job, AssayResult *result, GError **error)
+{
+  return self->calls != NULL ? shaping_calls_run (self->calls, job, result, error)
+                             : self->plugin->run (&self->call, job, result, error);
+}
+
+static AssayCost
+estimate (const Run *self)
+{
+  return self->calls != NULL ? shaping_calls_estimate (self->calls)
+                             : self->plugin->estimate (&self->call);
+}
+
 /* Gives the last repeat's result, with the timings of all. */
 static AssayResult *
 run_repeatedly (const Run *self, const AssayPlacement *placement, const char *title,
@@ -108,7 +124,9 @@ run_repeatedly (const Run *self, const AssayPlacement *placement, const char *ti
   g_autoptr (GArray) timings = g_array_new (FALSE, FALSE, sizeof (AssayTiming));
   g_autoptr (AssayResult) result = NULL;
 
-  assay_progress_restart (self->progress, title, self->engine->repeat, can_skip);
+  const guint calls = self->calls != NULL ? shaping_calls_count (self->calls) : 1;
+
+  assay_progress_restart (self->progress, title, self->engine->repeat * calls, can_skip);
   do
     {
       g_clear_pointer (&result, assay_result_unref);
@@ -118,7 +136,7 @@ run_repeatedly (const Run *self, const AssayPlacement *placement, const char *ti
       job->wants_figures = self->figures;
 
       result = assay_result_new ();
-      if (!assay_job_check (job, error) || !self->plugin->run (&self->call, job, result, error))
+      if (!assay_job_check (job, error) || !call_plugin (self, job, result, error))
         return NULL;
 
       const AssayTiming timing = assay_job_get_timing (job);
@@ -164,7 +182,7 @@ run_on_faster (Run *self, GError **error)
   g_autoptr (GError) failure = NULL;
 
   if (self->plugin->estimate == NULL
-      || !assay_placement_prefers_gpu (&self->placement, self->plugin->estimate (&self->call)))
+      || !assay_placement_prefers_gpu (&self->placement, estimate (self)))
     return run_on_cpu (self, FALSE, error);
   if (assay_placement_start_gpus (&self->placement, &failure))
     return run_on_gpu (self, NULL, error);
@@ -266,9 +284,19 @@ gather_inputs (Run *self, const AssayRequest *request, GError **error)
   self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
   for (guint i = 0; i < request->n_inputs; i++)
     g_ptr_array_add (self->inputs, assay_input_ref (request->inputs[i]));
-  return assay_read_named_files (self->plugin_arguments, self->inputs, request->earlier, job, error)
-         && (request->batch == NULL
-             || start_batch (self, request, assay_job_get_threads (job), error));
+  if (!assay_read_named_files (self->plugin_arguments, self->inputs, request->earlier, job, error))
+    return FALSE;
+
+  if (request->batch != NULL)
+    return start_batch (self, request, assay_job_get_threads (job), error);
+  if (self->plugin->takes_images)
+    {
+      self->call.stack = assay_input_get_stack (request->inputs[0]);
+      self->call.path = assay_input_get_path (request->inputs[0]);
+      return TRUE;
+    }
+  self->calls = shaping_calls_new (request, self->inputs, self->plugin_arguments, job, error);
+  return self->calls != NULL;
 }
 
 static gboolean
@@ -306,30 +334,35 @@ check_inputs (const AssayRequest *request, GError **error)
   return TRUE;
 }
 
-static AssayCall
-make_call (const AssayRequest *request, const AssayTable **tables)
+/* Adds how the result came about. */
+static gboolean
+complete (Run *self, AssayResult *result, GError **error)
 {
-  if (request->batch != NULL)
-    return (AssayCall){ 0 };
-  if (request->plugin->takes_images)
-    return (AssayCall){ .stack = assay_input_get_stack (request->inputs[0]),
-                        .path = assay_input_get_path (request->inputs[0]) };
-  for (guint i = 0; i < request->n_inputs; i++)
-    tables[i] = assay_input_get_table (request->inputs[i]);
-  return (AssayCall){ .tables = tables, .n_tables = request->n_inputs };
+  g_autoptr (AssayJob) job = assay_job_new (self->placement.threads, self->progress);
+
+  result->analysis = self->plugin->name;
+  if (self->calls == NULL)
+    g_ptr_array_add (result->arguments, g_steal_pointer (&self->plugin_arguments));
+  else if (!shaping_calls_complete (self->calls, result, job, error))
+    return FALSE;
+
+  list_batch_among_inputs (self);
+
+  const AssayInput *const *inputs = (const AssayInput *const *) self->inputs->pdata;
+
+  record_inputs (result, inputs, self->inputs->len, self->plugin->takes_images);
+  g_ptr_array_add (result->arguments, g_steal_pointer (&self->engine_arguments));
+  add_input_warnings (result, inputs, self->inputs->len);
+  return TRUE;
 }
 
 AssayResult *
 assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
 {
-  const AssayTable *tables[ASSAY_MAX_INPUTS];
   g_auto (Run) run = { request->plugin, .figures = request->figures };
-  AssayResult *result = NULL;
+  g_autoptr (AssayResult) result = NULL;
 
-  if (!check_inputs (request, error))
-    return NULL;
-  run.call = make_call (request, tables);
-  if (!parse_settings (&run, request->settings, error))
+  if (!check_inputs (request, error) || !parse_settings (&run, request->settings, error))
     return NULL;
 
   run.progress = progress != NULL ? assay_progress_ref (progress) : assay_progress_new (NULL);
@@ -344,19 +377,7 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
     result = run_on_gpu (&run, NULL, error);
   else
     result = run_on_both (&run, error);
-  if (result == NULL)
-    return NULL;
-
-  list_batch_among_inputs (&run);
-
-  const AssayInput *const *inputs = (const AssayInput *const *) run.inputs->pdata;
-
-  result->analysis = request->plugin->name;
-  g_ptr_array_add (result->arguments, g_steal_pointer (&run.plugin_arguments));
-  record_inputs (result, inputs, run.inputs->len, request->plugin->takes_images);
-  g_ptr_array_add (result->arguments, g_steal_pointer (&run.engine_arguments));
-  add_input_warnings (result, inputs, run.inputs->len);
-  return result;
+  return result != NULL && complete (&run, result, error) ? g_steal_pointer (&result) : NULL;
 }
 
 AssayResult *

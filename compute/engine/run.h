@@ -9,7 +9,7 @@ typedef struct
   const AssayPlugin *plugin;
   const AssayInput *const *inputs;
   guint n_inputs;
-  const AssaySettings *settings; /* The plugin's options and the engine's; may be NULL. */
+  const AssaySettings *settings; /* Of the plugin, shaping and the engine; may be NULL. */
   gboolean figures;
 
   /* An earlier result, or NULL. A file that an option names is not read again if that result has it

@@ -45,6 +45,18 @@ set_cb (gpointer name, gpointer value, gpointer self)
   assay_settings_set (self, name, value);
 }
 
+static gboolean
+differs_cb (gpointer name, gpointer value, gpointer other)
+{
+  return g_strcmp0 (value, assay_settings_get (other, name)) != 0;
+}
+
+void
+assay_settings_intersect (AssaySettings *self, const AssaySettings *other)
+{
+  g_hash_table_foreach_remove (self->values, differs_cb, (gpointer) other);
+}
+
 void
 assay_settings_merge (AssaySettings *self, const AssaySettings *other)
 {
@@ -56,12 +68,6 @@ const char *
 assay_settings_get (const AssaySettings *self, const char *name)
 {
   return self != NULL ? g_hash_table_lookup (self->values, name) : NULL;
-}
-
-static gboolean
-differs_cb (gpointer name, gpointer value, gpointer other)
-{
-  return g_strcmp0 (value, assay_settings_get (other, name)) != 0;
 }
 
 gboolean

@@ -16,6 +16,9 @@ void assay_settings_set (AssaySettings *self, const char *name, const char *valu
 /* Sets everything that `other` has. */
 void assay_settings_merge (AssaySettings *self, const AssaySettings *other);
 
+/* Unsets everything that `other` does not have too. */
+void assay_settings_intersect (AssaySettings *self, const AssaySettings *other);
+
 /* NULL if unset, or if `self` is NULL. */
 const char *assay_settings_get (const AssaySettings *self, const char *name);
 

@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/memory.h"
+#include "data/calendar.h"
+
+#define CALENDAR_PHASES (12 * 31 * 24)
 
 RecurrenceStatistics
 recurrence_statistics (const double *values, gsize rows, gsize stride)
@@ -30,26 +33,83 @@ recurrence_statistics (const double *values, gsize rows, gsize stride)
   return out;
 }
 
+/* The place in the cycle of each of the file's rows. One with no time has a place of its own, after
+ * the others. */
+static guint32 *
+find_phases (const RecurrencePreparation *preparation, gsize rows, GError **error)
+{
+  const AssayColumn *times = preparation->calendar;
+  guint32 *phases = assay_new (guint32, rows, _ ("the seasonal cycle"), error);
+  AssayDate date;
+
+  for (gsize i = 0; phases != NULL && i < rows; i++)
+    if (times == NULL)
+      phases[i] = i % preparation->season;
+    else if (assay_time_to_date (assay_column_get_number (assay_column_get_uncut (times), i),
+                                 &date))
+      phases[i] = ((date.month - 1) * 31 + date.day - 1) * 24 + date.hour;
+    else
+      phases[i] = CALENDAR_PHASES;
+  return phases;
+}
+
+/* `values` are all the file's. */
 static gboolean
-subtract_season (double *values, gsize rows, gsize season, GError **error)
+subtract_season (double *values, gsize rows, const RecurrencePreparation *preparation,
+                 GError **error)
 {
   typedef struct
   {
     double sum, count;
   } Phase;
-  g_autofree Phase *phases = assay_new (Phase, season, _ ("the seasonal cycle"), error);
+  const gsize length = preparation->calendar != NULL ? CALENDAR_PHASES : preparation->season;
+  g_autofree guint32 *phase_of = find_phases (preparation, rows, error);
+  g_autofree Phase *phases =
+      phase_of != NULL ? assay_new (Phase, length + 1, _ ("the seasonal cycle"), error) : NULL;
+  gboolean repeats = FALSE;
 
   if (phases == NULL)
     return FALSE;
-  for (gsize i = 0, p = 0; i < rows; i++, p = p + 1 < season ? p + 1 : 0)
-    if (!isnan (values[i]))
+  for (gsize i = 0; i < rows; i++)
+    if (!isnan (values[i]) && phase_of[i] < length)
       {
-        phases[p].sum += values[i];
-        phases[p].count++;
+        phases[phase_of[i]].sum += values[i];
+        repeats |= ++phases[phase_of[i]].count > 1;
       }
-  for (gsize i = 0, p = 0; i < rows; i++, p = p + 1 < season ? p + 1 : 0)
-    values[i] -= phases[p].sum / phases[p].count;
-  return TRUE;
+  for (gsize i = 0; i < rows; i++)
+    values[i] -= phases[phase_of[i]].sum / phases[phase_of[i]].count;
+  return repeats || preparation->calendar == NULL
+         || assay_fail (
+             error, ASSAY_ERROR_INPUT,
+             _ ("--deseason calendar needs more than a year, and in this file no day and "
+                "hour comes twice."));
+}
+
+/* The cycle is that of the whole file, whatever rows are kept. */
+static double *
+read_less_season (const RecurrenceSeries *self, const AssayColumn *column,
+                  const RecurrencePreparation *preparation, GError **error)
+{
+  const AssayColumn *uncut = assay_column_get_uncut (column);
+  const gsize rows = assay_column_get_rows (uncut);
+  g_autofree double *values = assay_new (double, rows, _ ("the series"), error);
+
+  if (values == NULL || !assay_column_read (uncut, 0, rows, values, error)
+      || !subtract_season (values, rows, preparation, error))
+    return NULL;
+  for (gsize i = 0; i < self->rows; i++)
+    values[i] = values[assay_column_get_row_number (column, self->start + i) - 1];
+  return g_steal_pointer (&values);
+}
+
+static double *
+read_values (const RecurrenceSeries *self, const AssayColumn *column, GError **error)
+{
+  g_autofree double *values = assay_new (double, self->rows, _ ("the series"), error);
+
+  if (values == NULL || !assay_column_read (column, self->start, self->rows, values, error))
+    return NULL;
+  return g_steal_pointer (&values);
 }
 
 static gboolean
@@ -86,19 +146,14 @@ static gboolean
 prepare_column (RecurrenceSeries *self, guint index, const AssayColumn *column,
                 const RecurrencePreparation *preparation, GError **error)
 {
-  /* The cycle is that of the whole file, whatever rows are kept. */
-  const gboolean whole = preparation->season > 0;
-  const gsize rows = whole ? assay_column_get_rows (column) : self->rows;
   const char *name = assay_column_get_name (column);
-  g_autofree double *values = assay_new (double, rows, _ ("the series"), error);
+  g_autofree double *kept = preparation->season > 0 || preparation->calendar != NULL
+                                ? read_less_season (self, column, preparation, error)
+                                : read_values (self, column, error);
   gsize present = 0;
 
-  if (values == NULL
-      || !assay_column_read (column, whole ? 0 : self->first_row - 1, rows, values, error)
-      || (whole && !subtract_season (values, rows, preparation->season, error)))
+  if (kept == NULL)
     return FALSE;
-
-  double *kept = values + (whole ? self->first_row - 1 : 0);
   if (preparation->normalization != RECURRENCE_AS_IS
       && !normalize (kept, self->rows, preparation->normalization, name, error))
     return FALSE;
@@ -127,28 +182,57 @@ check_extent (gsize in_file, AssayRange rows, gsize season, GError **error)
         error, ASSAY_ERROR_INPUT,
         _ ("--deseason is %zu rows, but the file has only %zu, so no cycle repeats."), season,
         in_file);
-  if (rows.last - rows.first >= RECURRENCE_MAX_ROWS)
-    return assay_fail (error, ASSAY_ERROR_INPUT,
-                       _ ("A series can have at most %s rows. Choose a part with --rows."),
-                       assay_format_count (RECURRENCE_MAX_ROWS).text);
   return TRUE;
+}
+
+/* How many of the column's rows come before this one of the file. */
+static gsize
+count_before (const AssayColumn *column, gsize row_number)
+{
+  gsize low = 0, high = assay_column_get_rows (column);
+
+  while (low < high)
+    {
+      const gsize middle = (low + high) / 2;
+
+      if (assay_column_get_row_number (column, middle) < row_number)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static gboolean
+check_length (gsize rows, GError **error)
+{
+  if (rows == 0)
+    return assay_fail (error, ASSAY_ERROR_INPUT, _ ("--rows holds no rows of the cut or group."));
+  return rows <= RECURRENCE_MAX_ROWS
+         || assay_fail (error, ASSAY_ERROR_INPUT,
+                        _ ("A series can have at most %s rows. Choose a part with --rows."),
+                        assay_format_count (RECURRENCE_MAX_ROWS).text);
 }
 
 RecurrenceSeries *
 recurrence_series_prepare (const AssayColumns *columns, const RecurrencePreparation *preparation,
                            GError **error)
 {
-  const gsize in_file = assay_column_get_rows (columns->items[0]);
+  const AssayColumn *first = columns->items[0];
+  const gsize in_file = assay_column_get_rows (assay_column_get_uncut (first));
   const AssayRange rows =
       preparation->rows.first > 0 ? preparation->rows : (AssayRange){ 1, in_file };
+  const gsize start = count_before (first, rows.first), end = count_before (first, rows.last + 1);
 
-  if (!check_extent (in_file, rows, preparation->season, error))
+  if (!check_extent (in_file, rows, preparation->season, error)
+      || !check_length (end - start, error))
     return NULL;
 
   g_autoptr (RecurrenceSeries) self = g_atomic_rc_box_new (RecurrenceSeries);
-  self->rows = rows.last - rows.first + 1;
+  self->rows = end - start;
   self->columns = columns->n;
-  self->first_row = rows.first;
+  self->start = start;
+  self->first_row = assay_column_get_row_number (first, start);
   self->values = assay_new (double, self->rows * self->columns, _ ("the series"), error);
   if (self->values == NULL)
     return NULL;

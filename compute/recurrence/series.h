@@ -16,8 +16,11 @@ typedef enum
 typedef struct
 {
   gsize season;    /* Rows in the cycle to subtract; 0 for none. */
-  AssayRange rows; /* Zeros for all. */
+  AssayRange rows; /* Of the file; zeros for all. */
   RecurrenceNormalization normalization;
+
+  /* If not NULL, the cycle to subtract is the year's, by these times. */
+  const AssayColumn *calendar;
 } RecurrencePreparation;
 
 /* Immutable once prepared, and reference-counted, since a figure keeps it for zooming. */
@@ -26,6 +29,7 @@ typedef struct
   double *values; /* Row after row; NaN is missing. */
   gsize rows;
   guint columns;
+  gsize start;     /* Among the rows of its columns, from 0. */
   gsize first_row; /* In the file, from 1. */
 } RecurrenceSeries;
 

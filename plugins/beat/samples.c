@@ -83,7 +83,7 @@ refuse_gap (const AssayColumn *column, gsize row, GError **error)
   return assay_fail (error, ASSAY_ERROR_INPUT,
                      _ ("Column “%s” has no value in row %zu. Dropping the row would shift time: "
                         "fill it in, or cut the sweep there."),
-                     assay_column_get_name (column), row);
+                     assay_column_get_name (column), assay_column_get_row_number (column, row - 1));
 }
 
 static gboolean
@@ -103,7 +103,7 @@ merge_findings (gpointer data, gsize unit, gconstpointer partial, GError **error
                      _ ("Column “%s” is beyond ±%g in row %zu, too large to compute with. Give it "
                         "in a larger unit."),
                      assay_column_get_name (found->bad_column), BEAT_LARGEST_SAMPLE,
-                     found->bad_row);
+                     assay_column_get_row_number (found->bad_column, found->bad_row - 1));
 }
 
 static gboolean

@@ -3,10 +3,9 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "numbering.h"
 #include "scaling.h"
 #include "study.h"
-
-#define BLOCK_ROWS 65536
 
 static const char *const score_keys[] = {
   [SCORE_SILHOUETTE] = "silhouette",
@@ -142,39 +141,6 @@ report_scaling (const Study *self)
   mining_add_scaling (self->result, self->columns, means, sds);
 }
 
-typedef struct
-{
-  const MiningRows *rows;
-  guint64 *numbers;
-} Numbering;
-
-static gboolean
-number_block (gpointer data, gsize block, guint thread, GError **error)
-{
-  const Numbering *self = data;
-
-  for (gsize i = block * BLOCK_ROWS; i < MIN ((block + 1) * BLOCK_ROWS, self->rows->n); i++)
-    self->numbers[i] = self->rows->file_rows[i] + 1;
-  return TRUE;
-}
-
-static AssayColumn *
-number_rows (const Study *self, GError **error)
-{
-  const gsize n = self->rows->n;
-
-  if (self->rows->file_rows == NULL)
-    return assay_column_new_ordinals ("row", NULL, n);
-
-  g_autofree guint64 *numbers = assay_new (guint64, n, _ ("the row numbers"), error);
-
-  if (numbers == NULL
-      || !assay_job_for_each (self->job, (n + BLOCK_ROWS - 1) / BLOCK_ROWS, 0, number_block,
-                              &(Numbering){ self->rows, numbers }, error))
-    return NULL;
-  return assay_column_new_counts ("row", g_steal_pointer (&numbers), n);
-}
-
 static gboolean
 report_memberships (Study *self, GError **error)
 {
@@ -204,7 +170,8 @@ report_points (Study *self, GError **error)
   g_autoptr (AssayTable) table = assay_table_new ();
   g_autofree double *distances =
       cluster_fit_take_distances (self->fit, self->job, self->rows, error);
-  AssayColumn *row_numbers = distances != NULL ? number_rows (self, error) : NULL;
+  AssayColumn *row_numbers =
+      distances != NULL ? mining_number_rows (self->rows, self->job, error) : NULL;
 
   if (row_numbers == NULL)
     return FALSE;

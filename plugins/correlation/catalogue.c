@@ -149,7 +149,8 @@ merge_findings (gpointer data, gsize block, gconstpointer partial, GError **erro
                      _ ("Column “%s” has “%.40s” in row %zu, which is not an angle such as "
                         "12:34:56.7. Correct it or, if it stands for a gap, list it in --missing."),
                      assay_column_get_name (column),
-                     assay_column_get_text (column, found->bad_row - 1), found->bad_row);
+                     assay_column_get_text (column, found->bad_row - 1),
+                     assay_column_get_row_number (column, found->bad_row - 1));
 }
 
 static gboolean
@@ -216,16 +217,17 @@ check_range (const Reading *self, Role role, GError **error)
 
   const char *name = assay_column_get_name (catalogue->layout.columns[role]);
   const AssayText value = assay_format_exact (values[row]);
+  const gsize number = assay_column_get_row_number (catalogue->layout.columns[role], row);
 
   if (role == ROLE_DEC)
     return assay_fail (error, ASSAY_ERROR_INPUT,
                        _ ("Dec must be within ±90°, but column “%s” has %s %s in row %zu. %s"),
                        name, value.text, _ (angle_units[catalogue->layout.units[role]].plural),
-                       row + 1, advise_on_dec (catalogue));
+                       number, advise_on_dec (catalogue));
   return assay_fail (error, ASSAY_ERROR_INPUT,
                      _ ("Column “%s” has %s in row %zu, too large to compute with. Scale it down "
                         "or, if it stands for a gap, list it in --missing."),
-                     name, value.text, row + 1);
+                     name, value.text, number);
 }
 
 static gboolean

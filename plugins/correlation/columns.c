@@ -10,60 +10,22 @@
 /* The first rows, in which text must show that it holds angles. */
 #define ROWS_SEEN 1000
 
-static const struct
-{
-  const char *option;
-  const char *const *usual_names; /* The most preferred first. */
-} roles[N_ROLES] = {
-  [ROLE_RA] = { "ra", NAMES ("ra", "raj2000", "radeg", "alphaj2000", "rightascension") },
-  [ROLE_DEC] = { "dec", NAMES ("dec", "de", "dej2000", "decj2000", "dedeg", "decdeg", "deltaj2000",
-                               "declination") },
-  [ROLE_Z] = { "z", NAMES ("z", "redshift", "zspec", "zphot") },
-  [ROLE_WEIGHT] = { "weight", NAMES ("weight", "weights", "w") },
-  [ROLE_PATCH] = { "patch-column", NAMES ("patch") },
+static const char *const role_options[N_ROLES] = { "ra", "dec", "z", "weight", "patch-column" };
+
+/* The most preferred first. */
+const char *const *const columns_usual_names[N_ROLES + 1] = {
+  [ROLE_RA] = NAMES ("ra", "raj2000", "radeg", "alphaj2000", "rightascension"),
+  [ROLE_DEC] =
+      NAMES ("dec", "de", "dej2000", "decj2000", "dedeg", "decdeg", "deltaj2000", "declination"),
+  [ROLE_Z] = NAMES ("z", "redshift", "zspec", "zphot"),
+  [ROLE_WEIGHT] = NAMES ("weight", "weights", "w"),
+  [ROLE_PATCH] = NAMES ("patch"),
 };
-
-/* The place of a header in a list of usual names, or -1. Only its letters and digits count, in
- * either case. */
-static int
-rank_name (const char *header, const char *const *names)
-{
-  g_autoptr (GString) key = g_string_new (NULL);
-  g_autofree char *valid = g_utf8_make_valid (header, -1);
-
-  for (const char *c = valid; *c != '\0'; c = g_utf8_next_char (c))
-    if (g_unichar_isalnum (g_utf8_get_char (c)))
-      g_string_append_unichar (key, g_unichar_tolower (g_utf8_get_char (c)));
-  for (int rank = 0; names[rank] != NULL; rank++)
-    if (g_str_equal (key->str, names[rank]))
-      return rank;
-  return -1;
-}
 
 gboolean
 columns_has_usual_name (const AssayColumn *column, Role role)
 {
-  return rank_name (assay_column_get_name (column), roles[role].usual_names) >= 0;
-}
-
-static const AssayColumn *
-find_usual (const AssayTable *table, Role role)
-{
-  const AssayColumn *best = NULL;
-  int best_rank = G_MAXINT;
-
-  for (guint c = 0; c < assay_table_get_n_columns (table) && best_rank > 0; c++)
-    {
-      const AssayColumn *column = assay_table_get_column (table, c);
-      const int rank = rank_name (assay_column_get_name (column), roles[role].usual_names);
-
-      if (rank >= 0 && rank < best_rank)
-        {
-          best = column;
-          best_rank = rank;
-        }
-    }
-  return best;
+  return assay_name_rank (assay_column_get_name (column), columns_usual_names[role]) >= 0;
 }
 
 /* A position comes last, because another file may have its columns in another order. */
@@ -71,13 +33,13 @@ static const AssayColumn *
 find_column (const AssayTable *table, const AssayColumns *named, Role role)
 {
   if (named->n == 0)
-    return find_usual (table, role);
+    return assay_table_find_usual (table, columns_usual_names[role]);
 
   const AssayColumn *found =
       assay_table_find (table, assay_column_get_name (named->items[0]), NULL);
 
   if (found == NULL)
-    found = find_usual (table, role);
+    found = assay_table_find_usual (table, columns_usual_names[role]);
   return found != NULL ? found : assay_table_find (table, named->text, NULL);
 }
 
@@ -107,7 +69,7 @@ refuse_absent (const AssayTable *table, Role role, GError **error)
   return assay_fail (error, ASSAY_ERROR_INPUT,
                      _ ("No column of %s was found among %s. Name it with --%s; every file needs "
                         "one."),
-                     _ (contents[role]), list, roles[role].option);
+                     _ (contents[role]), list, role_options[role]);
 }
 
 double
@@ -128,14 +90,14 @@ check_type (const AssayColumn *column, Role role, GError **error)
   if (type == ASSAY_COLUMN_TIME)
     return assay_fail (error, ASSAY_ERROR_INPUT,
                        _ ("Column “%s” holds dates. Choose another with --%s."),
-                       assay_column_get_name (column), roles[role].option);
+                       assay_column_get_name (column), role_options[role]);
   if (type == ASSAY_COLUMN_TEXT && role < N_COORDS)
     for (gsize row = 0; row < MIN (assay_column_get_rows (column), ROWS_SEEN); row++)
       if (!isnan (columns_get_cell (column, row)))
         return TRUE;
   if (assay_column_check_numeric (column, error))
     return TRUE;
-  g_prefix_error (error, "--%s: ", roles[role].option);
+  g_prefix_error (error, "--%s: ", role_options[role]);
   return FALSE;
 }
 
@@ -195,11 +157,11 @@ columns_find (Layout *layout, const AssayTable *table, const Params *params, GEr
 static gboolean
 suggest (const AssayTable *table, Role role, AssaySettings *settings)
 {
-  const AssayColumn *column = find_usual (table, role);
+  const AssayColumn *column = assay_table_find_usual (table, columns_usual_names[role]);
 
   if (column == NULL || !check_type (column, role, NULL))
     return FALSE;
-  assay_settings_set (settings, roles[role].option, assay_column_get_name (column));
+  assay_settings_set (settings, role_options[role], assay_column_get_name (column));
   return TRUE;
 }
 

@@ -22,6 +22,9 @@ typedef struct
   UnitOrigin origins[N_COORDS];
 } Layout;
 
+/* For each role, and then NULL. */
+extern const char *const *const columns_usual_names[N_ROLES + 1];
+
 gboolean columns_find (Layout *layout, const AssayTable *table, const Params *params,
                        GError **error);
 

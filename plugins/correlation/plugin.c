@@ -165,4 +165,5 @@ const AssayPlugin assay_plugin = {
   .estimate = plan_estimate,
   .run = study_run,
   .specific = TRUE,
+  .synonyms = columns_usual_names,
 };

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "columns.h"
+#include "numbering.h"
 #include "scaling.h"
 #include "study.h"
 
@@ -65,25 +66,12 @@ add_loadings (const Study *study, GError **error)
   return TRUE;
 }
 
-static AssayColumn *
-number_rows (const MiningRows *rows, GError **error)
-{
-  if (rows->file_rows == NULL)
-    return assay_column_new_ordinals ("row", NULL, rows->n);
-
-  guint64 *numbers = assay_new (guint64, rows->n, _ ("the row numbers"), error);
-
-  for (gsize i = 0; numbers != NULL && i < rows->n; i++)
-    numbers[i] = rows->file_rows[i] + 1;
-  return numbers != NULL ? assay_column_new_counts ("row", numbers, rows->n) : NULL;
-}
-
 static gboolean
 add_scores (const Study *study, GError **error)
 {
   const gsize n = study->rows->n;
   g_autoptr (AssayTable) table = assay_table_new ();
-  AssayColumn *numbers = number_rows (study->rows, error);
+  AssayColumn *numbers = mining_number_rows (study->rows, study->job, error);
 
   if (numbers == NULL)
     return FALSE;

@@ -64,57 +64,70 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
   return best > 0 && assay_table_get_rows (table) >= 2;
 }
 
+const AssayColumn *
+columns_find_dates (const AssayTable *table)
+{
+  const AssayColumn *named = assay_table_find (table, "time", NULL);
+
+  if (named != NULL && assay_column_get_type (named) == ASSAY_COLUMN_TIME)
+    return named;
+  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
+    if (assay_column_get_type (assay_table_get_column (table, c)) == ASSAY_COLUMN_TIME)
+      return assay_table_get_column (table, c);
+  return NULL;
+}
+
 static const AssayColumn *
 find_times (const Source *source)
 {
   static const char *const names[] = { "time", "timestamp", NULL };
+  const AssayColumn *dates = columns_find_dates (source->table);
 
-  for (guint c = 0; c < assay_table_get_n_columns (source->table); c++)
+  for (guint c = 0; dates == NULL && c < assay_table_get_n_columns (source->table); c++)
     {
       const AssayColumn *column = assay_table_get_column (source->table, c);
-      const AssayColumnType type = assay_column_get_type (column);
 
-      if (type == ASSAY_COLUMN_TIME
-          || (type == ASSAY_COLUMN_NUMBER && column != source->columns->items[0]
-              && is_named (column, names)))
+      if (assay_column_get_type (column) == ASSAY_COLUMN_NUMBER
+          && column != source->columns->items[0] && is_named (column, names))
         return column;
     }
-  return NULL;
+  return dates;
 }
 
 typedef struct
 {
-  double start, first_step;
-  gboolean exact;
-  gsize uneven_row; /* The first that is out of step, or 0. */
+  double start, mean_step;
+  gboolean on_clock; /* No time is half a step from where equal steps would put it. */
+  gsize uneven_row;  /* The first that is out of step, or 0. */
 } Steps;
 
 static Steps
 measure_steps (const AssayColumn *times, const RecurrenceSeries *series)
 {
-  Steps steps = { NAN, NAN, TRUE };
-  double block[BLOCK_ROWS], last = NAN;
+  const double start = assay_column_get_number (times, series->start);
+  const double end = assay_column_get_number (times, series->start + series->rows - 1);
+  Steps steps = { start, (end - start) / ((double) series->rows - 1), end > start };
+  double block[BLOCK_ROWS], last = NAN, first_step = NAN;
 
   for (gsize done = 0; done < series->rows && steps.uneven_row == 0; done += BLOCK_ROWS)
     {
       const gsize n = MIN (BLOCK_ROWS, series->rows - done);
 
-      if (!assay_column_read (times, series->first_row - 1 + done, n, block, NULL))
+      if (!assay_column_read (times, series->start + done, n, block, NULL))
         return (Steps){ 0 };
-      if (done == 0)
-        steps.start = block[0];
 
       for (gsize i = 0; i < n && steps.uneven_row == 0; last = block[i++])
         {
           const double step = block[i] - last;
+          const double drift = block[i] - start - (double) (done + i) * steps.mean_step;
 
-          if (isnan (steps.first_step))
-            steps.first_step = step;
-          steps.exact &= done + i == 0 || step == steps.first_step;
+          if (isnan (first_step))
+            first_step = step;
+          steps.on_clock &= !(fabs (drift) >= steps.mean_step / 2);
 
-          const double ratio = step / steps.first_step;
+          const double ratio = step / first_step;
           if (!isnan (step) && !(ratio < UNEVEN_RATIO && ratio > 1 / UNEVEN_RATIO))
-            steps.uneven_row = series->first_row + done + i;
+            steps.uneven_row = assay_column_get_row_number (times, series->start + done + i);
         }
     }
   return steps;
@@ -137,13 +150,13 @@ columns_warn_of_uneven_times (const Source *source, AssayResult *result)
 gboolean
 columns_find_clock (const Source *source, double *start, double *step)
 {
-  const AssayColumn *times = find_times (source);
+  const AssayColumn *times = columns_find_dates (source->table);
 
-  if (times == NULL || assay_column_get_type (times) != ASSAY_COLUMN_TIME)
+  if (times == NULL)
     return FALSE;
 
   const Steps steps = measure_steps (times, source->series);
   *start = steps.start;
-  *step = steps.first_step;
-  return steps.exact && steps.first_step > 0;
+  *step = steps.mean_step;
+  return steps.on_clock && steps.uneven_row == 0;
 }

@@ -21,12 +21,18 @@ typedef struct
 static Clock
 get_clock (const Source *source)
 {
+  const RecurrenceSeries *series = source->series;
+  const gsize last_row =
+      assay_column_get_row_number (source->columns->items[0], series->start + series->rows - 1);
   Clock clock = { { _ ("Time"), .scale = ASSAY_SCALE_TIME } };
 
-  if (!columns_find_clock (source, &clock.start, &clock.step))
-    clock =
-        (Clock){ { _ ("Time"), _ ("row"), .whole = TRUE }, (double) source->series->first_row, 1 };
-  return clock;
+  if (columns_find_clock (source, &clock.start, &clock.step))
+    return clock;
+  if (last_row - series->first_row == series->rows - 1)
+    return (Clock){ { _ ("Time"), _ ("row"), .whole = TRUE }, (double) series->first_row, 1 };
+  return (Clock){ { _ ("Time"), _ ("row of the group"), .whole = TRUE },
+                  (double) series->start + 1,
+                  1 };
 }
 
 static AssayColumn *
@@ -276,6 +282,28 @@ sort_by_first_column (const AssayTable *table)
   return sorted;
 }
 
+/* Where the middles of `n` windows lie: at their own dates if there are any, however uneven. */
+static AssayColumn *
+make_middles (const Study *study, gsize n, AssayAxis *axis, GError **error)
+{
+  const Params *params = study->params;
+  const Source *source = &study->sources[0];
+  const AssayColumn *dates = columns_find_dates (source->table);
+  const gsize step = params->step != ASSAY_UNSET ? params->step : params->window;
+  const Clock clock = get_clock (source);
+
+  *axis = dates != NULL ? (AssayAxis){ .scale = ASSAY_SCALE_TIME } : clock.axis;
+  axis->title = _ ("Middle of the window");
+  if (dates == NULL || clock.axis.scale == ASSAY_SCALE_TIME)
+    return make_times (&clock, (double) (params->window - 1) / 2, step, n, error);
+
+  double *times = assay_new (double, n, _ ("the figure"), error);
+  for (gsize i = 0; times != NULL && i < n; i++)
+    times[i] =
+        assay_column_get_number (dates, source->series->start + i * step + params->window / 2);
+  return times != NULL ? assay_column_new_numbers ("time", NULL, times, n) : NULL;
+}
+
 gboolean
 figures_add_measures (const Study *study, GError **error)
 {
@@ -293,16 +321,13 @@ figures_add_measures (const Study *study, GError **error)
     }
   else
     {
-      Clock clock = get_clock (&study->sources[0]);
+      AssayAxis axis;
       g_autoptr (AssayColumn) middles =
-          make_times (&clock, (double) (params->window - 1) / 2,
-                      params->step != ASSAY_UNSET ? params->step : params->window,
-                      assay_table_get_rows (table), error);
+          make_middles (study, assay_table_get_rows (table), &axis, error);
 
       if (middles == NULL)
         return FALSE;
-      clock.axis.title = _ ("Middle of the window");
-      add_measure_panels (figure, table, &clock.axis, middles, !isnan (params->rate));
+      add_measure_panels (figure, table, &axis, middles, !isnan (params->rate));
     }
   assay_result_add_figure (study->result, figure);
   return TRUE;

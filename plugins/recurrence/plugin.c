@@ -26,6 +26,8 @@ static const AssayChoice delays[] = { { "auto", N_ ("Mutual Information") },
                                       { "acf", N_ ("Autocorrelation") },
                                       { NULL } };
 
+static const AssayChoice seasons[] = { { "calendar", N_ ("By Date and Hour") }, { NULL } };
+
 static const AssayChoice scopes[] = { { "diagonal", N_ ("Diagonal Lines") },
                                       { "all", N_ ("Everything") },
                                       { NULL } };
@@ -59,9 +61,10 @@ static const AssayOption options[] = {
   { "rows", N_ ("Rows"), N_ ("Only these data rows, such as 101:900."),
     ASSAY_FIELD (RANGE, Params, rows), .unset_label = N_ ("All"), .advanced = TRUE },
   { "deseason", N_ ("Seasonal Cycle"),
-    N_ ("Subtracts the mean cycle of this length, taken over the whole file."),
-    ASSAY_FIELD (INTEGER, Params, deseason), AT_LEAST (1), .unset_label = N_ ("Off"),
-    .unit = N_ ("rows"), .advanced = TRUE },
+    N_ ("Subtracts the mean cycle of this length, or the mean for each date and hour of the year, "
+        "taken over the whole file."),
+    ASSAY_FIELD (INTEGER, Params, deseason), AT_LEAST (1), .choices = seasons,
+    .unset_label = N_ ("Off"), .unit = N_ ("rows"), .advanced = TRUE },
   { "normalize", N_ ("Normalize"), N_ ("Brings each column to a common scale."),
     ASSAY_FIELD (CHOICE, Params, normalize), .initial = "none", .choices = normalizations,
     .advanced = TRUE },
@@ -138,4 +141,5 @@ const AssayPlugin assay_plugin = {
   .suggest = columns_suggest,
   .estimate = study_estimate,
   .run = study_run,
+  .row_order = ASSAY_ROWS_SERIES,
 };

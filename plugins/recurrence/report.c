@@ -191,6 +191,25 @@ make_measure_column (const Measure *measure, const Outcome *outcomes, gsize n)
   return assay_column_new_numbers (measure->name, NULL, numbers, n);
 }
 
+static void
+add_window_starts (AssayTable *table, const Source *source, gsize n, gsize step)
+{
+  const AssayColumn *dates = columns_find_dates (source->table);
+  guint64 *rows = g_new (guint64, n);
+
+  for (gsize p = 0; p < n; p++)
+    rows[p] =
+        assay_column_get_row_number (source->columns->items[0], source->series->start + p * step);
+  assay_table_add (table, assay_column_new_counts ("first_row", rows, n));
+  if (dates == NULL)
+    return;
+
+  double *times = g_new (double, n);
+  for (gsize p = 0; p < n; p++)
+    times[p] = assay_column_get_number (dates, source->series->start + p * step);
+  assay_table_add (table, assay_column_new_times ("first_time", times, n));
+}
+
 gboolean
 report_scan (const Study *study, const Outcome *outcomes, gsize n, gsize step, GError **error)
 {
@@ -200,13 +219,7 @@ report_scan (const Study *study, const Outcome *outcomes, gsize n, gsize step, G
     return FALSE;
 
   if (step > 0)
-    {
-      guint64 *rows = g_new (guint64, n);
-
-      for (gsize p = 0; p < n; p++)
-        rows[p] = study->sources[0].series->first_row + p * step;
-      assay_table_add (table, assay_column_new_counts ("first_row", rows, n));
-    }
+    add_window_starts (table, &study->sources[0], n, step);
   for (int leading = TRUE; leading >= FALSE; leading--)
     for (const Measure *measure = measures; measure->name != NULL; measure++)
       if (applies (measure, study) && g_strv_contains (leaders, measure->name) == leading)

@@ -71,8 +71,8 @@ static gboolean
 prepare_series (Study *self, const AssayCall *call, GError **error)
 {
   const Params *params = self->params;
-  const RecurrencePreparation preparation = { MAX (params->deseason, 0), params->rows,
-                                              params->normalize };
+  RecurrencePreparation preparation = { MAX (params->deseason, 0), params->rows,
+                                        params->normalize };
 
   self->sources[0] = (Source){ &params->column, call->tables[0] };
   self->sources[1] = (Source){ params->cross.n > 0 ? &params->cross : &params->joint,
@@ -85,6 +85,11 @@ prepare_series (Study *self, const AssayCall *call, GError **error)
 
       if (s == 1 && source->columns->n == 0)
         return TRUE;
+      if (params->deseason == BY_CALENDAR
+          && (preparation.calendar = columns_find_dates (source->table)) == NULL)
+        return assay_fail (
+            error, ASSAY_ERROR_INPUT,
+            _ ("--deseason calendar needs a column of dates. Make one with --time."));
       source->series = recurrence_series_prepare (source->columns, &preparation, error);
       if (source->series == NULL
           || !widen (source->series, MAX (params->column.n, params->joint.n), error))
@@ -276,8 +281,9 @@ AssayCost
 study_estimate (const AssayCall *call)
 {
   const Params *params = call->params;
-  const double rows = params->rows.first > 0 ? (double) (params->rows.last - params->rows.first + 1)
-                                             : (double) assay_table_get_rows (call->tables[0]);
+  const gsize asked =
+      params->rows.first > 0 ? params->rows.last - params->rows.first + 1 : G_MAXSIZE;
+  const double rows = (double) MIN (asked, assay_table_get_rows (call->tables[0]));
   const double components = (double) (params->column.n + params->joint.n)
                             * (params->dimension > 0 ? (double) params->dimension : 4);
   const double side = params->window != ASSAY_UNSET ? MIN ((double) params->window, rows) : rows;

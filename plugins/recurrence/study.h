@@ -5,6 +5,7 @@
 #include "recurrence/measures.h"
 
 #define AUTOMATIC ASSAY_KEYWORD (0)
+#define BY_CALENDAR ASSAY_KEYWORD (0)
 
 typedef struct
 {
@@ -70,7 +71,11 @@ gboolean study_scan (const Study *study, GError **error);
 gboolean columns_suggest (const AssayTable *table, AssaySettings *settings);
 void columns_warn_of_uneven_times (const Source *source, AssayResult *result);
 
-/* Whether a column of dates rises in exactly equal steps; if so, the first date and the step. */
+/* The column `time` if it has dates, else the first that has, else NULL. */
+const AssayColumn *columns_find_dates (const AssayTable *table);
+
+/* Whether the dates rise in steps so even that none is off by half of one, as months are; if so,
+ * the first date and the mean step. */
 gboolean columns_find_clock (const Source *source, double *start, double *step);
 
 /* examples.c */

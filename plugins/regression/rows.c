@@ -256,11 +256,24 @@ find_groups (Study *study, GError **error)
                         assay_column_get_name (column));
 }
 
+/* Up to here they are counted within the cut. */
+static void
+number_as_in_file (Study *study)
+{
+  const AssayColumn *column = study->params->y.items[0];
+
+  for (gsize i = 0; assay_column_get_uncut (column) != column && i < study->n; i++)
+    study->rows[i] = assay_column_get_row_number (column, study->rows[i] - 1);
+}
+
 gboolean
 rows_read (Study *study, GError **error)
 {
   g_auto (Reading) reading = { study, assay_column_get_rows (study->params->y.items[0]) };
 
-  return (study->params->group.n == 0 || find_groups (study, error)) && read_cells (&reading, error)
-         && list_rows (&reading, error) && make_samples (&reading, error);
+  if ((study->params->group.n > 0 && !find_groups (study, error)) || !read_cells (&reading, error)
+      || !list_rows (&reading, error) || !make_samples (&reading, error))
+    return FALSE;
+  number_as_in_file (study);
+  return TRUE;
 }

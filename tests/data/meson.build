@@ -25,6 +25,7 @@ subdir('image')
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 foreach target, seeds : {
   'cell': ['cell'],
+  'expression': ['expression'],
   'file': ['fits', 'gzip', 'json', 'npy'],
   'image': ['image'],
   'text': ['text'],

@@ -247,7 +247,7 @@ test_written_text (void)
   g_autoptr (GBytes) bytes = write_csv (table);
 
   g_assert_cmpstr (g_bytes_get_data (bytes, NULL), ==,
-                   "\ufeff\"'+s\",n\n\"'=1+1\",9007199254740993\n\"'-\",0\nNA,\n"
+                   "\ufeff\"'+s\",n\n\"'=1+1\",9007199254740993\n-,0\nNA,\n"
                    "\"'@a \"\"b\"\"\",1\né,2\n");
 }
 

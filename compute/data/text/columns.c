@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "data/column-marks.h"
 #include "data/column-private.h"
 #include "data/names.h"
 #include "data/text/report.h"
@@ -20,10 +21,17 @@ G_STATIC_ASSERT (sizeof (char *) == CELL_SIZE);
 
 typedef struct
 {
+  AssayDialect dialect;
+  AssayMarks missing;
+} OwnDialect;
+
+typedef struct
+{
   const AssayDocument *document;
   const GArray *pieces;
   guint width;
   AssayTarget *targets;
+  GPtrArray *own_dialects;
   AssayYield *yields;        /* One a piece. */
   AssayTally *tallies;       /* One a column. */
   AssayTally *piece_tallies; /* What the yields point into. */
@@ -42,6 +50,7 @@ builder_clear (Builder *self)
       g_clear_error (&self->yields[i].error);
     }
   g_free (self->targets);
+  g_ptr_array_unref (self->own_dialects);
   g_free (self->yields);
   g_free (self->tallies);
   g_free (self->piece_tallies);
@@ -184,6 +193,34 @@ get_label (const GPtrArray *labels, guint column)
   return column < labels->len ? labels->pdata[column] : "";
 }
 
+static void
+own_dialect_free (gpointer data)
+{
+  assay_marks_clear (&((OwnDialect *) data)->missing);
+  g_free (data);
+}
+
+static void
+choose_dialects (Builder *self)
+{
+  const AssayDialect *shared = &self->document->dialect;
+
+  for (guint c = 0; c < self->width; c++)
+    {
+      g_autofree char *marks =
+          assay_column_marks_dup (shared->cells.missing, get_label (self->document->names, c));
+      OwnDialect *own = marks != NULL ? g_new (OwnDialect, 1) : NULL;
+
+      self->targets[c].dialect = own != NULL ? &own->dialect : shared;
+      if (own == NULL)
+        continue;
+      assay_marks_init (&own->missing, marks);
+      own->dialect = *shared;
+      own->dialect.cells.missing = &own->missing;
+      g_ptr_array_add (self->own_dialects, own);
+    }
+}
+
 static gboolean
 is_void (const Builder *self, guint column)
 {
@@ -256,12 +293,14 @@ assay_build_columns (const AssayDocument *document, const GArray *pieces, GError
     .pieces = pieces,
     .width = document->shape.width,
     .targets = g_new0 (AssayTarget, document->shape.width),
+    .own_dialects = g_ptr_array_new_with_free_func (own_dialect_free),
     .yields = g_new0 (AssayYield, pieces->len),
     .failed_piece = G_MAXSIZE,
   };
 
   if (!allocate (&self, error))
     return FALSE;
+  choose_dialects (&self);
   guess (&self);
   if (!parse_all (&self, error))
     return FALSE;

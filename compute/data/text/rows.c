@@ -12,7 +12,8 @@ typedef struct
   const AssayDocument *document;
   const AssayTarget *targets;
   AssayYield *yield;
-  guint needed; /* A row with fewer fields is short. */
+  guint needed;               /* A row with fewer fields is short. */
+  AssayCellKind last_missing; /* Among text. */
 } Parser;
 
 static void
@@ -44,12 +45,12 @@ store_field (const Parser *self, guint column, gsize row, AssayField field)
   if (target->settled)
     return;
 
-  const AssayParsedCell cell = assay_field_read (&self->document->dialect, field);
+  const AssayParsedCell cell = assay_field_read (target->dialect, field);
 
   assay_tally_note (&self->yield->tallies[column], cell.kind, field.text.start);
   if (target->verdict.type == ASSAY_COLUMN_TEXT)
     ((const char **) target->cells)[row] =
-        cell.kind > ASSAY_CELL_DECLARED ? keep_text (self->yield, field) : NULL;
+        cell.kind > self->last_missing ? keep_text (self->yield, field) : NULL;
   else
     ((double *) target->cells)[row] =
         target->verdict.kinds >> cell.kind & 1 ? cell.value[target->verdict.reading] : NAN;
@@ -61,7 +62,6 @@ static inline guint
 store_plain_numbers (const Parser *self, guint column, gsize row, AssaySpan *rest)
 {
   const AssayDialect *dialect = &self->document->dialect;
-  const AssayMarks *missing = dialect->cells.missing;
   const guint width = self->document->shape.width;
   const char delimiter = dialect->delimiter;
   const char *const line_end = rest->end;
@@ -81,7 +81,7 @@ store_plain_numbers (const Parser *self, guint column, gsize row, AssaySpan *res
       const char *const start = assay_skip_padding (at, delimiter);
       const char *const end = assay_scan_plain_number (start, mark, &kind, &value);
 
-      if (end == NULL || assay_marks_have_number (missing, value))
+      if (end == NULL || assay_marks_have_number (target->dialect->cells.missing, value))
         break;
 
       const char *const next = assay_skip_padding (end, delimiter);
@@ -186,7 +186,9 @@ void
 assay_parse_rows (const AssayDocument *document, const AssayTextPiece *piece,
                   const AssayTarget *targets, AssayYield *yield)
 {
-  const Parser self = { document, targets, yield, count_needed_fields (document) };
+  const Parser self = { document, targets, yield, count_needed_fields (document),
+                        document->reading->options->verbatim ? ASSAY_CELL_EMPTY
+                                                             : ASSAY_CELL_DECLARED };
   AssayCursor cursor = piece->start;
   AssayLine line;
   gsize rows = 0;

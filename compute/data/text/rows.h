@@ -10,6 +10,7 @@ typedef struct
   AssayVerdict verdict;
   gboolean settled; /* Its cells are right already, and are left alone. */
   gpointer cells;
+  const AssayDialect *dialect; /* The document's, or one with this column's marks for missing. */
 } AssayTarget;
 
 /* How often something happened, and on which line first. */

@@ -105,9 +105,9 @@ assay_judge_column (const AssayTally *tally, int file_mark, char delimiter,
   const AssayVerdict numbers = judge_as_numbers (tally, file_mark, delimiter, options);
   const AssayVerdict times = judge_as_times (tally, options);
 
-  if (holds (&numbers, tally))
+  if (!options->verbatim && holds (&numbers, tally))
     return numbers;
-  if (!holds (&times, tally))
+  if (options->verbatim || !holds (&times, tally))
     return (AssayVerdict){ ASSAY_COLUMN_TEXT };
   if (times.doubt == ASSAY_DOUBT_ORDER)
     return (AssayVerdict){ ASSAY_COLUMN_TEXT, .doubt = ASSAY_DOUBT_ORDER };

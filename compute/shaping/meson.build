@@ -1,0 +1,15 @@
+compute_sources += files(
+  'annotate.c',
+  'calls.c',
+  'compiler.c',
+  'evaluate.c',
+  'merge-figures.c',
+  'merge-tables.c',
+  'merge.c',
+  'parser.c',
+  'parts.c',
+  'row-list.c',
+  'shaping.c',
+  'times.c',
+  'tokens.c',
+)
