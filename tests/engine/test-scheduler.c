@@ -86,6 +86,27 @@ test_merges_in_order (gconstpointer threads)
   g_assert_cmpfloat (timing.phase_seconds[ASSAY_PHASE_COMPUTE], <=, timing.total_seconds);
 }
 
+static gboolean
+note_worker (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  ((guint *) data)[piece->first] += worker->index + 1;
+  return TRUE;
+}
+
+static void
+test_pinned (void)
+{
+  g_autoptr (AssayJob) job = assay_job_new (5, NULL);
+  guint seen[4] = { 0 };
+  const AssayRound round = { G_N_ELEMENTS (seen), .on_cpu = note_worker, .data = seen,
+                             .pinned = TRUE };
+
+  for (int i = 0; i < 50; i++)
+    g_assert_true (assay_job_run_round (job, &round, NULL));
+  for (guint piece = 0; piece < G_N_ELEMENTS (seen); piece++)
+    g_assert_cmpuint (seen[piece], ==, 50UL * (piece + 1));
+}
+
 static void
 assert_stops_early (AssayJob *job, Probe *probe, GQuark domain, int code)
 {
@@ -250,6 +271,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/scheduler/order/together", GUINT_TO_POINTER (5), test_merges_in_order);
   g_test_add_data_func ("/scheduler/stop/alone", GUINT_TO_POINTER (1), test_stops_early);
   g_test_add_data_func ("/scheduler/stop/together", GUINT_TO_POINTER (5), test_stops_early);
+  g_test_add_func ("/scheduler/pinned", test_pinned);
   g_test_add_func ("/scheduler/staging", test_staging);
   g_test_add_func ("/scheduler/gpu-failure", test_survives_gpu_failure);
   g_test_add_func ("/scheduler/too-little-memory", test_too_little_memory);

@@ -14,7 +14,22 @@ typedef struct
   const ClusterTask *task;
   const char *inputs;
   gint64 *sums;
+  pthread_mutex_t *lock;
 } Work;
+
+static void
+lock_sums (const Work *self)
+{
+  if (self->lock != NULL)
+    pthread_mutex_lock (self->lock);
+}
+
+static void
+unlock_sums (const Work *self)
+{
+  if (self->lock != NULL)
+    pthread_mutex_unlock (self->lock);
+}
 
 static const double *
 get_values (const Work *self, gsize at)
@@ -117,6 +132,7 @@ move_rows (const Work *self, const guint32 *listed, gsize count, guint32 *state,
 
   if (!pick (block, listed, count, d, 1, error))
     return FALSE;
+  lock_sums (self);
   for (gsize i = 0; i < count; i++)
     {
       gint64 *from = self->task->fresh ? NULL : self->sums + state[listed[i]] * words;
@@ -128,6 +144,7 @@ move_rows (const Work *self, const guint32 *listed, gsize count, guint32 *state,
         (*from++)--;
       block->loops->move (self->frame, block->picked + i * d, from, to + 1);
     }
+  unlock_sums (self);
   return TRUE;
 }
 
@@ -155,7 +172,9 @@ do_lloyd (const Work *self, guint32 *state, GError **error)
     {
       cluster_block_measure (block, first, block->labels + first,
                              get_values (self, self->task->centres), distances);
+      lock_sums (self);
       add_group (self->frame->measures, inertia, distances);
+      unlock_sums (self);
     }
   return TRUE;
 }
@@ -257,10 +276,10 @@ seed_group (const Work *self, gsize first, double *state)
 
 gboolean
 cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index, gpointer state,
-                       gint64 *sums, GError **error)
+                       gint64 *sums, pthread_mutex_t *lock, GError **error)
 {
   const ClusterTask *task = &pass->tasks[index];
-  const Work work = { self, &pass->frame, task, pass->inputs, sums + task->sums };
+  const Work work = { self, &pass->frame, task, pass->inputs, sums + task->sums, lock };
 
   if (pass->kind == CLUSTER_PASS_LLOYD)
     return do_lloyd (&work, state, error);

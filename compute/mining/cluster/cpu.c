@@ -1,4 +1,4 @@
-/* Passes on the CPU. Each thread adds to sums of its own. The runs' state and a float copy of the
+/* Passes on the CPU. The runs' state and a float copy of the
  * rows, for the filter, each take at most half the table's size. */
 #include "mining/cluster/cpu.h"
 
@@ -7,13 +7,15 @@
 #include "base/memory.h"
 #include "engine/round.h"
 
-/* What a small table may take anyway, for the state and for the threads' sums. */
+/* What the state and the floats of a small table may take anyway. */
 #define SMALL_BYTES ((gsize) 32 << 20)
 
 /* Multiplications in a piece: enough to be worth waking a thread for, and at most about a
  * millisecond's. */
 #define LEAST_PIECE_COST 1e6
 #define MOST_PIECE_COST 3e7
+
+#define SMALL_SUMS 32768
 
 typedef struct
 {
@@ -25,9 +27,10 @@ typedef struct
 
   gint64 *sums; /* Of the threads after the first. */
   gsize words;
-
+  pthread_mutex_t mutex;
   /* The pass in hand. */
   gsize piece_blocks;
+  pthread_mutex_t *lock; /* If the threads share the sums. */
 } Cpu;
 
 static gboolean
@@ -35,7 +38,8 @@ do_block (ClusterPass *pass, gsize index, guint thread, GError **error)
 {
   const Cpu *self = pass->device;
   ClusterBlock *block = cluster_blocks_take (self->blocks, thread, index);
-  gint64 *sums = thread == 0 ? pass->sums : self->sums + (thread - 1) * self->words;
+  gint64 *sums =
+      thread == 0 || self->lock != NULL ? pass->sums : self->sums + (thread - 1) * pass->words;
 
   if (self->floats != NULL)
     {
@@ -46,7 +50,8 @@ do_block (ClusterPass *pass, gsize index, guint thread, GError **error)
     {
       const gsize at = (pass->tasks[t].slot * self->n_blocks + index) * self->blocks->size;
 
-      if (!cluster_block_do_task (block, pass, t, self->state + at * pass->state_size, sums, error))
+      if (!cluster_block_do_task (block, pass, t, self->state + at * pass->state_size, sums,
+                                  self->lock, error))
         return FALSE;
     }
   return TRUE;
@@ -65,29 +70,68 @@ do_piece (gpointer data, gsize piece, guint thread, GError **error)
   return TRUE;
 }
 
-static gboolean
-run (ClusterPass *pass, double work, GError **error)
+static gsize
+choose_piece_blocks (const ClusterPass *pass)
 {
-  Cpu *self = pass->device;
+  const Cpu *self = pass->device;
   const double block_cost =
       cluster_pass_get_cost (pass) * (double) (self->blocks->size * (pass->frame.d + 8));
   const double cost = block_cost * (double) self->n_blocks / (double) self->blocks->n / 8;
 
-  self->piece_blocks =
-      assay_tiny_pieces ()
-          ? 1
-          : 1 + (gsize) (CLAMP (cost, LEAST_PIECE_COST, MOST_PIECE_COST) / block_cost);
+  if (assay_tiny_pieces ())
+    return 1;
+  return 1 + (gsize) (CLAMP (cost, LEAST_PIECE_COST, MOST_PIECE_COST) / block_cost);
+}
 
-  const gsize pieces = (self->n_blocks - 1) / self->piece_blocks + 1;
-  const gsize helpers = MIN (self->blocks->n, pieces) - 1;
+/* Each thread adds to sums of its own, unless merging those would outweigh the adding. That takes
+ * so many centres that the threads seldom meet at a lock. */
+static gboolean
+should_share_sums (const ClusterPass *pass, gsize threads)
+{
+  const MiningRows *rows = pass->problem->rows;
+  const gsize words = pass->words / pass->n_tasks;
+
+  return pass->kind == CLUSTER_PASS_LLOYD
+         && (assay_tiny_pieces ()
+             || (words > SMALL_SUMS && words * threads > rows->n * rows->d / 8));
+}
+
+static gboolean
+clear_sums (ClusterPass *pass, gsize helpers, GError **error)
+{
+  Cpu *self = pass->device;
 
   memset (pass->sums, 0, pass->words * sizeof (gint64));
-  for (gsize i = 0; i < helpers; i++)
-    memset (self->sums + i * self->words, 0, pass->words * sizeof (gint64));
-  if (!assay_job_for_each (pass->problem->job, pieces, work, do_piece, pass, error))
+  if (self->sums != NULL && helpers * pass->words <= self->words)
+    {
+      memset (self->sums, 0, helpers * pass->words * sizeof (gint64));
+      return TRUE;
+    }
+  g_free (self->sums);
+  self->words = helpers * pass->words;
+  self->sums = assay_new (gint64, self->words, _ ("partial results"), error);
+  return self->sums != NULL;
+}
+
+static gboolean
+run (ClusterPass *pass, double work, GError **error)
+{
+  Cpu *self = pass->device;
+
+  self->piece_blocks = choose_piece_blocks (pass);
+
+  const gsize pieces = (self->n_blocks - 1) / self->piece_blocks + 1;
+  const gsize threads = MIN (self->blocks->n, pieces);
+
+  self->lock = should_share_sums (pass, threads) ? &self->mutex : NULL;
+
+  const gsize helpers = self->lock != NULL ? 0 : threads - 1;
+
+  if (!clear_sums (pass, helpers, error)
+      || !assay_job_for_each (pass->problem->job, pieces, work, do_piece, pass, error))
     return FALSE;
   for (gsize i = 0; i < helpers; i++)
-    cluster_pass_merge (pass, self->sums + i * self->words);
+    cluster_pass_merge (pass, self->sums + i * pass->words);
   self->has_floats |= pass->kind == CLUSTER_PASS_LLOYD;
   return TRUE;
 }
@@ -100,6 +144,7 @@ open_cpu (ClusterPass *pass, GError **error)
   const char *what = _ ("working space");
   Cpu *self = pass->device = g_new0 (Cpu, 1);
 
+  pthread_mutex_init (&self->mutex, NULL);
   self->blocks = cluster_blocks_new (pass->problem->job, rows, request->k_last, error);
   if (self->blocks == NULL)
     return FALSE;
@@ -113,14 +158,12 @@ open_cpu (ClusterPass *pass, GError **error)
   pass->frame.keeps_state = TRUE;
   pass->wave =
       CLAMP (room / (padded * pass->state_size + self->blocks->n * sums_size), 1, pass->wave);
-  self->words = pass->wave * sums_size / sizeof (gint64);
-
   if (rows->in_memory && half <= room && request->method != CLUSTER_FUZZY
       && request->max_iterations > 0
       && !(self->floats = assay_alloc_uncleared (half + CLUSTER_LINE, 1, what, error)))
     return FALSE;
-  return (self->state = assay_alloc_uncleared (pass->wave * padded, pass->state_size, what, error))
-         && (self->sums = assay_new (gint64, (self->blocks->n - 1) * self->words, what, error));
+  self->state = assay_alloc_uncleared (pass->wave * padded, pass->state_size, what, error);
+  return self->state != NULL;
 }
 
 static void
@@ -129,6 +172,7 @@ close_cpu (gpointer device)
   Cpu *self = device;
 
   g_clear_pointer (&self->blocks, cluster_blocks_free);
+  pthread_mutex_destroy (&self->mutex);
   g_free (self->state);
   g_free (self->floats);
   g_free (self->sums);

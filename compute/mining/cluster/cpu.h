@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <pthread.h>
+
 #include "mining/cluster/pass.h"
 
 /* The filter's floats lie in strips of this many rows, each column after column. */
@@ -91,8 +93,10 @@ gboolean cluster_block_read (ClusterBlock *self, GError **error);
 void cluster_block_measure (const ClusterBlock *self, gsize first, const guint32 *labels,
                             const double *centres, double *distances);
 
-/* Does a task on a block. `state` is the block's part of its slot, and `sums` are the pass's. */
+/* Does a task on a block. `state` is the block's part of its slot, and `sums` are the pass's. Those
+ * of Lloyd's passes may be shared, under `lock`; else that is NULL. */
 gboolean cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index,
-                                gpointer state, gint64 *sums, GError **error);
+                                gpointer state, gint64 *sums, pthread_mutex_t *lock,
+                                GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClusterBlocks, cluster_blocks_free)

@@ -78,17 +78,17 @@ cluster_filter_init (ClusterFrame *frame, const MiningRows *rows, double *origin
 }
 
 void
-cluster_filter_write_model (const ClusterFrame *frame, const double *origin, const double *centres,
-                            gsize k, char *at)
+cluster_filter_write (const ClusterFrame *frame, const double *origin, const double *centres,
+                      gsize first, gsize end, const ClusterModel *model)
 {
-  const gsize d = frame->d;
+  const gsize d = frame->d, k = model->k;
   const double error = get_error (d);
-  const ClusterModel model = cluster_get_model (at, k, d);
 
-  memcpy (at, centres, k * d * sizeof *centres);
-  for (gsize c = 0; c < (gsize) model.panels * CLUSTER_PANEL; c++)
+  memcpy ((double *) model->centres + first * d, centres + first * d,
+          (end - first) * d * sizeof *centres);
+  for (gsize c = first; c < end || c % CLUSTER_PANEL != 0; c++)
     {
-      float *weights = (float *) model.weights + (c - c % CLUSTER_PANEL) * d + c % CLUSTER_PANEL;
+      float *weights = (float *) model->weights + (c - c % CLUSTER_PANEL) * d + c % CLUSTER_PANEL;
       double norm = 0;
 
       for (gsize j = 0; j < d && c < k; j++)
@@ -103,9 +103,9 @@ cluster_filter_write_model (const ClusterFrame *frame, const double *origin, con
 
       for (gsize j = 0; j < d && !usable; j++)
         weights[j * CLUSTER_PANEL] = 0;
-      ((float *) model.biases)[c] = usable  ? (float) ((1 - 2 * error) * norm)
-                                    : c < k ? FAR_BIAS
-                                            : ABSENT_BIAS;
-      ((float *) model.slacks)[c] = usable ? (float) (4 * error * norm + LEAST_SLACK) : INFINITY;
+      ((float *) model->biases)[c] = usable  ? (float) ((1 - 2 * error) * norm)
+                                     : c < k ? FAR_BIAS
+                                             : ABSENT_BIAS;
+      ((float *) model->slacks)[c] = usable ? (float) (4 * error * norm + LEAST_SLACK) : INFINITY;
     }
 }

@@ -8,6 +8,6 @@
 gboolean cluster_filter_init (ClusterFrame *frame, const MiningRows *rows, double *origin,
                               GError **error);
 
-/* Writes cluster_model_size() bytes. */
-void cluster_filter_write_model (const ClusterFrame *frame, const double *origin,
-                                 const double *centres, gsize k, char *at);
+/* Writes the model's panels from centre `first` to before `end`. */
+void cluster_filter_write (const ClusterFrame *frame, const double *origin, const double *centres,
+                           gsize first, gsize end, const ClusterModel *model);

@@ -11,10 +11,6 @@
 /* Multiplications in a launch: some milliseconds. */
 #define LAUNCH_COST 1e11
 
-/* The distances in a huge page, and in a small one. */
-#define TOUCHED_ROWS ((gsize) 1 << 18)
-#define PAGE_ROWS 512
-
 typedef struct
 {
   ClusterPlan plan;
@@ -210,31 +206,21 @@ run_lane (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **
 }
 
 static gboolean
-touch_rows (gpointer data, gsize index, guint thread, GError **error)
+touch_outputs (const ClusterPass *pass, GError **error)
 {
-  const ClusterPass *pass = data;
-  const gsize end = MIN ((index + 1) * TOUCHED_ROWS, pass->problem->rows->n);
+  AssayJob *job = pass->problem->job;
+  const gsize n = pass->problem->rows->n;
 
-  for (const ClusterOutput *output = pass->outputs; output < pass->outputs + pass->n_tasks;
-       output++)
-    for (gsize row = index * TOUCHED_ROWS; row < end; row += PAGE_ROWS)
-      {
-        output->labels[row] = 0;
-        if (output->distances != NULL)
-          output->distances[row] = 0;
-      }
+  for (gsize t = 0; t < pass->n_tasks && pass->kind == CLUSTER_PASS_DESCRIBE; t++)
+    {
+      ClusterOutput *output = &pass->outputs[t];
+
+      if (!cluster_touch (job, (gpointer *) &output->labels, 1, n * sizeof (guint32), error)
+          || !cluster_touch (job, (gpointer *) &output->distances, output->distances != NULL,
+                             n * sizeof (double), error))
+        return FALSE;
+    }
   return TRUE;
-}
-
-/* Fresh pages take longer to get than to fill, and a download meets only a few at a time. */
-static gboolean
-touch_outputs (ClusterPass *pass, GError **error)
-{
-  const ClusterProblem *problem = pass->problem;
-
-  return pass->kind != CLUSTER_PASS_DESCRIBE || problem->rows->n <= TOUCHED_ROWS
-         || assay_job_for_each (problem->job, (problem->rows->n - 1) / TOUCHED_ROWS + 1, 0,
-                                touch_rows, pass, error);
 }
 
 static gboolean

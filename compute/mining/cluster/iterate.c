@@ -1,25 +1,20 @@
 /* The iterations of k-means and of fuzzy c-means, for a wave of runs at once. */
-#include "engine/crew.h"
 #include "mining/cluster/run.h"
-
-/* The means of this many cells take some microseconds: worth a thread of the crew. */
-#define SHARED_CELLS 1024
 
 typedef struct
 {
   const ClusterFrame *frame;
   const gint64 *totals;
-  gsize k, step;
   double *means;
 } Means;
 
-static gboolean
-get_some_means (gpointer data, gsize index, GError **error)
+static void
+get_some_means (gconstpointer data, gsize first, gsize end)
 {
   const Means *self = data;
   const gsize d = self->frame->d;
 
-  for (gsize c = index * self->step; c < MIN ((index + 1) * self->step, self->k); c++)
+  for (gsize c = first; c < end; c++)
     {
       const gint64 *sums = self->totals + c * cluster_lloyd_words (self->frame);
 
@@ -27,19 +22,12 @@ get_some_means (gpointer data, gsize index, GError **error)
         self->means[c * d + j] =
             cluster_sum_divide (self->frame->cells, sums + 1 + j, d, (double) MAX (sums[0], 1));
     }
-  return TRUE;
 }
 
 void
 cluster_get_means (const ClusterPass *pass, const gint64 *totals, gsize k, double *means)
 {
-  AssayJob *job = pass->problem->job;
-  Means self = { &pass->frame, totals, k, SHARED_CELLS / pass->frame.d + 1, means };
-
-  /* Beside a pass on the CPU this is nothing, and the crew would spin on its cores. */
-  assay_crew_share ((k - 1) / self.step + 1,
-                    assay_job_uses_gpu (job) ? assay_job_get_threads (job) : 1, get_some_means,
-                    &self, NULL);
+  cluster_pass_share (pass, k, get_some_means, &(Means){ &pass->frame, totals, means });
 }
 
 static void
@@ -108,14 +96,28 @@ take_fuzzy (const ClusterPass *pass, ClusterRun *run)
   end_iteration (pass, run, FALSE);
 }
 
+typedef struct
+{
+  const ClusterRun *run;
+  gsize words; /* Of a cluster. */
+} Changes;
+
+static void
+add_changes (gconstpointer data, gsize first, gsize end)
+{
+  const Changes *self = data;
+
+  for (gsize i = first * self->words, last = end * self->words; i < last; i++)
+    self->run->totals[i] += self->run->results[i];
+}
+
 static void
 take_lloyd (const ClusterPass *pass, ClusterRun *run)
 {
-  const gsize words = run->k * cluster_lloyd_words (&pass->frame);
+  const gsize words = cluster_lloyd_words (&pass->frame);
 
-  for (gsize i = 0; i < words; i++)
-    run->totals[i] += run->results[i];
-  run->score = cluster_sum_get (pass->frame.measures, run->results + words);
+  cluster_pass_share (pass, run->k, add_changes, &(Changes){ run, words });
+  run->score = cluster_sum_get (pass->frame.measures, run->results + run->k * words);
   run->measured = run->ended;
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "engine/crew.h"
 #include "engine/round.h"
 #include "mining/cluster/draws.h"
 #include "mining/cluster/filter.h"
@@ -13,6 +14,11 @@
 #define TINY_WAVE 3
 
 #define DOUBLE_COST 6
+
+/* Cells of centres that are worth a thread of the crew. It then spins for a while, on cores that a
+ * pass on the CPU wants. */
+#define SHARED_CELLS 1000
+#define SHARED_CELLS_BESIDE_CPU 65536
 
 static gsize
 get_head_size (const ClusterPass *self, gsize wave)
@@ -112,13 +118,58 @@ cluster_pass_put_values (ClusterPass *self, const double *values, gsize count)
   return at;
 }
 
+typedef struct
+{
+  ClusterRangeFunc func;
+  gconstpointer data;
+  gsize k, step;
+} Ranges;
+
+static gboolean
+do_range (gpointer data, gsize index, GError **error)
+{
+  const Ranges *self = data;
+
+  self->func (self->data, index * self->step, MIN ((index + 1) * self->step, self->k));
+  return TRUE;
+}
+
+void
+cluster_pass_share (const ClusterPass *self, gsize k, ClusterRangeFunc func, gconstpointer data)
+{
+  AssayJob *job = self->problem->job;
+  const gsize cells = assay_job_uses_gpu (job) ? SHARED_CELLS : SHARED_CELLS_BESIDE_CPU;
+  const gsize panels = assay_tiny_pieces () ? 1 : cells / CLUSTER_PANEL / self->frame.d + 1;
+  Ranges ranges = { func, data, k, panels * CLUSTER_PANEL };
+
+  assay_crew_share ((k - 1) / ranges.step + 1, assay_job_get_threads (job), do_range, &ranges,
+                    NULL);
+}
+
+typedef struct
+{
+  const ClusterPass *pass;
+  const double *centres;
+  ClusterModel model;
+} Writing;
+
+static void
+write_centres (gconstpointer data, gsize first, gsize end)
+{
+  const Writing *self = data;
+
+  cluster_filter_write (&self->pass->frame, (const double *) self->pass->inputs, self->centres,
+                        first, end, &self->model);
+}
+
 gsize
 cluster_pass_put_model (ClusterPass *self, const double *centres, gsize k)
 {
   const gsize at = self->input_bytes;
 
-  cluster_filter_write_model (&self->frame, (const double *) self->inputs, centres, k,
-                              self->inputs + at);
+  cluster_pass_share (
+      self, k, write_centres,
+      &(Writing){ self, centres, cluster_get_model (self->inputs + at, k, self->frame.d) });
   self->input_bytes += cluster_model_size (k, self->frame.d);
   return at;
 }

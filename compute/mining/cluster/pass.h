@@ -60,6 +60,11 @@ const gint64 *cluster_pass_add (ClusterPass *self, ClusterTask task);
 /* `work_after` is for the progress. */
 gboolean cluster_pass_run (ClusterPass *self, double work_after, GError **error);
 
+/* Calls `func` for ranges of whole panels of `k` centres, on several threads if they are large. */
+typedef void (*ClusterRangeFunc) (gconstpointer data, gsize first, gsize end);
+void cluster_pass_share (const ClusterPass *self, gsize k, ClusterRangeFunc func,
+                         gconstpointer data);
+
 /* For backends. */
 
 /* The most that a wave of this many runs needs. */

@@ -6,9 +6,36 @@
 #include "base/memory.h"
 #include "mining/cluster/cpu.h"
 
-/* Threads that work this far apart seldom wait for the same fresh page. */
-#define PIECE_ROWS ((gsize) 1 << 16)
-#define PIECE_COST 1e8
+#define PIECE_COST 4e6
+
+#define PAGE 4096
+#define HUGE_PAGE ((gsize) 2 << 20)
+
+typedef struct
+{
+  gpointer *arrays;
+  gsize n, bytes;
+} Touch;
+
+static gboolean
+touch_huge_page (gpointer data, gsize index, guint thread, GError **error)
+{
+  const Touch *self = data;
+  char *array = self->arrays[index % self->n];
+  const gsize lead = (guintptr) array % HUGE_PAGE, first = index / self->n * HUGE_PAGE;
+
+  for (gsize at = MAX (first, lead); at < MIN (first + HUGE_PAGE, lead + self->bytes); at += PAGE)
+    array[at - lead] = 0;
+  return TRUE;
+}
+
+gboolean
+cluster_touch (AssayJob *job, gpointer *arrays, gsize n, gsize bytes, GError **error)
+{
+  return bytes < HUGE_PAGE
+         || assay_job_for_each (job, n * (bytes / HUGE_PAGE + 2), 0, touch_huge_page,
+                                &(Touch){ arrays, n, bytes }, error);
+}
 
 typedef struct Filling Filling;
 
@@ -78,14 +105,15 @@ make_columns (Filling *self, AssayJob *job, const MiningRows *rows, const char *
     if (!(self->columns[c] = assay_alloc_uncleared (rows->n, sizeof (double), what, error)))
       return FALSE;
 
-  const gsize affordable = (gsize) (PIECE_COST / (double) (self->n_columns * rows->d));
+  const gsize piece_rows = (gsize) (PIECE_COST / (double) ((self->n_columns + 4) * (rows->d + 8)));
 
   self->blocks = blocks;
   self->n_blocks = (rows->n - 1) / blocks->size + 1;
-  self->piece_blocks =
-      MIN (MIN (PIECE_ROWS, affordable), rows->n / blocks->n / 2) / blocks->size + 1;
-  return assay_job_for_each (job, (self->n_blocks - 1) / self->piece_blocks + 1, 0, fill_piece,
-                             self, error);
+  self->piece_blocks = piece_rows / blocks->size + 1;
+  return cluster_touch (job, (gpointer *) self->columns, self->n_columns, rows->n * sizeof (double),
+                        error)
+         && assay_job_for_each (job, (self->n_blocks - 1) / self->piece_blocks + 1, 0, fill_piece,
+                                self, error);
 }
 
 static gboolean

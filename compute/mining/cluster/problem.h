@@ -39,6 +39,10 @@ double *cluster_find_distinct (AssayJob *job, const MiningRows *rows, gsize limi
                                GError **error);
 gboolean cluster_fail_not_distinct (gsize k, gsize distinct, GError **error);
 
+/* Gets the pages of fresh arrays of `bytes` each, on all threads. That takes longer than filling
+ * them, and those who fill them side by side would wait for the same few. */
+gboolean cluster_touch (AssayJob *job, gpointer *arrays, gsize n, gsize bytes, GError **error);
+
 /* The passes that a run is expected to take, for estimates. */
 static inline double
 cluster_expect_passes (const ClusterRequest *request)
