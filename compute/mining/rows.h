@@ -84,4 +84,12 @@ gboolean mining_rows_read (const MiningRows *self, gsize first, gsize count, dou
 gboolean mining_rows_gather (const MiningRows *self, const gsize *indices, gsize count,
                              double *values, gsize row_step, gsize column_step, GError **error);
 
+/* A hint that the row will soon be gathered. */
+static inline __attribute__ ((always_inline)) void
+mining_rows_prefetch (const MiningRows *self, gsize row)
+{
+  for (gsize j = 0; j < self->d && self->in_memory; j++)
+    __builtin_prefetch (self->columns[j].cells + mining_rows_get_file_row (self, row), 0, 2);
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MiningRows, mining_rows_free)

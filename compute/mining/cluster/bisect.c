@@ -37,13 +37,25 @@ add_node (Tree *self, gsize parent, gsize start, const ClusterFit *fit, gsize cl
   memcpy (self->means + node * d, fit->means + cluster * d, d * sizeof (double));
 }
 
+/* After the next split, as if the leaves to come were of equal size. */
+static double
+estimate_work_after (const Tree *self)
+{
+  const ClusterRequest *request = &self->problem->request;
+  const double restarts = request->start == CLUSTER_START_FIRST ? 1 : (double) request->restarts;
+  const double leaves = (double) (self->n_nodes + 2) / 2;
+
+  return log2 ((double) request->k_last / leaves) * (double) self->problem->rows->n * 2 * restarts
+         * cluster_expect_passes (request);
+}
+
 static gboolean
 add_root (Tree *self, GError **error)
 {
   ClusterProblem one = *self->problem;
 
   one.request = (ClusterRequest){ CLUSTER_KMEANS, 1, 1, CLUSTER_START_FIRST };
-  one.work_after = (double) one.rows->n * cluster_expect_passes (&self->problem->request) * 1e3;
+  one.work_after = estimate_work_after (self);
 
   g_autoptr (ClusterFits) fits = cluster_fit_problem (&one, error);
 
@@ -92,18 +104,6 @@ add_halves (Tree *self, gsize leaf, const ClusterFit *fit, GError **error)
   return TRUE;
 }
 
-/* As if the leaves to come were of equal size. */
-static double
-estimate_work_after (const Tree *self)
-{
-  const ClusterRequest *request = &self->problem->request;
-  const double restarts = request->start == CLUSTER_START_FIRST ? 1 : (double) request->restarts;
-  const double leaves = (double) (self->n_nodes + 3) / 2;
-
-  return log2 ((double) request->k_last / leaves) * (double) self->problem->rows->n * 2 * restarts
-         * cluster_expect_passes (request);
-}
-
 /* Or finds that it is whole. */
 static gboolean
 split_leaf (Tree *self, gsize leaf, GError **error)
@@ -113,8 +113,11 @@ split_leaf (Tree *self, gsize leaf, GError **error)
   gsize distinct;
 
   if (leaf > 0)
-    two.rows = part = mining_rows_new_subset (
-        two.job, two.rows, self->order + self->branches[leaf].start, self->nodes[leaf].size, error);
+    {
+      part = mining_rows_new_subset (two.job, two.rows, self->order + self->branches[leaf].start,
+                                     self->nodes[leaf].size, error);
+      two.rows = part;
+    }
   if (two.rows == NULL || !cluster_count_distinct (two.job, two.rows, 2, &distinct, error))
     return FALSE;
   self->branches[leaf].whole = distinct < 2;

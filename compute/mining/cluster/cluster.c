@@ -206,7 +206,7 @@ cluster_estimate (gsize n, gsize d, const ClusterRequest *request)
   const double padded = (double) n * ((double) d + 5);
 
   return (AssayCost){
-    runs * padded * (products * 2e-11 + (passes + steps) * 2e-10),
+    runs * padded * (products * 3e-11 + (passes + steps) * 3e-10),
     runs * padded * (products * 6e-14 + (passes + steps) * 3e-12) + cells * 4e-10 * (splits ? k : 1)
         + (passes + steps) * (splits ? last : 1) * 1e-4,
   };

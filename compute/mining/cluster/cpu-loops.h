@@ -51,6 +51,14 @@ screen_rows (const ClusterFrame *frame, const ClusterModel *model, const float *
   Scores scores[2] = { { zero + INFINITY, zero + INFINITY }, { zero + INFINITY, zero + INFINITY } };
   Floats norms[2] = { zero, zero };
 
+  for (gsize j = 0; j < d; j++)
+    for (gsize v = 0; v < 2; v++)
+      {
+        const Floats x = ((const Floats *) (floats + j * CLUSTER_STRIP))[v];
+
+        norms[v] = multiply_add (x, x, norms[v]);
+      }
+
   for (gsize c = 0; c < model->k; c += QUAD)
     {
       const float *weights = model->weights + (c - c % CLUSTER_PANEL) * d + c % CLUSTER_PANEL;
@@ -71,14 +79,6 @@ screen_rows (const ClusterFrame *frame, const ClusterModel *model, const float *
         for (gsize q = 0; q < QUAD; q++)
           add_score (&scores[v], sums[q][v], (Ints){ 0 } + (gint32) (c + q));
     }
-
-  for (gsize j = 0; j < d; j++)
-    for (gsize v = 0; v < 2; v++)
-      {
-        const Floats x = ((const Floats *) (floats + j * CLUSTER_STRIP))[v];
-
-        norms[v] = multiply_add (x, x, norms[v]);
-      }
 
   for (gsize v = 0; v < 2; v++)
     {

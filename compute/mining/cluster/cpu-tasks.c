@@ -89,9 +89,32 @@ recheck (ClusterBlock *block, const ClusterModel *model, const guint32 *listed, 
   return TRUE;
 }
 
-/* Sets the block's labels. */
+/* The cells of rows that seem to change cluster are fetched while the next group is screened. */
+static void
+screen (const Work *self, const ClusterModel *model, const guint32 *before)
+{
+  ClusterBlock *block = self->block;
+
+  for (gsize first = 0; first < block->count; first += CLUSTER_GROUP)
+    {
+      const gsize count = MIN (CLUSTER_GROUP, block->count - first);
+
+      block->loops->screen (self->frame, model, block->floats + first * self->frame->d, count,
+                            block->labels + first);
+      if (before == NULL || block->has_cells)
+        continue;
+
+      const gsize movers =
+          block->loops->list (block->labels + first, before + first, count, block->listed);
+
+      for (gsize i = 0; i < movers && movers * DENSE < count; i++)
+        mining_rows_prefetch (block->rows, block->first + first + block->listed[i]);
+    }
+}
+
+/* Sets the block's labels. Those from `before` may be NULL. */
 static gboolean
-assign (const Work *self, GError **error)
+assign (const Work *self, const guint32 *before, GError **error)
 {
   ClusterBlock *block = self->block;
   const ClusterModel model =
@@ -105,7 +128,7 @@ assign (const Work *self, GError **error)
                              block->count, block->floats);
       block->has_floats = TRUE;
     }
-  block->loops->screen (self->frame, &model, block->floats, block->count, block->labels);
+  screen (self, &model, before);
 
   const gsize unsure = block->loops->list (block->labels, NULL, block->count, block->listed);
 
@@ -157,7 +180,7 @@ do_lloyd (const Work *self, guint32 *state, GError **error)
 
   if (self->task->fresh)
     memset (state, 0xFF, block->count * sizeof *state);
-  if ((self->task->last && !cluster_block_read (block, error)) || !assign (self, error))
+  if ((self->task->last && !cluster_block_read (block, error)) || !assign (self, state, error))
     return FALSE;
 
   const gsize movers = block->loops->list (block->labels, state, block->count, block->listed);
@@ -284,7 +307,7 @@ cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index,
   if (pass->kind == CLUSTER_PASS_LLOYD)
     return do_lloyd (&work, state, error);
   if (!cluster_block_read (self, error)
-      || (pass->kind == CLUSTER_PASS_DESCRIBE && !assign (&work, error)))
+      || (pass->kind == CLUSTER_PASS_DESCRIBE && !assign (&work, NULL, error)))
     return FALSE;
 
   for (gsize first = 0; first < self->count; first += CLUSTER_GROUP)

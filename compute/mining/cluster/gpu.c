@@ -117,7 +117,8 @@ get_launch_rows (const Lane *self)
   const ClusterPlan *plan = &self->gpus->plan;
   const double slab_cost =
       cluster_pass_get_cost (self->pass) * (double) (plan->slab_rows * (self->pass->frame.d + 8));
-  const gsize rows = (gsize) MAX (LAUNCH_COST / slab_cost, 1) * plan->slab_rows;
+  const gsize slabs = assay_tiny_pieces () ? 1 : (gsize) MAX (LAUNCH_COST / slab_cost, 1);
+  const gsize rows = slabs * plan->slab_rows;
 
   return self->pass->kind == CLUSTER_PASS_DESCRIBE ? MIN (rows, plan->output_rows) : rows;
 }

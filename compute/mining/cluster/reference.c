@@ -33,6 +33,7 @@ assign (Plain *self, gsize k)
   for (gsize i = 0; i < self->n; i++)
     {
       self->distances[i] = INFINITY;
+      self->labels[i] = 0;
       for (gsize c = 0; c < k; c++)
         {
           const double distance = get_distance (self, i, self->centres + c * self->d);
@@ -314,7 +315,7 @@ cluster_solve_plainly (const ClusterProblem *problem, ClusterFit *fits, GError *
   g_autofree double *centres = g_new (double, request->k_last *d);
   g_autofree guint32 *labels = g_new0 (guint32, n);
   g_autofree double *distances = g_new (double, n);
-  g_autofree guint64 *sizes = g_new (guint64, request->k_last);
+  g_autofree guint64 *sizes = g_new0 (guint64, request->k_last);
 
   for (gsize i = 0; i < n; i++)
     if (!mining_rows_read (problem->rows, i, 1, z + i * d, 1, error))

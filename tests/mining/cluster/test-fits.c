@@ -40,12 +40,12 @@ check (AssayJob *job, const MiningRows *rows, ClusterRequest request)
   g_autoptr (ClusterFits) fits = cluster_fit (job, rows, &request, &error);
 
   /* Rows whose D is all 0 cannot be bisected. */
-  if (plain == NULL && request.method == CLUSTER_BISECTING)
+  if (plain == NULL)
     {
+      g_assert_cmpint (request.method, ==, CLUSTER_BISECTING);
       g_assert_error (error, plain_error->domain, plain_error->code);
       return;
     }
-  g_assert_no_error (plain_error);
   g_assert_no_error (error);
   assert_same (fits->nodes, plain->nodes, plain->n_nodes);
   for (gsize i = 0; i < plain->n_fits; i++)
