@@ -6,7 +6,8 @@
 /* Past so many edges between two tiles, it is quicker to search for each pair's bin. */
 constexpr uint32_t MOST_EDGES = 5, MOST_WEIGHTED_EDGES = 8;
 
-constexpr uint32_t TOGETHER = QUARTER; /* Searches that a lane has under way at once. */
+static_assert (TOGETHER == QUARTER, "A search takes one quarter of the frame at a time.");
+
 constexpr uint32_t LEAST_WINDOW = 256, MOST_COPIES = 16;
 
 /* A warp's shared memory. The arrays whose size varies follow it. */

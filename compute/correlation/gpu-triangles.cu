@@ -9,8 +9,6 @@
  * layers, and listing the neighbours as much as so many overlaps. */
 constexpr float OVERLAPS_PER_PAIR = 0.1F, OVERLAPS_PER_LISTING = 6;
 
-constexpr uint32_t TOGETHER = 8; /* Triangles that a lane has under way at once. */
-
 /* Sums of weights are flushed after so many points p, so that none has many terms. */
 constexpr uint32_t ROWS_PER_FLUSH = 4;
 

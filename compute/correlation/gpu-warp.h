@@ -8,6 +8,7 @@
 
 constexpr uint32_t ALL = 0xFFFFFFFF;
 constexpr uint32_t TILE = CORRELATION_TILE;
+constexpr uint32_t TOGETHER = 8; /* Steps that a lane has under way at once, to hide their waits. */
 constexpr uint32_t MOST_WARPS = 4;
 constexpr size_t MOST_SHARED = 64 << 10; /* What every GPU gives a block that asks. */
 
@@ -108,12 +109,21 @@ __device__ static inline void
 flush (Number *tally, uint32_t n, Total *totals)
 {
   __syncwarp ();
-  for (uint32_t i = get_lane (); i < n; i += TILE)
-    if (tally[i] != 0)
-      {
-        atomicAdd (&totals[i], (Total) tally[i]);
-        tally[i] = 0;
-      }
+  for (uint32_t first = get_lane (); first < n; first += TOGETHER * TILE)
+    {
+      Number values[TOGETHER];
+
+#pragma unroll
+      for (uint32_t k = 0; k < TOGETHER; k++)
+        values[k] = first + k * TILE < n ? tally[first + k * TILE] : 0;
+#pragma unroll
+      for (uint32_t k = 0; k < TOGETHER; k++)
+        if (values[k] != 0)
+          {
+            atomicAdd (&totals[first + k * TILE], (Total) values[k]);
+            tally[first + k * TILE] = 0;
+          }
+    }
   __syncwarp ();
 }
 
