@@ -54,6 +54,33 @@ test_long_plot_is_no_sliver (void)
 }
 
 static void
+test_alike_rasters_share_a_bar (void)
+{
+  g_autoptr (AssayFigure) figure = assay_figure_new ("row", "Row");
+  g_autoptr (AssayJob) job = assay_job_new (1, NULL);
+
+  for (guint column = 0; column < 3; column++)
+    {
+      const AssayRasterInfo info = {
+        8, 8, 0, 1, 0, 1, .label = "Share", .high = column > 0 ? 1 : 2
+      };
+      g_autoptr (AssayRaster) raster =
+          assay_raster_new (&info, job, fixture_render_chequers, NULL, NULL);
+      const guint x = assay_figure_add_axis (figure, &(AssayAxis){ "x" });
+      const guint y = assay_figure_add_axis (figure, &(AssayAxis){ "y" });
+
+      assay_figure_add_panel (figure, &(AssayPanel){ 0, column, x, y });
+      assay_figure_add_layer (figure, column,
+                              &(AssayLayer){ ASSAY_LAYER_RASTER, .raster = raster });
+    }
+
+  g_autoptr (AssayScene) scene = fixture_scene (figure, 900, 300);
+  for (guint column = 0; column < 3; column++)
+    g_assert_cmpint (scene->layout->panels[column].has_colour_bar, ==, column != 1);
+  assert_unclipped (scene);
+}
+
+static void
 test_stack (void)
 {
   static const char *const titles[] = { "Rate",
@@ -168,6 +195,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/figure/layout/strips-hug-the-square", test_strips_hug_the_square);
   g_test_add_func ("/figure/layout/long-plot-is-no-sliver", test_long_plot_is_no_sliver);
+  g_test_add_func ("/figure/layout/alike-rasters-share-a-bar", test_alike_rasters_share_a_bar);
   g_test_add_func ("/figure/layout/stack", test_stack);
   g_test_add_func ("/figure/layout/groups-share-a-legend", test_groups_share_a_legend);
   g_test_add_func ("/figure/layout/awkward-data", test_awkward_data);

@@ -185,6 +185,25 @@ arrange_colour_bar (Grid *self, AssayPanelLayout *item)
                + place_caption (self, &item->colour_axis, label_width, height, TRUE));
 }
 
+/* Of panels in a row whose colours mean the same, the last has the bar. */
+static gboolean
+borrows_colour_bar (const Grid *self, const AssayPanelLayout *item)
+{
+  const AssayRasterInfo *own = item->raster;
+
+  for (guint i = 0; i < self->layout->n_panels; i++)
+    {
+      const AssayPanel *panel = self->layout->panels[i].panel;
+      const AssayRasterInfo *other = self->layout->panels[i].raster;
+
+      if (other != NULL && panel->row == item->panel->row
+          && panel->column == item->panel->column + 1)
+        return other->low == own->low && other->high == own->high && other->palette == own->palette
+               && g_strcmp0 (other->label, own->label) == 0;
+    }
+  return FALSE;
+}
+
 static double
 title_height (const Grid *self, const AssayPanel *panel)
 {
@@ -202,7 +221,8 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
   reserve (self, &row->after, arrange_axis (self, &item->x, panel->x_axis, area.width, FALSE));
   reserve (self, &column->before, arrange_axis (self, &item->y, panel->y_axis, area.height, TRUE));
   reserve (self, &row->before, title_height (self, panel));
-  if (item->raster != NULL)
+  item->has_colour_bar = item->raster != NULL && !borrows_colour_bar (self, item);
+  if (item->has_colour_bar)
     arrange_colour_bar (self, item);
 }
 

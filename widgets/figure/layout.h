@@ -27,8 +27,8 @@ typedef struct
   AssayProjection projection;
   AssayAxisLayout x, y;
 
-  /* The raster that has a colour bar, or NULL. */
-  const AssayRasterInfo *raster;
+  const AssayRasterInfo *raster; /* Its first, or NULL. */
+  gboolean has_colour_bar;
   AssayRect colour_bar;
   AssayAxisLayout colour_axis;
 } AssayPanelLayout;

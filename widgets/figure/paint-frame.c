@@ -177,7 +177,7 @@ assay_paint_frame (const AssayPainter *painter, const AssayPanelLayout *panel)
               as_drawn (panel->projection.x, panel->projection.reversed_x));
   paint_axis (painter, &panel->y, left_of (area),
               as_drawn (panel->projection.y, panel->projection.reversed_y));
-  if (panel->raster != NULL)
+  if (panel->has_colour_bar)
     paint_colour_bar (painter, panel);
 
   if (panel->panel->title != NULL)
