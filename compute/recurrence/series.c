@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "data/calendar.h"
 
-#define CALENDAR_PHASES (12 * 31 * 24)
+#define CALENDAR_PHASES ((gsize) 12 * 31 * 24)
 
 RecurrenceStatistics
 recurrence_statistics (const double *values, gsize rows, gsize stride)
