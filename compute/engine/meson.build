@@ -18,6 +18,7 @@ compute_sources += files(
   'run.c',
   'scheduler.c',
   'settings.c',
+  'subject.c',
   'transfer.c',
   'worker.c',
   nvcc.found() ? 'gpu-cuda.c' : 'gpu-none.c',
