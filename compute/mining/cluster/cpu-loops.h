@@ -82,7 +82,7 @@ screen_rows (const ClusterFrame *frame, const ClusterModel *model, const float *
 
   for (gsize v = 0; v < 2; v++)
     {
-      const Floats band = look_up (model->slacks, scores[v].label) + frame->row_slack * norms[v];
+      const Floats band = look_up (model->slacks, scores[v].label) + *model->row_slack * norms[v];
       const Ints sure =
           (scores[v].second - scores[v].best > band) & (norms[v] < CLUSTER_GREATEST_NORM);
 

@@ -2,18 +2,23 @@
  * s = |c|² - 2 x·c. Rounding both to floats, adding the d products in any order, fused or not, and
  * the rounding of D itself move s by less than
  *
- *   e (|c|² + 2 |x| |c|) <= e (|x|² + 2 |c|²),   e = (d + 8) 2^-24 to first order.
+ *   e (|c|² + 2 |x| |c|) <= X + C,   X = e b |x|²,   C = e (1 + 1 / b) |c|²,
  *
- * A centre's score is s computed with the bias (1 - 2e) |c|². So every s is above its score less
- * e |x|², and the s of the best score is below that plus e |x|² + 4e |c|². If the other scores
- * exceed the best by more than 2e |x|² + 4e |c|², the row's slack and that centre's, it is the
- * nearest by the definition. No other centre's size matters, so an outlier widens only its own
- * band. */
+ * where e = (d + 8) 2^-24 to first order. Any balance b will do, and |c| / |x| is the tightest.
+ *
+ * A centre's score is s computed with |c|² - C for its bias. So every s is above its score less X,
+ * and below its score plus X + 2C. If the other scores exceed the best by more than 2X + 2C, the
+ * row's slack and that centre's, it is the nearest by the definition. No other centre's size
+ * matters, so an outlier widens only its own band. */
 #include "mining/cluster/filter.h"
 
 #include <math.h>
 
 #define SAMPLE 33
+#define SAMPLED_CENTRES 5
+
+/* Keeps the rounding of D, which grows with |x|² alone, within X. */
+#define LEAST_BALANCE 0x1p-6
 
 /* Covers underflow, in floats and, within the limit of the scale, in D. */
 #define LEAST_SLACK 0x1p-90
@@ -54,7 +59,7 @@ cluster_filter_init (ClusterFrame *frame, const MiningRows *rows, double *origin
   const gsize d = rows->d;
   g_autofree double *sample = g_new (double, SAMPLE *d);
   gsize indices[SAMPLE];
-  double size = 0;
+  double norms[SAMPLE] = { 0 }, size = 0;
   int exponent;
 
   for (gsize i = 0; i < SAMPLE; i++)
@@ -64,26 +69,48 @@ cluster_filter_init (ClusterFrame *frame, const MiningRows *rows, double *origin
 
   for (gsize j = 0; j < d; j++)
     {
-      double *column = sample + j * SAMPLE;
+      double column[SAMPLE];
 
+      memcpy (column, sample + j * SAMPLE, sizeof column);
       origin[j] = get_median (column, SAMPLE);
+      for (gsize i = 0; i < SAMPLE; i++)
+        norms[i] += (sample[j * SAMPLE + i] - origin[j]) * (sample[j * SAMPLE + i] - origin[j]);
       size = MAX (size, column[SAMPLE * 3 / 4] - column[SAMPLE / 4]);
     }
   if (size == 0)
     size = sqrt (mining_rows_get_total_ss (rows) / (double) rows->n);
   frexp (size, &exponent);
   frame->scale = ldexp (1, CLAMP (-exponent, -GREATEST_SCALING, GREATEST_SCALING));
-  frame->row_slack = (float) (2 * get_error (d));
+  frame->usual_norm = get_median (norms, SAMPLE);
   return TRUE;
+}
+
+double
+cluster_filter_balance (const ClusterFrame *frame, const double *origin, const double *centres,
+                        gsize k)
+{
+  const gsize d = frame->d;
+  double norms[SAMPLED_CENTRES];
+
+  for (gsize i = 0; i < SAMPLED_CENTRES; i++)
+    norms[i] = cluster_distance (centres + i * k / SAMPLED_CENTRES * d, 1, origin, d);
+
+  const double norm = get_median (norms, SAMPLED_CENTRES);
+  const double tightest = norm < frame->usual_norm ? sqrt (norm / frame->usual_norm) : 1;
+
+  /* Not below e either, or a bias could outgrow |c|². */
+  return MAX (tightest, MAX (LEAST_BALANCE, get_error (d)));
 }
 
 void
 cluster_filter_write (const ClusterFrame *frame, const double *origin, const double *centres,
-                      gsize first, gsize end, const ClusterModel *model)
+                      double balance, gsize first, gsize end, const ClusterModel *model)
 {
   const gsize d = frame->d, k = model->k;
-  const double error = get_error (d);
+  const double error = get_error (d), share = error * (1 + 1 / balance);
 
+  if (first == 0)
+    *(float *) model->row_slack = (float) (2 * error * balance);
   memcpy ((double *) model->centres + first * d, centres + first * d,
           (end - first) * d * sizeof *centres);
   for (gsize c = first; c < end || c % CLUSTER_PANEL != 0; c++)
@@ -103,9 +130,9 @@ cluster_filter_write (const ClusterFrame *frame, const double *origin, const dou
 
       for (gsize j = 0; j < d && !usable; j++)
         weights[j * CLUSTER_PANEL] = 0;
-      ((float *) model->biases)[c] = usable  ? (float) ((1 - 2 * error) * norm)
+      ((float *) model->biases)[c] = usable  ? (float) ((1 - share) * norm)
                                      : c < k ? FAR_BIAS
                                              : ABSENT_BIAS;
-      ((float *) model->slacks)[c] = usable ? (float) (4 * error * norm + LEAST_SLACK) : INFINITY;
+      ((float *) model->slacks)[c] = usable ? (float) (2 * share * norm + LEAST_SLACK) : INFINITY;
     }
 }

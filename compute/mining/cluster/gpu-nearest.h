@@ -54,10 +54,9 @@ struct Cells
 };
 
 __device__ inline float
-get_band (const ClusterLaunch &launch, const ClusterModel &model, uint32_t label, float norm)
+get_band (const ClusterModel &model, uint32_t label, float norm)
 {
-  return norm < CLUSTER_GREATEST_NORM ? model.slacks[label] + launch.frame.row_slack * norm
-                                      : INFINITY;
+  return norm < CLUSTER_GREATEST_NORM ? model.slacks[label] + *model.row_slack * norm : INFINITY;
 }
 
 /* By the definition, among every `step`-th centre from `first`. */
@@ -188,7 +187,7 @@ struct Narrow
                            : sweep<MOST_PANELS> (launch, row, model, panel, scores);
       }
 
-    const bool sure = scores.second - scores.best > get_band (launch, model, scores.label, norm);
+    const bool sure = scores.second - scores.best > get_band (model, scores.label, norm);
 
     return recheck (row, model, launch.frame.d, row.real && !sure, scores.label);
   }
@@ -331,7 +330,7 @@ struct Wide
           const Ranking &ranking, float norm)
   {
     const size_t d = launch.frame.d;
-    const float band = get_band (launch, model, ranking.label, norm);
+    const float band = get_band (model, ranking.label, norm);
     const bool unsure = row.real && !(ranking.rest - ranking.best > band);
     uint32_t label = ranking.label;
 

@@ -150,6 +150,7 @@ typedef struct
 {
   const ClusterPass *pass;
   const double *centres;
+  double balance;
   ClusterModel model;
 } Writing;
 
@@ -159,17 +160,19 @@ write_centres (gconstpointer data, gsize first, gsize end)
   const Writing *self = data;
 
   cluster_filter_write (&self->pass->frame, (const double *) self->pass->inputs, self->centres,
-                        first, end, &self->model);
+                        self->balance, first, end, &self->model);
 }
 
 gsize
 cluster_pass_put_model (ClusterPass *self, const double *centres, gsize k)
 {
   const gsize at = self->input_bytes;
+  const Writing writing = {
+    self, centres, cluster_filter_balance (&self->frame, (const double *) self->inputs, centres, k),
+    cluster_get_model (self->inputs + at, k, self->frame.d)
+  };
 
-  cluster_pass_share (
-      self, k, write_centres,
-      &(Writing){ self, centres, cluster_get_model (self->inputs + at, k, self->frame.d) });
+  cluster_pass_share (self, k, write_centres, &writing);
   self->input_bytes += cluster_model_size (k, self->frame.d);
   return at;
 }

@@ -22,7 +22,7 @@ typedef struct
 
   /* The filter takes (z - origin) * scale as floats. The origin is the first input. */
   double scale;
-  float row_slack;
+  double usual_norm; /* A usual row's D to the origin. */
 
   /* Whether each run has a slot with its rows' labels, or while seeding their least D. If not,
    * they are computed again, so that streamed rows take nothing else across the bus. */
@@ -75,7 +75,7 @@ typedef struct
 {
   const double *centres;
   const float *weights; /* Panels of centres, each column after column. */
-  const float *biases, *slacks;
+  const float *biases, *slacks, *row_slack;
   uint32_t k, panels;
 } ClusterModel;
 
@@ -84,7 +84,8 @@ cluster_model_size (size_t k, size_t d)
 {
   const size_t padded = (k + CLUSTER_PANEL - 1) / CLUSTER_PANEL * CLUSTER_PANEL;
 
-  return cluster_align (k * d * sizeof (double)) + padded * (d + 2) * sizeof (float);
+  return cluster_align (k * d * sizeof (double))
+         + cluster_align ((padded * (d + 2) + 1) * sizeof (float));
 }
 
 CLUSTER_INLINE ClusterModel
@@ -94,7 +95,13 @@ cluster_get_model (const char *at, uint32_t k, size_t d)
   const size_t padded = (size_t) panels * CLUSTER_PANEL;
   const float *weights = (const float *) (at + cluster_align (k * d * sizeof (double)));
   const ClusterModel model = {
-    (const double *) at, weights, weights + padded * d, weights + padded * (d + 1), k, panels,
+    (const double *) at,
+    weights,
+    weights + padded * d,
+    weights + padded * (d + 1),
+    weights + padded * (d + 2),
+    k,
+    panels,
   };
 
   return model;

@@ -145,6 +145,34 @@ test_poor_starts (AssayJob *job)
       }
 }
 
+/* Rows that miss a tie between two centres by less than floats can tell, some far from both. */
+static void
+test_near_ties (AssayJob *job)
+{
+  const gsize n = 1000, d = 24, most = 70;
+  g_autoptr (GPtrArray) columns =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) assay_column_unref);
+  g_autofree double *centres = g_new (double, most *d);
+
+  /* The first two mirror each other, and a row ties if its columns are equal in pairs. */
+  for (gsize i = 0; i < most * d; i++)
+    centres[i] = i / d == 1 ? centres[(i - d) ^ 1] : assay_random_normal (1, i) * (i < d ? 0.1 : 5);
+  for (gsize j = 0; j < d; j++)
+    {
+      double *cells = g_new (double, n);
+
+      for (gsize i = 0; i < n; i++)
+        cells[i] = assay_random_normal (2 + j / 2, i) * (i % 3 == 0 ? 30 : 1)
+                   + ldexp (assay_random_normal (100 + j, i), -10 - (int) (i % 45));
+      g_ptr_array_add (columns, assay_column_new_numbers ("x", NULL, cells, n));
+    }
+
+  g_autoptr (MiningRows) rows = make_rows (job, columns, FALSE);
+
+  for (gsize k = 2; k <= most; k += most - 2)
+    check (job, rows, (ClusterRequest){ CLUSTER_KMEANS, k, k, CLUSTER_START_GIVEN, centres, 1, 0 });
+}
+
 /* From all rows resident but few runs at once, down to a tile of one group. */
 static void
 test_memory_caps (AssayJob *job)
@@ -174,6 +202,7 @@ main (int argc, char **argv)
   add_backend_tests ("/cluster/bisecting", test_bisecting);
   add_backend_tests ("/cluster/many-centres", test_many_centres);
   add_backend_tests ("/cluster/poor-starts", test_poor_starts);
+  add_backend_tests ("/cluster/near-ties", test_near_ties);
   add_backend_tests ("/cluster/memory-caps", test_memory_caps);
   return g_test_run ();
 }
