@@ -1,5 +1,8 @@
 /* What the reference shares with the tuned paths, against answers from elsewhere. */
+#include <stdatomic.h>
+
 #include "base/random.h"
+#include "data/column-private.h"
 #include "mining/cluster/draws.h"
 #include "mining/cluster/gpu-plan.h"
 #include "shapes.h"
@@ -190,6 +193,54 @@ test_refusals (void)
   assert_refused (job, (double[]){ 0, 1, 1e200 }, "--scale");
 }
 
+typedef struct
+{
+  AssayProgress *progress;
+  atomic_uint reads_left;
+} Canceller;
+
+static gboolean
+read_and_cancel (gpointer source, guint index, gsize first, gsize rows, double *values,
+                 GError **error)
+{
+  Canceller *self = source;
+
+  for (gsize i = 0; i < rows; i++)
+    values[i] = assay_random_uniform (0, first + i);
+  if (--self->reads_left == 0)
+    assay_progress_cancel (self->progress);
+  return TRUE;
+}
+
+/* At ever later moments, until the fit is done first. */
+static void
+test_cancel (void)
+{
+  const ClusterRequest request = { CLUSTER_BISECTING, 2, 4, .restarts = 2, .max_iterations = 5 };
+  guint reads = 2;
+
+  for (gboolean done = FALSE; !done; reads += reads / 4 + 1)
+    {
+      g_autoptr (AssayProgress) progress = assay_progress_new (NULL);
+      g_autoptr (AssayJob) job = assay_job_new (2, progress);
+      Canceller canceller = { progress, reads };
+      g_autoptr (AssayColumn) column = assay_column_new_streamed (
+          "x", NULL, ASSAY_COLUMN_NUMBER, 600, read_and_cancel, &canceller, 0, NULL);
+      g_autoptr (MiningRows) rows =
+          mining_rows_new (job, (const AssayColumn *[]){ column }, 1, FALSE, NULL);
+      g_autoptr (GError) error = NULL;
+      g_autoptr (ClusterFits) fits = cluster_fit (job, rows, &request, &error);
+
+      done = fits != NULL;
+      if (done)
+        g_assert_cmpint (assay_job_check (job, NULL) || canceller.reads_left > G_MAXUINT - 10, ==,
+                         TRUE);
+      else
+        g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    }
+  g_assert_cmpuint (reads, >, 100);
+}
+
 static void
 test_plans (void)
 {
@@ -227,6 +278,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cluster/power", test_power);
   g_test_add_func ("/cluster/draws", test_draws);
   g_test_add_func ("/cluster/refusals", test_refusals);
+  g_test_add_func ("/cluster/cancel", test_cancel);
   g_test_add_func ("/cluster/plans", test_plans);
   add_backend_tests ("/cluster/exact-means", test_exact_means);
   add_backend_tests ("/cluster/empty-clusters", test_empty_clusters);
