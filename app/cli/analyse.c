@@ -130,6 +130,25 @@ run (const AssayPlugin *plugin, const AssayCommand *command, const Output *outpu
   return wait_for_result (&request, output->quiet, error);
 }
 
+/* The window hides such options, but here they would be passed over unseen. */
+static void
+warn_of_idle_options (const AssayOption *options, const AssaySettings *settings)
+{
+  for (const AssayOption *option = options; option->name != NULL; option++)
+    if (assay_settings_get (settings, option->name) != NULL
+        && !assay_option_applies (option, options, settings))
+      {
+        g_autofree char *needed = g_strdup (option->shown_if);
+
+        g_strdelimit (g_strdelimit (needed, "=", ' '), ",", '|');
+
+        g_autofree char *text =
+            g_strdup_printf (_ ("--%s has no effect without --%s."), option->name, needed);
+
+        report_print_safely (stderr, _ ("warning: "), text);
+      }
+}
+
 gboolean
 analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
 {
@@ -168,6 +187,10 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
     assay_warm_up_async (NULL, NULL);
 
   const Output *output = assay_arguments_get (arguments);
+
+  if (!output->quiet)
+    warn_of_idle_options (plugin->options, command->settings);
+
   g_autoptr (AssayResult) result = run (plugin, command, output, error);
   if (result == NULL || !deliver (result, output, error))
     return FALSE;

@@ -267,6 +267,18 @@ test_images (gpointer fixture, gconstpointer data)
 }
 
 static void
+test_idle_option (gpointer fixture, gconstpointer data)
+{
+  g_assert_true (g_file_set_contents ("few.csv", "x\n1\n2\n9\n", -1, NULL));
+
+  g_auto (Outcome) idle = run ("cluster few.csv --k 2 --fuzziness 3");
+  g_auto (Outcome) used = run ("cluster few.csv --k 2 --fuzziness 3 --method fuzzy");
+
+  assert_contains (idle.err, "--fuzziness has no effect without --method fuzzy.");
+  g_assert_cmpstr (used.err, ==, "");
+}
+
+static void
 add_test (const char *path, GTestFixtureFunc test)
 {
   g_test_add_vtable (path, 0, NULL, set_up, test, NULL);
@@ -282,6 +294,7 @@ main (int argc, char **argv)
   add_test ("/cli/report-and-json", test_report_and_json);
   add_test ("/cli/help", test_help);
   add_test ("/cli/bad-usage", test_bad_usage);
+  add_test ("/cli/idle-option", test_idle_option);
   add_test ("/cli/bad-input", test_bad_input);
   add_test ("/cli/gpu", test_gpu_is_never_silently_the_cpu);
   add_test ("/cli/out", test_out);
