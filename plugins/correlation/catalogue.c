@@ -8,8 +8,9 @@
 #include "base/memory.h"
 #include "engine/round.h"
 
-/* Beyond this, a product of three sums of weights could overflow. */
+/* Beyond these, a product of three sums of weights could overflow, or lose its digits. */
 #define LARGEST_WEIGHT 1e75
+#define SMALLEST_WEIGHTS 1e-75
 
 /* What a block of rows holds. */
 typedef struct
@@ -193,10 +194,11 @@ static const char *
 advise_on_dec (const Catalogue *self)
 {
   const Range dec = self->ranges[ROLE_DEC];
+  const double half_turn = MAX (angle_units[self->layout.units[ROLE_DEC]].half_turn, 180);
 
   if (self->layout.units[ROLE_DEC] == UNIT_RADIANS && dec.low >= -90 && dec.high <= 90)
     return _ ("If the positions are in degrees, set --coord-units to deg.");
-  if (dec.low < -90 && dec.high <= 90)
+  if ((dec.low < -90 && dec.high <= 90) || range_get_magnitude (dec) > 2 * half_turn)
     return _ ("If such values stand for gaps, list them in --missing.");
   return _ ("RA and Dec may be swapped: check --dec and --ra.");
 }
@@ -228,6 +230,19 @@ check_range (const Reading *self, Role role, GError **error)
                      _ ("Column “%s” has %s in row %zu, too large to compute with. Scale it down "
                         "or, if it stands for a gap, list it in --missing."),
                      name, value.text, number);
+}
+
+static gboolean
+check_faint_weights (const Catalogue *self, GError **error)
+{
+  const AssayColumn *weights = self->layout.columns[ROLE_WEIGHT];
+  const double largest = range_get_magnitude (self->ranges[ROLE_WEIGHT]);
+
+  return weights == NULL || largest <= 0 || largest >= SMALLEST_WEIGHTS
+         || assay_fail (error, ASSAY_ERROR_INPUT,
+                        _ ("The weights of column “%s” reach only %s, too small to compute with. "
+                           "Scale them up."),
+                        assay_column_get_name (weights), assay_format_rounded (largest, 3).text);
 }
 
 static gboolean
@@ -281,7 +296,8 @@ catalogue_read (Catalogue *self, AssayJob *job, GError **error)
     if (!check_range (&reading, role, error))
       return FALSE;
   self->dropped = rows - self->n;
-  return self->dropped == 0 || drop_gaps (&reading, job, error);
+  return check_faint_weights (self, error)
+         && (self->dropped == 0 || drop_gaps (&reading, job, error));
 }
 
 gboolean

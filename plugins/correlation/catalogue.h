@@ -12,6 +12,13 @@ typedef struct
   double low, high;
 } Range;
 
+/* The greatest within it; negative if it is empty. */
+static inline double
+range_get_magnitude (Range range)
+{
+  return MAX (-range.low, range.high);
+}
+
 typedef struct
 {
   Layout layout; /* Generated randoms have no columns in it. */

@@ -154,6 +154,17 @@ columns_find (Layout *layout, const AssayTable *table, const Params *params, GEr
                         assay_column_get_name (layout->columns[ROLE_RA]));
 }
 
+char *
+columns_join_names (const Layout *layout)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (Role role = 0; role < N_ROLES; role++)
+    if (layout->columns[role] != NULL)
+      g_ptr_array_add (names, (gpointer) assay_column_get_name (layout->columns[role]));
+  return assay_names_join (names);
+}
+
 static gboolean
 suggest (const AssayTable *table, Role role, AssaySettings *settings)
 {

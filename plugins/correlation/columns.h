@@ -34,3 +34,6 @@ gboolean columns_has_usual_name (const AssayColumn *column, Role role);
 double columns_get_cell (const AssayColumn *column, gsize row);
 
 gboolean columns_suggest (const AssayTable *table, AssaySettings *settings);
+
+/* Those in use, for a message. */
+char *columns_join_names (const Layout *layout);

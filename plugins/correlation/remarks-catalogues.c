@@ -11,6 +11,9 @@
 /* Weights that add up to less than this share of their magnitudes nearly cancel. */
 #define CANCELLING_SHARE 0.01
 
+/* Among fewer rows, one weight may outweigh the others by chance. */
+#define FEWEST_ROWS_WITH_STRAY 20
+
 /* Data are clustered, so only a large share of randoms far from them means anything. */
 #define MANY_RANDOMS 0.25
 
@@ -84,12 +87,6 @@ check_stated_unit (const Subject *self, Role role)
                        _ (angle_units[taken].plural));
 }
 
-static gboolean
-is_within (Range range, double reach)
-{
-  return range.low >= -reach && range.high <= reach;
-}
-
 static void
 check_coordinates (const Subject *self)
 {
@@ -105,7 +102,8 @@ check_coordinates (const Subject *self)
                           "and --dec."),
                        self->title, get_name (self, ROLE_RA), get_name (self, ROLE_DEC));
 
-  if (assumed && is_within (ra, 2.001 * G_PI) && is_within (dec, 0.501 * G_PI))
+  if (assumed && range_get_magnitude (ra) <= 2.001 * G_PI
+      && range_get_magnitude (dec) <= 0.501 * G_PI)
     assay_result_warn (self->result,
                        _ ("%s: the positions were taken as degrees, but all would also fit "
                           "radians. Set --coord-units to say which they are."),
@@ -115,7 +113,7 @@ check_coordinates (const Subject *self)
                        _ ("%s: RA was taken as degrees, but stays within 0 to 24 and may be in "
                           "hours. Set --coord-units to say which it is."),
                        self->title);
-  else if (layout->units[ROLE_RA] != UNIT_DEGREES && !is_within (ra, 4 * unit->half_turn))
+  else if (layout->units[ROLE_RA] != UNIT_DEGREES && range_get_magnitude (ra) > 4 * unit->half_turn)
     assay_result_warn (self->result,
                        layout->origins[ROLE_RA] == UNIT_OF_TEXT
                            ? _ ("%s: RA goes round the sky more than twice in %s, as text always "
@@ -128,7 +126,19 @@ check_coordinates (const Subject *self)
 static void
 check_weights (const Subject *self, const Weighing *weighing)
 {
-  if (fabs (weighing->whole.of_order[1]) < CANCELLING_SHARE * weighing->absolute)
+  const Range range = self->catalogue->ranges[ROLE_WEIGHT];
+  const double largest = range_get_magnitude (range);
+
+  if (self->layout->columns[ROLE_WEIGHT] == NULL)
+    return;
+  if (self->catalogue->n >= FEWEST_ROWS_WITH_STRAY && largest > weighing->absolute / 2)
+    assay_result_warn (self->result,
+                       _ ("%s: one weight in column “%s”, %s, outweighs all others together, so "
+                          "the result and its errors mean little. If it stands for a gap, list it "
+                          "in --missing."),
+                       self->title, get_name (self, ROLE_WEIGHT),
+                       assay_format_exact (largest == range.high ? range.high : range.low).text);
+  else if (fabs (weighing->whole.of_order[1]) < CANCELLING_SHARE * weighing->absolute)
     assay_result_warn (self->result,
                        _ ("%s: the weights of column “%s” nearly cancel, so their sum normalises "
                           "the counts poorly. Check --weight."),

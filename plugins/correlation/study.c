@@ -49,11 +49,14 @@ check_size (const Study *self, const Catalogue *catalogue, GError **error)
                        _ ("--random-factor must give at least %u randoms, and gives %zu."), least,
                        catalogue->n);
   if (catalogue->dropped > 0)
-    return assay_fail (error, ASSAY_ERROR_INPUT,
-                       _ ("At least %u rows are needed, but only %zu of %s have a value in every "
-                          "column in use."),
-                       least, catalogue->n,
-                       assay_format_count (catalogue->n + catalogue->dropped).text);
+    {
+      g_autofree char *names = columns_join_names (&catalogue->layout);
+
+      return assay_fail (
+          error, ASSAY_ERROR_INPUT,
+          _ ("At least %u rows are needed, but only %zu of %s have a value in each of %s."), least,
+          catalogue->n, assay_format_count (catalogue->n + catalogue->dropped).text, names);
+    }
   return assay_fail (error, ASSAY_ERROR_INPUT,
                      _ ("At least %u rows are needed, and the table has %zu."), least,
                      catalogue->n);

@@ -10,6 +10,8 @@
 /* Enough rows for the reader to tell a line of units from data. */
 #define LONE_ROWS "3,1\n5,1\n7,1\n9,1\n11,1\n"
 
+#define PLAIN_ROWS "10,3,1\n10,4,1\n10,5,1\n10,6,1\n10,7,1\n"
+
 static gboolean
 has_note (const AssayResult *result, const char *words)
 {
@@ -159,6 +161,10 @@ test_refusals (void)
     { NULL, "random-box=0,5,0,1 random-factor=1e-9", "at least 2 randoms" },
     { "x,y\n1,2\n3,4\n", "", "--ra" },
     { "ra,dec\n1,2\n3,\n", "", "only 1 of 2" },
+    { "ra,dec,w\n1,2,\n3,4,\n", "", "in each of “ra”, “dec”, “w”" },
+    { "ra,dec\n1,2\n3,9999\n", "", "If such values stand for gaps" },
+    { "ra,dec\n1,2\n3,359\n", "", "may be swapped" },
+    { "ra,dec,w\n1,2,1e-160\n1,3,1e-160\n", "", "too small" },
     { "ra,dec\n1,2\n3,-99\n", "", "-99 degrees in row 2. If such values stand for gaps" },
     { "ra,dec\n01:00:00,2\n01:75:00,3\n", "", "“01:75:00” in row 2" },
     { "ra,dec\n01:00:00,2\n15.5,3\n", "", "“15.5” in row 2" },
@@ -201,6 +207,8 @@ test_warnings (void)
     { "ra,dec\ndeg,deg\n" LONE_ROWS, "coord-units=rad", "is in degrees, but --coord-units" },
     { "ra,dec\ngon,gon\n" LONE_ROWS, "", "the unit “gon”" },
     { "ra,dec,w\n10,2,1\n10,3,-0.999\n", "", "nearly cancel" },
+    { "ra,dec,w\n10,2,-999\n" PLAIN_ROWS PLAIN_ROWS PLAIN_ROWS PLAIN_ROWS, "",
+      "-999, outweighs all" },
   };
 
   write_text ("velocities.csv", "ra,dec,z\n101,11,9000\n102,12,20000\n");
