@@ -27,8 +27,8 @@ static const AssayChoice starts[] = {
 
 static const AssayOption options[] = {
   { "columns", N_ ("Columns"),
-    N_ ("The measurements to cluster by; by default every column of numbers."),
-    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numbers"),
+    N_ ("The measurements to cluster by; by default every numeric column."),
+    ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric"),
     .unset_is_all = TRUE },
   { "scale", N_ ("Scale Columns"),
     N_ ("Gives each column the mean 0 and the standard deviation 1, so that units do not matter."),
@@ -67,7 +67,7 @@ static const AssayOption options[] = {
     N_ ("With more rows than this, the silhouette is that of a random sample of so many."),
     ASSAY_FIELD (INTEGER, Params, silhouette_rows), .initial = "10000", .min = 2, .max = INFINITY,
     .advanced = TRUE },
-  { "plot", N_ ("Plot Against"),
+  { "plot", N_ ("Plotted Columns"),
     N_ ("Two of the columns, for the scatter plot; by default the first two principal components."),
     ASSAY_FIELD (COLUMNS, Params, plot), .max_items = 2, .unset_label = N_ ("Automatic"),
     .advanced = TRUE },
@@ -94,15 +94,13 @@ const AssayPlugin assay_plugin = {
       "k-means gives each row to the centre at the least squared distance, the lowest number on a "
       "tie, and moves each centre to the mean of its rows, until nothing changes or the centres "
       "hardly move. An empty cluster takes the row farthest from its centre. The inertia is the "
-      "sum "
-      "of the rows’ squared distances. Rows with a gap in a chosen column are dropped.\n\n"
+      "sum of the rows’ squared distances. Rows with a gap in a chosen column are dropped.\n\n"
       "Fuzzy c-means gives each row a membership of every cluster that falls with its distance, "
-      "and "
-      "weights the means by the memberships to the power of the fuzziness. Bisecting splits the "
+      "and weights the means by the memberships to the power of the fuzziness. Bisecting splits "
+      "the "
       "cluster of greatest inertia in two until there are k.\n\n"
       "A row’s silhouette is (b − a) / max(a, b), where a is its mean distance to the other rows "
-      "of "
-      "its cluster and b that to the nearest other cluster. Calinski–Harabasz is the variance "
+      "of its cluster and b that to the nearest other cluster. Calinski–Harabasz is the variance "
       "between clusters over that within them. Davies–Bouldin is the mean over clusters of the "
       "worst ratio of two radii to the distance between. The elbow is the k whose inertia lies "
       "farthest below the line that joins the ends of the range.\n\n"

@@ -1,10 +1,8 @@
-/* Notes and warnings about the columns and the fits. */
+/* Notes and warnings about the fits. */
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "base/format.h"
-#include "columns.h"
-#include "scaling.h"
 #include "study.h"
 
 /* Two centres have merged if their squared distance is below this share of their rows' mean. */
@@ -25,32 +23,6 @@ note_earlier_result (const Study *self)
   if (self->request.method == CLUSTER_BISECTING)
     assay_result_note (self->result, _ ("Each row goes to its nearest centre, which is not always "
                                         "where the splits of bisecting would put it."));
-}
-
-void
-remarks_on_columns (const Study *self)
-{
-  const MiningRows *rows = self->rows;
-  g_autofree double *minima = g_new (double, 3 * rows->d);
-  double *maxima = minima + rows->d, *sds = maxima + rows->d;
-
-  if (self->applies)
-    {
-      note_earlier_result (self);
-      return;
-    }
-
-  for (gsize j = 0; j < rows->d; j++)
-    {
-      minima[j] = rows->columns[j].min;
-      maxima[j] = rows->columns[j].max;
-      sds[j] = rows->columns[j].sd;
-    }
-  if (self->params->columns.n == 0)
-    mining_warn_of_identifiers (self->columns, self->result);
-  mining_count_constant (self->result, self->columns, minima, maxima, rows->scaled);
-  if (!rows->scaled)
-    mining_warn_of_dominance (self->result, self->columns, sds);
 }
 
 /* Adds to "2, 3, 5", which ends in an ellipsis once it is long. */
@@ -140,7 +112,9 @@ remark_on_empty (const Study *self)
 void
 remarks_on_fits (const Study *self)
 {
-  if (!self->applies)
+  if (self->applies)
+    note_earlier_result (self);
+  else
     warn_of_unconverged (self);
   if (!self->applies && self->request.method == CLUSTER_FUZZY)
     warn_of_merged (self);

@@ -2,9 +2,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "base/memory.h"
 #include "numbering.h"
-#include "scaling.h"
+#include "preparation.h"
 #include "study.h"
 
 static const char *const score_keys[] = {
@@ -61,10 +60,7 @@ report_values (const Study *self)
     report_preferences (self);
 
   assay_result_begin_section (result, _ ("Data"));
-  assay_result_add_count (result, "n", _ ("Rows used"), rows->n);
-  assay_result_add_count (result, "d", _ ("Columns"), rows->d);
-  assay_result_add_count (result, "constant_columns",
-                          rows->n_constant > 0 ? _ ("Constant columns") : NULL, rows->n_constant);
+  mining_add_sizes (result, rows);
 }
 
 static AssayColumn *
@@ -127,20 +123,6 @@ report_scores (const Study *self)
   assay_result_add_table (self->result, "scores", _ ("Scores"), table);
 }
 
-static void
-report_scaling (const Study *self)
-{
-  const gsize d = self->rows->d;
-  g_autofree double *means = g_new (double, d), *sds = g_new (double, d);
-
-  for (gsize j = 0; j < d; j++)
-    {
-      means[j] = self->rows->columns[j].shift;
-      sds[j] = self->rows->columns[j].unit;
-    }
-  mining_add_scaling (self->result, self->columns, means, sds);
-}
-
 static gboolean
 report_memberships (Study *self, GError **error)
 {
@@ -195,7 +177,7 @@ report_tables (Study *self, GError **error)
   report_clusters (self);
   report_scores (self);
   if (self->rows->scaled)
-    report_scaling (self);
+    mining_add_scaling (self->result, self->columns, self->rows);
   return report_points (self, error)
          && (self->request.method != CLUSTER_FUZZY || report_memberships (self, error));
 }

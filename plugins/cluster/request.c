@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "columns.h"
 #include "data/input.h"
+#include "preparation.h"
 #include "study.h"
 
 #define DEFAULT_K "2..8"
@@ -86,28 +87,9 @@ request_read_options (const Params *params, ClusterRequest *request, gboolean *i
 static gboolean
 check_plot (const Study *self, GError **error)
 {
-  const AssayColumns *plot = &self->params->plot;
-
-  if (plot->n == 1)
+  if (self->params->plot.n == 1)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("--plot needs two columns."));
-  for (gsize i = 0; i < plot->n; i++)
-    if (!g_ptr_array_find (self->columns, plot->items[i], NULL))
-      return assay_fail (
-          error, ASSAY_ERROR_USAGE,
-          _ ("--plot names “%s”, which is not among the columns that are clustered."),
-          assay_column_get_name (plot->items[i]));
-  return TRUE;
-}
-
-static gboolean
-read_rows (Study *self, gboolean scale, GError **error)
-{
-  if (!check_plot (self, error))
-    return FALSE;
-
-  self->rows = mining_rows_new (self->job, (const AssayColumn *const *) self->columns->pdata,
-                                self->columns->len, scale, error);
-  return self->rows != NULL;
+  return mining_check_plot (&self->params->plot, self->columns, error);
 }
 
 /* Takes a centre from each row of `columns`, which stand for the study's. */
@@ -136,16 +118,6 @@ take_centres (Study *self, const GPtrArray *columns, const char *option, GError 
 }
 
 static GPtrArray *
-list_names (const GPtrArray *columns)
-{
-  GPtrArray *names = g_ptr_array_new ();
-
-  for (guint c = 0; c < columns->len; c++)
-    g_ptr_array_add (names, (gpointer) assay_column_get_name (columns->pdata[c]));
-  return names;
-}
-
-static GPtrArray *
 list_all_but_text (const AssayTable *table)
 {
   GPtrArray *columns = g_ptr_array_new ();
@@ -160,7 +132,7 @@ static gboolean
 read_start_file (Study *self, GError **error)
 {
   const AssayTable *table = assay_input_get_table (self->params->init.input);
-  g_autoptr (GPtrArray) names = list_names (self->columns);
+  g_autoptr (GPtrArray) names = mining_list_names (self->columns);
   g_autoptr (GPtrArray) by_name = mining_match_columns (table, &(AssayColumns){ 0 }, names, NULL);
 
   if (by_name != NULL)
@@ -206,6 +178,17 @@ trim_range (Study *self, GError **error)
          || assay_fail (error, ASSAY_ERROR_USAGE, _ ("--k may span at most %d values."), MOST_FITS);
 }
 
+/* They are made last, when a refusal would waste the whole fit. */
+static gboolean
+check_room_for_memberships (const Study *self, GError **error)
+{
+  const double cells = (double) self->rows->n * (double) self->request.k_last;
+
+  return self->request.method != CLUSTER_FUZZY
+         || assay_memory_check (cells * sizeof (double),
+                                _ ("the memberships (a smaller --k needs less)"), error);
+}
+
 gboolean
 request_prepare_fit (Study *self, GError **error)
 {
@@ -213,9 +196,13 @@ request_prepare_fit (Study *self, GError **error)
 
   if (!request_read_options (params, &self->request, &self->is_range, error)
       || (self->columns =
-              mining_choose_columns (self->table, &params->columns, self->result, error))
+              mining_choose_measurements (self->table, &params->columns, self->result, error))
              == NULL
-      || !read_rows (self, params->scale, error))
+      || !check_plot (self, error))
+    return FALSE;
+
+  self->rows = mining_prepare_fit (self->job, self->columns, params->scale, self->result, error);
+  if (self->rows == NULL)
     return FALSE;
 
   g_autofree char *k = g_strdup_printf ("%zu", self->request.k_first);
@@ -223,9 +210,8 @@ request_prepare_fit (Study *self, GError **error)
   if (params->k == NULL)
     assay_result_set_text_parameter (self->result, "k", self->is_range ? DEFAULT_K : k);
   assay_result_set_parameter (self->result, "tolerance", self->request.tolerance);
-  if (params->init.input != NULL)
-    return read_start_file (self, error);
-  return trim_range (self, error);
+  return (params->init.input != NULL ? read_start_file : trim_range) (self, error)
+         && check_room_for_memberships (self, error);
 }
 
 static gboolean
@@ -266,23 +252,19 @@ request_prepare_apply (Study *self, GError **error)
         _ ("--%s cannot go with --apply, which takes the earlier result’s centres as they are."),
         params->k != NULL ? "k" : "init");
 
-  g_autoptr (GPtrArray) columns = g_ptr_array_new ();
-
-  for (guint c = 0; c < assay_table_get_n_columns (centres); c++)
-    g_ptr_array_add (columns, (gpointer) assay_table_get_column (centres, c));
-
-  g_autoptr (GPtrArray) names = list_names (columns);
+  g_autoptr (GPtrArray) columns = mining_list_columns (centres);
+  g_autoptr (GPtrArray) names = mining_list_names (columns);
 
   if (!take_earlier_method (self, earlier, error)
       || !mining_get_scaling (earlier, names->len, &means, &sds, error)
       || (self->columns = mining_match_columns (self->table, &params->columns, names, error))
              == NULL
-      || !read_rows (self, FALSE, error))
+      || !check_plot (self, error))
     return FALSE;
 
-  if (means != NULL)
-    mining_rows_set_scaling (self->rows, means, sds);
-  assay_result_set_parameter (self->result, "scale", means != NULL);
+  self->rows = mining_prepare_apply (self->job, self->columns, means, sds, params->scale,
+                                     self->result, error);
   self->request.k_first = self->request.k_last = assay_table_get_rows (centres);
-  return take_centres (self, columns, "apply", error);
+  return self->rows != NULL && take_centres (self, columns, "apply", error)
+         && check_room_for_memberships (self, error);
 }

@@ -96,8 +96,6 @@ study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **e
     return FALSE;
 
   assay_job_set_size (job, (double) study.rows->n, _ ("rows"));
-  assay_result_set_rows_dropped (result, 0, study.rows->dropped);
-  remarks_on_columns (&study);
   if (!fit (&study, error) || !choice_make (&study, error))
     return FALSE;
 

@@ -83,7 +83,6 @@ gboolean request_prepare_apply (Study *self, GError **error);
 gboolean choice_make (Study *self, GError **error);
 
 /* remarks.c */
-void remarks_on_columns (const Study *self);
 void remarks_on_fits (const Study *self);
 
 /* report.c */

@@ -127,22 +127,12 @@ look_up (const GPtrArray *offered, const GPtrArray *names, GPtrArray *absent)
   return columns;
 }
 
-static GPtrArray *
-list_columns (const AssayTable *table)
-{
-  GPtrArray *columns = g_ptr_array_new ();
-
-  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
-    g_ptr_array_add (columns, (gpointer) assay_table_get_column (table, c));
-  return columns;
-}
-
 GPtrArray *
 mining_match_columns (const AssayTable *table, const AssayColumns *given, const GPtrArray *names,
                       GError **error)
 {
-  g_autoptr (GPtrArray) offered =
-      given->n > 0 ? mining_choose_columns (table, given, NULL, error) : list_columns (table);
+  g_autoptr (GPtrArray) offered = given->n > 0 ? mining_choose_columns (table, given, NULL, error)
+                                               : mining_list_columns (table);
   if (offered == NULL)
     return NULL;
 

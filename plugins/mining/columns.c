@@ -14,6 +14,9 @@
 /* A longer list of names is slow to look up, and of no use to read. */
 #define MOST_SUGGESTED 100
 
+/* A suggestion must be quick, and an empty column has to be read to its end. */
+#define MOST_ROWS_SEARCHED 1000000
+
 #define MOST_CLASSES 20
 
 /* Of a column's first rows. */
@@ -95,7 +98,7 @@ looks_like_identifier (const AssayColumn *column)
 }
 
 static GPtrArray *
-take_given (const AssayColumns *given, GError **error)
+take_given (const char *option, const AssayColumns *given, GError **error)
 {
   g_autoptr (GPtrArray) columns = g_ptr_array_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
@@ -104,7 +107,7 @@ take_given (const AssayColumns *given, GError **error)
     {
       if (!g_hash_table_add (seen, (gpointer) given->items[i]))
         {
-          g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_USAGE, _ ("--columns names “%s” twice."),
+          g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_USAGE, _ ("--%s names “%s” twice."), option,
                        assay_column_get_name (given->items[i]));
           return NULL;
         }
@@ -140,7 +143,7 @@ mining_choose_columns (const AssayTable *table, const AssayColumns *given, Assay
                        GError **error)
 {
   if (given->n > 0)
-    return take_given (given, error);
+    return take_given ("columns", given, error);
 
   g_autoptr (GPtrArray) numbers = g_ptr_array_new ();
   g_autoptr (GPtrArray) texts = g_ptr_array_new ();
@@ -174,8 +177,8 @@ mining_count_columns (const AssayTable *table, const AssayColumns *given)
   return n;
 }
 
-void
-mining_warn_of_identifiers (const GPtrArray *columns, AssayResult *result)
+static void
+warn_of_identifiers (const GPtrArray *columns, AssayResult *result)
 {
   g_autoptr (GPtrArray) found = g_ptr_array_new ();
 
@@ -197,28 +200,66 @@ mining_warn_of_identifiers (const GPtrArray *columns, AssayResult *result)
         names);
 }
 
-static gboolean
-has_numeric_columns (const AssayTable *table, gsize fewest)
+GPtrArray *
+mining_choose_measurements (const AssayTable *table, const AssayColumns *given, AssayResult *result,
+                            GError **error)
 {
-  return mining_count_columns (table, &(AssayColumns){ 0 }) >= fewest;
+  GPtrArray *columns = mining_choose_columns (table, given, result, error);
+
+  if (columns != NULL && given->n == 0)
+    warn_of_identifiers (columns, result);
+  return columns;
+}
+
+gboolean
+mining_check_plot (const AssayColumns *plot, const GPtrArray *columns, GError **error)
+{
+  g_autoptr (GPtrArray) plotted = take_given ("plot", plot, error);
+
+  for (guint i = 0; plotted != NULL && i < plotted->len; i++)
+    if (!g_ptr_array_find ((GPtrArray *) columns, plotted->pdata[i], NULL))
+      return assay_fail (error, ASSAY_ERROR_USAGE,
+                         _ ("--plot names “%s”, which is not among the columns in use."),
+                         assay_column_get_name (plotted->pdata[i]));
+  return plotted != NULL;
+}
+
+gboolean
+mining_is_empty (const AssayColumn *column)
+{
+  const gsize rows = assay_column_get_rows (column);
+  double values[ROWS_SEEN];
+
+  /* The first cell settles it for most columns. */
+  for (gsize first = 0, n = MIN (rows, 1); n > 0; first += n, n = MIN (rows - first, ROWS_SEEN))
+    {
+      if (!assay_column_read (column, first, n, values, NULL))
+        return FALSE;
+      for (gsize i = 0; i < n; i++)
+        if (!isnan (values[i]))
+          return FALSE;
+    }
+  return TRUE;
 }
 
 gboolean
 mining_suggest_columns (const AssayTable *table, gsize fewest, AssaySettings *settings)
 {
   const guint n_columns = assay_table_get_n_columns (table);
+  const gboolean searches = assay_table_get_rows (table) <= MOST_ROWS_SEARCHED;
   g_autoptr (GString) list = g_string_new (NULL);
   gsize n = 0;
 
   if (n_columns > MOST_SUGGESTED)
-    return has_numeric_columns (table, fewest);
+    return mining_count_columns (table, &(AssayColumns){ 0 }) >= fewest;
 
   for (guint c = 0; c < n_columns; c++)
     {
       const AssayColumn *column = assay_table_get_column (table, c);
       const char *name = assay_column_get_name (column);
 
-      if (!is_numeric (column) || looks_like_identifier (column))
+      if (!is_numeric (column) || (searches && mining_is_empty (column))
+          || looks_like_identifier (column))
         continue;
       if (n++ > 0)
         g_string_append_c (list, ',');
@@ -280,8 +321,18 @@ mining_guess_classes (const AssayTable *table)
   return chosen;
 }
 
-static GPtrArray *
-list_names (const GPtrArray *columns)
+GPtrArray *
+mining_list_columns (const AssayTable *table)
+{
+  GPtrArray *columns = g_ptr_array_new ();
+
+  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
+    g_ptr_array_add (columns, (gpointer) assay_table_get_column (table, c));
+  return columns;
+}
+
+GPtrArray *
+mining_list_names (const GPtrArray *columns)
 {
   GPtrArray *names = g_ptr_array_sized_new (columns->len);
 
@@ -293,7 +344,7 @@ list_names (const GPtrArray *columns)
 char *
 mining_join_names (const GPtrArray *columns)
 {
-  g_autoptr (GPtrArray) names = list_names (columns);
+  g_autoptr (GPtrArray) names = mining_list_names (columns);
 
   return assay_names_join (names);
 }
@@ -301,7 +352,7 @@ mining_join_names (const GPtrArray *columns)
 AssayColumn *
 mining_make_names_column (const char *name, const GPtrArray *columns)
 {
-  g_autoptr (GPtrArray) names = list_names (columns);
+  g_autoptr (GPtrArray) names = mining_list_names (columns);
 
   return assay_column_new_texts (name, (const char *const *) names->pdata, names->len);
 }

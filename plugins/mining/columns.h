@@ -8,11 +8,18 @@
 GPtrArray *mining_choose_columns (const AssayTable *table, const AssayColumns *given,
                                   AssayResult *result, GError **error);
 
-/* How many that would be, for an estimate. */
+/* The same, with a warning of those taken by default that look like identifiers or years. */
+GPtrArray *mining_choose_measurements (const AssayTable *table, const AssayColumns *given,
+                                       AssayResult *result, GError **error);
+
+/* How many those would be, for an estimate. */
 gsize mining_count_columns (const AssayTable *table, const AssayColumns *given);
 
-/* Warns of those that look like row numbers, identifiers or years. For columns taken by default. */
-void mining_warn_of_identifiers (const GPtrArray *columns, AssayResult *result);
+/* Fails unless each column of --plot is one of `columns`, and is named once. */
+gboolean mining_check_plot (const AssayColumns *plot, const GPtrArray *columns, GError **error);
+
+/* Whether a column of numbers has only gaps. */
+gboolean mining_is_empty (const AssayColumn *column);
 
 /* Sets "columns" to the measurements, unless all columns are such. FALSE with fewer than `fewest`.
  */
@@ -20,6 +27,10 @@ gboolean mining_suggest_columns (const AssayTable *table, gsize fewest, AssaySet
 
 /* A text column with a few values that recur, such as a species, or NULL. */
 const AssayColumn *mining_guess_classes (const AssayTable *table);
+
+/* Arrays that do not own their items. */
+GPtrArray *mining_list_columns (const AssayTable *table);
+GPtrArray *mining_list_names (const GPtrArray *columns);
 
 /* “a”, “b”, “c” for a message. */
 char *mining_join_names (const GPtrArray *columns);

@@ -97,7 +97,7 @@ plane_init (Plane *self, const Study *study, GError **error)
   const gboolean flat = study->pca->k == 1;
 
   for (gsize i = 0; i < 2; i++)
-    self->components[i] = params->plane.n > 0 ? (gsize) params->plane.items[i] - 1 : i;
+    self->components[i] = params->plot.n > 0 ? (gsize) params->plot.items[i] - 1 : i;
   self->rows = assay_table_get_column (scores, 0);
   self->x = assay_table_get_column (scores, self->components[0] + 1);
   self->y = flat ? self->rows : assay_table_get_column (scores, self->components[1] + 1);

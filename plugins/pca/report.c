@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "columns.h"
 #include "numbering.h"
-#include "scaling.h"
+#include "preparation.h"
 #include "study.h"
 
 /* Of the largest variance; below it, few digits are left. */
@@ -82,17 +82,6 @@ add_scores (const Study *study, GError **error)
   return TRUE;
 }
 
-/* One number of each column, by its offset in MiningColumn. */
-static double *
-gather (const MiningRows *rows, gsize offset)
-{
-  double *values = g_new (double, rows->d);
-
-  for (gsize j = 0; j < rows->d; j++)
-    values[j] = G_STRUCT_MEMBER (double, &rows->columns[j], offset);
-  return values;
-}
-
 /* What --apply needs besides the loadings. */
 static void
 add_preparation (const Study *study)
@@ -101,10 +90,7 @@ add_preparation (const Study *study)
 
   if (study->rows->scaled)
     {
-      g_autofree double *means = gather (study->rows, offsetof (MiningColumn, shift));
-      g_autofree double *sds = gather (study->rows, offsetof (MiningColumn, unit));
-
-      mining_add_scaling (study->result, study->columns, means, sds);
+      mining_add_scaling (study->result, study->columns, study->rows);
       return;
     }
 
@@ -117,17 +103,10 @@ add_preparation (const Study *study)
 }
 
 static void
-warn_of_fit (const Study *study)
+warn_of_rounding (const Study *study)
 {
   const Pca *pca = study->pca;
-  g_autofree double *minima = gather (study->rows, offsetof (MiningColumn, min));
-  g_autofree double *maxima = gather (study->rows, offsetof (MiningColumn, max));
-  g_autofree double *sds = gather (study->rows, offsetof (MiningColumn, sd));
   gsize sound = 1;
-
-  mining_count_constant (study->result, study->columns, minima, maxima, study->rows->scaled);
-  if (!study->rows->scaled)
-    mining_warn_of_dominance (study->result, study->columns, sds);
 
   while (sound < pca->k && pca->variances[sound] >= LEAST_SOUND_SHARE * pca->variances[0])
     sound++;
@@ -159,15 +138,12 @@ report_add (const Study *study, GError **error)
 {
   AssayResult *result = study->result;
 
-  assay_result_add_count (result, "n", _ ("Rows"), study->rows->n);
-  assay_result_add_count (result, "d", _ ("Columns"), study->rows->d);
-  assay_result_add_count (result, "constant_columns", _ ("Constant columns"),
-                          study->rows->n_constant);
+  mining_add_sizes (result, study->rows);
   assay_result_add_count (result, "components", _ ("Components"), study->pca->k);
   assay_result_add_number (result, "total_variance", _ ("Total variance"),
                            study->pca->total_variance);
   if (study->params->apply.path == NULL)
-    warn_of_fit (study);
+    warn_of_rounding (study);
 
   add_components (study->pca, result);
   note_enough (result);

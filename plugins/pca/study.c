@@ -6,6 +6,7 @@
 
 #include "apply.h"
 #include "columns.h"
+#include "preparation.h"
 
 /* Rough rates, for the choice of a device. */
 #define CPU_MULTIPLY_ADDS 2e10
@@ -46,15 +47,6 @@ study_estimate (const AssayCall *call)
                       work / GPU_MULTIPLY_ADDS + cells / GPU_CELLS + GPU_LEAST_SECONDS };
 }
 
-static gboolean
-survey_rows (Study *self, gboolean scale, GError **error)
-{
-  assay_job_set_stage (self->job, _ ("Measuring the columns"), 0);
-  self->rows = mining_rows_new (self->job, (const AssayColumn *const *) self->columns->pdata,
-                                self->columns->len, scale, error);
-  return self->rows != NULL;
-}
-
 static gsize
 count_kept (const Study *self, gsize most)
 {
@@ -62,15 +54,15 @@ count_kept (const Study *self, gsize most)
 }
 
 static gboolean
-check_plane (const AssayNumbers *plane, gsize k, GError **error)
+check_plot (const AssayNumbers *plot, gsize k, GError **error)
 {
-  gboolean valid = plane->n == 0 || (plane->n == 2 && plane->items[0] != plane->items[1]);
+  gboolean valid = plot->n == 0 || (plot->n == 2 && plot->items[0] != plot->items[1]);
 
-  for (gsize i = 0; i < plane->n; i++)
-    valid &= plane->items[i] == trunc (plane->items[i]) && plane->items[i] <= (double) k;
+  for (gsize i = 0; i < plot->n; i++)
+    valid &= plot->items[i] == trunc (plot->items[i]) && plot->items[i] <= (double) k;
   return valid
          || assay_fail (error, ASSAY_ERROR_USAGE,
-                        _ ("--plane must be the numbers of two different components, and %zu are "
+                        _ ("--plot must be the numbers of two different components, and %zu are "
                            "kept."),
                         k);
 }
@@ -78,11 +70,14 @@ check_plane (const AssayNumbers *plane, gsize k, GError **error)
 static gboolean
 fit (Study *self, GError **error)
 {
-  self->columns = mining_choose_columns (self->table, &self->params->columns, self->result, error);
-  if (self->columns == NULL || !survey_rows (self, self->params->scale, error))
+  self->columns =
+      mining_choose_measurements (self->table, &self->params->columns, self->result, error);
+  if (self->columns == NULL)
     return FALSE;
-  if (self->params->columns.n == 0)
-    mining_warn_of_identifiers (self->columns, self->result);
+  self->rows =
+      mining_prepare_fit (self->job, self->columns, self->params->scale, self->result, error);
+  if (self->rows == NULL)
+    return FALSE;
 
   const gsize n = self->rows->n, d = self->rows->d;
   const gsize most = MIN (n - 1, d), k = count_kept (self, most);
@@ -97,7 +92,7 @@ fit (Study *self, GError **error)
         _ ("--components is %zu, but can be at most %zu: the number of columns (%zu), "
            "or one less than that of rows (%zu)."),
         k, most, d, n);
-  return check_plane (&self->params->plane, k, error)
+  return check_plot (&self->params->plot, k, error)
          && (self->pca = pca_fit (self->job, self->rows, k, error)) != NULL;
 }
 
@@ -158,11 +153,12 @@ project (Study *self, const AssayEarlier *earlier, const Model *model, GError **
   g_autofree const double **loadings = read_loadings (earlier, model->d, k, error);
   g_autofree double *origin = g_new0 (double, model->d);
 
-  if (loadings == NULL || !check_plane (&self->params->plane, k, error)
-      || !survey_rows (self, FALSE, error))
+  if (loadings == NULL || !check_plot (&self->params->plot, k, error))
     return FALSE;
-  if (model->means != NULL)
-    mining_rows_set_scaling (self->rows, model->means, model->sds);
+  self->rows = mining_prepare_apply (self->job, self->columns, model->means, model->sds,
+                                     self->params->scale, self->result, error);
+  if (self->rows == NULL)
+    return FALSE;
 
   self->pca = pca_apply (self->job, self->rows, model->centre != NULL ? model->centre : origin,
                          loadings, k, error);
@@ -186,9 +182,6 @@ apply (Study *self, GError **error)
 
   if (!read_model (&model, earlier, error))
     return FALSE;
-  if (self->params->scale && model.means == NULL)
-    assay_result_warn (self->result,
-                       _ ("--scale has no effect, since the result in --apply was not scaled."));
   assay_result_note (self->result, _ ("The components and their variances are those of the earlier "
                                       "result. Only the scores are of these rows."));
   self->columns = mining_match_columns (self->table, &self->params->columns, names, error);
@@ -204,9 +197,7 @@ study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **e
     return FALSE;
 
   assay_job_set_size (job, (double) self.rows->n * (double) self.rows->d, _ ("cells"));
-  assay_result_set_rows_dropped (result, 0, self.rows->dropped);
   assay_result_set_parameter (result, "components", (double) self.pca->k);
-  assay_result_set_parameter (result, "scale", self.rows->scaled);
   return report_add (&self, error)
          && (!assay_job_wants_figures (job) || figures_add (&self, error));
 }

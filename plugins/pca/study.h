@@ -10,7 +10,7 @@ typedef struct
   gboolean scale;
   gint64 components;
   AssayColumns colour;
-  AssayNumbers plane;
+  AssayNumbers plot;
   AssayFileArgument apply;
 } Params;
 

@@ -4,7 +4,7 @@
 #include "study.h"
 
 static const AssayOption options[] = {
-  { "columns", N_ ("Columns"), N_ ("The columns to describe; by default every numeric one."),
+  { "columns", N_ ("Columns"), N_ ("The columns to describe; by default every numeric column."),
     ASSAY_FIELD (COLUMNS, Params, columns), .unset_label = N_ ("All Numeric"),
     .unset_is_all = TRUE },
   { "quantiles", N_ ("Quantiles"),
@@ -35,14 +35,12 @@ const AssayPlugin assay_plugin = {
       "are missing. Histograms show skew, several peaks and stray values.\n\n"
       "In a box plot the box spans the middle half of the values, with a line at the median, and "
       "the whiskers reach the least and the greatest."),
-  .definition =
-      N_ ("Missing cells are skipped, column by column. Sums are as if added in twice double "
-          "precision, "
-          "and the variance has the divisor count − 1. Quantiles are exact: the quantile p is "
-          "interpolated at position (count − 1) p of the sorted values, counted from 0. A bin "
-          "holds its "
-          "lower edge, and the last one its upper edge too.\n\n"
-          "This always runs on the CPU."),
+  .definition = N_ ("Missing cells are skipped, column by column. Sums are as if added in twice "
+                    "double precision, and the variance has the divisor count − 1. Quantiles are "
+                    "exact: the quantile p is "
+                    "interpolated at position (count − 1) p of the sorted values, counted from 0. "
+                    "A bin holds its lower edge, and the last one its upper edge too.\n\n"
+                    "This always runs on the CPU."),
   .source =
       N_ ("Hyndman and Fan (1996), definition 7, for quantiles; Sturges (1926) for the number "
           "of bins; Ogita, Rump and Oishi (2005) for the sums."),

@@ -33,19 +33,15 @@ check_cells (const char *option, gsize each, gsize d, GError **error)
 }
 
 static gboolean
-check_params (const Params *params, GPtrArray *columns, GError **error)
+check_params (const Params *params, const GPtrArray *columns, GError **error)
 {
   const AssayNumbers *range = &params->range;
 
   if (range->n == 1 || (range->n == 2 && range->items[0] > range->items[1]))
     return assay_fail (error, ASSAY_ERROR_USAGE,
                        _ ("--range must be a low and then a high value, such as 0,100."));
-  for (gsize i = 0; i < params->plot.n; i++)
-    if (!g_ptr_array_find (columns, params->plot.items[i], NULL))
-      return assay_fail (error, ASSAY_ERROR_USAGE,
-                         _ ("--plot names “%s”, which is not in --columns."),
-                         assay_column_get_name (params->plot.items[i]));
-  return check_cells ("bins", MAX (params->bins, 0), columns->len, error)
+  return mining_check_plot (&params->plot, columns, error)
+         && check_cells ("bins", MAX (params->bins, 0), columns->len, error)
          && check_cells ("quantiles", params->quantiles.n, columns->len, error);
 }
 

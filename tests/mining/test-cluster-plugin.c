@@ -208,6 +208,7 @@ test_refusals (void)
     { "k=7..9", ASSAY_ERROR_INPUT, "distinct" },
     { "k=99999999999", ASSAY_ERROR_INPUT, "distinct" },
     { "method=fuzzy fuzziness=1", ASSAY_ERROR_USAGE, "--fuzziness" },
+    { "plot=x,x", ASSAY_ERROR_USAGE, "twice" },
     { "plot=x", ASSAY_ERROR_USAGE, "--plot" },
     { "columns=x plot=x,y", ASSAY_ERROR_USAGE, "“y”" },
   };
@@ -274,6 +275,33 @@ test_apply_fuzzy (void)
 }
 
 static void
+test_apply_does_not_scale (void)
+{
+  g_autoptr (AssayInput) input = make_small ();
+  g_autoptr (AssayResult) earlier = must_run ("cluster", input, "k=2");
+  g_autofree char *settings = apply (earlier, "scale");
+  g_autoptr (AssayResult) result = must_run ("cluster", input, settings);
+
+  g_assert_true (has_warning (result, "--scale has no effect"));
+  g_assert_cmpfloat (get_value (result, "inertia"), ==, 4);
+}
+
+/* They would take 8 TB. */
+static void
+test_memberships_refused_at_once (void)
+{
+  const gsize n = 1000000;
+  g_autofree double *x = g_new (double, n);
+
+  for (gsize i = 0; i < n; i++)
+    x[i] = (double) i;
+
+  g_autoptr (AssayInput) input = make_input (n, "x", x, NULL);
+
+  assert_refused ("cluster", input, "method=fuzzy k=1000000", ASSAY_ERROR_MEMORY, "memberships");
+}
+
+static void
 test_suggest (void)
 {
   g_autoptr (AssayInput) input =
@@ -297,6 +325,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cluster/plugin/refusals", test_refusals);
   g_test_add_func ("/cluster/plugin/apply", test_apply);
   g_test_add_func ("/cluster/plugin/apply-fuzzy", test_apply_fuzzy);
+  g_test_add_func ("/cluster/plugin/apply-does-not-scale", test_apply_does_not_scale);
+  g_test_add_func ("/cluster/plugin/memberships-refused", test_memberships_refused_at_once);
   g_test_add_func ("/cluster/plugin/suggest", test_suggest);
   return g_test_run ();
 }

@@ -53,8 +53,8 @@ test_refusals (void)
     { "columns=x,lone", ASSAY_ERROR_INPUT, "at least 2 rows" },
     { "columns=x,huge", ASSAY_ERROR_INPUT, "--scale" },
     { "columns=x,x", ASSAY_ERROR_USAGE, "twice" },
-    { "columns=x,same plane=1,3", ASSAY_ERROR_USAGE, "--plane" },
-    { "columns=x,same plane=2", ASSAY_ERROR_USAGE, "--plane" },
+    { "columns=x,same plot=1,3", ASSAY_ERROR_USAGE, "--plot" },
+    { "columns=x,same plot=2", ASSAY_ERROR_USAGE, "--plot" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
