@@ -77,9 +77,12 @@ take_option (AssayCommand *self, const char *const **words, const AssayOption *c
     }
   /* Letting the last one win would quietly drop half of "--column a --column b". */
   else if (earlier != NULL && !g_str_equal (earlier, value))
-    return assay_fail (error, ASSAY_ERROR_USAGE,
-                       _ ("--%s is given twice. Give it once; a list is separated by commas."),
-                       option->name);
+    return assay_fail (
+        error, ASSAY_ERROR_USAGE,
+        g_str_equal (option->name, "where")
+            ? _ ("--%s is given twice. Give it once, and join the conditions with and.")
+            : _ ("--%s is given twice. Give it once; a list is separated by commas."),
+        option->name);
   assay_settings_set (self->settings, option->name, value);
   return TRUE;
 }

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "data/column-private.h"
+#include "data/column-traits.h"
 #include "data/names.h"
 
 /* NULL for a mark that is for every column. */
@@ -148,6 +149,7 @@ assay_column_marks_apply (AssayReading *reading, GError **error)
       AssayColumn *marked = mark_column (column, mark, error);
       if (marked == NULL)
         return FALSE;
+      assay_column_add_traits (marked, assay_column_get_traits (column));
       assay_table_replace (reading->table, column, marked);
     }
   return TRUE;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "data/calendar.h"
+#include "data/column-traits.h"
 
 struct AssayColumn
 {
@@ -15,6 +16,7 @@ struct AssayColumn
   char *doubt;
   AssayColumnType type;
   gsize rows;
+  guint traits;
 
   /* One of these four holds the cells. */
   double *numbers;
@@ -138,6 +140,18 @@ assay_column_set_origin (AssayColumn *self, const AssayColumn *uncut, const gsiz
 {
   self->uncut = uncut;
   self->selected = rows;
+}
+
+guint
+assay_column_get_traits (const AssayColumn *self)
+{
+  return self->traits;
+}
+
+void
+assay_column_add_traits (const AssayColumn *self, guint traits)
+{
+  ((AssayColumn *) self)->traits |= traits;
 }
 
 const AssayColumn *

@@ -244,6 +244,20 @@ parse (Parser *self, AssayEarlier *earlier, gsize size, GError **error)
   return (peek (self) == '\0' && self->at == self->text + size) || fail_as_damaged (self, error);
 }
 
+static AssayEarlier *
+earlier_new (void)
+{
+  AssayEarlier *self = g_new (AssayEarlier, 1);
+
+  *self = (AssayEarlier){
+    assay_settings_new (),
+    assay_settings_new (),
+    assay_settings_new (),
+    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) assay_table_unref),
+  };
+  return self;
+}
+
 AssayEarlier *
 assay_earlier_read (const AssayFile *file, AssayJob *job, GError **error)
 {
@@ -254,17 +268,79 @@ assay_earlier_read (const AssayFile *file, AssayJob *job, GError **error)
   const gsize size = g_bytes_get_size (bytes);
   const char *text = size > 0 ? g_bytes_get_data (bytes, NULL) : "";
   Parser parser = { text, text, .job = job };
-  g_autoptr (AssayEarlier) self = g_new (AssayEarlier, 1);
+  g_autoptr (AssayEarlier) self = earlier_new ();
 
-  *self = (AssayEarlier){
-    assay_settings_new (),
-    assay_settings_new (),
-    assay_settings_new (),
-    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) assay_table_unref),
-  };
   if (!parse (&parser, self, size, error) || !assay_file_check_unchanged (file, error))
     return NULL;
   return g_steal_pointer (&self);
+}
+
+static AssayColumn *
+pick_cells (const AssayColumn *column, const GArray *rows)
+{
+  /* It gave way to the column of the groups. */
+  const char *given = assay_column_get_name (column);
+  const char *name = g_str_equal (given, "group_2") ? "group" : given;
+  g_autofree const char **texts = g_new (const char *, rows->len);
+  g_autofree double *numbers = g_new (double, rows->len);
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      texts[i] = assay_column_get_text (column, g_array_index (rows, gsize, i));
+      numbers[i] = assay_column_get_number (column, g_array_index (rows, gsize, i));
+    }
+  return assay_column_get_type (column) == ASSAY_COLUMN_TEXT
+             ? assay_column_new_texts (name, texts, rows->len)
+             : assay_column_new_numbers (name, NULL, g_steal_pointer (&numbers), rows->len);
+}
+
+/* The first column tells the group. NULL if it has no rows here. */
+static AssayTable *
+pick_group (const AssayTable *table, const char *group)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (gsize));
+
+  for (gsize row = 0; row < assay_table_get_rows (table); row++)
+    if (g_strcmp0 (assay_column_get_text (assay_table_get_column (table, 0), row), group) == 0)
+      g_array_append_val (rows, row);
+
+  AssayTable *part = rows->len > 0 ? assay_table_new () : NULL;
+  for (guint c = 1; part != NULL && c < assay_table_get_n_columns (table); c++)
+    assay_table_add (part, pick_cells (assay_table_get_column (table, c), rows));
+  return part;
+}
+
+AssayEarlier *
+assay_earlier_dup_group (const AssayEarlier *self, const char *group)
+{
+  g_autoptr (AssayEarlier) part = earlier_new ();
+  GHashTableIter iter;
+  gpointer name, table;
+
+  assay_settings_merge (part->top, self->top);
+  assay_settings_merge (part->parameters, self->parameters);
+  assay_settings_set (part->parameters, "group", NULL);
+  g_hash_table_iter_init (&iter, self->tables);
+  while (g_hash_table_iter_next (&iter, &name, &table))
+    {
+      AssayTable *own = g_str_equal (name, "annotated") ? NULL : pick_group (table, group);
+
+      if (own != NULL)
+        g_hash_table_insert (part->tables, g_strdup (name), own);
+    }
+
+  /* A group that was refused is in no table but this. */
+  const AssayTable *values = assay_earlier_find_table (part, "groups");
+  if (values == NULL || g_hash_table_size (part->tables) == 1)
+    return NULL;
+  for (guint c = 0; c < assay_table_get_n_columns (values); c++)
+    {
+      const AssayColumn *column = assay_table_get_column (values, c);
+      g_autofree char *cell = assay_column_format_cell (column, 0);
+
+      assay_settings_set (part->values, assay_column_get_name (column), cell);
+    }
+  return g_steal_pointer (&part);
 }
 
 void

@@ -9,6 +9,10 @@ typedef struct AssayEarlier AssayEarlier;
 AssayEarlier *assay_earlier_read (const AssayFile *file, AssayJob *job, GError **error);
 void assay_earlier_free (AssayEarlier *self);
 
+/* Of a result made with --group, what the run of one group alone gave.
+ * NULL if that group has no result. */
+AssayEarlier *assay_earlier_dup_group (const AssayEarlier *self, const char *group);
+
 const char *assay_earlier_get_analysis (const AssayEarlier *self);
 
 /* As it would be typed: "true", "2.5", "fuzzy". NULL if it is absent, null or a list. */

@@ -1,5 +1,6 @@
 #include "data/groups.h"
 
+#include <float.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "data/column-private.h"
+#include "data/column-traits.h"
 
 /* Rows between two looks at the job, and in one read of a column that is still in its file. */
 #define BLOCK 2048
@@ -28,6 +30,29 @@ hash_bits (gconstpointer bits)
   return (guint) assay_random (GPOINTER_TO_SIZE (bits), 0);
 }
 
+/* A float goes by the fewest digits that lead to it, as in a file of text. */
+static char *
+make_name (const AssayColumn *column, gsize row)
+{
+  if (assay_column_get_traits (column) & ASSAY_TRAIT_SINGLE)
+    {
+      const double cell = assay_column_get_number (column, row) + 0.0;
+
+      for (int digits = 0; digits < FLT_DECIMAL_DIG; digits++)
+        {
+          char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+          g_ascii_formatd (text, sizeof text, (char[]){ '%', '.', (char) ('0' + digits), 'e', 0 },
+                           cell);
+
+          const double shorter = g_ascii_strtod (text, NULL);
+          if ((float) shorter == cell)
+            return g_strdup (assay_format_exact (shorter).text);
+        }
+    }
+  return assay_column_format_cell (column, row);
+}
+
 static guint32
 find_or_add (Grouping *self, gconstpointer key, gsize row)
 {
@@ -35,7 +60,7 @@ find_or_add (Grouping *self, gconstpointer key, gsize row)
 
   if (found > 0)
     return found - 1;
-  g_ptr_array_add (self->names, assay_column_format_cell (self->column, row));
+  g_ptr_array_add (self->names, make_name (self->column, row));
   g_hash_table_insert (self->known, (gpointer) key, GUINT_TO_POINTER (self->names->len));
   return self->names->len - 1;
 }

@@ -1,6 +1,7 @@
 /* What inspection, tests and fuzzers need of an input. */
 #pragma once
 
+#include "data/earlier.h"
 #include "data/input.h"
 #include "data/reading.h"
 
@@ -11,6 +12,12 @@ AssayInput *assay_input_read (AssayFile *file, const AssaySettings *settings, As
 /* What a batch remembers of the file `path`: the digest, warnings and loading time of `read`, which
  * is NULL if it could not be read, but no pixels. */
 AssayInput *assay_input_new_record (const char *path, const AssayInput *read);
+
+/* The record of a file that is no table, and was read as `content`. */
+AssayInput *assay_input_new_for_bytes (const char *path, GBytes *content);
+
+/* Takes over `earlier`. */
+AssayInput *assay_input_new_for_earlier (const char *path, AssayEarlier *earlier);
 
 /* Reads its file again for the cells as they are written there: those of a text, all as text. */
 AssayTable *assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error);

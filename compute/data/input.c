@@ -225,6 +225,24 @@ assay_input_new_record (const char *path, const AssayInput *read)
 }
 
 AssayInput *
+assay_input_new_for_bytes (const char *path, GBytes *content)
+{
+  AssayInput *self = assay_input_new_record (path, NULL);
+
+  self->sha256 = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, content);
+  return self;
+}
+
+AssayInput *
+assay_input_new_for_earlier (const char *path, AssayEarlier *earlier)
+{
+  AssayInput *self = assay_input_new_record (path, NULL);
+
+  self->earlier = earlier;
+  return self;
+}
+
+AssayInput *
 assay_input_ref (const AssayInput *self)
 {
   return g_atomic_rc_box_acquire ((AssayInput *) self);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "data/column-private.h"
+#include "data/column-traits.h"
 
 /* Rows of a column that is not in memory are fetched in stretches of at most this many. */
 #define STRETCH 2048
@@ -72,9 +73,12 @@ read_with_gaps (gpointer source, guint index, gsize first, gsize n, double *valu
 static AssayColumn *
 make_view (const AssayColumn *base, gsize rows, AssayColumnReadFunc read, GBytes *bytes)
 {
-  return assay_column_new_streamed (assay_column_get_name (base), assay_column_get_unit (base),
-                                    assay_column_get_type (base), rows, read,
-                                    view_new (base, bytes), 0, view_free);
+  AssayColumn *view = assay_column_new_streamed (
+      assay_column_get_name (base), assay_column_get_unit (base), assay_column_get_type (base),
+      rows, read, view_new (base, bytes), 0, view_free);
+
+  assay_column_add_traits (view, assay_column_get_traits (base));
+  return view;
 }
 
 AssayTable *

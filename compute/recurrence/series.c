@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "data/calendar.h"
+#include "data/column-traits.h"
 
 #define CALENDAR_PHASES ((gsize) 12 * 31 * 24)
 
@@ -33,7 +34,7 @@ recurrence_statistics (const double *values, gsize rows, gsize stride)
   return out;
 }
 
-/* The place in the cycle of each of the file's rows. One with no time has a place of its own, after
+/* The place in the cycle of each row. One with no time has a place of its own, after
  * the others. */
 static guint32 *
 find_phases (const RecurrencePreparation *preparation, gsize rows, GError **error)
@@ -45,15 +46,13 @@ find_phases (const RecurrencePreparation *preparation, gsize rows, GError **erro
   for (gsize i = 0; phases != NULL && i < rows; i++)
     if (times == NULL)
       phases[i] = i % preparation->season;
-    else if (assay_time_to_date (assay_column_get_number (assay_column_get_uncut (times), i),
-                                 &date))
+    else if (assay_time_to_date (assay_column_get_number (times, i), &date))
       phases[i] = ((date.month - 1) * 31 + date.day - 1) * 24 + date.hour;
     else
       phases[i] = CALENDAR_PHASES;
   return phases;
 }
 
-/* `values` are all the file's. */
 static gboolean
 subtract_season (double *values, gsize rows, const RecurrencePreparation *preparation,
                  GError **error)
@@ -70,6 +69,11 @@ subtract_season (double *values, gsize rows, const RecurrencePreparation *prepar
 
   if (phases == NULL)
     return FALSE;
+  if (preparation->season >= rows)
+    return assay_fail (
+        error, ASSAY_ERROR_INPUT,
+        _ ("--deseason is %zu rows, but the group has only %zu, so no cycle repeats."),
+        preparation->season, rows);
   for (gsize i = 0; i < rows; i++)
     if (!isnan (values[i]) && phase_of[i] < length)
       {
@@ -81,24 +85,75 @@ subtract_season (double *values, gsize rows, const RecurrencePreparation *prepar
   return repeats || preparation->calendar == NULL
          || assay_fail (
              error, ASSAY_ERROR_INPUT,
-             _ ("--deseason calendar needs more than a year, and in this file no day and "
+             _ ("--deseason calendar needs more than a year, and in this series no day and "
                 "hour comes twice."));
 }
 
-/* The cycle is that of the whole file, whatever rows are kept. */
+/* Rows whose time lies strictly between two others. */
+static gsize
+count_between (const AssayColumn *times, double first, double last)
+{
+  gsize count = 0;
+
+  for (gsize i = 0; i < assay_column_get_rows (times); i++)
+    {
+      const double time = assay_column_get_number (times, i);
+
+      count += time > first && time < last;
+    }
+  return count;
+}
+
+/* Whether the file has other rows for the same span of time, as it has for several stations. */
+static gboolean
+shares_its_time (const AssayColumn *times)
+{
+  double first = INFINITY, last = -INFINITY;
+
+  if (assay_column_get_uncut (times) == times)
+    return FALSE;
+  for (gsize i = 0; i < assay_column_get_rows (times); i++)
+    {
+      first = fmin (first, assay_column_get_number (times, i));
+      last = fmax (last, assay_column_get_number (times, i));
+    }
+  return count_between (assay_column_get_uncut (times), first, last)
+         > count_between (times, first, last);
+}
+
+/* A stretch of one long series has the cycle of the whole file, but one of several series has its
+ * own. With no dates to tell, a group is a stretch if it is unbroken and too short for a cycle. */
+static gboolean
+has_own_cycle (const AssayColumn *column, const RecurrencePreparation *preparation)
+{
+  const gsize rows = assay_column_get_rows (column);
+
+  if (preparation->calendar != NULL)
+    return shares_its_time (preparation->calendar);
+  return (assay_column_get_traits (column) & ASSAY_TRAIT_OF_GROUP)
+         && (rows / 2 >= preparation->season
+             || assay_column_get_row_number (column, rows - 1)
+                        - assay_column_get_row_number (column, 0)
+                    >= rows);
+}
+
 static double *
 read_less_season (const RecurrenceSeries *self, const AssayColumn *column,
                   const RecurrencePreparation *preparation, GError **error)
 {
-  const AssayColumn *uncut = assay_column_get_uncut (column);
-  const gsize rows = assay_column_get_rows (uncut);
+  const gboolean own = has_own_cycle (column, preparation);
+  const AssayColumn *basis = own ? column : assay_column_get_uncut (column);
+  const gsize rows = assay_column_get_rows (basis);
   g_autofree double *values = assay_new (double, rows, _ ("the series"), error);
+  RecurrencePreparation of_basis = *preparation;
 
-  if (values == NULL || !assay_column_read (uncut, 0, rows, values, error)
-      || !subtract_season (values, rows, preparation, error))
+  if (!own && preparation->calendar != NULL)
+    of_basis.calendar = assay_column_get_uncut (preparation->calendar);
+  if (values == NULL || !assay_column_read (basis, 0, rows, values, error)
+      || !subtract_season (values, rows, &of_basis, error))
     return NULL;
-  for (gsize i = 0; i < self->rows; i++)
-    values[i] = values[assay_column_get_row_number (column, self->start + i) - 1];
+  for (gsize i = 0, row = self->start; i < self->rows; i++, row++)
+    values[i] = values[own ? row : assay_column_get_row_number (column, row) - 1];
   return g_steal_pointer (&values);
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/format.h"
+#include "data/input-private.h"
 #include "engine/job-private.h"
 #include "engine/option-private.h"
 #include "engine/progress-private.h"
@@ -14,6 +15,7 @@ typedef struct
 {
   AssayTable *tables[ASSAY_MAX_INPUTS];
   AssayInput *stand_ins[ASSAY_MAX_INPUTS]; /* For the files that options name. */
+  AssayInput *earlier;                     /* The group's part of an earlier result. */
   AssayArguments *arguments;
   AssayCall call;
 } Call;
@@ -36,6 +38,7 @@ call_clear (Call *self)
       g_clear_pointer (&self->tables[i], assay_table_unref);
       g_clear_pointer (&self->stand_ins[i], assay_input_unref);
     }
+  g_clear_pointer (&self->earlier, assay_input_unref);
   g_clear_pointer (&self->arguments, assay_arguments_free);
 }
 
@@ -86,8 +89,8 @@ call_init (Call *call, const ShapingCalls *self, guint group, GError **error)
 }
 
 ShapingCalls *
-shaping_calls_new (const AssayRequest *request, const GPtrArray *inputs,
-                   const AssayArguments *files, AssayJob *job, GError **error)
+shaping_calls_new (const AssayRequest *request, GPtrArray *inputs, const AssayArguments *files,
+                   AssayJob *job, GError **error)
 {
   ShapingCalls *self = g_memdup2 (&(ShapingCalls){ request, files }, sizeof *self);
   const AssayInput *shaped[ASSAY_MAX_INPUTS];
@@ -106,6 +109,8 @@ shaping_calls_new (const AssayRequest *request, const GPtrArray *inputs,
   self->parts = self->shaping != NULL ? shaping_parts_new (self->shaping, error) : NULL;
   if (self->parts == NULL || !call_init (&self->whole, self, SHAPING_ALL_GROUPS, error))
     g_clear_pointer (&self, shaping_calls_free);
+  else if (self->shaping->row_list != NULL)
+    g_ptr_array_add (inputs, assay_input_ref (self->shaping->row_list));
   return self;
 }
 
@@ -157,6 +162,30 @@ make_label (const ShapingCalls *self, const char *group)
   return g_strdup_printf ("%s = %s", assay_column_get_name (column), group);
 }
 
+/* Of an earlier result that has groups, each group gets its namesake. */
+static void
+narrow_earlier (Call *call, const ShapingCalls *self, const char *group, GError **error)
+{
+  for (const AssayOption *option = self->request->plugin->options; option->name != NULL; option++)
+    {
+      const AssayFileArgument *file = get_file (self, option);
+      const AssayEarlier *whole = file != NULL ? assay_input_get_earlier (file->input) : NULL;
+
+      if (whole == NULL || assay_earlier_get_parameter (whole, "group") == NULL)
+        continue;
+
+      AssayFileArgument *field = assay_arguments_get_field (call->arguments, option);
+      AssayEarlier *part = assay_earlier_dup_group (whole, group);
+
+      if (part == NULL)
+        g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
+                     _ ("The result in --%s has none for this group."), option->name);
+      else
+        field->input = call->earlier = assay_input_new_for_earlier (file->path, part);
+      return;
+    }
+}
+
 /* A group that the analysis refuses has its reason in place of a result. */
 static gboolean
 run_group (const ShapingCalls *self, guint group, AssayJob *job, ShapingOutcome *outcome,
@@ -170,6 +199,7 @@ run_group (const ShapingCalls *self, guint group, AssayJob *job, ShapingOutcome 
   outcome->label = make_label (self, outcome->name);
   if (!assay_job_check (job, error) || !call_init (&call, self, group, error))
     return FALSE;
+  narrow_earlier (&call, self, outcome->name, &failure);
   for (guint i = 1; i < self->shaping->n_inputs && failure == NULL; i++)
     if (assay_table_get_rows (call.tables[i]) == 0)
       {

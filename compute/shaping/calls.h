@@ -7,7 +7,7 @@ typedef struct ShapingCalls ShapingCalls;
 
 /* `inputs` are the request's and then the files that options name, as `files` has them: the
  * plugin's arguments, parsed with no tables. All must outlive the calls. */
-ShapingCalls *shaping_calls_new (const AssayRequest *request, const GPtrArray *inputs,
+ShapingCalls *shaping_calls_new (const AssayRequest *request, GPtrArray *inputs,
                                  const AssayArguments *files, AssayJob *job, GError **error);
 void shaping_calls_free (ShapingCalls *self);
 

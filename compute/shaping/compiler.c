@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "data/cells/cell.h"
+#include "data/column-traits.h"
 #include "data/names.h"
 
 /* Of the expression, on either side of the place of an error. */
@@ -83,12 +84,16 @@ shaping_compile_leaf (Compiler *self, const Token *token, Operand *out)
       out->type = ASSAY_COLUMN_TEXT;
       out->text.constant = g_string_chunk_insert (self->program->texts, content);
     }
-  else if (token->kind != TOKEN_NUMBER)
+  else if (token->kind == TOKEN_NUMBER)
+    out->form = FORM_NUMERAL;
+  else
     {
       if (!find_column (self, token, &column))
         return FALSE;
       if (assay_column_get_type (column) != ASSAY_COLUMN_COUNT)
         out->type = assay_column_get_type (column);
+      if (assay_column_get_traits (column) & ASSAY_TRAIT_SINGLE)
+        out->form = FORM_SINGLE;
       if (out->type == ASSAY_COLUMN_TEXT)
         out->text.column = column;
       else
@@ -152,13 +157,21 @@ shaping_compile_unary (Compiler *self, StepKind kind, Operand *operand)
                             _ ("This is a number, where a time is needed. --time makes one."));
 
   add_step (self, (Step){ kind, .texts = { operand->text } }, 0);
-  *operand = (Operand){ ASSAY_COLUMN_NUMBER, operand->start };
+  *operand =
+      (Operand){ ASSAY_COLUMN_NUMBER, operand->start,
+                 .form = kind == STEP_NEGATE || kind == STEP_ABS ? operand->form : FORM_OTHER };
   return TRUE;
 }
 
 gboolean
 shaping_compile_binary (Compiler *self, StepKind kind, Operand *left, Operand *right)
 {
+  const gboolean lists = kind == STEP_OR && left->form == FORM_EQUALITY;
+
+  /* “x == 1 or 2” would quietly hold for every row. */
+  if (lists && (right->form == FORM_NUMERAL || right->text.constant != NULL))
+    return shaping_fail_at (self, right->start,
+                            _ ("Write each comparison in full, as in x == 1 or x == 2."));
   if (!read_dates_beside_times (self, left, right) || !shaping_check_numeric (self, left)
       || !shaping_check_numeric (self, right))
     return FALSE;
@@ -171,7 +184,8 @@ shaping_compile_binary (Compiler *self, StepKind kind, Operand *left, Operand *r
                                : (kind == STEP_MIN || kind == STEP_MAX) && a && b;
 
   add_step (self, (Step){ kind }, -1);
-  *left = (Operand){ is_time ? ASSAY_COLUMN_TIME : ASSAY_COLUMN_NUMBER, left->start };
+  *left = (Operand){ is_time ? ASSAY_COLUMN_TIME : ASSAY_COLUMN_NUMBER, left->start,
+                     .form = lists && right->form == FORM_EQUALITY ? FORM_EQUALITY : FORM_OTHER };
   return TRUE;
 }
 
@@ -191,11 +205,16 @@ shaping_compile_comparison (Compiler *self, guint outcomes, gboolean keeps_right
                             _ ("A time is compared with a number. Write a date in quotes, such as "
                                "'2020-01-31', or take year() of the time."));
 
+  /* The float that stands for 0.7 is a little less, and “z >= 0.7” must keep it. */
+  const gboolean in_single = (left->form == FORM_SINGLE && right->form == FORM_NUMERAL)
+                             || (left->form == FORM_NUMERAL && right->form == FORM_SINGLE);
+
   add_step (self,
             (Step){ of_texts ? STEP_COMPARE_TEXTS : STEP_COMPARE,
                     .texts = { left->text, right->text }, .outcomes = outcomes,
-                    .keeps_right = keeps_right },
+                    .in_single = in_single, .keeps_right = keeps_right },
             keeps_right ? 0 : -1);
-  *left = (Operand){ ASSAY_COLUMN_NUMBER, left->start };
+  *left = (Operand){ ASSAY_COLUMN_NUMBER, left->start,
+                     .form = outcomes == IF_EQUAL ? FORM_EQUALITY : FORM_OTHER };
   return TRUE;
 }

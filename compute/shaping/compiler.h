@@ -15,6 +15,15 @@ typedef struct
   GError **error;
 } Compiler;
 
+/* What an operand is, but for its sign. */
+typedef enum
+{
+  FORM_OTHER,
+  FORM_NUMERAL,
+  FORM_SINGLE,   /* A column of 32-bit floats. */
+  FORM_EQUALITY, /* A comparison by ==, or several joined by `or`. */
+} Form;
+
 /* A part of the expression whose steps have been written. */
 typedef struct
 {
@@ -22,6 +31,7 @@ typedef struct
   const char *start;
   StepText text;
   guint step; /* The placeholder of a text. */
+  Form form;
 } Operand;
 
 /* Sets the error and the fault, and gives FALSE. */

@@ -105,17 +105,18 @@ round_to (double x, double digits)
 }
 
 ASSAY_BODY void
-compare (guint outcomes, double *restrict a, const double *restrict b, gsize n)
+compare (guint outcomes, gboolean in_single, double *restrict a, const double *restrict b, gsize n)
 {
   const double less = (outcomes & IF_LESS) != 0, equal = (outcomes & IF_EQUAL) != 0;
   const double greater = (outcomes & IF_GREATER) != 0;
 
   for (gsize i = 0; i < n; i++)
     {
-      double result = a[i] == b[i] ? equal : NAN;
+      const double x = in_single ? (float) a[i] : a[i], y = in_single ? (float) b[i] : b[i];
+      double result = x == y ? equal : NAN;
 
-      result = isless (a[i], b[i]) ? less : result;
-      a[i] = isgreater (a[i], b[i]) ? greater : result;
+      result = isless (x, y) ? less : result;
+      a[i] = isgreater (x, y) ? greater : result;
     }
 }
 
@@ -160,7 +161,11 @@ apply_binary (const Step *step, double *restrict a, const double *restrict b, gs
     case STEP_OR:
       EACH (either (x, b[i]));
     default:
-      compare (step->outcomes, a, b, n);
+      /* Twice, so that neither loop has a branch. */
+      if (step->in_single)
+        compare (step->outcomes, TRUE, a, b, n);
+      else
+        compare (step->outcomes, FALSE, a, b, n);
     }
 }
 

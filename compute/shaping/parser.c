@@ -73,6 +73,8 @@ fail_after_value (Compiler *self, const char *expectation)
 {
   const gboolean is_comma = shaping_token_is (&self->token, ",");
 
+  if (shaping_token_is (&self->token, "in"))
+    return fail_at_token (self, _ ("Write each comparison in full, as in x == 1 or x == 2."));
   return fail_at_token (self, is_comma ? _ ("Write decimals with a point, and join conditions with "
                                             "and.")
                                        : expectation);

@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/memory.h"
+#include "data/column-traits.h"
 #include "data/selection.h"
 #include "shaping/shaping-private.h"
 
@@ -22,6 +23,7 @@ typedef struct
   gsize *starts;    /* Of each group among those, and their end. */
   GHashTable *group_of_name;
   gsize ungrouped;
+  guint key; /* The index of the column that the groups were made by. */
 } Layout;
 
 struct ShapingParts
@@ -136,6 +138,8 @@ list_by_group (Layout *layout, const Rows *self, GPtrArray *names, GError **erro
   const AssayGroups *groups = self->input->groups;
   g_autofree gsize *next = g_new0 (gsize, groups->n + 1);
 
+  while (assay_table_get_column (self->input->uncut, layout->key) != self->input->key)
+    layout->key++;
   layout->group_of_name = g_hash_table_new (g_str_hash, g_str_equal);
   for (gsize row = 0; row < self->rows; row++)
     {
@@ -277,6 +281,10 @@ shaping_parts_dup_table (const ShapingParts *self, guint group, guint input)
   const gsize start = next > 0 ? layout->starts[next - 1] : 0, end = layout->starts[next];
   g_autoptr (GBytes) rows = g_bytes_new_from_bytes (layout->by_group, start * sizeof (gsize),
                                                     (end - start) * sizeof (gsize));
+  AssayTable *table = assay_table_new_selection (layout->base, rows);
 
-  return assay_table_new_selection (layout->base, rows);
+  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
+    assay_column_add_traits (assay_table_get_column (table, c),
+                             ASSAY_TRAIT_OF_GROUP | (c == layout->key ? ASSAY_TRAIT_GROUP_KEY : 0));
+  return table;
 }

@@ -68,6 +68,7 @@ typedef struct
   const AssayColumn *column;
   StepText texts[2];
   guint outcomes;
+  gboolean in_single;   /* A comparison takes both sides to the nearest float. */
   gboolean keeps_right; /* A comparison leaves its right side on top, for the next in a chain. */
 } Step;
 

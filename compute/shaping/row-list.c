@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "data/file.h"
+#include "data/input-private.h"
 
 #define SEPARATORS ",; \t\r\n"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -67,7 +68,8 @@ read_list (const char *path, AssayJob *job, GError **error)
 }
 
 gboolean
-shaping_exclude_rows (const char *list, guint8 *kept, gsize rows, AssayJob *job, GError **error)
+shaping_exclude_rows (const char *list, guint8 *kept, gsize rows, AssayInput **record,
+                      AssayJob *job, GError **error)
 {
   if (*list != '@')
     return exclude (list, kept, rows, error);
@@ -75,6 +77,8 @@ shaping_exclude_rows (const char *list, guint8 *kept, gsize rows, AssayJob *job,
   g_autoptr (GBytes) bytes = read_list (list + 1, job, error);
   if (bytes == NULL)
     return FALSE;
+
+  *record = assay_input_new_for_bytes (list + 1, bytes);
 
   const char *text = g_bytes_get_size (bytes) > 0 ? g_bytes_get_data (bytes, NULL) : "";
   return exclude (text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0),

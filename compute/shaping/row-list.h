@@ -1,8 +1,9 @@
-/* The list of --exclude-rows: rows and ranges such as 3,7:12, or @FILE that holds one. */
+/* The rows that --exclude-rows names. */
 #pragma once
 
-#include "engine/job.h"
+#include "data/input.h"
 
-/* Clears the flags of the listed rows. */
-gboolean shaping_exclude_rows (const char *list, guint8 *kept, gsize rows, AssayJob *job,
-                               GError **error);
+/* Clears their flags. `list` is like "3,7:12", or @ and the path of a file that holds that; then
+ * `record` gets that file's, for the result's inputs. */
+gboolean shaping_exclude_rows (const char *list, guint8 *kept, gsize rows, AssayInput **record,
+                               AssayJob *job, GError **error);

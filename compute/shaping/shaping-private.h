@@ -19,7 +19,8 @@ typedef struct
   AssayTable *uncut;
   GBytes *kept; /* A flag for each row, or NULL if all are kept. */
   gsize n_kept;
-  AssayGroups *groups; /* Of all its rows, or NULL. */
+  AssayGroups *groups;    /* Of all its rows, or NULL. */
+  const AssayColumn *key; /* That they were made by. */
 } ShapedInput;
 
 struct AssayShaping
@@ -30,6 +31,7 @@ struct AssayShaping
   ShapedInput inputs[ASSAY_MAX_INPUTS];
   guint n_inputs;
   GPtrArray *warnings, *notes;
+  AssayInput *row_list; /* The record of the file that --exclude-rows names, or NULL. */
 };
 
 /* A part is the tables of one call of the analysis: a group's, or all that is kept. */

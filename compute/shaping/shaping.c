@@ -1,5 +1,6 @@
 /* The options of shaping, and their steps on whole tables. */
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -9,6 +10,8 @@
 #include "shaping/row-list.h"
 #include "shaping/shaping-private.h"
 #include "shaping/times.h"
+
+#define ROWS_GLANCED_AT 100
 
 /* `group` is first so that it can be left out. */
 static const AssayOption options[] = {
@@ -199,6 +202,7 @@ group (Task *task, GError **error)
 {
   const AssayColumn *column = find_column (task, "group", task->text, error);
 
+  task->input->key = column;
   task->input->groups = column != NULL ? assay_groups_new (column, task->job, error) : NULL;
   return task->input->groups != NULL;
 }
@@ -259,8 +263,8 @@ exclude (Task *task, GError **error)
 
   return list == NULL
          || (flags != NULL
-             && shaping_exclude_rows (list, flags, assay_table_get_rows (first->uncut), task->job,
-                                      error));
+             && shaping_exclude_rows (list, flags, assay_table_get_rows (first->uncut),
+                                      &task->shaping->row_list, task->job, error));
 }
 
 static void
@@ -274,6 +278,33 @@ count_kept (ShapedInput *input)
   input->n_kept = flags != NULL ? kept : rows;
   if (input->n_kept == rows)
     g_clear_pointer (&input->kept, g_bytes_unref);
+}
+
+/* Amounts such as 1e17 are as large as long identifiers, but have few digits. */
+static void
+warn_of_rounded_groups (Task *task, const char *name)
+{
+  task->input = task->shaping->inputs;
+
+  const AssayColumn *column =
+      name != NULL ? assay_find_column (task->input->uncut, name, task->synonyms, NULL) : NULL;
+  const gsize rows = column != NULL ? MIN (assay_column_get_rows (column), ROWS_GLANCED_AT) : 0;
+
+  for (gsize row = 0; row < rows; row++)
+    {
+      const double cell = fabs (assay_column_get_number (column, row));
+      char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+      if (cell >= 0x1p53 && cell <= 0x1p64 && cell != (float) cell
+          && g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", cell), NULL) != cell)
+        {
+          remark (task, task->shaping->warnings,
+                  _ ("The numbers that --group goes by have more than 15 digits, and were rounded "
+                     "when read. So the groups’ names are not exact, and close ones are joined. To "
+                     "keep them apart, save them with a letter in front."));
+          return;
+        }
+    }
 }
 
 static gboolean
@@ -294,6 +325,8 @@ shape (Task *task, const AssaySettings *settings, GError **error)
     return FALSE;
   for (guint i = 0; i < self->n_inputs; i++)
     count_kept (&self->inputs[i]);
+
+  warn_of_rounded_groups (task, assay_settings_get (settings, "group"));
 
   /* A plugin that groups by itself has a series in each group, which a cut must not break. */
   const gboolean cuts_series = self->plugin != NULL
@@ -345,6 +378,7 @@ assay_shaping_free (AssayShaping *self)
       g_clear_pointer (&input->groups, assay_groups_free);
     }
   g_clear_pointer (&self->arguments, assay_arguments_free);
+  g_clear_pointer (&self->row_list, assay_input_unref);
   g_ptr_array_unref (self->warnings);
   g_ptr_array_unref (self->notes);
   g_free (self);

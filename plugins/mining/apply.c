@@ -20,14 +20,20 @@ const AssayEarlier *
 mining_get_earlier (const AssayFileArgument *file, const char *analysis, GError **error)
 {
   const AssayEarlier *earlier = assay_input_get_earlier (file->input);
-
-  if (g_str_equal (assay_earlier_get_analysis (earlier), analysis))
-    return earlier;
-
+  const char *group = assay_earlier_get_parameter (earlier, "group");
   g_autofree char *name = g_filename_display_name (file->path);
-  g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
-               _ ("--apply needs a result of %s, but %s is one of %s."), analysis, name,
-               assay_earlier_get_analysis (earlier));
+
+  if (!g_str_equal (assay_earlier_get_analysis (earlier), analysis))
+    g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
+                 _ ("--apply needs a result of %s, but %s is one of %s."), analysis, name,
+                 assay_earlier_get_analysis (earlier));
+  else if (group != NULL)
+    g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
+                 _ ("--apply: %s has a result for each group of “%s”. Give --group here too, and "
+                    "each group takes its own."),
+                 name, group);
+  else
+    return earlier;
   return NULL;
 }
 

@@ -4,7 +4,8 @@
 #include "data/earlier.h"
 #include "engine/plugin.h"
 
-/* The result in a file of the kind ASSAY_FILE_RESULT. Fails if it is of another analysis. */
+/* The result in a file of the kind ASSAY_FILE_RESULT. Fails if it is of another analysis, or
+ * still has groups: shaping gives each group its own part. */
 const AssayEarlier *mining_get_earlier (const AssayFileArgument *file, const char *analysis,
                                         GError **error);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/column-traits.h"
 #include "data/names.h"
 
 #define ROWS_SEEN 1024
@@ -148,14 +149,20 @@ mining_choose_columns (const AssayTable *table, const AssayColumns *given, Assay
   g_autoptr (GPtrArray) numbers = g_ptr_array_new ();
   g_autoptr (GPtrArray) texts = g_ptr_array_new ();
   g_autoptr (GPtrArray) times = g_ptr_array_new ();
+  const AssayColumn *key = NULL;
 
   for (guint c = 0; c < assay_table_get_n_columns (table); c++)
     {
       const AssayColumn *column = assay_table_get_column (table, c);
       GPtrArray *others = assay_column_get_type (column) == ASSAY_COLUMN_TIME ? times : texts;
 
-      g_ptr_array_add (is_numeric (column) ? numbers : others, (gpointer) column);
+      if (assay_column_get_traits (column) & ASSAY_TRAIT_GROUP_KEY)
+        key = column;
+      else
+        g_ptr_array_add (is_numeric (column) ? numbers : others, (gpointer) column);
     }
+  if (numbers->len == 0 && key != NULL && is_numeric (key))
+    g_ptr_array_add (numbers, (gpointer) key);
   if (numbers->len == 0)
     {
       g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,

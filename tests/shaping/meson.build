@@ -1,4 +1,4 @@
-foreach name : ['expressions', 'jobs', 'steps']
+foreach name : ['expressions', 'groups', 'jobs', 'steps']
   test('shaping-' + name,
     executable('test-shaping-' + name, 'test-' + name + '.c', 'commands.c',
       dependencies: [test_support_dep, common_dep],

@@ -1,7 +1,10 @@
 /* Each option of shaping, through analyses that know nothing of it. */
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "commands.h"
+#include "common/export.h"
 #include "shaping/shaping.h"
 
 static void
@@ -39,6 +42,59 @@ test_cut (void)
   assert_command_fails ("summary in.csv --exclude-rows 0", "from 1");
   assert_command_fails ("summary in.csv --exclude-rows @absent", "absent");
   assert_command_fails ("summary in.csv --where 'z > 1'", "“site”, “x”, “y”");
+}
+
+static void
+test_row_list_is_an_input (void)
+{
+  write_points ();
+  write_file ("rows.txt", "3\n");
+
+  g_autoptr (AssayResult) result = run_command ("summary in.csv --exclude-rows @rows.txt");
+
+  assert_json_has (result, "\"path\":\"rows.txt\",\"sha256\":\"1121cfccd5913f0a63fec40a6ffd44ea");
+  g_assert_false (assay_export_check_path (result, "rows.txt", NULL));
+}
+
+/* The column z has floats, and id integers that no double holds. */
+static void
+write_catalogue (void)
+{
+  static const float z[] = { 0.1F, 0.3F, 0.7F, -0.7F };
+  static const char header[] =
+      "{'descr': [('z', '<f4'), ('id', '<i8')], 'fortran_order': False, 'shape': (4,)}\n";
+  FILE *stream = fopen ("in.npy", "wb");
+
+  fprintf (stream, "\x93NUMPY%c%c%c%c%s", 1, 0, (int) strlen (header), 0, header);
+  for (int row = 0; row < 4; row++)
+    {
+      fwrite (&z[row], sizeof *z, 1, stream);
+      fwrite (&(gint64){ row < 3 ? 5853498713190525697 + row : -1 }, sizeof (gint64), 1, stream);
+    }
+  g_assert_no_errno (fclose (stream));
+}
+
+static void
+test_binary_numbers (void)
+{
+  static const char *const cuts[][2] = {
+    { "z >= 0.7", "0.7" },           { "0.1 < z <= 0.3", "0.3" }, { "z == -0.7", "-0.7" },
+    { "abs(z) >= 0.7", "0.7 -0.7" }, { "z > 0.3", "0.7" },
+  };
+
+  write_catalogue ();
+  for (gsize i = 0; i < G_N_ELEMENTS (cuts); i++)
+    {
+      g_autofree char *line =
+          g_strdup_printf ("summary in.npy --missing z=9 --group z --where '%s'", cuts[i][0]);
+      g_autoptr (AssayResult) result = run_command (line);
+
+      assert_column (result, "groups", "group", cuts[i][1]);
+    }
+
+  g_autoptr (AssayResult) result = run_command ("cluster in.npy --columns z --k 2 --with-input");
+  assert_column (result, "annotated", "id",
+                 "5853498713190525697 5853498713190525698 5853498713190525699 -1");
 }
 
 static void
@@ -190,6 +246,8 @@ main (int argc, char **argv)
 {
   init_commands (&argc, &argv);
   add_command_test ("/shaping/cut", test_cut);
+  add_command_test ("/shaping/row-list-is-an-input", test_row_list_is_an_input);
+  add_command_test ("/shaping/binary-numbers", test_binary_numbers);
   add_command_test ("/shaping/define", test_define);
   add_command_test ("/shaping/missing-in-one-column", test_missing_in_one_column);
   add_command_test ("/shaping/groups", test_groups);

@@ -198,3 +198,27 @@ assay_element_decode_text (const AssayElement *self, const guint8 *bytes, const 
     }
   return assay_keep_text (text->str, text->len, missing, chunk);
 }
+
+gboolean
+assay_element_is_long (const AssayElement *self)
+{
+  return self->storage <= ASSAY_STORED_OFFSET && self->size == 8 && !self->scaled
+         && self->seconds == 0;
+}
+
+const char *
+assay_element_decode_long (const AssayElement *self, const guint8 *bytes, GStringChunk *chunk)
+{
+  const guint64 bits = load_bits (bytes, 8, self->big_endian);
+  char text[24];
+
+  for (guint k = 0; k < self->n_nulls; k++)
+    if (bits == self->nulls[k])
+      return NULL;
+  if (self->storage == ASSAY_STORED_SIGNED)
+    g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, (gint64) bits);
+  else
+    g_snprintf (text, sizeof text, "%" G_GUINT64_FORMAT,
+                self->storage == ASSAY_STORED_OFFSET ? bits ^ (guint64) 1 << 63 : bits);
+  return g_string_chunk_insert (chunk, text);
+}

@@ -50,6 +50,13 @@ gsize assay_element_decode (const AssayElement *self, const guint8 *bytes, gsize
 const char *assay_element_decode_text (const AssayElement *self, const guint8 *bytes,
                                        const AssayMarks *missing, GStringChunk *chunk);
 
-/* The same for text that a library has handed over. */
+/* Whether it is an integer that a double may be too short for. */
+gboolean assay_element_is_long (const AssayElement *self);
+
+/* All the digits of one such cell, kept in `chunk`, or NULL if it is missing. */
+const char *assay_element_decode_long (const AssayElement *self, const guint8 *bytes,
+                                       GStringChunk *chunk);
+
+/* As assay_element_decode_text(), for text that a library has handed over. */
 const char *assay_keep_text (const char *text, gsize size, const AssayMarks *missing,
                              GStringChunk *chunk);

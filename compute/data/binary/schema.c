@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "data/bounds.h"
 #include "data/column-private.h"
+#include "data/column-traits.h"
 #include "data/names.h"
 
 #define ALWAYS_LOADED_BYTES (16 << 20)
@@ -19,7 +20,8 @@ typedef struct
   guint bit;
   const AssayElement *element;
   const char *unit;
-  gpointer cells; /* While it is being loaded. */
+  gboolean as_digits; /* A long integer, read as text to keep all of them. */
+  gpointer cells;     /* While it is being loaded. */
   atomic_size_t infinite;
 } Place;
 
@@ -157,7 +159,7 @@ assay_schema_new_chunk (AssaySchema *self)
 static gboolean
 holds_text (const Place *place)
 {
-  return assay_element_get_type (place->element) == ASSAY_COLUMN_TEXT;
+  return place->as_digits || assay_element_get_type (place->element) == ASSAY_COLUMN_TEXT;
 }
 
 static gboolean
@@ -220,7 +222,11 @@ load_block (gpointer data, gsize index, guint thread, GError **error)
       const guint8 *bytes = (const guint8 *) g_bytes_get_data (block, NULL) + place->offset;
       gsize infinite = 0;
 
-      if (holds_text (place))
+      if (place->as_digits)
+        for (gsize i = 0; i < rows; i++)
+          ((const char **) place->cells)[first + i] =
+              assay_element_decode_long (place->element, bytes + i * stride, load->chunks[thread]);
+      else if (holds_text (place))
         for (gsize i = 0; i < rows; i++)
           ((const char **) place->cells)[first + i] = assay_element_decode_text (
               place->element, bytes + i * stride, &self->missing, load->chunks[thread]);
@@ -300,7 +306,7 @@ make_column (AssaySchema *self, guint c)
   const char *name = self->names->pdata[c];
   gpointer cells = g_steal_pointer (&place->cells);
 
-  if (type == ASSAY_COLUMN_TEXT)
+  if (holds_text (place))
     return assay_column_new_stored_texts (name, place->unit, cells, self->rows, self->chunks);
   if (cells != NULL)
     return assay_column_new_doubles (name, place->unit, type, cells, self->rows);
@@ -318,6 +324,8 @@ assay_schema_read (AssaySchema *self, AssayReading *reading, GError **error)
     return assay_fail_no_data (error);
   assay_marks_init (&self->missing, reading->options->missing_text);
   self->file_name = g_strdup (assay_file_get_name (reading->file));
+  for (guint c = 0; reading->options->verbatim && c < self->places->len; c++)
+    get_place (self, c)->as_digits = assay_element_is_long (get_place (self, c)->element);
   if (!load_columns (self, stream, reading->job, error))
     return FALSE;
 
@@ -334,9 +342,15 @@ assay_schema_read (AssaySchema *self, AssayReading *reading, GError **error)
   assay_names_make_unique (self->names);
   for (guint c = 0; c < self->places->len; c++)
     {
+      const AssayElement *element = get_place (self, c)->element;
+      AssayColumn *column = make_column (self, c);
+
+      if (element->storage == ASSAY_STORED_FLOAT && element->size == 4 && !element->scaled
+          && element->seconds == 0)
+        assay_column_add_traits (column, ASSAY_TRAIT_SINGLE);
       assay_reading_warn_of_infinities (reading, self->names->pdata[c],
                                         get_place (self, c)->infinite);
-      assay_table_add (reading->table, make_column (self, c));
+      assay_table_add (reading->table, column);
     }
   return TRUE;
 }
