@@ -73,7 +73,8 @@ take_option (AssayCommand *self, const char *const **words, const AssayOption *c
     {
       g_autofree char *line = g_strdelimit (g_strdup (value), "\n", ' ');
 
-      value = lines = earlier != NULL ? g_strjoin ("\n", earlier, line, NULL) : g_strdup (line);
+      lines = earlier != NULL ? g_strjoin ("\n", earlier, line, NULL) : g_strdup (line);
+      value = lines;
     }
   /* Letting the last one win would quietly drop half of "--column a --column b". */
   else if (earlier != NULL && !g_str_equal (earlier, value))
