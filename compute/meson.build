@@ -24,7 +24,7 @@ lib_to_data = run_command('realpath', '-ms',
 compute_args = ['-DASSAY_LIB_TO_DATA="@0@"'.format(lib_to_data)]
 
 if nvcc.found()
-  # Meson's own CUDA support writes no depfiles, so nvcc is driven as a generator.
+  # Meson's own CUDA support writes no depfiles, so nvcc is driven by custom targets.
   nvcc_args = ['-std=c++17', '-O3', '-lineinfo', '-fmad=false', '-Xcompiler=-fPIC,-Wall',
     '-I' + meson.current_source_dir(), '-gencode=arch=compute_75,code=compute_75']
   foreach architecture : get_option('gpu_architectures')
@@ -33,13 +33,16 @@ if nvcc.found()
   if get_option('werror')
     nvcc_args += '-Werror=all-warnings'
   endif
-  compile_cuda = generator(nvcc,
-    output: '@BASENAME@.o',
-    depfile: '@BASENAME@.d',
-    arguments: nvcc_args + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
-  )
-  compute_sources += compile_cuda.process(compute_cuda_sources,
-    preserve_path_from: meson.current_source_dir())
+  foreach source : compute_cuda_sources
+    # Named by its whole path, since families have files of the same name.
+    object = '@0@'.format(source).underscorify()
+    compute_sources += custom_target(
+      input: source,
+      output: object + '.o',
+      depfile: object + '.d',
+      command: [nvcc, nvcc_args, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    )
+  endforeach
 
   fs = import('fs')
   toolkit = fs.parent(fs.parent(
