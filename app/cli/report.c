@@ -8,6 +8,7 @@
 
 /* Of a table, so that it fits a terminal. */
 #define MOST_ROWS 40
+#define FEWEST_CURVE_ROWS 13
 #define MOST_COLUMNS 16
 #define MOST_WIDTH 110
 
@@ -162,8 +163,9 @@ print_tables (const AssayResult *result)
     {
       const guint columns = assay_table_get_n_columns (tables[i].table);
       const gsize rows = assay_table_get_rows (tables[i].table);
+      const gboolean is_curve = columns <= 2 && rows >= FEWEST_CURVE_ROWS;
       const gboolean shown =
-          columns > 2 && rows > 0 && !tables[i].per_row && (i == 0 || rows <= MOST_ROWS);
+          !is_curve && rows > 0 && !tables[i].per_row && (i == 0 || rows <= MOST_ROWS);
 
       if (shown)
         {

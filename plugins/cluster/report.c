@@ -97,6 +97,7 @@ report_clusters (const Study *self)
   const ClusterFit *fit = self->fit;
   g_autoptr (AssayTable) table = assay_table_new ();
 
+  assay_table_add (table, assay_column_new_ordinals ("cluster", NULL, fit->k));
   assay_table_add (table, assay_column_new_counts (
                               "size", g_memdup2 (fit->sizes, fit->k * sizeof *fit->sizes), fit->k));
   assay_table_add (table, copy_numbers ("inertia", fit->inertias, fit->k));

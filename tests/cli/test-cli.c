@@ -279,6 +279,15 @@ test_idle_option (gpointer fixture, gconstpointer data)
 }
 
 static void
+test_narrow_tables (gpointer fixture, gconstpointer data)
+{
+  g_assert_true (g_file_set_contents ("few.csv", "x\n1\n2\n9\n", -1, NULL));
+  assert_run ("summary few.csv --quantiles 0.75", 0, "0.75         5.5");
+  assert_run ("cluster few.csv --k 2", 0, "Centres\n  x\n  1.5\n  9\n");
+  assert_run ("cluster few.csv --k 2", 0, "cluster  size  inertia\n  1        2     0.5\n");
+}
+
+static void
 add_test (const char *path, GTestFixtureFunc test)
 {
   g_test_add_vtable (path, 0, NULL, set_up, test, NULL);
@@ -292,6 +301,7 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   add_test ("/cli/report-and-json", test_report_and_json);
+  add_test ("/cli/narrow-tables", test_narrow_tables);
   add_test ("/cli/help", test_help);
   add_test ("/cli/bad-usage", test_bad_usage);
   add_test ("/cli/idle-option", test_idle_option);
