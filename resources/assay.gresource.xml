@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file>icons/scalable/actions/assay-data-symbolic.svg</file>
     <file>icons/scalable/actions/assay-figures-symbolic.svg</file>
+    <file>icons/scalable/actions/assay-filter-symbolic.svg</file>
     <file>icons/scalable/actions/assay-help-symbolic.svg</file>
     <file>icons/scalable/actions/assay-image-symbolic.svg</file>
     <file>icons/scalable/actions/assay-levels-symbolic.svg</file>
@@ -22,6 +23,7 @@
     <file>ui/reading-window.ui</file>
     <file>ui/results-panel.ui</file>
     <file>ui/run-bar.ui</file>
+    <file>ui/shaping-bar.ui</file>
     <file>ui/sidebar.ui</file>
     <file>ui/welcome.ui</file>
     <file>ui/window.ui</file>

@@ -227,11 +227,8 @@ static GtkWidget *
 column_line_new (AssayColumnPicker *self, guint index)
 {
   const AssayColumn *column = assay_table_get_column (self->table, index);
-  const AssayColumnType type = assay_column_get_type (column);
   const gboolean picked = is_picked (self, index);
-  const char *kind = type == ASSAY_COLUMN_TEXT   ? _ ("text")
-                     : type == ASSAY_COLUMN_TIME ? _ ("time")
-                                                 : assay_column_get_unit (column);
+  const char *kind = assay_column_describe_kind (column);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   /* One that will not do can still be picked, since its refusal says why it was read as text. */

@@ -235,10 +235,7 @@ assay_option_row_set_problem (AssayOptionRow *self, const char *message)
   g_autofree char *words = message != NULL ? assay_message_reword (message, self->plugin) : NULL;
 
   assay_label_show (self->problem, words);
-  assay_widget_set_class (self->control, "invalid", message != NULL);
-  gtk_accessible_update_state (
-      GTK_ACCESSIBLE (self->control), GTK_ACCESSIBLE_STATE_INVALID,
-      message != NULL ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
+  assay_widget_set_invalid (self->control, message != NULL);
 }
 
 void

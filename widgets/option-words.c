@@ -5,6 +5,7 @@
 
 #include "engine/registry.h"
 #include "engine/run.h"
+#include "shaping/shaping.h"
 
 const char *
 assay_option_translate (const AssayPlugin *plugin, const char *text)
@@ -104,6 +105,8 @@ find_label (const char *name, const AssayPlugin *plugin)
   option = assay_options_find (assay_run_get_options (), name);
   if (option == NULL)
     option = assay_options_find (assay_input_get_options (), name);
+  if (option == NULL)
+    option = assay_options_find (assay_shaping_get_options (NULL), name);
   return option != NULL ? assay_option_translate (NULL, option->label) : NULL;
 }
 

@@ -19,5 +19,5 @@ const char *assay_option_find_choice_label (const AssayOption *option, const Ass
 /* The first of `options` whose flag stands in `message`, or NULL. */
 const AssayOption *assay_message_find_option (const char *message, const AssayOption *options);
 
-/* `message` with labels in place of the flags of the plugin, the engine and the reader. */
+/* `message` with labels in place of the flags of the plugin, the engine, shaping and the reader. */
 char *assay_message_reword (const char *message, const AssayPlugin *plugin);

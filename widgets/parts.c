@@ -1,5 +1,8 @@
 #include "parts.h"
 
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
 #define SCROLL_MARGIN 24
 
 static GtkWidget *
@@ -86,6 +89,37 @@ assay_label_show (GtkWidget *label, const char *text)
 {
   gtk_label_set_text (GTK_LABEL (label), text != NULL ? text : "");
   gtk_widget_set_visible (label, text != NULL);
+}
+
+gboolean
+assay_editable_follow (GtkEditable *entry, const char *text)
+{
+  const char *old = gtk_editable_get_text (entry);
+  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
+
+  if (text != NULL ? g_str_equal (old, valid) : old[strspn (old, " ")] == '\0')
+    return FALSE;
+  gtk_editable_set_text (entry, valid);
+  return TRUE;
+}
+
+const char *
+assay_column_describe_kind (const AssayColumn *column)
+{
+  const AssayColumnType type = assay_column_get_type (column);
+
+  if (type == ASSAY_COLUMN_TEXT)
+    return _ ("text");
+  return type == ASSAY_COLUMN_TIME ? _ ("time") : assay_column_get_unit (column);
+}
+
+void
+assay_widget_set_invalid (GtkWidget *widget, gboolean invalid)
+{
+  assay_widget_set_class (widget, "invalid", invalid);
+  gtk_accessible_update_state (
+      GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_STATE_INVALID,
+      invalid ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
 }
 
 void

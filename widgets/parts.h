@@ -3,6 +3,8 @@
 
 #include <adwaita.h>
 
+#include "data/column.h"
+
 /* Left-aligned labels: one line that is cut short, or as many as it takes. `classes` is a list of
  * style classes parted by spaces, or NULL. */
 GtkWidget *assay_line_new (const char *text, const char *classes);
@@ -19,6 +21,16 @@ void assay_drop_down_fill (GtkWidget *drop_down, const char *const *labels, guin
 
 /* Shows the label with `text`, or hides it for NULL. */
 void assay_label_show (GtkWidget *label, const char *text);
+
+/* Gives an entry this text, NULL for none, unless it has it. Blanks alone count as none, so that
+ * they can be typed. Gives whether it changed. */
+gboolean assay_editable_follow (GtkEditable *entry, const char *text);
+
+/* "text", "time", or the unit of its numbers, which may be NULL. */
+const char *assay_column_describe_kind (const AssayColumn *column);
+
+/* Marks a control whose value is bad. */
+void assay_widget_set_invalid (GtkWidget *widget, gboolean invalid);
 
 void assay_widget_set_class (GtkWidget *widget, const char *name, gboolean on);
 void assay_widget_set_accessible_name (GtkWidget *widget, const char *name);

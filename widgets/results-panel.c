@@ -1,5 +1,7 @@
 #include "results-panel.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "parts.h"
 #include "remarks.h"
 
@@ -70,6 +72,31 @@ show_values (AssayResultsPanel *self)
     }
 }
 
+/* These tables hold what the values leave out, so the values lead to them. */
+static void
+link_tables (AssayResultsPanel *self)
+{
+  guint n = 0;
+  const AssayNamedTable *tables = assay_result_get_tables (self->result, &n);
+
+  for (guint i = 0; i < n; i++)
+    {
+      const gboolean of_groups = g_str_equal (tables[i].name, "groups");
+
+      if (!of_groups && !g_str_equal (tables[i].name, "annotated"))
+        continue;
+
+      g_autofree char *name = g_strconcat ("show-", tables[i].name, NULL);
+      GtkWidget *button = g_object_new (
+          GTK_TYPE_BUTTON, "name", name, "label",
+          of_groups ? _ ("Show Each Group’s Values") : _ ("Show Input with Results"), NULL);
+
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", tables[i].name);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.show-table");
+      gtk_box_prepend (GTK_BOX (self->values), button);
+    }
+}
+
 static void
 assay_results_panel_finalize (GObject *object)
 {
@@ -117,6 +144,7 @@ assay_results_panel_set_result (AssayResultsPanel *self, const AssayResult *resu
       warnings = assay_result_get_warnings (result, &n_warnings);
       notes = assay_result_get_notes (result, &n_notes);
       show_values (self);
+      link_tables (self);
     }
   assay_remarks_show (self->warnings, ASSAY_REMARK_WARNING, warnings, n_warnings, plugin);
   assay_remarks_show (self->notes, ASSAY_REMARK_NOTE, notes, n_notes, plugin);

@@ -119,6 +119,12 @@ assay_switcher_get_selected (AssaySwitcher *self)
 }
 
 void
+assay_switcher_select (AssaySwitcher *self, guint index)
+{
+  choose (self, index);
+}
+
+void
 assay_switcher_step (AssaySwitcher *self, int steps)
 {
   const int n = (int) g_strv_length (self->titles);

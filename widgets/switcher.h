@@ -12,6 +12,7 @@ G_DECLARE_FINAL_TYPE (AssaySwitcher, assay_switcher, ASSAY, SWITCHER, AdwBin)
 void assay_switcher_set_titles (AssaySwitcher *self, const char *const *titles);
 
 guint assay_switcher_get_selected (AssaySwitcher *self);
+void assay_switcher_select (AssaySwitcher *self, guint index);
 
 /* Moves the choice by `steps`, going round at the ends. */
 void assay_switcher_step (AssaySwitcher *self, int steps);

@@ -37,6 +37,14 @@ assay_table_grid_format_cell (const AssayTableGrid *self, gsize row, guint colum
   return g_steal_pointer (&full);
 }
 
+gsize
+assay_table_grid_get_row_number (const AssayTableGrid *self, gsize row)
+{
+  return self->columns > 0
+             ? assay_column_get_row_number (assay_table_get_column (self->table, 0), row)
+             : row + 1;
+}
+
 static glong
 count_characters (const AssayTableGrid *self, guint column)
 {
@@ -67,8 +75,11 @@ assay_table_grid_new (const AssayTable *table, PangoContext *context)
   self->rows = assay_table_get_rows (table);
   self->columns = assay_table_get_n_columns (table);
   self->row_height = PANGO_PIXELS (pango_font_metrics_get_height (metrics)) + 8;
+
+  const gsize last = self->rows > 0 ? assay_table_grid_get_row_number (self, self->rows - 1) : 0;
+
   self->gutter =
-      (int) strlen (assay_format_count (self->rows).text) * digit + 2 * ASSAY_CELL_PADDING;
+      (int) strlen (assay_format_count (last).text) * digit + 2 * ASSAY_CELL_PADDING;
   self->edges = g_new0 (double, (gsize) self->columns + 1);
   for (guint i = 0; i < self->columns; i++)
     self->edges[i + 1] =

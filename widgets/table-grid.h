@@ -28,3 +28,6 @@ char *assay_table_grid_format_header (const AssayTableGrid *self, guint column);
 
 /* Rounded for reading, if it is long. */
 char *assay_table_grid_format_cell (const AssayTableGrid *self, gsize row, guint column);
+
+/* From 1. The rows that a cut keeps have their numbers in the file. */
+gsize assay_table_grid_get_row_number (const AssayTableGrid *self, gsize row);

@@ -26,6 +26,8 @@ static const struct
   { "win.page::tables", { "<Alt>2" } },
   { "win.page::data", { "<Alt>3" } },
   { "win.focus-options", { "<Control>l" } },
+  { "win.shape::where", { "<Control>f" } },
+  { "win.shape::define", { "<Control>d" } },
   { "win.step(1)", { "<Control>Page_Down" } },
   { "win.step(-1)", { "<Control>Page_Up" } },
   { "win.show-timings", { "<Control>t" } },

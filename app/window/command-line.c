@@ -5,6 +5,7 @@
 #include "engine/run.h"
 #include "model/order.h"
 #include "option-words.h"
+#include "shaping/shaping.h"
 
 static gboolean
 check_run (const AssayCommand *command, const AssayPlugin *plugin, GError **error)
@@ -29,7 +30,7 @@ assay_command_line_parse (const char *const *words, const AssayPlugin **plugin, 
     return assay_command_parse (words, (const AssayOption *[]){ assay_input_get_options (), NULL },
                                 error);
 
-  const AssayOption *tables[] = { (*plugin)->options, assay_run_get_options (),
+  const AssayOption *tables[] = { (*plugin)->options, assay_shaping_get_options (*plugin), assay_run_get_options (),
                                   assay_input_get_options (), NULL };
   g_autoptr (AssayCommand) command = assay_command_parse (words + 1, tables, error);
 
@@ -60,6 +61,8 @@ assay_command_line_print_help (const AssayPlugin *plugin)
   if (plugin != NULL)
     {
       print_options (assay_plugin_translate (plugin, plugin->title), plugin->options, plugin);
+      if (!plugin->takes_images)
+        print_options (_ ("Shaping"), assay_shaping_get_options (plugin), NULL);
       print_options (_ ("Running"), assay_run_get_options (), NULL);
     }
   else

@@ -16,7 +16,9 @@ struct _AssayPages
 
   AssayResult *result;  /* The one on show. */
   AssayStack *original; /* Of the current source, if that is an image. */
+  AssayPreview *preview; /* Likewise, if it is a table. */
 
+  AssayShapingBar *shaping_bar;
   AdwViewStack *stack;
   GtkStack *figures, *tables; /* Each with the children "empty" and "content". */
   GtkStack *views;
@@ -182,6 +184,33 @@ show_pages (AssayPages *self)
 }
 
 static void
+show_data (AssayPages *self, const AssaySource *source)
+{
+  const AssayPreview *preview = source != NULL ? source->preview : NULL;
+
+  if (preview == self->preview)
+    return;
+  g_clear_pointer (&self->preview, assay_preview_unref);
+  show_sized_table (self->data_view, self->data_size, preview != NULL ? preview->kept : NULL);
+  if (preview == NULL)
+    return;
+
+  g_auto (GStrv) warnings = assay_preview_dup_warnings (preview);
+
+  self->preview = assay_preview_ref (preview);
+  assay_remarks_show (self->data_warnings, ASSAY_REMARK_WARNING, (const char *const *) warnings,
+                      g_strv_length (warnings), NULL);
+}
+
+static void
+page_turned_cb (AssayPages *self)
+{
+  assay_shaping_bar_set_expanded (
+      self->shaping_bar,
+      g_strcmp0 (adw_view_stack_get_visible_child_name (self->stack), "data") == 0);
+}
+
+static void
 changed_cb (AssayPages *self, AssayDocument *document)
 {
   const AssaySource *source = assay_document_get_current (document);
@@ -189,6 +218,7 @@ changed_cb (AssayPages *self, AssayDocument *document)
   const AssayResult *result = assay_document_get_result (document);
   const gboolean stale = assay_document_is_stale (document);
 
+  show_data (self, source);
   assay_widget_set_class (GTK_WIDGET (self->figure_view), "stale", stale);
   assay_widget_set_class (GTK_WIDGET (self->image_view), "stale", stale);
   assay_widget_set_class (GTK_WIDGET (self->table_view), "stale", stale);
@@ -220,11 +250,8 @@ setup_changed_cb (AssayPages *self, AssayDocument *document)
 {
   const AssaySource *source = assay_document_get_current (document);
 
-  show_sized_table (self->data_view, self->data_size,
-                    source != NULL ? assay_input_get_table (source->input) : NULL);
-  if (source != NULL)
-    assay_remarks_show_input_warnings (
-        assay_source_is_image (source) ? self->image_warnings : self->data_warnings, source->input);
+  if (source != NULL && assay_source_is_image (source))
+    assay_remarks_show_input_warnings (self->image_warnings, source->input);
 }
 
 static void
@@ -232,6 +259,7 @@ assay_pages_finalize (GObject *object)
 {
   g_clear_pointer (&ASSAY_PAGES (object)->result, assay_result_unref);
   g_clear_pointer (&ASSAY_PAGES (object)->original, assay_stack_unref);
+  g_clear_pointer (&ASSAY_PAGES (object)->preview, assay_preview_unref);
   G_OBJECT_CLASS (assay_pages_parent_class)->finalize (object);
 }
 
@@ -248,10 +276,12 @@ assay_pages_class_init (AssayPagesClass *class)
   g_type_ensure (ASSAY_TYPE_IMAGE_VIEW);
   g_type_ensure (ASSAY_TYPE_OFFERS);
   g_type_ensure (ASSAY_TYPE_REMARKS);
+  g_type_ensure (ASSAY_TYPE_SHAPING_BAR);
   g_type_ensure (ASSAY_TYPE_SWITCHER);
   g_type_ensure (ASSAY_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("pages"));
   gtk_widget_class_bind_template_child (widget_class, AssayPages, stack);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, shaping_bar);
   gtk_widget_class_bind_template_child (widget_class, AssayPages, figures);
   gtk_widget_class_bind_template_child (widget_class, AssayPages, tables);
   gtk_widget_class_bind_template_child (widget_class, AssayPages, offers);
@@ -307,6 +337,9 @@ void
 assay_pages_bind (AssayPages *self, AssayDocument *document)
 {
   assay_offers_bind (self->offers, document);
+  assay_shaping_bar_bind (self->shaping_bar, document);
+  g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (page_turned_cb), self,
+ G_CONNECT_SWAPPED);
   assay_document_watch (document, self, G_CALLBACK (setup_changed_cb), G_CALLBACK (changed_cb));
 }
 
@@ -320,6 +353,12 @@ gboolean
 assay_pages_has_several (AssayPages *self)
 {
   return adw_view_stack_page_get_visible (self->tables_page);
+}
+
+AssayShapingBar *
+assay_pages_get_shaping_bar (AssayPages *self)
+{
+  return self->shaping_bar;
 }
 
 GtkWidget *
@@ -342,6 +381,21 @@ assay_pages_show (AssayPages *self, const char *name)
   for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
     if (gtk_widget_get_mapped (views[i]))
       gtk_widget_grab_focus (views[i]);
+}
+
+void
+assay_pages_show_table (AssayPages *self, const char *name)
+{
+  guint n = 0;
+  const AssayNamedTable *tables =
+      self->result != NULL ? assay_result_get_tables (self->result, &n) : NULL;
+
+  for (guint i = 0; i < n; i++)
+    if (g_str_equal (tables[i].name, name))
+      {
+        assay_switcher_select (self->table_switcher, i);
+        assay_pages_show (self, "tables");
+      }
 }
 
 void

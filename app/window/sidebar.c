@@ -7,6 +7,7 @@
 #include "option-row.h"
 #include "parts.h"
 #include "run-bar.h"
+#include "shaping-words.h"
 #include "source-list.h"
 
 struct _AssaySidebar
@@ -19,7 +20,7 @@ struct _AssaySidebar
   AssaySourceList *sources;
   GtkWidget *setup, *heading, *second_card;
   GtkWidget *analysis, *second;
-  AssayOptionForm *form, *engine_form;
+  AssayOptionForm *form, *group_form, *engine_form;
   AssayRunBar *run_bar;
 };
 
@@ -79,18 +80,23 @@ fill_second (AssaySidebar *self, const AssaySource *source)
 static void
 fill_forms (AssaySidebar *self, const AssaySource *source)
 {
-  const AssaySource *second = assay_source_get_second (source);
-  const AssayTable *tables[] = { assay_input_get_table (source->input),
-                                 second != NULL ? assay_input_get_table (second->input) : NULL };
+  const AssayTable *tables[] = { assay_source_get_columns (source, 0), assay_source_get_columns (source, 1) };
 
   assay_option_form_fill (self->form, &(AssayFormContent){
                                           .options = source->chosen->plugin->options,
                                           .plugin = source->chosen->plugin,
                                           .settings = source->chosen->settings,
                                           .tables = tables,
-                                          .n_tables = second != NULL ? 2 : 1,
+                                          .n_tables = (tables[0] != NULL) + (tables[1] != NULL),
                                           .fold_title = _ ("More Options"),
                                       });
+  assay_option_form_fill (self->group_form, &(AssayFormContent){
+      .options = assay_shaping_get_form_options (source->chosen->plugin),
+      .settings = source->shaping,
+      .tables = tables,
+      .n_tables = tables[0] != NULL ? 1 : 0,
+  });
+  gtk_widget_set_visible (GTK_WIDGET (self->group_form), !assay_source_is_image (source));
   assay_option_form_fill (self->engine_form,
                           &(AssayFormContent){
                               .options = assay_run_get_options (),
@@ -112,6 +118,7 @@ setup_changed_cb (AssaySidebar *self)
     {
       /* The form would keep the closed source's table in memory. */
       assay_option_form_fill (self->form, &(AssayFormContent){ no_options });
+      assay_option_form_fill (self->group_form, &(AssayFormContent){ no_options });
       return;
     }
   self->filling = TRUE;
@@ -128,6 +135,7 @@ changed_cb (AssaySidebar *self)
   const char *error = problem != NULL && problem->of_run ? problem->message : NULL;
 
   assay_option_form_set_error (self->form, error);
+  assay_option_form_set_error (self->group_form, error);
   assay_option_form_set_error (self->engine_form, error);
   assay_option_form_set_result (self->form, assay_document_get_result (self->document));
 }
@@ -159,6 +167,19 @@ form_changed_cb (AssaySidebar *self)
 }
 
 static void
+group_form_changed_cb (AssaySidebar *self)
+{
+  const AssayPlugin *plugin = assay_document_get_current (self->document)->chosen->plugin;
+  g_autoptr (AssaySettings) settings =
+      assay_settings_copy (assay_option_form_get_settings (self->group_form));
+
+  for (const AssayOption *option = assay_shaping_get_form_options (plugin); option->name != NULL;
+       option++)
+    assay_document_set_shaping (self->document, option->name,
+                                assay_settings_get (settings, option->name));
+}
+
+static void
 engine_form_changed_cb (AssaySidebar *self)
 {
   const AssaySettings *old = assay_document_get_engine_settings (self->document);
@@ -174,6 +195,7 @@ static void
 explain_toggled_cb (AssaySidebar *self, GtkToggleButton *toggle)
 {
   assay_option_form_set_explained (self->form, gtk_toggle_button_get_active (toggle));
+  assay_option_form_set_explained (self->group_form, gtk_toggle_button_get_active (toggle));
   assay_option_form_set_explained (self->engine_form, gtk_toggle_button_get_active (toggle));
 }
 
@@ -200,9 +222,11 @@ assay_sidebar_class_init (AssaySidebarClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssaySidebar, heading);
   gtk_widget_class_bind_template_child (widget_class, AssaySidebar, second_card);
   gtk_widget_class_bind_template_child (widget_class, AssaySidebar, form);
+  gtk_widget_class_bind_template_child (widget_class, AssaySidebar, group_form);
   gtk_widget_class_bind_template_child (widget_class, AssaySidebar, engine_form);
   gtk_widget_class_bind_template_child (widget_class, AssaySidebar, run_bar);
   gtk_widget_class_bind_template_callback (widget_class, form_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, group_form_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, engine_form_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, explain_toggled_cb);
 }

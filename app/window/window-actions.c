@@ -108,6 +108,19 @@ focus_options_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+show_table_cb (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  assay_pages_show_table (ASSAY_WINDOW (window)->pages, g_variant_get_string (name, NULL));
+}
+
+static void
+shape_cb (GSimpleAction *action, GVariant *option, gpointer window)
+{
+  assay_shaping_bar_begin (assay_pages_get_shaping_bar (ASSAY_WINDOW (window)->pages),
+                           g_variant_get_string (option, NULL));
+}
+
+static void
 step_cb (GSimpleAction *action, GVariant *steps, gpointer window)
 {
   assay_pages_step (ASSAY_WINDOW (window)->pages, g_variant_get_int32 (steps));
@@ -155,6 +168,8 @@ assay_window_init_actions (AssayWindow *self)
     { "device", device_cb, "s" },
     { "page", page_cb, "s" },
     { "focus-options", focus_options_cb },
+    { "show-table", show_table_cb, "s" },
+    { "shape", shape_cb, "s" },
     { "step", step_cb, "i" },
     { "copy-results", copy_results_cb },
     { "dismiss", dismiss_cb },
@@ -191,6 +206,7 @@ assay_window_update_actions (AssayWindow *self)
   enable (self, "run", assay_document_can_run (document));
   enable (self, "analyse", assay_document_can_run (document));
   enable (self, "focus-options", assay_document_can_run (document));
+  enable (self, "shape", source != NULL && !is_image);
   enable (self, "help", assay_document_can_run (document));
   enable (self, "cancel", running || assay_document_get_load_progress (document) != NULL);
   enable (self, "skip-cpu", running);

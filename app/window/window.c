@@ -167,6 +167,7 @@ assay_window_dispose (GObject *object)
       g_signal_handlers_disconnect_by_data (self->document, self);
       assay_document_cancel_loading (self->document);
       assay_document_cancel_run (self->document);
+      assay_document_cancel_preview (self->document);
     }
   G_OBJECT_CLASS (assay_window_parent_class)->dispose (object);
   g_clear_object (&self->document);

@@ -39,6 +39,16 @@ typedef enum
   ASSAY_ROWS_UNBROKEN_SERIES, /* Likewise, but the analysis takes no gaps: it is an error. */
 } AssayRowOrder;
 
+/* How well an analysis suits a table. The window offers the best first. */
+enum
+{
+  ASSAY_SUITS_NOT = FALSE,
+  ASSAY_SUITS = TRUE,    /* It can be run. */
+  ASSAY_SUITS_WELL,      /* The table has the shape that it is usually given. */
+  ASSAY_SUITS_VERY_WELL, /* The table says what it is, as a series does by its dates. */
+  ASSAY_SUITS_BEST,      /* What `specific` stands for. */
+};
+
 /* What a run works on. Its tables are shaped (shaping/shaping.h), and so are those of options. */
 typedef struct
 {
@@ -70,7 +80,8 @@ typedef struct
   gsize params_size;
   const AssayExample *examples; /* Ends with { NULL }. */
 
-  /* Guesses columns for a table just opened. FALSE if the analysis does not suit it. */
+  /* Guesses columns for a table just opened. FALSE if the analysis does not suit it, else TRUE or
+   * a higher ASSAY_SUITS value. */
   gboolean (*suggest) (const AssayTable *table, AssaySettings *settings);
 
   AssayCost (*estimate) (const AssayCall *call);

@@ -163,12 +163,25 @@ assay_plugin_translate (const AssayPlugin *plugin, const char *text)
   return g_dgettext (plugin != NULL ? plugin->domain : GETTEXT_PACKAGE, text);
 }
 
-gboolean
-assay_plugin_suggest (const AssayPlugin *plugin, const AssayInput *input, AssaySettings *settings)
+int
+assay_plugin_rate (const AssayPlugin *plugin, const AssayInput *input, AssaySettings *settings)
 {
   if (plugin->takes_images || assay_input_get_stack (input) != NULL)
     return plugin->takes_images && assay_input_get_stack (input) != NULL;
-  return plugin->suggest == NULL || plugin->suggest (assay_input_get_table (input), settings);
+  if (plugin->suggest == NULL)
+    return ASSAY_SUITS;
+
+  const int rating = plugin->suggest (assay_input_get_table (input), settings);
+
+  if (rating == ASSAY_SUITS_NOT)
+    return rating;
+  return plugin->specific ? ASSAY_SUITS_BEST : CLAMP (rating, ASSAY_SUITS, ASSAY_SUITS_BEST);
+}
+
+gboolean
+assay_plugin_suggest (const AssayPlugin *plugin, const AssayInput *input, AssaySettings *settings)
+{
+  return assay_plugin_rate (plugin, input, settings) != ASSAY_SUITS_NOT;
 }
 
 AssayInput *

@@ -22,5 +22,8 @@ const char *assay_plugin_translate (const AssayPlugin *plugin, const char *text)
 gboolean assay_plugin_suggest (const AssayPlugin *plugin, const AssayInput *input,
                                AssaySettings *settings);
 
+/* Likewise, but says how well: an ASSAY_SUITS value. */
+int assay_plugin_rate (const AssayPlugin *plugin, const AssayInput *input, AssaySettings *settings);
+
 AssayInput *assay_example_make_input (const AssayExample *example);
 AssaySettings *assay_example_make_settings (const AssayExample *example);

@@ -26,6 +26,7 @@ shaping_fail_at (Compiler *self, const char *place, const char *format, ...)
   va_end (arguments);
 
   self->fault->place = at;
+  self->fault->complaint = strlen (complaint);
   g_set_error (self->error, ASSAY_ERROR,
                self->fault->lacks_column ? ASSAY_ERROR_INPUT : ASSAY_ERROR_USAGE,
                _ ("At character %ld, “%s%s▸%s%s”: %s"), at + 1, from > 0 ? "…" : "", before, after,

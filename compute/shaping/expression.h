@@ -18,6 +18,11 @@ typedef struct
 {
   gsize place;           /* In characters from the start. */
   gboolean lacks_column; /* Another table might do. */
+  gsize complaint;       /* The bytes that end the message and say what is wrong; 0 if no place. */
+
+  /* Set by assay_shaping_new(). */
+  const char *option; /* The step that failed: time, define, where, exclude-rows or group. */
+  guint line;         /* Of `define`, from 0. */
 } AssayFault;
 
 /* The column of this name, else one that has a synonym of it. `synonyms` may be NULL. */

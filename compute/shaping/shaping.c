@@ -53,6 +53,7 @@ typedef struct
   AssayShaping *shaping;
   ShapedInput *input;
   const char *text;
+  guint line;
   AssaySynonyms synonyms;
   AssayJob *job;
   AssayFault fault;
@@ -133,8 +134,8 @@ compile (Task *task, const char *option, gsize start, GError **error)
   return expression;
 }
 
-static gboolean
-define (Task *task, GError **error)
+gsize
+assay_shaping_split_definition (const char *text, char **name, char **unit)
 {
   g_autoptr (GRegex) head = g_regex_new (
       "^\\s*(?|`([^`]+)`|([^][`=<>!]*[^][`=<>!\\s]))\\s*(?:\\[\\s*(.*?)\\s*\\])?\\s*=(?!=)", 0, 0,
@@ -142,13 +143,25 @@ define (Task *task, GError **error)
   g_autoptr (GMatchInfo) match = NULL;
   int start;
 
-  if (!g_utf8_validate (task->text, -1, NULL) || !g_regex_match (head, task->text, 0, &match))
+  if (!g_utf8_validate (text, -1, NULL) || !g_regex_match (head, text, 0, &match))
+    return 0;
+  g_match_info_fetch_pos (match, 0, NULL, &start);
+  *name = g_match_info_fetch (match, 1);
+  *unit = g_match_info_fetch (match, 2);
+  return start;
+}
+
+static gboolean
+define (Task *task, GError **error)
+{
+  g_autofree char *name = NULL, *unit = NULL;
+  const gsize start = assay_shaping_split_definition (task->text, &name, &unit);
+
+  if (start == 0)
     return assay_fail (error, ASSAY_ERROR_USAGE,
                        _ ("--define must be NAME=EXPRESSION, or NAME[unit]=EXPRESSION."));
-  g_match_info_fetch_pos (match, 0, NULL, &start);
 
   const gsize rows = assay_table_get_rows (task->input->uncut);
-  g_autofree char *name = g_match_info_fetch (match, 1), *unit = g_match_info_fetch (match, 2);
   g_autoptr (AssayExpression) expression = compile (task, "define", start, error);
   g_autofree double *values =
       expression != NULL ? assay_new (double, rows, _ ("the defined column"), error) : NULL;
@@ -230,6 +243,9 @@ apply_to_each (Task *task, const char *option, const char *text, TaskFunc func, 
           applied++;
           continue;
         }
+      task->fault.option = option;
+      task->fault.line = task->line;
+
       /* The first input's groups are the run's. */
       if (!task->fault.lacks_column || (func == group && i == 0))
         {
@@ -261,6 +277,7 @@ exclude (Task *task, GError **error)
   const char *list = task->shaping->params->exclude_rows;
   guint8 *flags = list != NULL ? get_flags (first, error) : NULL;
 
+  task->fault = (AssayFault){ .option = "exclude-rows" };
   return list == NULL
          || (flags != NULL
              && shaping_exclude_rows (list, flags, assay_table_get_rows (first->uncut),
@@ -318,8 +335,8 @@ shape (Task *task, const AssaySettings *settings, GError **error)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("--time-format needs --time."));
   if (!apply_to_each (task, "time", params->time, make_time, error))
     return FALSE;
-  for (char **definition = definitions; *definition != NULL; definition++)
-    if (!apply_to_each (task, "define", *definition, define, error))
+  for (; definitions[task->line] != NULL; task->line++)
+    if (!apply_to_each (task, "define", definitions[task->line], define, error))
       return FALSE;
   if (!apply_to_each (task, "where", params->where, cut, error) || !exclude (task, error))
     return FALSE;

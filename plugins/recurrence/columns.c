@@ -45,6 +45,42 @@ rate_as_series (const AssayColumn *column)
   return gaps ? 2 : 3;
 }
 
+/* Whether it is a time, by its type or name, that does not run backwards. */
+static gboolean
+is_clock (const AssayColumn *column)
+{
+  static const char *const names[] = { "time", "t", "date", "timestamp", NULL };
+  const AssayColumnType type = assay_column_get_type (column);
+  const gsize n = MIN (assay_column_get_rows (column), BLOCK_ROWS);
+  double values[BLOCK_ROWS];
+
+  if (type == ASSAY_COLUMN_TEXT || (type != ASSAY_COLUMN_TIME && !is_named (column, names))
+      || !assay_column_read (column, 0, n, values, NULL))
+    return FALSE;
+  for (gsize i = 1; i < n; i++)
+    if (values[i] < values[i - 1])
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_evidently_series (const AssayTable *table)
+{
+  guint numeric = 0;
+
+  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
+    {
+      const AssayColumn *column = assay_table_get_column (table, c);
+
+      if (is_clock (column))
+        return TRUE;
+      numeric += assay_column_get_type (column) == ASSAY_COLUMN_NUMBER;
+    }
+  return numeric == 1
+         || (assay_table_find (table, "year", NULL) != NULL
+             && assay_table_find (table, "month", NULL) != NULL);
+}
+
 gboolean
 columns_suggest (const AssayTable *table, AssaySettings *settings)
 {
@@ -61,7 +97,9 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
           assay_settings_set (settings, "column", assay_column_get_name (column));
         }
     }
-  return best > 0 && assay_table_get_rows (table) >= 2;
+  if (best == 0 || assay_table_get_rows (table) < 2)
+    return FALSE;
+  return is_evidently_series (table) ? ASSAY_SUITS_VERY_WELL : ASSAY_SUITS;
 }
 
 const AssayColumn *

@@ -97,6 +97,16 @@ choose (const AssayTable *table, const char *const *names, gboolean last, const 
   return chosen;
 }
 
+static guint
+count_measurements (const AssayTable *table)
+{
+  guint n = 0;
+
+  for (guint c = 0; c < MIN (assay_table_get_n_columns (table), COLUMNS_SEEN); c++)
+    n += find_role (assay_table_get_column (table, c)) == MEASUREMENT;
+  return n;
+}
+
 gboolean
 columns_suggest (const AssayTable *table, AssaySettings *settings)
 {
@@ -114,5 +124,5 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
     if (labels_series (assay_table_get_column (table, c)))
       assay_settings_set (settings, "group",
                           assay_column_get_name (assay_table_get_column (table, c)));
-  return TRUE;
+  return is_named (y, responses) || count_measurements (table) <= 2 ? ASSAY_SUITS_WELL : ASSAY_SUITS;
 }

@@ -1,8 +1,9 @@
-/* Shared by document.c, document-sources.c and document-runs.c. */
+/* Shared by the document's files. */
 #pragma once
 
 #include "document.h"
 #include "opener.h"
+#include "previewer.h"
 #include "runner.h"
 
 /* A command line's run, which waits for its files. */
@@ -21,6 +22,7 @@ struct _AssayDocument
   AssaySource *current;
   AssayOpener *opener;
   AssayLaunch launch;
+  AssayPreviewer *previewer;
 
   AssaySettings *engine_settings;
   const AssayGpus *gpus;
@@ -41,6 +43,13 @@ AssaySource *assay_document_find_source (AssayDocument *self, const AssayInput *
 /* Follows any change to what Run would do. Emits no signal. */
 void assay_document_repeat_if_quick (AssayDocument *self);
 
+/* Likewise, but for a change that had to wait for its preview: a run's problem stays. */
+void assay_document_catch_up (AssayDocument *self);
+
+/* Asks for the preview that the current source lacks, if any. Emits no signal. */
+void assay_document_request_preview (AssayDocument *self);
+
+void assay_document_previewed_cb (gpointer data, AssayPreview *preview);
 void assay_document_loaded_cb (gpointer data, const AssayLoad *load, AssaySource *source,
                                const GError *error);
 void assay_document_ran_cb (gpointer data, const AssayOrder *order, const AssayResult *result,

@@ -23,15 +23,33 @@ make_order (AssayDocument *self)
   return assay_source_make_order (self->current, self->engine_settings);
 }
 
+/* A half typed filter, or one that keeps nothing, is marked by the bar and waits to be mended. */
+static gboolean
+is_well_shaped (const AssaySource *source)
+{
+  const AssayPreview *preview = source->preview;
+
+  return preview == NULL
+         || (assay_source_is_previewed (source) && preview->message == NULL
+             && assay_table_get_rows (preview->kept) > 0);
+}
+
 void
 assay_document_repeat_if_quick (AssayDocument *self)
 {
-  const AssaySource *source = self->current;
-
   /* It was about the old settings. */
   if (self->problem.of_run)
     assay_document_clear_problem (self);
-  if (source == NULL || source->result == NULL || source->seconds >= self->quick_seconds)
+  assay_document_catch_up (self);
+}
+
+void
+assay_document_catch_up (AssayDocument *self)
+{
+  const AssaySource *source = self->current;
+
+  if (source == NULL || source->result == NULL || source->seconds >= self->quick_seconds
+      || !is_well_shaped (source))
     return;
 
   g_autoptr (AssayOrder) order = make_order (self);

@@ -11,6 +11,7 @@ static guint changed_signal, setup_changed_signal;
 void
 assay_document_changed (AssayDocument *self)
 {
+  assay_document_request_preview (self);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -88,6 +89,7 @@ assay_document_finalize (GObject *object)
   AssayDocument *self = ASSAY_DOCUMENT (object);
 
   assay_opener_free (self->opener);
+  assay_previewer_free (self->previewer);
   assay_runner_free (self->runner);
   assay_document_clear_launch (self);
   assay_document_clear_problem (self);
@@ -111,6 +113,7 @@ assay_document_init (AssayDocument *self)
 {
   self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_source_free);
   self->opener = assay_opener_new (assay_document_loaded_cb, self);
+  self->previewer = assay_previewer_new (assay_document_previewed_cb, self);
   self->runner = assay_runner_new (assay_document_ran_cb, superseded_cb, self);
   self->engine_settings = assay_settings_new ();
   self->quick_seconds = QUICK_SECONDS;

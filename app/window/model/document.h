@@ -2,7 +2,7 @@
  * Widgets call these functions and redraw from the signals; they keep no state of their own.
  *
  * Signals, neither with arguments:
- *   "setup-changed"  the sources, the current one, or its analysis or inputs: forms are built anew
+ *   "setup-changed"  the sources, the current one, its analysis, inputs or columns: forms are made
  *   "changed"        anything at all; also follows every "setup-changed" */
 #pragma once
 
@@ -50,6 +50,15 @@ void assay_document_close (AssayDocument *self, const AssaySource *source);
 void assay_document_choose_plugin (AssayDocument *self, const AssayPlugin *plugin);
 void assay_document_set_second (AssayDocument *self, const AssaySource *second);
 void assay_document_set_settings (AssayDocument *self, const AssaySettings *settings);
+
+/* Shaping the current source, which must be a table. Its preview follows a moment later, and then
+ * a quick run repeats. NULL or blank text unsets the option, which is any but `define`. */
+void assay_document_set_shaping (AssayDocument *self, const char *option, const char *text);
+
+/* Replaces a definition, or adds one after the last. NULL removes it. */
+void assay_document_set_definition (AssayDocument *self, guint index,
+                                    const AssayDefinition *definition);
+void assay_document_cancel_preview (AssayDocument *self);
 
 /* The engine's options (device, threads, ...) are shared by all sources. */
 const AssaySettings *assay_document_get_engine_settings (AssayDocument *self);

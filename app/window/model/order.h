@@ -10,7 +10,7 @@ typedef struct
   const AssayPlugin *plugin;
   AssayInput *inputs[ASSAY_ORDER_MAX_INPUTS];
   guint n_inputs;
-  AssaySettings *settings; /* The plugin's options and the engine's. */
+  AssaySettings *settings; /* The options of the plugin, of shaping and of the engine. */
 } AssayOrder;
 
 /* `second` may be NULL. */

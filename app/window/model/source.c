@@ -5,15 +5,9 @@
 #include "engine/registry.h"
 
 static int
-rate_offer (const AssayOffer *offer)
-{
-  return offer->suits ? 1 + !!offer->plugin->specific : 0;
-}
-
-static int
 compare_offers (gconstpointer a, gconstpointer b, gpointer data)
 {
-  return rate_offer (b) - rate_offer (a);
+  return ((const AssayOffer *) b)->suits - ((const AssayOffer *) a)->suits;
 }
 
 gboolean
@@ -47,12 +41,20 @@ assay_source_new (const AssayInput *input, const char *title)
         continue;
 
       AssaySettings *guesses = assay_settings_new ();
-      const gboolean suits = assay_plugin_suggest (plugins[i], input, guesses);
+      const int suits = assay_plugin_rate (plugins[i], input, guesses);
 
       self->offers[self->n_offers++] = (AssayOffer){ plugins[i], suits, guesses };
     }
   g_qsort_with_data (self->offers, (int) self->n_offers, sizeof (AssayOffer), compare_offers, NULL);
   self->chosen = self->n_offers > 0 ? self->offers : NULL;
+  self->shaping = assay_settings_new ();
+  self->definitions = assay_definitions_parse (NULL);
+  if (!assay_source_is_image (self))
+    {
+      g_autoptr (AssayOrder) order = assay_source_make_preview_order (self);
+
+      self->preview = assay_preview_new (order, NULL, NULL);
+    }
   return self;
 }
 
@@ -63,6 +65,9 @@ assay_source_free (AssaySource *self)
     assay_settings_free (self->offers[i].settings);
   g_clear_pointer (&self->result, assay_result_unref);
   g_clear_pointer (&self->result_order, assay_order_free);
+  g_clear_pointer (&self->preview, assay_preview_unref);
+  g_ptr_array_unref (self->definitions);
+  assay_settings_free (self->shaping);
   assay_input_unref (self->input);
   g_free (self->offers);
   g_free (self->title);
@@ -77,6 +82,8 @@ assay_source_renew (AssaySource *self, AssaySource *fresh)
   /* Parts are swapped, so that freeing `fresh` frees the old ones. */
   self->input = fresh->input;
   fresh->input = old.input;
+  self->preview = fresh->preview;
+  fresh->preview = old.preview;
   if (assay_source_is_image (self) != assay_source_is_image (fresh))
     {
       g_clear_pointer (&self->result, assay_result_unref);
@@ -111,6 +118,13 @@ assay_source_set_up (AssaySource *self, const AssayPlugin *plugin, const AssaySe
       if (text != NULL || !option->required)
         assay_settings_set (self->chosen->settings, option->name, text);
     }
+
+  assay_settings_free (self->shaping);
+  self->shaping = assay_settings_new ();
+  assay_settings_take_over (self->shaping, settings, assay_shaping_get_options (plugin));
+  assay_settings_set (self->shaping, "define", NULL);
+  g_ptr_array_unref (self->definitions);
+  self->definitions = assay_definitions_parse (assay_settings_get (settings, "define"));
 }
 
 const AssaySource *
@@ -122,17 +136,63 @@ assay_source_get_second (const AssaySource *self)
              : NULL;
 }
 
-AssayOrder *
-assay_source_make_order (const AssaySource *self, const AssaySettings *engine)
+static void
+take_what_applies (AssaySettings *to, const AssaySettings *from, const AssayOption *options)
 {
-  const AssayPlugin *plugin = self->chosen->plugin;
+  for (const AssayOption *option = options; option->name != NULL; option++)
+    if (assay_option_applies (option, options, from))
+      assay_settings_set (to, option->name, assay_settings_get (from, option->name));
+}
+
+static AssayOrder *
+make_shaped_order (const AssaySource *self, const AssaySettings *engine)
+{
+  const AssayPlugin *plugin = self->chosen != NULL ? self->chosen->plugin : NULL;
   const AssaySource *second = assay_source_get_second (self);
   AssayOrder *order =
       assay_order_new (plugin, self->input, second != NULL ? second->input : NULL, engine);
+  g_autoptr (AssaySettings) shaping = assay_settings_copy (self->shaping);
+  g_autofree char *define = assay_definitions_format (self->definitions);
 
-  for (const AssayOption *option = plugin->options; option->name != NULL; option++)
-    if (assay_option_applies (option, plugin->options, self->chosen->settings))
-      assay_settings_set (order->settings, option->name,
-                          assay_settings_get (self->chosen->settings, option->name));
+  assay_settings_set (shaping, "define", define);
+  take_what_applies (order->settings, shaping, assay_shaping_get_options (plugin));
+  return order;
+}
+
+AssayOrder *
+assay_source_make_preview_order (const AssaySource *self)
+{
+  return make_shaped_order (self, NULL);
+}
+
+gboolean
+assay_source_is_previewed (const AssaySource *self)
+{
+  if (self->preview == NULL)
+    return TRUE;
+
+  g_autoptr (AssayOrder) order = assay_source_make_preview_order (self);
+
+  return assay_orders_shape_alike (order, self->preview->order);
+}
+
+const AssayTable *
+assay_source_get_columns (const AssaySource *self, guint input)
+{
+  const AssaySource *owner = input == 0 ? self : assay_source_get_second (self);
+
+  if (owner == NULL || self->preview == NULL)
+    return NULL;
+  return self->preview->columns_order->inputs[input] == owner->input
+             ? self->preview->columns[input]
+             : assay_input_get_table (owner->input);
+}
+
+AssayOrder *
+assay_source_make_order (const AssaySource *self, const AssaySettings *engine)
+{
+  AssayOrder *order = make_shaped_order (self, engine);
+
+  take_what_applies (order->settings, self->chosen->settings, self->chosen->plugin->options);
   return order;
 }

@@ -1,14 +1,15 @@
-/* A source: an open input, the analysis set up for it, and its latest result. Only the document
+/* A source: an open input, how it is shaped, the analysis set up for it, and its latest result. Only the document
  * changes a source. */
 #pragma once
 
-#include "order.h"
+#include "definition.h"
+#include "preview.h"
 
 /* An analysis as it stands for one source. */
 typedef struct
 {
   const AssayPlugin *plugin;
-  gboolean suits;
+  int suits;               /* An ASSAY_SUITS value. */
   AssaySettings *settings; /* Guessed columns at first, then whatever the user sets. */
 } AssayOffer;
 
@@ -20,10 +21,15 @@ struct AssaySource
   char *title; /* UTF-8, whatever the file's name is. */
   gboolean has_file;
 
-  AssayOffer *offers; /* One for each plugin that takes its kind of input, those that suit first. */
+  AssayOffer *offers; /* One for each plugin that takes its kind of input, the best suited first. */
   guint n_offers;
   AssayOffer *chosen;  /* NULL only if there is no such plugin. */
   AssaySource *second; /* Or NULL. */
+
+  /* Shaping, as typed, for every analysis. The definitions stand for the option `define`. */
+  AssaySettings *shaping;
+  GPtrArray *definitions;
+  AssayPreview *preview; /* The latest that has landed. NULL for an image. */
 
   AssayResult *result;      /* Or NULL. */
   AssayOrder *result_order; /* What gave it. */
@@ -46,12 +52,22 @@ void assay_source_renew (AssaySource *self, AssaySource *fresh);
 
 void assay_source_choose (AssaySource *self, const AssayPlugin *plugin);
 
-/* Chooses the plugin with just these settings, and guesses only for what is required but absent. */
+/* Chooses the plugin with just these settings, shaping too, and guesses only for what is required
+ * but absent. */
 void assay_source_set_up (AssaySource *self, const AssayPlugin *plugin,
                           const AssaySettings *settings);
 
 /* The second source, if there is one and the chosen analysis takes it. */
 const AssaySource *assay_source_get_second (const AssaySource *self);
+
+/* What a preview of the shaping would be made of now. Not for an image. */
+AssayOrder *assay_source_make_preview_order (const AssaySource *self);
+
+/* Whether the preview is of the shaping as it stands. An image has none to wait for. */
+gboolean assay_source_is_previewed (const AssaySource *self);
+
+/* The table of the first or second input, with the columns that have been added. */
+const AssayTable *assay_source_get_columns (const AssaySource *self, guint input);
 
 /* What Run would do now. Options that do not apply are hidden in the form, and left out here. */
 AssayOrder *assay_source_make_order (const AssaySource *self, const AssaySettings *engine);
