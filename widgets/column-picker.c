@@ -12,12 +12,15 @@
 #define MAX_WITHOUT_SEARCH 12
 #define MAX_NAMED 3
 
+/* A list that can be no longer than this is always named in full: the parts of a time, say. */
+#define MAX_SHORT_LIST 6
+
 struct _AssayColumnPicker
 {
   AdwBin parent_instance;
 
   AssayTable *table;
-  gboolean several, many, any_type, unset_is_all;
+  gboolean several, many, is_short, any_type, unset_is_all;
   gboolean implied; /* The option has no value, and `picked` is what that stands for. */
   const char *none;
   GArray *picked;  /* Column indices, as guint. */
@@ -73,7 +76,7 @@ summarise (AssayColumnPicker *self)
     return g_strdup (assay_option_translate (self->plugin, self->keyword->label));
   if (n == 0 || self->implied)
     return g_strdup (self->none != NULL ? self->none : _ ("Choose…"));
-  if (n > MAX_NAMED)
+  if (n > MAX_NAMED && !self->is_short)
     /* Translators: how many columns are picked, and how many there are. */
     return g_strdup_printf (_ ("%s of %s"), assay_format_count (n).text,
                             assay_format_count (assay_table_get_n_columns (self->table)).text);
@@ -446,6 +449,7 @@ assay_column_picker_new (const AssayTable *table, const AssayOption *option,
   self->table = assay_table_ref (table);
   self->several = option->max_items != 1;
   self->many = option->max_items == 0 || option->max_items > MAX_NAMED;
+  self->is_short = option->max_items > 0 && option->max_items <= MAX_SHORT_LIST;
   self->any_type = option->any_type;
   self->unset_is_all = option->unset_is_all;
   self->none = none;
@@ -454,7 +458,7 @@ assay_column_picker_new (const AssayTable *table, const AssayOption *option,
   self->keyword = text != NULL ? find_keyword (self, text) : NULL;
   if (self->keyword == NULL)
     pick_as_typed (self, text);
-  gtk_widget_set_visible (self->bulk, self->many);
+  gtk_widget_set_visible (self->bulk, self->many && !self->is_short);
   gtk_widget_set_visible (self->search, n_columns > MAX_WITHOUT_SEARCH);
   show_summary (self);
   return GTK_WIDGET (self);

@@ -19,7 +19,10 @@ struct _AssayExpressionEntry
   gboolean setting;            /* The text is being changed, and not by typing. */
   guint idle;
 
-  GtkWidget *entry, *popover, *list;
+  char *fault;
+  gssize fault_place;
+
+  GtkWidget *entry, *popover, *list, *fault_label;
 };
 
 G_DEFINE_FINAL_TYPE (AssayExpressionEntry, assay_expression_entry, ADW_TYPE_BIN)
@@ -32,6 +35,43 @@ get_text (AssayExpressionEntry *self)
   return gtk_editable_get_text (GTK_EDITABLE (self->entry));
 }
 
+/* The token there; at the end of the text, the last character. */
+static PangoAttrList *
+make_mark (const char *text, glong place)
+{
+  const glong length = g_utf8_strlen (text, -1);
+  const char *start = g_utf8_offset_to_pointer (text, MIN (place, length - 1));
+  const char *end = MAX (shaping_read_token (start).end, g_utf8_next_char (start));
+  PangoAttrList *list = pango_attr_list_new ();
+  PangoAttribute *attributes[] = { pango_attr_underline_new (PANGO_UNDERLINE_ERROR),
+                                   pango_attr_background_new (0xe000, 0x1b00, 0x2400),
+                                   pango_attr_background_alpha_new (0x5000) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
+    {
+      attributes[i]->start_index = start - text;
+      attributes[i]->end_index = end - text;
+      pango_attr_list_insert (list, attributes[i]);
+    }
+  return list;
+}
+
+static void
+show_fault (AssayExpressionEntry *self)
+{
+  if (self->fault_label == NULL)
+    return;
+
+  const char *text = get_text (self), *message = self->completion == NULL ? self->fault : NULL;
+  g_autoptr (PangoAttrList) list = message != NULL && self->fault_place >= 0 && *text != '\0'
+                                       ? make_mark (text, self->fault_place)
+                                       : pango_attr_list_new ();
+
+  gtk_entry_set_attributes (GTK_ENTRY (self->entry), list);
+  assay_widget_set_invalid (self->entry, message != NULL);
+  assay_label_show (self->fault_label, message);
+}
+
 static void
 close_list (AssayExpressionEntry *self)
 {
@@ -39,6 +79,7 @@ close_list (AssayExpressionEntry *self)
   g_clear_pointer (&self->completion, assay_completion_free);
   if (self->popover != NULL)
     gtk_widget_hide (self->popover);
+  show_fault (self);
 }
 
 static GtkWidget *
@@ -114,6 +155,7 @@ open_list (AssayExpressionEntry *self, gboolean asked)
   select_row (self, 0);
   place_list (self);
   gtk_widget_show (self->popover);
+  show_fault (self);
 }
 
 static void
@@ -211,6 +253,8 @@ assay_expression_entry_dispose (GObject *object)
 {
   AssayExpressionEntry *self = ASSAY_EXPRESSION_ENTRY (object);
 
+  g_clear_object (&self->fault_label);
+  g_clear_pointer (&self->fault, g_free);
   close_list (self);
   g_clear_pointer (&self->popover, gtk_widget_unparent);
   g_clear_pointer (&self->table, assay_table_unref);
@@ -291,33 +335,13 @@ assay_expression_entry_set_table (AssayExpressionEntry *self, const AssayTable *
     close_list (self);
 }
 
-/* The token there; at the end of the text, the last character. */
-static PangoAttrList *
-make_mark (const char *text, glong place)
-{
-  const glong length = g_utf8_strlen (text, -1);
-  const char *start = g_utf8_offset_to_pointer (text, MIN (place, length - 1));
-  const char *end = MAX (shaping_read_token (start).end, g_utf8_next_char (start));
-  PangoAttrList *list = pango_attr_list_new ();
-  PangoAttribute *attributes[] = { pango_attr_underline_new (PANGO_UNDERLINE_ERROR),
-                                   pango_attr_background_new (0xe000, 0x1b00, 0x2400),
-                                   pango_attr_background_alpha_new (0x5000) };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
-    {
-      attributes[i]->start_index = start - text;
-      attributes[i]->end_index = end - text;
-      pango_attr_list_insert (list, attributes[i]);
-    }
-  return list;
-}
-
 void
-assay_expression_entry_mark (AssayExpressionEntry *self, gssize place)
+assay_expression_entry_set_fault (AssayExpressionEntry *self, GtkWidget *label, const char *message,
+                                  gssize place)
 {
-  const char *text = get_text (self);
-  g_autoptr (PangoAttrList) list =
-      place >= 0 && *text != '\0' ? make_mark (text, place) : pango_attr_list_new ();
-
-  gtk_entry_set_attributes (GTK_ENTRY (self->entry), list);
+  g_set_object (&self->fault_label, label);
+  g_free (self->fault);
+  self->fault = g_strdup (message);
+  self->fault_place = place;
+  show_fault (self);
 }

@@ -20,5 +20,7 @@ void assay_expression_entry_set_text (AssayExpressionEntry *self, const char *te
 /* Whose columns are offered. May be NULL. */
 void assay_expression_entry_set_table (AssayExpressionEntry *self, const AssayTable *table);
 
-/* Marks what stands at this character; -1 marks nothing. */
-void assay_expression_entry_mark (AssayExpressionEntry *self, gssize place);
+/* Shows `message` in `label`, and marks what stands at the character `place`, unless that is -1.
+ * Both wait while names are listed, since a half typed name is no mistake. NULL removes them. */
+void assay_expression_entry_set_fault (AssayExpressionEntry *self, GtkWidget *label,
+                                       const char *message, gssize place);

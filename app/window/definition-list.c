@@ -100,17 +100,14 @@ fill_line (const Line *line, const AssaySource *source, const AssayComplaint *co
 {
   const AssayDefinition *definition = source->definitions->pdata[line->index];
   const gboolean bad = complaint->message != NULL && complaint->index == line->index;
-  const gboolean named = assay_definition_is_named (definition);
 
   assay_editable_follow (GTK_EDITABLE (line->name), definition->name);
   assay_editable_follow (GTK_EDITABLE (line->unit), definition->unit);
   assay_expression_entry_set_text (line->expression, definition->expression);
   assay_expression_entry_set_table (line->expression, assay_source_get_columns (source, 0));
-  assay_expression_entry_mark (line->expression, bad ? complaint->place : -1);
-  assay_widget_set_invalid (line->name, bad && !named);
-  assay_widget_set_invalid (GTK_WIDGET (assay_expression_entry_get_entry (line->expression)),
-                            bad && named);
-  assay_label_show (line->message, bad ? complaint->message : NULL);
+  assay_expression_entry_set_fault (line->expression, line->message, bad ? complaint->message : NULL,
+                                    complaint->place);
+  assay_widget_set_invalid (line->name, bad && !assay_definition_is_named (definition));
 }
 
 static void

@@ -130,12 +130,11 @@ show_filter (AssayShapingBar *self, const AssaySource *source)
   g_autofree char *count = assay_shaping_describe_count (source);
 
   assay_expression_entry_set_text (self->where, text);
-  assay_expression_entry_mark (self->where, complaint.place);
   gtk_entry_set_icon_from_icon_name (entry, GTK_ENTRY_ICON_SECONDARY,
                                      text != NULL ? "edit-clear-symbolic" : NULL);
   assay_widget_set_class (GTK_WIDGET (self->where), "cutting", text != NULL);
-  assay_widget_set_invalid (GTK_WIDGET (entry), complaint.message != NULL);
-  assay_label_show (self->where_message, complaint.message);
+  assay_expression_entry_set_fault (self->where, self->where_message, complaint.message,
+ complaint.place);
   g_free (complaint.message);
 
   assay_label_show (self->count, count);

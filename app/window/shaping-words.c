@@ -64,13 +64,13 @@ read_fault (const AssaySource *source)
         message = _ ("The column needs a name, with no backquote in it.");
     }
 
-  /* The mark takes the place of the quotation. It is wrong for text that has changed since. */
-  if (fault->complaint == 0)
-    complaint.message = assay_message_reword (message, NULL);
-  else
-    complaint.message = assay_message_reword (message + strlen (message) - fault->complaint, NULL);
-  if (fault->complaint > 0 && assay_source_is_previewed (source))
-    complaint.place = (gssize) place;
+  /* The mark takes the place of the quotation. */
+  if (fault->complaint > 0)
+    {
+      message += strlen (message) - fault->complaint;
+      complaint.place = (gssize) place;
+    }
+  complaint.message = assay_message_reword (message, NULL);
   return complaint;
 }
 
@@ -82,6 +82,9 @@ assay_shaping_find_complaint (AssayDocument *document, const char *step)
   const AssayPreview *preview = source->preview;
   const gboolean is_time = g_str_equal (step, "time");
 
+  /* Until the preview lands, any fault is that of earlier text. */
+  if (preview->message != NULL && !assay_source_is_previewed (source))
+    return (AssayComplaint){ .place = -1 };
   if (preview->message != NULL)
     return g_strcmp0 (preview->fault.option, step) == 0 ? read_fault (source)
                                                         : (AssayComplaint){ .place = -1 };

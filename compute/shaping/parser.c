@@ -64,8 +64,7 @@ take_one_of (Compiler *self, const Operator *operators)
 static gboolean
 fail_at_token (Compiler *self, const char *expectation)
 {
-  return shaping_fail_at (self, self->token.start, "%s",
-                          self->token.kind == TOKEN_BAD ? self->token.complaint : expectation);
+  return shaping_fail_at (self, self->token.start, "%s", expectation);
 }
 
 static gboolean
@@ -148,7 +147,7 @@ parse_primary (Compiler *self, Operand *out)
 
   if (take (self, "("))
     return descend (self, parse_or, out) && close_bracket (self);
-  if (kind == TOKEN_END || kind == TOKEN_SYMBOL || kind == TOKEN_BAD
+  if (kind == TOKEN_END || kind == TOKEN_SYMBOL
       || shaping_token_is_keyword (&self->token))
     return fail_at_token (self, _ ("A number, a column or a function is missing."));
 
@@ -264,10 +263,21 @@ parse_or (Compiler *self, Operand *out)
   return parse_series (self, parse_and, (const Operator[]){ { "or", STEP_OR }, { NULL } }, out);
 }
 
+/* These come first, or "a and name = 'b'" would be blamed on the text before the sign. */
+static gboolean
+check_tokens (Compiler *self)
+{
+  Token token = self->token;
+
+  while (token.kind != TOKEN_END && token.kind != TOKEN_BAD)
+    token = shaping_read_token (token.end);
+  return token.kind == TOKEN_END || shaping_fail_at (self, token.start, "%s", token.complaint);
+}
+
 static gboolean
 parse_whole (Compiler *self, Operand *out)
 {
-  if (!parse_or (self, out))
+  if (!check_tokens (self) || !parse_or (self, out))
     return FALSE;
   if (shaping_token_is (&self->token, ")"))
     return fail_at_token (self, _ ("This bracket closes nothing."));

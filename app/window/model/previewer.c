@@ -1,6 +1,6 @@
 #include "previewer.h"
 
-#define PAUSE_MILLISECONDS 150
+#define PAUSE_MILLISECONDS 200
 
 /* Once started, a request belongs to its callback, which may outlive the previewer. */
 typedef struct
