@@ -40,9 +40,13 @@ find_token (const char *text, const char *cursor)
         return (Token){ TOKEN_QUOTED_NAME, token.start, cursor };
       if (token.kind == TOKEN_BAD && strchr ("'\"", *token.start) != NULL)
         return token;
+
+      /* The letters of a half typed number are no name. */
+      while (token.kind == TOKEN_BAD && g_ascii_isalnum (*token.end))
+        token.end++;
       if (token.kind != TOKEN_SYMBOL && token.end >= cursor)
         return token;
-      at = token.kind == TOKEN_BAD ? g_utf8_next_char (token.start) : token.end;
+      at = MAX (token.end, g_utf8_next_char (token.start));
     }
   return (Token){ TOKEN_WORD, cursor, cursor };
 }

@@ -92,6 +92,25 @@ gui_type (gpointer root, const char *option, const char *text)
   gtk_editable_set_text (gui_find (gui_find (root, option), "GtkEntry"), text);
 }
 
+static gboolean
+has_label (GtkWidget *widget, const char *text)
+{
+  return GTK_IS_LABEL (widget) && g_str_equal (gtk_label_get_text (GTK_LABEL (widget)), text);
+}
+
+void
+gui_pick (gpointer root, const char *name, const char *column)
+{
+  GtkWidget *picker = gui_find (gui_find (root, name), "AssayColumnPicker");
+
+  gtk_menu_button_popup (gui_find (picker, "button"));
+
+  GtkWidget *label = search (gui_find (picker, "list"), has_label, column);
+
+  g_assert_nonnull (label);
+  g_signal_emit_by_name (gtk_widget_get_ancestor (label, GTK_TYPE_LIST_BOX_ROW), "activate");
+}
+
 gboolean
 gui_is_marked (gpointer root, const char *option)
 {
@@ -265,9 +284,27 @@ gui_launch (Fixture *fixture, const char *words, const char *path)
 }
 
 void
+gui_open (Fixture *fixture, const char *name, const char *content)
+{
+  g_autofree char *path = gui_write_file (fixture, name, content);
+
+  gui_activate (fixture, "open");
+  gui_choose_file (path);
+  gui_settle (fixture);
+}
+
+static gboolean
+is_previewed (Fixture *fixture)
+{
+  const AssaySource *source = assay_document_get_current (fixture->document);
+
+  return source == NULL || assay_source_is_previewed (source);
+}
+
+void
 gui_settle (Fixture *fixture)
 {
-  WAIT_UNTIL (!gui_is_enabled (fixture, "cancel"));
+  WAIT_UNTIL (!gui_is_enabled (fixture, "cancel") && is_previewed (fixture));
 }
 
 void

@@ -20,6 +20,10 @@ gboolean gui_shows (gpointer root, const char *text);
 
 /* Replaces the text in an option's entry. */
 void gui_type (gpointer root, const char *option, const char *text);
+
+/* Clicks a name in the column picker under the widget `name`. */
+void gui_pick (gpointer root, const char *name, const char *column);
+
 gboolean gui_is_marked (gpointer root, const char *option);
 
 char *gui_read_clipboard (void);
@@ -52,7 +56,10 @@ char *gui_write_series (Fixture *fixture, const char *name, guint rows);
 /* Does what this command line would; `words` are parted by spaces, and `path` follows the first. */
 void gui_launch (Fixture *fixture, const char *words, const char *path);
 
-/* Waits until nothing is loading or running. */
+/* Opens a file with this content by the chooser, and waits for it. */
+void gui_open (Fixture *fixture, const char *name, const char *content);
+
+/* Waits until nothing is loading, being previewed or running. */
 void gui_settle (Fixture *fixture);
 
 /* Opens a short series, and runs a recurrence analysis of it to its end. */

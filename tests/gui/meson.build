@@ -10,7 +10,8 @@ gui_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 
 gui_harness = static_library('gui-harness', 'harness.c', 'images.c', dependencies: window_dep)
 
-foreach name : ['sources', 'runs', 'results', 'form', 'table', 'images', 'batch']
+foreach name : ['sources', 'runs', 'results', 'form', 'table', 'images', 'batch', 'offers',
+                'shaping', 'shaping-jobs']
   program = executable('test-' + name, 'test-@0@.c'.format(name),
     link_with: gui_harness,
     dependencies: window_dep,

@@ -55,20 +55,6 @@ test_open (Fixture *fixture)
 }
 
 static void
-test_specific_offer (Fixture *fixture)
-{
-  g_autofree char *path =
-      gui_write_file (fixture, "stars.csv", "ra,dec,mag\n10,5,3\n11,7,4\n12,6,9\n14,4,1\n");
-  GtkListBox *list = gui_find (gui_find (fixture->window, "offers"), "list");
-
-  gui_activate (fixture, "open");
-  gui_choose_file (path);
-  gui_settle (fixture);
-  g_assert_cmpstr (gtk_widget_get_name (GTK_WIDGET (gtk_list_box_get_row_at_index (list, 0))), ==,
-                   "correlation");
-}
-
-static void
 test_drop (Fixture *fixture)
 {
   g_autofree char *path = gui_write_series (fixture, "dropped.csv", 200);
@@ -222,7 +208,6 @@ main (int argc, char **argv)
   gui_add_test ("/window/welcome", test_welcome);
   gui_add_test ("/window/example", test_example);
   gui_add_test ("/window/open", test_open);
-  gui_add_test ("/window/specific-offer", test_specific_offer);
   gui_add_test ("/window/drop", test_drop);
   gui_add_test ("/window/bad-file", test_bad_file);
   gui_add_test ("/window/cancel-loading", test_cancel_loading);
