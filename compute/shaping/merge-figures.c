@@ -231,6 +231,21 @@ measure (const Series *series)
   return most;
 }
 
+/* Dates up the side of a small square take more room than it has, and only repeat those below. */
+static gboolean
+repeats_dates (const AssayAxis *axes, const AssayPanel *panels, guint n_panels, guint axis)
+{
+  for (const AssayPanel *panel = panels; panel < panels + n_panels; panel++)
+    if (panel->square && panel->y_axis == axis && panel->x_axis != axis)
+      {
+        const AssayAxis *x = &axes[panel->x_axis], *y = &axes[axis];
+
+        return x->scale == ASSAY_SCALE_TIME && y->scale == x->scale && y->min == x->min
+               && y->max == x->max && g_strcmp0 (y->title, x->title) == 0;
+      }
+  return FALSE;
+}
+
 static void
 add_tile (AssayFigure *merged, const AssayFigure *figure, const char *group, guint row,
           guint column)
@@ -241,7 +256,12 @@ add_tile (AssayFigure *merged, const AssayFigure *figure, const char *group, gui
   g_autofree guint *new_axes = g_new (guint, n_axes);
 
   for (guint i = 0; i < n_axes; i++)
-    new_axes[i] = assay_figure_add_axis (merged, &axes[i]);
+    {
+      AssayAxis axis = axes[i];
+
+      axis.hidden |= repeats_dates (axes, panels, n_panels, i);
+      new_axes[i] = assay_figure_add_axis (merged, &axis);
+    }
   for (guint p = 0; p < n_panels; p++)
     {
       AssayPanel panel = panels[p];
