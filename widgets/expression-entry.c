@@ -116,7 +116,8 @@ place_list (AssayExpressionEntry *self)
   double x = 0, y = 0;
 
   gtk_text_compute_cursor_extents (GTK_TEXT (text), self->completion->start, &cursor, NULL);
-  gtk_widget_translate_coordinates (GTK_WIDGET (text), GTK_WIDGET (self), cursor.origin.x, 0, &x, &y);
+  gtk_widget_translate_coordinates (GTK_WIDGET (text), GTK_WIDGET (self), cursor.origin.x, 0, &x,
+                                    &y);
   x = CLAMP (x - 12, 0, MAX (gtk_widget_get_width (GTK_WIDGET (self)) - LIST_WIDTH / 2, 0));
   gtk_popover_set_pointing_to (
       GTK_POPOVER (self->popover),

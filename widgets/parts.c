@@ -117,9 +117,9 @@ void
 assay_widget_set_invalid (GtkWidget *widget, gboolean invalid)
 {
   assay_widget_set_class (widget, "invalid", invalid);
-  gtk_accessible_update_state (
-      GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_STATE_INVALID,
-      invalid ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_STATE_INVALID,
+                               invalid ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
+                               -1);
 }
 
 void

@@ -78,8 +78,7 @@ assay_table_grid_new (const AssayTable *table, PangoContext *context)
 
   const gsize last = self->rows > 0 ? assay_table_grid_get_row_number (self, self->rows - 1) : 0;
 
-  self->gutter =
-      (int) strlen (assay_format_count (last).text) * digit + 2 * ASSAY_CELL_PADDING;
+  self->gutter = (int) strlen (assay_format_count (last).text) * digit + 2 * ASSAY_CELL_PADDING;
   self->edges = g_new0 (double, (gsize) self->columns + 1);
   for (guint i = 0; i < self->columns; i++)
     self->edges[i + 1] =

@@ -95,7 +95,8 @@ paint_rows (const Painter *painter)
         fill (painter, GRAPHENE_RECT_INIT (0, top, painter->width, grid->row_height),
               faded (painter->ink, 0.04F));
       write_text (painter, GRAPHENE_RECT_INIT (0, top, grid->gutter, grid->row_height),
-                  assay_format_count (assay_table_grid_get_row_number (grid, row)).text, FALSE, faded (painter->ink, 0.55F));
+                  assay_format_count (assay_table_grid_get_row_number (grid, row)).text, FALSE,
+                  faded (painter->ink, 0.55F));
     }
   gtk_snapshot_pop (painter->snapshot);
 }

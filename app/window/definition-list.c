@@ -35,7 +35,8 @@ static void
 edited_cb (Line *line)
 {
   const AssayDefinition definition = { get_text (line->name), get_text (line->unit),
-                                       get_text (assay_expression_entry_get_entry (line->expression)) };
+                                       get_text (
+                                           assay_expression_entry_get_entry (line->expression)) };
 
   if (!line->list->filling)
     assay_document_set_definition (line->list->document, line->index, &definition);
@@ -66,16 +67,17 @@ add_line (AssayDefinitionList *self)
 {
   Line *line = g_new (Line, 1);
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *remove = g_object_new (GTK_TYPE_BUTTON, "name", "remove", "icon-name",
-                                    "window-close-symbolic", "has-frame", FALSE, "tooltip-text",
-                                    _ ("Remove Column"), NULL);
+  GtkWidget *remove =
+      g_object_new (GTK_TYPE_BUTTON, "name", "remove", "icon-name", "window-close-symbolic",
+                    "has-frame", FALSE, "tooltip-text", _ ("Remove Column"), NULL);
   g_autofree char *name = g_strdup_printf ("definition-%u", self->lines->len + 1);
 
   *line = (Line){ self, self->lines->len,
                   g_object_new (GTK_TYPE_BOX, "name", name, "orientation", GTK_ORIENTATION_VERTICAL,
                                 "spacing", 3, NULL),
                   .message = assay_paragraph_new ("", "caption error message"),
-                  .expression = g_object_new (ASSAY_TYPE_EXPRESSION_ENTRY, "name", "expression", NULL) };
+                  .expression =
+                      g_object_new (ASSAY_TYPE_EXPRESSION_ENTRY, "name", "expression", NULL) };
   line->name = add_entry (line, row, "name", _ ("Name"), 10);
   line->unit = add_entry (line, row, "unit", _ ("Unit"), 5);
 
@@ -105,8 +107,8 @@ fill_line (const Line *line, const AssaySource *source, const AssayComplaint *co
   assay_editable_follow (GTK_EDITABLE (line->unit), definition->unit);
   assay_expression_entry_set_text (line->expression, definition->expression);
   assay_expression_entry_set_table (line->expression, assay_source_get_columns (source, 0));
-  assay_expression_entry_set_fault (line->expression, line->message, bad ? complaint->message : NULL,
-                                    complaint->place);
+  assay_expression_entry_set_fault (line->expression, line->message,
+                                    bad ? complaint->message : NULL, complaint->place);
   assay_widget_set_invalid (line->name, bad && !assay_definition_is_named (definition));
 }
 

@@ -64,7 +64,8 @@ show_offer (AssayOffers *self, const AssayOffer *offer, guint place)
        row = gtk_widget_get_next_sibling (row))
     if (g_str_equal (gtk_widget_get_name (row), plugin->name))
       {
-        g_object_set (row, "subtitle", subtitle->str, "visible", offer->suits != ASSAY_SUITS_NOT, NULL);
+        g_object_set (row, "subtitle", subtitle->str, "visible", offer->suits != ASSAY_SUITS_NOT,
+                      NULL);
         g_object_set_data (G_OBJECT (row), "place", GINT_TO_POINTER (place));
       }
 }

@@ -14,8 +14,8 @@ struct _AssayPages
 {
   AdwBin parent_instance;
 
-  AssayResult *result;  /* The one on show. */
-  AssayStack *original; /* Of the current source, if that is an image. */
+  AssayResult *result;   /* The one on show. */
+  AssayStack *original;  /* Of the current source, if that is an image. */
   AssayPreview *preview; /* Likewise, if it is a table. */
 
   AssayShapingBar *shaping_bar;
@@ -339,7 +339,7 @@ assay_pages_bind (AssayPages *self, AssayDocument *document)
   assay_offers_bind (self->offers, document);
   assay_shaping_bar_bind (self->shaping_bar, document);
   g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (page_turned_cb), self,
- G_CONNECT_SWAPPED);
+                           G_CONNECT_SWAPPED);
   assay_document_watch (document, self, G_CALLBACK (setup_changed_cb), G_CALLBACK (changed_cb));
 }
 

@@ -61,8 +61,9 @@ typed_cb (AssayShapingBar *self, GtkWidget *entry)
 static void
 where_edited_cb (AssayShapingBar *self)
 {
-  set_option (self, "where",
-              gtk_editable_get_text (GTK_EDITABLE (assay_expression_entry_get_entry (self->where))));
+  set_option (
+      self, "where",
+      gtk_editable_get_text (GTK_EDITABLE (assay_expression_entry_get_entry (self->where))));
 }
 
 static void
@@ -134,7 +135,7 @@ show_filter (AssayShapingBar *self, const AssaySource *source)
                                      text != NULL ? "edit-clear-symbolic" : NULL);
   assay_widget_set_class (GTK_WIDGET (self->where), "cutting", text != NULL);
   assay_expression_entry_set_fault (self->where, self->where_message, complaint.message,
- complaint.place);
+                                    complaint.place);
   g_free (complaint.message);
 
   assay_label_show (self->count, count);
@@ -175,7 +176,8 @@ show_time (AssayShapingBar *self)
   assay_editable_follow (GTK_EDITABLE (self->time_format), format);
   gtk_widget_set_visible (self->time_format, self->time != NULL);
   assay_widget_set_invalid (self->time_format, bad && format != NULL);
-  assay_widget_set_invalid (adw_bin_get_child (ADW_BIN (self->time_columns)), bad && format == NULL);
+  assay_widget_set_invalid (adw_bin_get_child (ADW_BIN (self->time_columns)),
+                            bad && format == NULL);
   return bad;
 }
 
@@ -199,9 +201,10 @@ show_details (AssayShapingBar *self, const AssaySource *source)
   self->expanded |= show_excluded (self);
   self->expanded |= bad_column != NULL;
 
-  const gboolean laid_out = self->expanded
-                            && (source->definitions->len > 0 || gtk_widget_get_visible (self->time_line)
-                                || gtk_widget_get_visible (self->exclude_line));
+  const gboolean laid_out =
+      self->expanded
+      && (source->definitions->len > 0 || gtk_widget_get_visible (self->time_line)
+          || gtk_widget_get_visible (self->exclude_line));
 
   gtk_widget_set_visible (self->details, laid_out);
   gtk_widget_set_visible (self->summary, !laid_out && summary != NULL);

@@ -60,7 +60,7 @@ read_fault (const AssaySource *source)
     {
       complaint.index = assay_definitions_locate (source->definitions, fault->line, &place);
       if (complaint.index < source->definitions->len
- && !assay_definition_is_named (source->definitions->pdata[complaint.index]))
+          && !assay_definition_is_named (source->definitions->pdata[complaint.index]))
         message = _ ("The column needs a name, with no backquote in it.");
     }
 

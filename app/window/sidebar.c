@@ -80,7 +80,8 @@ fill_second (AssaySidebar *self, const AssaySource *source)
 static void
 fill_forms (AssaySidebar *self, const AssaySource *source)
 {
-  const AssayTable *tables[] = { assay_source_get_columns (source, 0), assay_source_get_columns (source, 1) };
+  const AssayTable *tables[] = { assay_source_get_columns (source, 0),
+                                 assay_source_get_columns (source, 1) };
 
   assay_option_form_fill (self->form, &(AssayFormContent){
                                           .options = source->chosen->plugin->options,
@@ -90,12 +91,13 @@ fill_forms (AssaySidebar *self, const AssaySource *source)
                                           .n_tables = (tables[0] != NULL) + (tables[1] != NULL),
                                           .fold_title = _ ("More Options"),
                                       });
-  assay_option_form_fill (self->group_form, &(AssayFormContent){
-      .options = assay_shaping_get_form_options (source->chosen->plugin),
-      .settings = source->shaping,
-      .tables = tables,
-      .n_tables = tables[0] != NULL ? 1 : 0,
-  });
+  assay_option_form_fill (self->group_form,
+                          &(AssayFormContent){
+                              .options = assay_shaping_get_form_options (source->chosen->plugin),
+                              .settings = source->shaping,
+                              .tables = tables,
+                              .n_tables = tables[0] != NULL ? 1 : 0,
+                          });
   gtk_widget_set_visible (GTK_WIDGET (self->group_form), !assay_source_is_image (source));
   assay_option_form_fill (self->engine_form,
                           &(AssayFormContent){

@@ -147,8 +147,7 @@ parse_primary (Compiler *self, Operand *out)
 
   if (take (self, "("))
     return descend (self, parse_or, out) && close_bracket (self);
-  if (kind == TOKEN_END || kind == TOKEN_SYMBOL
-      || shaping_token_is_keyword (&self->token))
+  if (kind == TOKEN_END || kind == TOKEN_SYMBOL || shaping_token_is_keyword (&self->token))
     return fail_at_token (self, _ ("A number, a column or a function is missing."));
 
   const Token token = advance (self);

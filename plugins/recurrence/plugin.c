@@ -26,7 +26,8 @@ static const AssayChoice delays[] = { { "auto", N_ ("Mutual Information") },
                                       { "acf", N_ ("Autocorrelation") },
                                       { NULL } };
 
-static const AssayChoice seasons[] = { { "calendar", N_ ("Calendar: by Date and Hour") }, { NULL } };
+static const AssayChoice seasons[] = { { "calendar", N_ ("Calendar: by Date and Hour") },
+                                       { NULL } };
 
 static const AssayChoice scopes[] = { { "diagonal", N_ ("Diagonal Lines") },
                                       { "all", N_ ("Everything") },

@@ -124,5 +124,6 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
     if (labels_series (assay_table_get_column (table, c)))
       assay_settings_set (settings, "group",
                           assay_column_get_name (assay_table_get_column (table, c)));
-  return is_named (y, responses) || count_measurements (table) <= 2 ? ASSAY_SUITS_WELL : ASSAY_SUITS;
+  return is_named (y, responses) || count_measurements (table) <= 2 ? ASSAY_SUITS_WELL
+                                                                    : ASSAY_SUITS;
 }

@@ -63,7 +63,8 @@ get_axis (Fixture *fixture, const char *name, gboolean vertical)
       {
         const AssayPanel *panel = assay_figure_get_panels (figures[i], &unused);
 
-        return &assay_figure_get_axes (figures[i], &unused)[vertical ? panel->y_axis : panel->x_axis];
+        return &assay_figure_get_axes (figures[i],
+                                       &unused)[vertical ? panel->y_axis : panel->x_axis];
       }
   g_error ("There is no figure “%s”", name);
 }
@@ -121,9 +122,10 @@ test_redshift_slice (Fixture *fixture)
 static void
 test_labels_beside_rows (Fixture *fixture)
 {
-  gui_open (fixture, "birds.csv",
-            "ring,length,depth,mass\n"
-            "A07,1.50,2.1,3.5\nA08,NA,2.2,3.6\nA09,9.0,8.1,7.5\nA10,1.60,2.2,3.4\nA11,9.1,8.2,7.6\n");
+  gui_open (
+      fixture, "birds.csv",
+      "ring,length,depth,mass\n"
+      "A07,1.50,2.1,3.5\nA08,NA,2.2,3.6\nA09,9.0,8.1,7.5\nA10,1.60,2.2,3.4\nA11,9.1,8.2,7.6\n");
   gui_type (fixture->window, "k", "2");
   gtk_switch_set_active (gui_find (gui_find (fixture->window, "with-input"), "GtkSwitch"), TRUE);
   run (fixture);
@@ -170,6 +172,7 @@ test_years_of_weather (Fixture *fixture)
   click (fixture, "time_guess");
   gui_pick (gui_find (fixture->window, "group_form"), "group", "year");
   run (fixture);
+  g_assert_true (get_axis (fixture, "plot", TRUE)->hidden);
   click (fixture, "show-groups");
   assert_shown_cells (fixture, "group", "2013;2014;2015;");
 

@@ -7,7 +7,7 @@
 #include "table-grid.h"
 
 #define BIRDS                                                                                      \
-  "mass,<b>wing</b> (µm),kind\n"                                                                   \
+  "mass,<b>wing</b> (µm),kind\n"                                                                  \
   "10,1,gull\n20,3,tern\n30,2,gull\n40,5,tern\n50,4,gull\n"
 
 static GtkWidget *
@@ -164,7 +164,8 @@ test_completion (Fixture *fixture)
 static double
 get_cell (Fixture *fixture, const char *column, gsize row)
 {
-  return assay_column_get_number (assay_table_find (get_preview (fixture)->kept, column, NULL), row);
+  return assay_column_get_number (assay_table_find (get_preview (fixture)->kept, column, NULL),
+                                  row);
 }
 
 static void

@@ -49,8 +49,9 @@ assay_definitions_parse (const char *text)
       g_autofree char *name = NULL, *unit = NULL;
       char *expression = *line + assay_shaping_split_definition (*line, &name, &unit);
 
-      g_ptr_array_add (definitions, definition_new (name != NULL ? name : "",
-                                                    unit != NULL ? unit : "", g_strchug (expression)));
+      g_ptr_array_add (definitions,
+                       definition_new (name != NULL ? name : "", unit != NULL ? unit : "",
+                                       g_strchug (expression)));
     }
   return definitions;
 }

@@ -62,8 +62,8 @@ shape (AssayPreview *self, const AssayTable *const *tables, const char *const *o
   for (; *options != NULL; options++)
     assay_settings_set (settings, *options, assay_settings_get (order->settings, *options));
   for (guint i = 0; i < order->n_inputs; i++)
-    g_ptr_array_add (inputs,
-                     assay_input_new_for_table (assay_input_get_path (order->inputs[i]), tables[i]));
+    g_ptr_array_add (
+        inputs, assay_input_new_for_table (assay_input_get_path (order->inputs[i]), tables[i]));
 
   const AssayShapingRequest request = { order->plugin, settings,
                                         (const AssayInput *const *) inputs->pdata, inputs->len };
@@ -116,6 +116,7 @@ cut (AssayPreview *self, AssayJob *job, GError **error)
 
   if (shaping == NULL)
     return;
+  self->fault = (AssayFault){ 0 };
   self->kept = assay_shaping_dup_kept (shaping, 0, error);
   self->cut_warnings = g_strdupv ((char **) assay_shaping_get_warnings (shaping));
 }
@@ -139,6 +140,9 @@ assay_preview_new (const AssayOrder *order, const AssayPreview *earlier, AssayJo
   if (error == NULL)
     return self;
 
+  /* What belongs to no step, such as a lack of memory, is shown at the filter. */
+  if (self->fault.option == NULL)
+    self->fault.option = "where";
   self->message = g_strdup (error->message);
   self->kept = assay_table_ref (earlier != NULL && earlier->columns[0] == self->columns[0]
                                     ? earlier->kept

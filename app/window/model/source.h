@@ -1,5 +1,5 @@
-/* A source: an open input, how it is shaped, the analysis set up for it, and its latest result. Only the document
- * changes a source. */
+/* A source: an open input, how it is shaped, the analysis set up for it, and its latest result.
+ * Only the document changes a source. */
 #pragma once
 
 #include "definition.h"

@@ -15,10 +15,14 @@ enum
 };
 
 static const char *const usual_names[][5] = {
-  [YEAR] = { "year", "yr", "yyyy" },     [MONTH] = { "month", "mon", "mo" },
-  [DAY] = { "day", "dy", "dd" },         [HOUR] = { "hour", "hr", "hh" },
-  [MINUTE] = { "minute", "min" },        [SECOND] = { "second", "sec", "ss" },
-  [DATE] = { "date" },                   [CLOCK] = { "time", "clock", "timeofday" },
+  [YEAR] = { "year", "yr", "yyyy" },
+  [MONTH] = { "month", "mon", "mo" },
+  [DAY] = { "day", "dy", "dd" },
+  [HOUR] = { "hour", "hr", "hh" },
+  [MINUTE] = { "minute", "min" },
+  [SECOND] = { "second", "sec", "ss" },
+  [DATE] = { "date" },
+  [CLOCK] = { "time", "clock", "timeofday" },
 };
 
 static gboolean
