@@ -26,7 +26,15 @@ get_composition (Fixture *fixture)
 static void
 wait_for_picture (Fixture *fixture)
 {
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (fixture->window));
+
   gui_settle (fixture);
+
+  /* The results beside it narrow the canvas, but only at the next frame. */
+  const gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_LAYOUT);
+  WAIT_UNTIL (gdk_frame_clock_get_frame_counter (clock) > frame);
   WAIT_UNTIL (!assay_image_view_is_busy (get_view (fixture)) && get_composition (fixture)->width > 0
               && gtk_widget_get_mapped (GTK_WIDGET (get_canvas (fixture))));
 }
