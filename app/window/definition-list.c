@@ -87,6 +87,8 @@ add_line (AssayDefinitionList *self)
   assay_widget_set_accessible_name (GTK_WIDGET (entry), _ ("Expression"));
   assay_widget_set_accessible_name (remove, _ ("Remove Column"));
   g_signal_connect_swapped (line->expression, "edited", G_CALLBACK (edited_cb), line);
+  g_signal_connect_swapped (line->message, "show", G_CALLBACK (assay_widget_scroll_into_view),
+                            line->box);
   g_signal_connect_swapped (remove, "clicked", G_CALLBACK (remove_cb), line);
   gtk_box_append (GTK_BOX (row), gtk_label_new ("="));
   gtk_box_append (GTK_BOX (row), GTK_WIDGET (line->expression));

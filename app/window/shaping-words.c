@@ -108,7 +108,8 @@ assay_shaping_describe_count (const AssaySource *source)
 
   if (kept == 0 && all > 0)
     return g_strdup (_ ("No rows are left"));
-  if (assay_settings_get (settings, "where") == NULL && kept == all)
+  if (kept == all
+      && (assay_settings_get (settings, "where") == NULL || source->preview->message != NULL))
     return g_strdup_printf (g_dngettext (NULL, "%s row", "%s rows", all),
                             assay_format_count (all).text);
   /* Translators: how many rows a cut keeps, and how many there are. */
