@@ -6,6 +6,8 @@
 #include "parts.h"
 #include "shaping-words.h"
 
+#define MESSAGE_CHARACTERS 90
+
 typedef struct
 {
   AssayDefinitionList *list;
@@ -78,6 +80,9 @@ add_line (AssayDefinitionList *self)
                   .message = assay_paragraph_new ("", "caption error message"),
                   .expression =
                       g_object_new (ASSAY_TYPE_EXPRESSION_ENTRY, "name", "expression", NULL) };
+
+  /* The scrolled window around the list reckons its height from the natural width. */
+  gtk_label_set_max_width_chars (GTK_LABEL (line->message), MESSAGE_CHARACTERS);
   line->name = add_entry (line, row, "name", _ ("Name"), 10);
   line->unit = add_entry (line, row, "unit", _ ("Unit"), 5);
 
