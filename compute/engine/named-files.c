@@ -46,6 +46,20 @@ find_read (const AssayResult *earlier, const char *path, AssayFileKind kind,
   return NULL;
 }
 
+/* A word that names no file may be a slip for a keyword. */
+static gboolean
+check_meant_as_file (const AssayOption *option, const char *path, GError **error)
+{
+  if (option->choices == NULL || g_file_test (path, G_FILE_TEST_EXISTS))
+    return TRUE;
+
+  g_autofree char *values = assay_option_describe_values (option);
+  g_autofree char *name = g_filename_display_name (path);
+
+  return assay_fail (error, ASSAY_ERROR_INPUT, _ ("--%s must be %s, and there is no file “%s”."),
+                     option->name, values, name);
+}
+
 gboolean
 assay_read_named_files (AssayArguments *arguments, GPtrArray *inputs, const AssayResult *earlier,
                         AssayJob *job, GError **error)
@@ -59,6 +73,8 @@ assay_read_named_files (AssayArguments *arguments, GPtrArray *inputs, const Assa
 
       if (option->type != ASSAY_OPTION_FILE || file->path == NULL)
         continue;
+      if (!check_meant_as_file (option, file->path, error))
+        return FALSE;
 
       const AssaySettings *reading = option->file_kind == ASSAY_FILE_DATA && inputs->len > 0
                                          ? assay_input_get_settings (inputs->pdata[0])

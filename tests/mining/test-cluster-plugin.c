@@ -208,6 +208,7 @@ test_refusals (void)
     { "k=7..9", ASSAY_ERROR_INPUT, "distinct" },
     { "k=99999999999", ASSAY_ERROR_INPUT, "distinct" },
     { "method=fuzzy fuzziness=1", ASSAY_ERROR_USAGE, "--fuzziness" },
+    { "init=random", ASSAY_ERROR_INPUT, "kmeans++, first or a file" },
     { "plot=x,x", ASSAY_ERROR_USAGE, "twice" },
     { "plot=x", ASSAY_ERROR_USAGE, "--plot" },
     { "columns=x plot=x,y", ASSAY_ERROR_USAGE, "“y”" },
