@@ -10,6 +10,7 @@ compute_sources += files(
   'parts.c',
   'row-list.c',
   'shaping.c',
+  'steps.c',
   'times.c',
   'tokens.c',
 )

@@ -34,6 +34,10 @@ struct AssayShaping
   AssayInput *row_list; /* The record of the file that --exclude-rows names, or NULL. */
 };
 
+/* Makes the columns, flags and groups of every input. `fault` may be NULL. */
+gboolean shaping_take_steps (AssayShaping *self, const AssaySettings *settings, AssayJob *job,
+                             AssayFault *fault, GError **error);
+
 /* A part is the tables of one call of the analysis: a group's, or all that is kept. */
 typedef struct ShapingParts ShapingParts;
 
