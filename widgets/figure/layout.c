@@ -185,23 +185,25 @@ arrange_colour_bar (Grid *self, AssayPanelLayout *item)
                + place_caption (self, &item->colour_axis, label_width, height, TRUE));
 }
 
-/* Of panels in a row whose colours mean the same, the last has the bar. */
+/* Of panels whose colours mean the same, those of the last column have the bar. */
 static gboolean
 borrows_colour_bar (const Grid *self, const AssayPanelLayout *item)
 {
   const AssayRasterInfo *own = item->raster;
+  gboolean borrows = FALSE;
 
   for (guint i = 0; i < self->layout->n_panels; i++)
     {
-      const AssayPanel *panel = self->layout->panels[i].panel;
       const AssayRasterInfo *other = self->layout->panels[i].raster;
 
-      if (other != NULL && panel->row == item->panel->row
-          && panel->column == item->panel->column + 1)
-        return other->low == own->low && other->high == own->high && other->palette == own->palette
-               && g_strcmp0 (other->label, own->label) == 0;
+      if (other == NULL || self->layout->panels[i].panel->column <= item->panel->column)
+        continue;
+      if (other->low != own->low || other->high != own->high || other->palette != own->palette
+          || g_strcmp0 (other->label, own->label) != 0)
+        return FALSE;
+      borrows = TRUE;
     }
-  return FALSE;
+  return borrows;
 }
 
 static double
