@@ -29,6 +29,20 @@ correlation_answer_start (CorrelationAnswer *self, CorrelationCount *count,
   return count->patch_sums != NULL;
 }
 
+static gboolean
+fail_overflow (GError **error)
+{
+  return assay_fail (error, ASSAY_ERROR_INPUT,
+                     _ ("A bin has more triangles than a 64-bit count can hold. "
+                        "Use fewer rows, more --bins or a smaller --max."));
+}
+
+static int
+count_patches (const CorrelationAnswer *self, const guint32 *patches)
+{
+  return self->n_patches == 0 ? 0 : patches[0] == patches[1] ? 1 : 2;
+}
+
 gboolean
 correlation_answer_add (CorrelationAnswer *self, gsize cell, const guint32 *patches,
                         unsigned __int128 n, double sum, GError **error)
@@ -36,18 +50,61 @@ correlation_answer_add (CorrelationAnswer *self, gsize cell, const guint32 *patc
   CorrelationCount *count = self->count;
 
   if (n > G_MAXUINT64 - count->counts[cell])
-    return assay_fail (error, ASSAY_ERROR_INPUT,
-                       _ ("A bin has more triangles than a 64-bit count can hold. "
-                          "Use fewer rows, more --bins or a smaller --max."));
+    return fail_overflow (error);
   count->counts[cell] += n;
   correlation_add_term (&count->sums[cell], &self->lost[cell], sum);
 
-  for (int p = 0; self->n_patches > 0 && p < (patches[0] == patches[1] ? 1 : 2); p++)
+  for (int p = 0; p < count_patches (self, patches); p++)
     {
       const gsize at = patches[p] * count->cells + cell;
 
       count->patch_counts[at] += n;
       correlation_add_term (&count->patch_sums[at], &self->lost[count->cells + at], sum);
+    }
+  return TRUE;
+}
+
+/* Gives whether any total wrapped. The carry is found in a form that compilers make vectors of. */
+static gboolean
+add_counts (guint64 *restrict totals, const guint64 *restrict counts, CorrelationSpan span)
+{
+  guint64 carries = 0;
+
+  for (gsize cell = span.first; cell < span.end; cell++)
+    {
+      const guint64 a = totals[cell], b = counts[cell];
+
+      totals[cell] = a + b;
+      carries |= (a & b) | ((a | b) & ~(a + b));
+    }
+  return carries >> 63 != 0;
+}
+
+static void
+add_sums (double *restrict totals, double *restrict lost, const guint64 *counts, const double *sums,
+          CorrelationSpan span)
+{
+  for (gsize cell = span.first; sums != NULL && cell < span.end; cell++)
+    if (counts[cell] > 0)
+      correlation_add_term (&totals[cell], &lost[cell], sums[cell]);
+}
+
+gboolean
+correlation_answer_add_span (CorrelationAnswer *self, CorrelationSpan span, const guint32 *patches,
+                             const guint64 *counts, const double *sums, GError **error)
+{
+  CorrelationCount *count = self->count;
+
+  if (add_counts (count->counts, counts, span))
+    return fail_overflow (error);
+  add_sums (count->sums, self->lost, counts, sums, span);
+
+  for (int p = 0; p < count_patches (self, patches); p++)
+    {
+      const gsize at = patches[p] * count->cells;
+
+      add_counts (count->patch_counts + at, counts, span);
+      add_sums (count->patch_sums + at, self->lost + count->cells + at, counts, sums, span);
     }
   return TRUE;
 }

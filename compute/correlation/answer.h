@@ -10,6 +10,12 @@ typedef struct
   double *lost; /* [1 + n_patches][cells]: what rounding has taken from each sum. */
 } CorrelationAnswer;
 
+/* The cells from `first` up to, but not including, `end`. */
+typedef struct
+{
+  guint32 first, end;
+} CorrelationSpan;
+
 /* Allocates the count's arrays, cleared. */
 gboolean correlation_answer_start (CorrelationAnswer *self, CorrelationCount *count,
                                    const CorrelationBins *bins, GError **error);
@@ -18,6 +24,11 @@ gboolean correlation_answer_start (CorrelationAnswer *self, CorrelationCount *co
  * the count no longer fits. */
 gboolean correlation_answer_add (CorrelationAnswer *self, gsize cell, const guint32 *patches,
                                  unsigned __int128 n, double sum, GError **error);
+
+/* Likewise for each cell of a span. `sums` is NULL without weights. */
+gboolean correlation_answer_add_span (CorrelationAnswer *self, CorrelationSpan span,
+                                      const guint32 *patches, const guint64 *counts,
+                                      const double *sums, GError **error);
 
 void correlation_answer_finish (CorrelationAnswer *self);
 void correlation_answer_clear (CorrelationAnswer *self);

@@ -14,6 +14,7 @@
 #define WEIGHTED_PAIRS 1.7
 #define WEIGHTED_TRIANGLES 7.0
 
+#define UNIT_SECONDS 150e-9 /* To list it, start it and add it up. */
 #define SORT_SECONDS_PER_ROW 80e-9
 
 #define PAIR_SAMPLES 2048
@@ -21,12 +22,12 @@
 #define STEPS_FOLLOWED 1024
 
 static double
-cost_of_pairs (CorrelationReach reach)
+cost_of_pairs (CorrelationReach reach, const CorrelationBox *a, const CorrelationBox *b)
 {
-  return correlation_cpu_prefers_masks (reach) ? EDGE_SECONDS
-                                                     * (correlation_edges_in (reach.separation)
-                                                        + 1.5 * correlation_edges_in (reach.dz))
-                                               : EACH_PAIR_SECONDS;
+  if (!correlation_cpu_prefers_masks (reach, a, b))
+    return EACH_PAIR_SECONDS * MIN (a->n, b->n) / CORRELATION_TILE;
+  return EDGE_SECONDS
+         * (correlation_edges_in (reach.separation) + 1.5 * correlation_edges_in (reach.dz));
 }
 
 /* From the layers on each side. A whole link has none. */
@@ -78,7 +79,7 @@ sample_unit (const CorrelationTask *task, const CorrelationUnit *unit, guint64 c
       const gboolean empty = correlation_is_empty (task, reach);
 
       if (pairs)
-        return choices * (BOXES_SECONDS + (empty ? 0 : cost_of_pairs (reach)));
+        return choices * (BOXES_SECONDS + (empty ? 0 : cost_of_pairs (reach, boxes[0], boxes[1])));
       if (empty)
         return choices * BOXES_SECONDS / CORRELATION_TILE;
       layers[side] = guess_layers (&task->separation, reach.separation);
@@ -105,7 +106,7 @@ correlation_cost_of_units (const CorrelationWalk *walk, const GArray *units)
                         &g_array_index (units, CorrelationUnit, assay_random (0, i) % units->len),
                         assay_random (1, i))
            / (double) samples;
-  return sum * units->len * get_weighted_factor (walk->task.weighted, pairs);
+  return units->len * (UNIT_SECONDS + sum * get_weighted_factor (walk->task.weighted, pairs));
 }
 
 /* Keeps one of every few, by chance, and gives how many each then stands for. */

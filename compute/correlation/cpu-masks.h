@@ -113,10 +113,11 @@ sorter_take (Sorter *restrict self, const CorrelationRuler *ruler, CorrelationSl
   const double edge = ruler->edges[slot];
   const float rough = (float) edge;
   const guint32 all_closer = find_below (self->farthest, rough);
+  const guint32 used = correlation_first_bits (self->tile->box->n);
 
   for (gsize i = 0; i < TILE; i++)
     masks[i] = all_closer & single_bits[i] ? G_MAXUINT32 : 0;
-  for (guint32 rest = find_below (self->nearest, rough) & ~all_closer; rest != 0;)
+  for (guint32 rest = find_below (self->nearest, rough) & ~all_closer & used; rest != 0;)
     {
       const guint32 i = correlation_take_bit (&rest);
 

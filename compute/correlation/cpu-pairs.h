@@ -106,13 +106,15 @@ add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile
       guint32 ranges[TILE], gap_ranges[TILE];
       guint32 rest = correlation_get_partners (b->box, row, a->box, same);
 
-      for (gsize i = 0; i < TILE; i++)
-        separations[i] = correlation_separation (a, i, b, row);
       for (gsize i = 0; with_dz && i < TILE; i++)
         gaps[i] = correlation_redshift_gap (a, i, b, row);
-      rest &= find_ranges (&by_separation, &task.separation, separations, ranges);
       if (with_dz)
         rest &= find_ranges (&by_gap, &task.dz, gaps, gap_ranges);
+      if (rest == 0)
+        continue;
+      for (gsize i = 0; i < TILE; i++)
+        separations[i] = correlation_separation (a, i, b, row);
+      rest &= find_ranges (&by_separation, &task.separation, separations, ranges);
 
       while (rest != 0)
         {
@@ -165,10 +167,12 @@ meet_group (const Work *work, const Host *host, const CorrelationGroup *group, i
         continue;
       if (!same && correlation_is_uniform (reach))
         add_whole (work, reach, box, tile.box);
-      else if (correlation_cpu_prefers_masks (reach))
+      else if (correlation_cpu_prefers_masks (reach, box, tile.box))
         add_by_masks (work, host, &tile, reach, same);
-      else
+      else if (tile.box->n <= box->n)
         add_by_lookup (work, &host->frame.tile, &tile, reach, same);
+      else
+        add_by_lookup (work, &tile, &host->frame.tile, reach, same);
     }
 }
 

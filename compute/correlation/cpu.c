@@ -94,7 +94,8 @@ do_unit (const Work *work, GError **error)
 
 gboolean
 correlation_cpu_do_units (const CorrelationCpu *self, AssayWorker *worker,
-                          const CorrelationUnit *units, gsize n, gpointer partials, GError **error)
+                          const CorrelationUnit *units, const CorrelationSpan *spans, gsize n,
+                          gpointer partials, GError **error)
 {
   const CorrelationTask *task = self->task;
   const gsize size = correlation_partial_size (task);
@@ -107,17 +108,22 @@ correlation_cpu_do_units (const CorrelationCpu *self, AssayWorker *worker,
     return FALSE;
   work.lost = (double *) ((char *) work.room + room);
 
-  memset (partials, 0, n * size);
   for (gsize i = 0; i < n; i++)
     {
+      const gsize first = spans[i].first, cells = spans[i].end - first;
+
       work.unit = &units[i];
       work.counts = (guint64 *) ((char *) partials + i * size);
       work.sums = (double *) (work.counts + task->cells);
+      memset (work.counts + first, 0, cells * sizeof (guint64));
       if (task->weighted)
-        memset (work.lost, 0, task->cells * sizeof (double));
+        {
+          memset (work.sums + first, 0, cells * sizeof (double));
+          memset (work.lost + first, 0, cells * sizeof (double));
+        }
       if (!do_unit (&work, error))
         return FALSE;
-      for (gsize cell = 0; task->weighted && cell < task->cells; cell++)
+      for (gsize cell = first; task->weighted && cell < first + cells; cell++)
         work.sums[cell] += work.lost[cell];
     }
   return TRUE;

@@ -21,8 +21,8 @@ typedef struct
   CorrelationKey *keys;
 } Pile;
 
-static void
-add_box (CorrelationBox *self, const CorrelationBox *other)
+void
+correlation_box_add (CorrelationBox *self, const CorrelationBox *other)
 {
   for (guint axis = 0; axis < CORRELATION_AXES; axis++)
     {
@@ -42,7 +42,7 @@ add_node (CorrelationNode *self, const CorrelationNode *other)
                          + self->box.weight * other->pair_weight;
   self->pair_weight += other->pair_weight + self->box.weight * other->box.weight;
   self->n_groups += other->n_groups;
-  add_box (&self->box, &other->box);
+  correlation_box_add (&self->box, &other->box);
 }
 
 static void

@@ -21,6 +21,9 @@ typedef struct
   gpointer memory;
 } CorrelationTree;
 
+/* Widens a box to hold the points of another too. */
+void correlation_box_add (CorrelationBox *self, const CorrelationBox *other);
+
 /* The tree depends on neither the threads nor the devices of the job. */
 CorrelationTree *correlation_tree_new (AssayJob *job, const CorrelationCatalogue *catalogue,
                                        const CorrelationBins *bins, GError **error);

@@ -2,6 +2,9 @@
 
 #include "engine/round.h"
 
+/* It is quicker to clear and add so many cells than to find which of them a unit can reach. */
+#define FEW_CELLS 32
+
 void
 correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
                        const CorrelationCount *count, const CorrelationTree *first,
@@ -17,7 +20,6 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
                    : assay_tiny_pieces () ? 2
                                           : CORRELATION_MAX_RUN,
     .steps = g_array_new (FALSE, FALSE, sizeof (CorrelationStep)),
-
   };
   self->task = (CorrelationTask){
     .corners = pairs ? 2 : 3,
@@ -28,7 +30,6 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
     .separation = { bins->edges, bins->n },
     .dz = { NULL, 1 },
     .cells = pairs ? correlation_pair_cells (bins) : correlation_triangle_cells (bins->n),
-
   };
   if (pairs && bins->n_dz > 0)
     self->task.dz = (CorrelationRuler){ bins->dz_edges, bins->n_dz };
@@ -130,8 +131,9 @@ add_pair_units (const CorrelationWalk *self, const CorrelationStep *step, Correl
                                      b->first_group + b->n_groups - first,
                                      { same } };
 
-      if (!correlation_is_empty (&self->task,
-                                 correlation_get_reach (&self->task, within, box, &b->box)))
+      if (a->n_groups == 1
+          || !correlation_is_empty (&self->task,
+                                    correlation_get_reach (&self->task, within, box, &b->box)))
         g_array_append_val (units, unit);
     }
 }
@@ -194,4 +196,27 @@ correlation_walk_take (const CorrelationWalk *self, CorrelationStep step, GArray
       g_array_append_val (units, unit);
     }
   return TRUE;
+}
+
+CorrelationSpan
+correlation_walk_get_span (const CorrelationWalk *self, const CorrelationUnit *unit)
+{
+  const CorrelationTask *task = &self->task;
+
+  if (task->corners == 3 || task->cells <= FEW_CELLS)
+    return (CorrelationSpan){ 0, task->cells };
+
+  const CorrelationNode *run = &self->trees[1]->nodes[unit->groups[1]];
+  CorrelationBox around = run->box;
+
+  for (guint32 along = 1; along < unit->run; along++)
+    correlation_box_add (&around, &run[along].box);
+
+  const CorrelationSlots slots =
+      correlation_get_reach (task, correlation_get_full_reach (task),
+                             &self->trees[0]->nodes[unit->groups[0]].box, &around)
+          .separation;
+
+  return (CorrelationSpan){ (MAX (slots.low, 1) - 1) * task->dz.n,
+                            MIN (slots.high, task->separation.n) * task->dz.n };
 }

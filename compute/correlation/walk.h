@@ -18,7 +18,6 @@ typedef struct
   const CorrelationTree *trees[3]; /* Of each corner. */
   guint32 longest_run;
   GArray *steps; /* Still to take, the next one last. */
-
 } CorrelationWalk;
 
 /* `second` may be NULL. */
@@ -31,3 +30,7 @@ void correlation_walk_clear (CorrelationWalk *self);
  * unless that is NULL. */
 gboolean correlation_walk_take (const CorrelationWalk *self, CorrelationStep step, GArray *steps,
                                 GArray *units, CorrelationAnswer *answer, GError **error);
+
+/* A unit adds to no cell outside this. Between two small patches, that leaves few. */
+CorrelationSpan correlation_walk_get_span (const CorrelationWalk *self,
+                                           const CorrelationUnit *unit);

@@ -11,7 +11,7 @@
 
 #define PIECE_SECONDS 1.5e-3
 #define PIECES_PER_THREAD 8
-#define CPU_PIECE_BYTES (1 << 18) /* Of partial results. */
+#define CPU_PIECE_BYTES (1 << 20) /* Of partial results. */
 #define GPU_PIECE_BYTES (1 << 24)
 
 /* So many units in a row mostly share their groups. */
@@ -22,7 +22,7 @@ typedef struct
   AssayJob *job;
   CorrelationWalk *walk;
   CorrelationAnswer *answer;
-  GArray *units;
+  GArray *units, *spans; /* A span for each unit. */
   CorrelationCpu *cpu;
   CorrelationGpu *gpu;
 } Wave;
@@ -31,6 +31,12 @@ static const CorrelationUnit *
 get_unit (const Wave *self, gsize index)
 {
   return &g_array_index (self->units, CorrelationUnit, index);
+}
+
+static CorrelationSpan *
+get_span (const Wave *self, gsize index)
+{
+  return &g_array_index (self->spans, CorrelationSpan, index);
 }
 
 static gboolean
@@ -72,13 +78,22 @@ shuffle (GArray *units)
     }
 }
 
+static void
+find_spans (Wave *self)
+{
+  g_array_set_size (self->spans, self->units->len);
+  for (gsize i = 0; i < self->units->len; i++)
+    *get_span (self, i) = correlation_walk_get_span (self->walk, get_unit (self, i));
+}
+
 static gboolean
 do_on_cpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
   const Wave *self = data;
 
-  return correlation_cpu_do_units (self->cpu, worker, get_unit (self, piece->first), piece->count,
-                                   piece->partials, error);
+  return correlation_cpu_do_units (self->cpu, worker, get_unit (self, piece->first),
+                                   get_span (self, piece->first), piece->count, piece->partials,
+                                   error);
 }
 
 static gboolean
@@ -92,12 +107,8 @@ merge (gpointer data, gsize index, gconstpointer partial, GError **error)
   const guint64 *counts = partial;
   const double *sums = (const double *) (counts + walk->task.cells);
 
-  for (gsize cell = 0; cell < walk->task.cells; cell++)
-    if (counts[cell] > 0
-        && !correlation_answer_add (self->answer, cell, patches, counts[cell],
-                                    walk->task.weighted ? sums[cell] : 0, error))
-      return FALSE;
-  return TRUE;
+  return correlation_answer_add_span (self->answer, *get_span (self, index), patches, counts,
+                                      walk->task.weighted ? sums : NULL, error);
 }
 
 /* So many units take a piece's time, at this many times a thread's speed. */
@@ -157,8 +168,9 @@ correlation_run_waves (AssayJob *job, CorrelationWalk *walk, CorrelationAnswer *
                        const char *stage, double later, GError **error)
 {
   g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (CorrelationUnit));
+  g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (CorrelationSpan));
   g_autoptr (CorrelationCpu) cpu = correlation_cpu_new (&walk->task);
-  Wave wave = { job, walk, answer, units, cpu };
+  Wave wave = { job, walk, answer, units, spans, cpu };
   gboolean ok = TRUE;
 
   while (ok && walk->steps->len > 0 && (ok = gather (&wave, error)))
@@ -167,6 +179,7 @@ correlation_run_waves (AssayJob *job, CorrelationWalk *walk, CorrelationAnswer *
 
       assay_job_set_stage (job, stage, work + correlation_cost_of_steps (walk) + later);
       shuffle (units);
+      find_spans (&wave);
       ok = run (&wave, work, error);
     }
 #ifdef ASSAY_WITH_CUDA

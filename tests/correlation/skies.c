@@ -40,6 +40,24 @@ get_weight (SkyWeights weights, guint64 seed, gsize row)
   return weights == WEIGHTS_EQUAL ? 0.1 : size * ((int) (assay_random (seed, 8 * row + 5) % 5) - 1);
 }
 
+static guint32
+get_patch (const SkyRecipe *recipe, double across, double up, guint64 chance)
+{
+  const guint side = (guint) sqrt (recipe->n_patches);
+
+  across = CLAMP (across, 0, 0.999);
+  up = CLAMP (up, 0, 0.999);
+  switch (recipe->patches)
+    {
+    case PATCHES_SQUARES:
+      return (guint32) (across * side) * side + (guint32) (up * side);
+    case PATCHES_SCATTERED:
+      return chance % recipe->n_patches;
+    default:
+      return (guint32) (across * (recipe->n_patches - 1));
+    }
+}
+
 CorrelationCatalogue *
 make_sky (const SkyRecipe *recipe, guint64 seed)
 {
@@ -62,7 +80,7 @@ make_sky (const SkyRecipe *recipe, guint64 seed)
       if (recipe->weights != WEIGHTS_NONE)
         weights[row] = get_weight (recipe->weights, seed, row);
       if (recipe->n_patches > 0)
-        patches[row] = (guint32) (CLAMP (across, 0, 0.999) * (recipe->n_patches - 1));
+        patches[row] = get_patch (recipe, across, up, assay_random (seed, 8 * row + 6));
     }
   g_assert_true (correlation_make_vectors (job, n, x, DEGREE, y, DEGREE, x, y, z, NULL));
   *self = (CorrelationCatalogue){ n, x, y, z, redshifts, .patches = patches };

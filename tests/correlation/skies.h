@@ -18,13 +18,21 @@ typedef enum
   WEIGHTS_WILD,  /* Of both signs, over twelve powers of ten, and some 0. */
 } SkyWeights;
 
+typedef enum
+{
+  PATCHES_STRIPES, /* The last is empty. */
+  PATCHES_SQUARES, /* Of a square number. */
+  PATCHES_SCATTERED,
+} SkyPatches;
+
 typedef struct
 {
   gsize n;
   SkyLayout layout;
   double width; /* In degrees; 360 is the whole sky. */
   SkyWeights weights;
-  guint n_patches; /* Stripes, of which the last is empty. */
+  guint n_patches;
+  SkyPatches patches;
 } SkyRecipe;
 
 /* Redshifts are from 0 to 1. It is one block of memory, for g_free(). */

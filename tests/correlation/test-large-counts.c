@@ -105,6 +105,28 @@ test_any_threads (void)
 }
 
 static void
+test_many_patches_any_threads (void)
+{
+  const guint n_patches = 400;
+  g_autofree CorrelationCatalogue *sky =
+      make_sky (&(SkyRecipe){ 5000, SKY_EVEN, 20, WEIGHTS_WILD, n_patches, PATCHES_SQUARES }, 7);
+  g_autofree CorrelationBins *bins = make_bins (&(BinsRecipe){ 200, 0, 10 }, NULL);
+  g_autoptr (AssayJob) one = assay_job_new (1, NULL), several = assay_job_new (5, NULL);
+
+  bins->n_patches = n_patches;
+
+  CorrelationCount a = must_count (one, bins, CORRELATION_PAIRS, sky, NULL);
+  CorrelationCount b = must_count (several, bins, CORRELATION_PAIRS, sky, NULL);
+  const gsize bytes = a.cells * sizeof (double);
+
+  g_assert_cmpmem (a.sums, bytes, b.sums, bytes);
+  g_assert_cmpmem (a.patch_counts, n_patches * bytes, b.patch_counts, n_patches * bytes);
+  g_assert_cmpmem (a.patch_sums, n_patches * bytes, b.patch_sums, n_patches * bytes);
+  correlation_count_clear (&a);
+  correlation_count_clear (&b);
+}
+
+static void
 test_any_gpu_memory (void)
 {
   AssayPlacement gpu = { .threads = 2 };
@@ -144,6 +166,28 @@ test_overflow (void)
   correlation_count_clear (&failed);
 }
 
+/* Likewise where the last triangle comes from a unit. */
+static void
+test_overflow_of_spans (void)
+{
+  const CorrelationBins bins = { 2 };
+  const CorrelationSpan span = { 1, 4 };
+  CorrelationCount count = { CORRELATION_TRIANGLES };
+  g_auto (CorrelationAnswer) answer = { NULL };
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (correlation_answer_start (&answer, &count, &bins, NULL));
+  g_assert_true (correlation_answer_add_span (&answer, span, NULL,
+                                              (guint64[]){ 7, 1, G_MAXUINT64 - 1, 0 }, NULL, NULL));
+  g_assert_true (
+      correlation_answer_add_span (&answer, span, NULL, (guint64[]){ 7, 1, 1, 0 }, NULL, NULL));
+  g_assert_cmpmem (count.counts, 32, ((guint64[]){ 0, 2, G_MAXUINT64, 0 }), 32);
+  g_assert_false (
+      correlation_answer_add_span (&answer, span, NULL, (guint64[]){ 0, 0, 1, 0 }, NULL, &error));
+  g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT);
+  correlation_count_clear (&count);
+}
+
 static void
 assert_refused (CorrelationBins bins, CorrelationShape shape, const char *option)
 {
@@ -164,6 +208,14 @@ test_limits (void)
   assert_refused ((CorrelationBins){ 1, .n_patches = 4097 }, CORRELATION_PAIRS, "--patches");
 }
 
+static void
+list_units (CorrelationWalk *walk, GArray *units)
+{
+  for (guint i = 0; i < walk->steps->len; i++)
+    correlation_walk_take (walk, g_array_index (walk->steps, CorrelationStep, i), walk->steps,
+                           units, NULL, NULL);
+}
+
 /* The time left rests on following a sample of the walk, so that must agree with all of it. */
 static void
 assert_foresees (CorrelationShape shape, SkyLayout layout, double max)
@@ -178,9 +230,7 @@ assert_foresees (CorrelationShape shape, SkyLayout layout, double max)
   correlation_walk_init (&walk, bins, &(CorrelationCount){ shape, sky }, tree, NULL);
   const double foreseen = correlation_cost_of_steps (&walk);
 
-  for (guint i = 0; i < walk.steps->len; i++)
-    correlation_walk_take (&walk, g_array_index (walk.steps, CorrelationStep, i), walk.steps, units,
-                           NULL, NULL);
+  list_units (&walk, units);
   g_assert_cmpfloat_with_epsilon (foreseen / correlation_cost_of_units (&walk, units), 1, 0.2);
   correlation_walk_clear (&walk);
 }
@@ -192,6 +242,34 @@ test_foresight (void)
   assert_foresees (CORRELATION_TRIANGLES, SKY_EVEN, 30);
   assert_foresees (CORRELATION_TRIANGLES, SKY_EVEN, 2);
   assert_foresees (CORRELATION_TRIANGLES, SKY_CLUMPED, 2);
+}
+
+/* The separations between two squares of 1° spread over less than 3°, so they reach few bins. */
+static void
+test_spans_are_short (void)
+{
+  g_autofree CorrelationCatalogue *sky =
+      make_sky (&(SkyRecipe){ 5000, SKY_EVEN, 20, WEIGHTS_NONE, 400, PATCHES_SQUARES }, 8);
+  g_autofree CorrelationBins *bins = make_bins (&(BinsRecipe){ 1000, 0, 25 }, NULL);
+  g_autoptr (AssayJob) job = assay_job_new (0, NULL);
+  g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (CorrelationUnit));
+  CorrelationWalk walk;
+
+  bins->n_patches = 400;
+  g_autoptr (CorrelationTree) tree = correlation_tree_new (job, sky, bins, NULL);
+
+  correlation_walk_init (&walk, bins, &(CorrelationCount){ CORRELATION_PAIRS, sky }, tree, NULL);
+  list_units (&walk, units);
+  g_assert_cmpuint (units->len, >, 70000);
+  for (guint i = 0; i < units->len; i++)
+    {
+      const CorrelationSpan span =
+          correlation_walk_get_span (&walk, &g_array_index (units, CorrelationUnit, i));
+
+      /* Boxes along the axes are wider than the squares. */
+      g_assert_cmpuint (span.end - span.first, <, 1000 * 5 / 25);
+    }
+  correlation_walk_clear (&walk);
 }
 
 static gpointer
@@ -230,6 +308,9 @@ main (int argc, char **argv)
   g_test_add_func ("/correlation/large/any-threads", test_any_threads);
   g_test_add_func ("/correlation/large/any-gpu-memory", test_any_gpu_memory);
   g_test_add_func ("/correlation/large/overflow", test_overflow);
+  g_test_add_func ("/correlation/large/overflow-of-spans", test_overflow_of_spans);
+  g_test_add_func ("/correlation/large/many-patches-any-threads", test_many_patches_any_threads);
+  g_test_add_func ("/correlation/large/spans-are-short", test_spans_are_short);
   g_test_add_func ("/correlation/large/limits", test_limits);
   g_test_add_func ("/correlation/large/foresight", test_foresight);
   g_test_add_func ("/correlation/large/cancel", test_cancel);
