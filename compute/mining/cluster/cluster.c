@@ -82,10 +82,9 @@ relabel_block (gpointer data, gsize index, guint thread, GError **error)
 }
 
 static void
-permute (gpointer items, gsize size, const guint32 *numbers, gsize k)
+permute (gpointer items, gsize size, const guint32 *numbers, gsize k, char *before)
 {
-  g_autofree char *before = g_memdup2 (items, k * size);
-
+  memcpy (before, items, k * size);
   for (gsize c = 0; c < k; c++)
     memcpy ((char *) items + numbers[c] * size, before + c * size, size);
 }
@@ -95,8 +94,12 @@ static gboolean
 renumber (ClusterFit *fit, AssayJob *job, const MiningRows *rows, GError **error)
 {
   g_autofree guint32 *numbers = g_new (guint32, fit->k);
+  g_autofree char *spare =
+      assay_alloc_uncleared (fit->k * rows->d, sizeof (double), _ ("the centres"), error);
   guint32 filled = 0, next = 0;
 
+  if (spare == NULL)
+    return FALSE;
   memset (numbers, 0xFF, fit->k * sizeof *numbers);
   for (gsize c = 0; c < fit->k; c++)
     filled += fit->sizes[c] > 0;
@@ -107,12 +110,12 @@ renumber (ClusterFit *fit, AssayJob *job, const MiningRows *rows, GError **error
     if (fit->sizes[c] == 0)
       numbers[c] = next++;
 
-  permute (fit->centres, rows->d * sizeof (double), numbers, fit->k);
-  permute (fit->means, rows->d * sizeof (double), numbers, fit->k);
-  permute (fit->sizes, sizeof (guint64), numbers, fit->k);
-  permute (fit->inertias, sizeof (double), numbers, fit->k);
-  permute (fit->scatters, sizeof (double), numbers, fit->k);
-  permute (fit->spreads, sizeof (double), numbers, fit->k);
+  permute (fit->centres, rows->d * sizeof (double), numbers, fit->k, spare);
+  permute (fit->means, rows->d * sizeof (double), numbers, fit->k, spare);
+  permute (fit->sizes, sizeof (guint64), numbers, fit->k, spare);
+  permute (fit->inertias, sizeof (double), numbers, fit->k, spare);
+  permute (fit->scatters, sizeof (double), numbers, fit->k, spare);
+  permute (fit->spreads, sizeof (double), numbers, fit->k, spare);
   return assay_job_for_each (job, (rows->n - 1) / RELABEL_ROWS + 1, 0, relabel_block,
                              &(Relabel){ fit->labels, rows->n, numbers }, error);
 }

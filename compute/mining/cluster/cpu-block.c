@@ -9,6 +9,9 @@
 #define BLOCK_CELLS 16384
 #define MOST_GROUPS 16
 
+/* So many cells of centres stay there while a group's rows meet them, in about a millisecond. */
+#define SLICE_CELLS 32768
+
 /* Keeps the columns out of one another's cache sets. */
 #define COLUMN_PADDING 8
 
@@ -36,7 +39,7 @@ cluster_blocks_new (AssayJob *job, const MiningRows *rows, gsize k, GError **err
   self->size = size;
   for (ClusterBlock *block = self->items; block < self->items + self->n; block++)
     {
-      *block = (ClusterBlock){ rows, get_loops (), .stride = size + COLUMN_PADDING };
+      *block = (ClusterBlock){ job, rows, get_loops (), .stride = size + COLUMN_PADDING };
       const gsize doubles = block->stride * (d + 1) + (k + d) * CLUSTER_GROUP;
 
       block->memory =
@@ -88,6 +91,22 @@ cluster_block_read (ClusterBlock *self, GError **error)
   self->has_cells =
       mining_rows_read (self->rows, self->first, self->count, self->cells, self->stride, error);
   return self->has_cells;
+}
+
+gboolean
+cluster_block_tabulate (const ClusterBlock *self, const double *cells, gsize stride, gsize rows,
+                        const double *centres, gsize k, GError **error)
+{
+  const gsize d = self->rows->d, slice = cluster_count_slice (SLICE_CELLS, d);
+
+  for (gsize c = 0; c < k; c += slice)
+    {
+      if (!assay_job_check (self->job, error))
+        return FALSE;
+      self->loops->measure (cells, stride, rows, d, centres + c * d, MIN (slice, k - c),
+                            self->table + c * CLUSTER_GROUP);
+    }
+  return TRUE;
 }
 
 void

@@ -7,6 +7,9 @@
 /* With more than one row in this many wanted, it is quicker to read them all. */
 #define DENSE 4
 
+/* Of the centres whose weighted sums are added under one lock. */
+#define SLICE_CELLS 1024
+
 typedef struct
 {
   ClusterBlock *block;
@@ -14,21 +17,21 @@ typedef struct
   const ClusterTask *task;
   const char *inputs;
   gint64 *sums;
-  pthread_mutex_t *lock;
+  pthread_mutex_t *locks;
 } Work;
 
 static void
-lock_sums (const Work *self)
+lock_sums (const Work *self, gsize slice)
 {
-  if (self->lock != NULL)
-    pthread_mutex_lock (self->lock);
+  if (self->locks != NULL)
+    pthread_mutex_lock (&self->locks[slice % CLUSTER_LOCKS]);
 }
 
 static void
-unlock_sums (const Work *self)
+unlock_sums (const Work *self, gsize slice)
 {
-  if (self->lock != NULL)
-    pthread_mutex_unlock (self->lock);
+  if (self->locks != NULL)
+    pthread_mutex_unlock (&self->locks[slice % CLUSTER_LOCKS]);
 }
 
 static const double *
@@ -71,10 +74,10 @@ recheck (ClusterBlock *block, const ClusterModel *model, const guint32 *listed, 
   double least[CLUSTER_GROUP];
   guint64 labels[CLUSTER_GROUP] = { 0 };
 
-  if (!pick (block, listed, count, 1, CLUSTER_GROUP, error))
+  if (!pick (block, listed, count, 1, CLUSTER_GROUP, error)
+      || !cluster_block_tabulate (block, block->picked, CLUSTER_GROUP, count, model->centres,
+                                  model->k, error))
     return FALSE;
-  block->loops->measure (block->picked, CLUSTER_GROUP, count, block->rows->d, model->centres,
-                         model->k, block->table);
   memcpy (least, block->table, count * sizeof *least);
   for (gsize c = 1; c < model->k; c++)
     for (gsize i = 0; i < count; i++)
@@ -90,8 +93,8 @@ recheck (ClusterBlock *block, const ClusterModel *model, const guint32 *listed, 
 }
 
 /* The cells of rows that seem to change cluster are fetched while the next group is screened. */
-static void
-screen (const Work *self, const ClusterModel *model, const guint32 *before)
+static gboolean
+screen (const Work *self, const ClusterModel *model, const guint32 *before, GError **error)
 {
   ClusterBlock *block = self->block;
 
@@ -99,6 +102,8 @@ screen (const Work *self, const ClusterModel *model, const guint32 *before)
     {
       const gsize count = MIN (CLUSTER_GROUP, block->count - first);
 
+      if (!assay_job_check (block->job, error))
+        return FALSE;
       block->loops->screen (self->frame, model, block->floats + first * self->frame->d, count,
                             block->labels + first);
       if (before == NULL || block->has_cells)
@@ -110,6 +115,7 @@ screen (const Work *self, const ClusterModel *model, const guint32 *before)
       for (gsize i = 0; i < movers && movers * DENSE < count; i++)
         mining_rows_prefetch (block->rows, block->first + first + block->listed[i]);
     }
+  return TRUE;
 }
 
 /* Sets the block's labels. Those from `before` may be NULL. */
@@ -128,7 +134,8 @@ assign (const Work *self, const guint32 *before, GError **error)
                              block->count, block->floats);
       block->has_floats = TRUE;
     }
-  screen (self, &model, before);
+  if (!screen (self, &model, before, error))
+    return FALSE;
 
   const gsize unsure = block->loops->list (block->labels, NULL, block->count, block->listed);
 
@@ -155,7 +162,7 @@ move_rows (const Work *self, const guint32 *listed, gsize count, guint32 *state,
 
   if (!pick (block, listed, count, d, 1, error))
     return FALSE;
-  lock_sums (self);
+  lock_sums (self, 0);
   for (gsize i = 0; i < count; i++)
     {
       gint64 *from = self->task->fresh ? NULL : self->sums + state[listed[i]] * words;
@@ -167,7 +174,7 @@ move_rows (const Work *self, const guint32 *listed, gsize count, guint32 *state,
         (*from++)--;
       block->loops->move (self->frame, block->picked + i * d, from, to + 1);
     }
-  unlock_sums (self);
+  unlock_sums (self, 0);
   return TRUE;
 }
 
@@ -195,9 +202,9 @@ do_lloyd (const Work *self, guint32 *state, GError **error)
     {
       cluster_block_measure (block, first, block->labels + first,
                              get_values (self, self->task->centres), distances);
-      lock_sums (self);
+      lock_sums (self, 0);
       add_group (self->frame->measures, inertia, distances);
-      unlock_sums (self);
+      unlock_sums (self, 0);
     }
   return TRUE;
 }
@@ -226,26 +233,52 @@ describe_group (const Work *self, gsize first, const ClusterOutput *output)
     }
 }
 
-static void
-weigh_group (const Work *self, gsize first)
+/* Each group starts at another slice, so that threads which share the sums seldom meet. */
+static gboolean
+add_weighted (const Work *self, gsize first, GError **error)
+{
+  const ClusterBlock *block = self->block;
+  const gsize k = self->task->k, size = cluster_count_slice (SLICE_CELLS, self->frame->d);
+  const gsize slices = (k - 1) / size + 1;
+  const gsize start = self->locks != NULL ? assay_random (0, block->first + first) % slices : 0;
+
+  for (gsize i = 0; i < slices; i++)
+    {
+      const gsize slice = (start + i) % slices, c = slice * size;
+
+      if (!assay_job_check (block->job, error))
+        return FALSE;
+      lock_sums (self, slice);
+      block->loops->add_weighted (self->frame, block->cells + first, block->stride,
+                                  block->table + c * CLUSTER_GROUP,
+                                  get_values (self, self->task->other) + c, MIN (size, k - c),
+                                  self->sums + c * cluster_fuzzy_words (self->frame));
+      unlock_sums (self, slice);
+    }
+  return TRUE;
+}
+
+static gboolean
+weigh_group (const Work *self, gsize first, GError **error)
 {
   const ClusterBlock *block = self->block;
   const ClusterFrame *frame = self->frame;
   const ClusterTask *task = self->task;
   double objectives[CLUSTER_GROUP], partitions[CLUSTER_GROUP];
 
-  block->loops->measure (block->cells + first, block->stride, CLUSTER_GROUP, frame->d,
-                         get_values (self, task->centres), task->k, block->table);
+  if (!cluster_block_tabulate (block, block->cells + first, block->stride, CLUSTER_GROUP,
+                               get_values (self, task->centres), task->k, error))
+    return FALSE;
   block->loops->weigh (block->table, task->k, frame->fuzziness, block->count - first, objectives,
                        partitions);
-  if (task->last)
-    {
-      add_group (frame->measures, self->sums, objectives);
-      add_group (frame->measures, self->sums + frame->measures.limbs, partitions);
-    }
-  else
-    block->loops->add_weighted (frame, block->cells + first, block->stride, block->table,
-                                get_values (self, task->other), task->k, self->sums);
+  if (!task->last)
+    return add_weighted (self, first, error);
+
+  lock_sums (self, 0);
+  add_group (frame->measures, self->sums, objectives);
+  add_group (frame->measures, self->sums + frame->measures.limbs, partitions);
+  unlock_sums (self, 0);
+  return TRUE;
 }
 
 static void
@@ -299,10 +332,10 @@ seed_group (const Work *self, gsize first, double *state)
 
 gboolean
 cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index, gpointer state,
-                       gint64 *sums, pthread_mutex_t *lock, GError **error)
+                       gint64 *sums, pthread_mutex_t *locks, GError **error)
 {
   const ClusterTask *task = &pass->tasks[index];
-  const Work work = { self, &pass->frame, task, pass->inputs, sums + task->sums, lock };
+  const Work work = { self, &pass->frame, task, pass->inputs, sums + task->sums, locks };
 
   if (pass->kind == CLUSTER_PASS_LLOYD)
     return do_lloyd (&work, state, error);
@@ -313,9 +346,9 @@ cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index,
   for (gsize first = 0; first < self->count; first += CLUSTER_GROUP)
     if (pass->kind == CLUSTER_PASS_SEED)
       seed_group (&work, first, state);
-    else if (pass->kind == CLUSTER_PASS_FUZZY)
-      weigh_group (&work, first);
-    else
+    else if (pass->kind == CLUSTER_PASS_DESCRIBE)
       describe_group (&work, first, &pass->outputs[index]);
+    else if (!weigh_group (&work, first, error))
+      return FALSE;
   return TRUE;
 }

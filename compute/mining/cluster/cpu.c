@@ -15,7 +15,9 @@
 #define LEAST_PIECE_COST 1e6
 #define MOST_PIECE_COST 3e7
 
+/* In words, for one run. */
 #define SMALL_SUMS 32768
+#define SMALL_FUZZY_SUMS 262144
 
 typedef struct
 {
@@ -27,10 +29,11 @@ typedef struct
 
   gint64 *sums; /* Of the threads after the first. */
   gsize words;
-  pthread_mutex_t mutex;
+  pthread_mutex_t mutexes[CLUSTER_LOCKS];
+
   /* The pass in hand. */
   gsize piece_blocks;
-  pthread_mutex_t *lock; /* If the threads share the sums. */
+  pthread_mutex_t *locks; /* If the threads share the sums. */
 } Cpu;
 
 static gboolean
@@ -39,7 +42,7 @@ do_block (ClusterPass *pass, gsize index, guint thread, GError **error)
   const Cpu *self = pass->device;
   ClusterBlock *block = cluster_blocks_take (self->blocks, thread, index);
   gint64 *sums =
-      thread == 0 || self->lock != NULL ? pass->sums : self->sums + (thread - 1) * pass->words;
+      thread == 0 || self->locks != NULL ? pass->sums : self->sums + (thread - 1) * pass->words;
 
   if (self->floats != NULL)
     {
@@ -51,7 +54,7 @@ do_block (ClusterPass *pass, gsize index, guint thread, GError **error)
       const gsize at = (pass->tasks[t].slot * self->n_blocks + index) * self->blocks->size;
 
       if (!cluster_block_do_task (block, pass, t, self->state + at * pass->state_size, sums,
-                                  self->lock, error))
+                                  self->locks, error))
         return FALSE;
     }
   return TRUE;
@@ -84,13 +87,16 @@ choose_piece_blocks (const ClusterPass *pass)
 }
 
 /* Each thread adds to sums of its own, unless merging those would outweigh the adding. That takes
- * so many centres that the threads seldom meet at a lock. */
+ * so many centres that the threads seldom meet at a lock. Fuzzy adds to all its sums for each
+ * group, and shares them once they would outweigh a thread's block. */
 static gboolean
 should_share_sums (const ClusterPass *pass, gsize threads)
 {
   const MiningRows *rows = pass->problem->rows;
   const gsize words = pass->words / pass->n_tasks;
 
+  if (pass->kind == CLUSTER_PASS_FUZZY)
+    return assay_tiny_pieces () || words > MAX (SMALL_FUZZY_SUMS, rows->d * 2 * CLUSTER_GROUP);
   return pass->kind == CLUSTER_PASS_LLOYD
          && (assay_tiny_pieces ()
              || (words > SMALL_SUMS && words * threads > rows->n * rows->d / 8));
@@ -100,13 +106,12 @@ static gboolean
 clear_sums (ClusterPass *pass, gsize helpers, GError **error)
 {
   Cpu *self = pass->device;
+  AssayJob *job = pass->problem->job;
 
-  memset (pass->sums, 0, pass->words * sizeof (gint64));
+  if (!cluster_clear (job, pass->sums, pass->words * sizeof (gint64), error))
+    return FALSE;
   if (self->sums != NULL && helpers * pass->words <= self->words)
-    {
-      memset (self->sums, 0, helpers * pass->words * sizeof (gint64));
-      return TRUE;
-    }
+    return cluster_clear (job, self->sums, helpers * pass->words * sizeof (gint64), error);
   g_free (self->sums);
   self->words = helpers * pass->words;
   self->sums = assay_new (gint64, self->words, _ ("partial results"), error);
@@ -123,9 +128,9 @@ run (ClusterPass *pass, double work, GError **error)
   const gsize pieces = (self->n_blocks - 1) / self->piece_blocks + 1;
   const gsize threads = MIN (self->blocks->n, pieces);
 
-  self->lock = should_share_sums (pass, threads) ? &self->mutex : NULL;
+  self->locks = should_share_sums (pass, threads) ? self->mutexes : NULL;
 
-  const gsize helpers = self->lock != NULL ? 0 : threads - 1;
+  const gsize helpers = self->locks != NULL ? 0 : threads - 1;
 
   if (!clear_sums (pass, helpers, error)
       || !assay_job_for_each (pass->problem->job, pieces, work, do_piece, pass, error))
@@ -144,7 +149,8 @@ open_cpu (ClusterPass *pass, GError **error)
   const char *what = _ ("working space");
   Cpu *self = pass->device = g_new0 (Cpu, 1);
 
-  pthread_mutex_init (&self->mutex, NULL);
+  for (gsize i = 0; i < CLUSTER_LOCKS; i++)
+    pthread_mutex_init (&self->mutexes[i], NULL);
   self->blocks = cluster_blocks_new (pass->problem->job, rows, request->k_last, error);
   if (self->blocks == NULL)
     return FALSE;
@@ -172,7 +178,8 @@ close_cpu (gpointer device)
   Cpu *self = device;
 
   g_clear_pointer (&self->blocks, cluster_blocks_free);
-  pthread_mutex_destroy (&self->mutex);
+  for (gsize i = 0; i < CLUSTER_LOCKS; i++)
+    pthread_mutex_destroy (&self->mutexes[i]);
   g_free (self->state);
   g_free (self->floats);
   g_free (self->sums);

@@ -47,6 +47,7 @@ extern const ClusterLoops cluster_loops_portable, cluster_loops_avx2;
 /* A thread's working space, and the block of rows in hand. */
 typedef struct
 {
+  const AssayJob *job;
   const MiningRows *rows;
   const ClusterLoops *loops;
   gsize first, count;
@@ -89,14 +90,29 @@ cluster_to_line (gpointer memory)
 
 gboolean cluster_block_read (ClusterBlock *self, GError **error);
 
+/* Fills the block's table, as the loops' measure() does. With many centres that is long, so it
+ * fails once the job is cancelled. */
+gboolean cluster_block_tabulate (const ClusterBlock *self, const double *cells, gsize stride,
+                                 gsize rows, const double *centres, gsize k, GError **error);
+
 /* D of a group of read rows, from `first` in the block, to their own centres. Padding gets 0. */
 void cluster_block_measure (const ClusterBlock *self, gsize first, const guint32 *labels,
                             const double *centres, double *distances);
 
+/* How many centres of `d` columns make about so many cells. The loops take them in fours. */
+static inline gsize
+cluster_count_slice (gsize cells, gsize d)
+{
+  return (cells / 4 / d + 1) * 4;
+}
+
+/* Fuzzy's shared sums have a lock for each slice of centres, since adding is much of its work. */
+#define CLUSTER_LOCKS 64
+
 /* Does a task on a block. `state` is the block's part of its slot, and `sums` are the pass's. Those
- * of Lloyd's passes may be shared, under `lock`; else that is NULL. */
+ * of Lloyd's and fuzzy passes may be shared, under CLUSTER_LOCKS `locks`; else that is NULL. */
 gboolean cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index,
-                                gpointer state, gint64 *sums, pthread_mutex_t *lock,
+                                gpointer state, gint64 *sums, pthread_mutex_t *locks,
                                 GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClusterBlocks, cluster_blocks_free)

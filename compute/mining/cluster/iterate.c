@@ -63,6 +63,28 @@ end_iteration (const ClusterPass *pass, ClusterRun *run, gboolean refilled)
   run->ended = run->converged || run->iterations == pass->problem->request.max_iterations;
 }
 
+typedef struct
+{
+  const ClusterPass *pass;
+  const ClusterRun *run;
+} Moving;
+
+/* Once the job is cancelled the centres stay put, and the run's next pass fails. */
+static void
+move_some_fuzzy (gconstpointer data, gsize first, gsize end)
+{
+  const Moving *self = data;
+  const ClusterProblem *problem = self->pass->problem;
+  const ClusterFrame *frame = &self->pass->frame;
+
+  for (gsize c = first; c < end && assay_job_check (problem->job, NULL); c++)
+    {
+      cluster_sum_move_fuzzy (frame->weighted, self->run->results + c * cluster_fuzzy_words (frame),
+                              problem->rows, self->run->centres + c * frame->d);
+      self->run->gains[c] = 1;
+    }
+}
+
 static void
 take_fuzzy (const ClusterPass *pass, ClusterRun *run)
 {
@@ -87,12 +109,7 @@ take_fuzzy (const ClusterPass *pass, ClusterRun *run)
     return;
 
   memcpy (run->before, run->centres, run->k * frame->d * sizeof (double));
-  for (gsize c = 0; c < run->k; c++)
-    {
-      cluster_sum_move_fuzzy (frame->weighted, run->results + c * words, pass->problem->rows,
-                              run->centres + c * frame->d);
-      run->gains[c] = 1;
-    }
+  cluster_pass_share (pass, run->k, move_some_fuzzy, &(Moving){ pass, run });
   end_iteration (pass, run, FALSE);
 }
 
@@ -129,10 +146,8 @@ move_to_means (ClusterPass *pass, ClusterRun *run, double work_after, GError **e
   double *moved = run->before;
 
   for (gsize c = 0; c < run->k && refilled == NULL; c++)
-    if (run->totals[c * words] == 0)
-      refilled = g_memdup2 (run->totals, run->k * words * sizeof *refilled);
-  if (refilled != NULL && !cluster_refill (pass, run, refilled, work_after, error))
-    return FALSE;
+    if (run->totals[c * words] == 0 && !(refilled = cluster_refill (pass, run, work_after, error)))
+      return FALSE;
 
   cluster_get_means (pass, refilled != NULL ? refilled : run->totals, run->k, moved);
   run->before = run->centres;

@@ -10,6 +10,7 @@
 
 #define PAGE 4096
 #define HUGE_PAGE ((gsize) 2 << 20)
+#define CLEARED_AT_ONCE (8 * HUGE_PAGE)
 
 typedef struct
 {
@@ -37,11 +38,39 @@ cluster_touch (AssayJob *job, gpointer *arrays, gsize n, gsize bytes, GError **e
                                 &(Touch){ arrays, n, bytes }, error);
 }
 
+typedef struct
+{
+  char *array;
+  gsize bytes;
+} Clearing;
+
+static gboolean
+clear_piece (gpointer data, gsize index, guint thread, GError **error)
+{
+  const Clearing *self = data;
+  const gsize first = index * CLEARED_AT_ONCE;
+
+  memset (self->array + first, 0, MIN (CLEARED_AT_ONCE, self->bytes - first));
+  return TRUE;
+}
+
+gboolean
+cluster_clear (AssayJob *job, gpointer array, gsize bytes, GError **error)
+{
+  Clearing clearing = { array, bytes };
+
+  if (bytes <= CLEARED_AT_ONCE)
+    return clear_piece (&clearing, 0, 0, error);
+  return assay_job_for_each (job, (bytes - 1) / CLEARED_AT_ONCE + 1, 0, clear_piece, &clearing,
+                             error);
+}
+
 typedef struct Filling Filling;
 
 struct Filling
 {
-  void (*fill_group) (const Filling *self, const ClusterBlock *block, gsize first);
+  gboolean (*fill_group) (const Filling *self, const ClusterBlock *block, gsize first,
+                          GError **error);
   const ClusterFit *fit;
   double **columns;
   gsize n_columns;
@@ -51,8 +80,8 @@ struct Filling
   gsize n_blocks, piece_blocks;
 };
 
-static void
-fill_distances (const Filling *self, const ClusterBlock *block, gsize first)
+static gboolean
+fill_distances (const Filling *self, const ClusterBlock *block, gsize first, GError **error)
 {
   const gsize row = block->first + first;
   double distances[CLUSTER_GROUP];
@@ -60,17 +89,20 @@ fill_distances (const Filling *self, const ClusterBlock *block, gsize first)
   cluster_block_measure (block, first, self->fit->labels + row, self->fit->centres, distances);
   for (gsize i = 0; i < MIN (CLUSTER_GROUP, block->count - first); i++)
     self->columns[0][row + i] = sqrt (distances[i]);
+  return TRUE;
 }
 
-static void
-fill_memberships (const Filling *self, const ClusterBlock *block, gsize first)
+static gboolean
+fill_memberships (const Filling *self, const ClusterBlock *block, gsize first, GError **error)
 {
-  block->loops->measure (block->cells + first, block->stride, CLUSTER_GROUP, block->rows->d,
-                         self->fit->centres, self->fit->k, block->table);
+  if (!cluster_block_tabulate (block, block->cells + first, block->stride, CLUSTER_GROUP,
+                               self->fit->centres, self->fit->k, error))
+    return FALSE;
   block->loops->share_out (block->table, self->fit->k, self->fuzziness);
   for (gsize c = 0; c < self->fit->k; c++)
     memcpy (self->columns[c] + block->first + first, block->table + c * CLUSTER_GROUP,
             MIN (CLUSTER_GROUP, block->count - first) * sizeof (double));
+  return TRUE;
 }
 
 static gboolean
@@ -86,7 +118,8 @@ fill_piece (gpointer data, gsize piece, guint thread, GError **error)
       if (!cluster_block_read (block, error))
         return FALSE;
       for (gsize first = 0; first < block->count; first += CLUSTER_GROUP)
-        self->fill_group (self, block, first);
+        if (!self->fill_group (self, block, first, error))
+          return FALSE;
     }
   return TRUE;
 }

@@ -43,6 +43,10 @@ gboolean cluster_fail_not_distinct (gsize k, gsize distinct, GError **error);
  * them, and those who fill them side by side would wait for the same few. */
 gboolean cluster_touch (AssayJob *job, gpointer *arrays, gsize n, gsize bytes, GError **error);
 
+/* Fills an array with zeros. A large one is done in pieces, on all threads, and can be cancelled.
+ */
+gboolean cluster_clear (AssayJob *job, gpointer array, gsize bytes, GError **error);
+
 /* The passes that a run is expected to take, for estimates. */
 static inline double
 cluster_expect_passes (const ClusterRequest *request)

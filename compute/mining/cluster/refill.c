@@ -21,11 +21,11 @@ compare_far (const void *a, const void *b)
   return x->row < y->row ? -1 : 1;
 }
 
-/* The `k` farthest rows, in order. That is enough: a cluster takes one or holds one back. */
-static Far *
-find_farthest (const double *distances, gsize n, gsize k)
+/* The `k` farthest rows, in order. That is enough: a cluster takes one or holds one back. `far`
+ * has room for twice as many. */
+static void
+find_farthest (const double *distances, gsize n, gsize k, Far *far)
 {
-  Far *far = g_new (Far, 2 * k);
   double least = -1;
   gsize count = 0;
 
@@ -41,7 +41,6 @@ find_farthest (const double *distances, gsize n, gsize k)
         }
     }
   qsort (far, count, sizeof *far, compare_far);
-  return far;
 }
 
 static void
@@ -52,18 +51,23 @@ add_row (const ClusterFrame *frame, gint64 *sums, const double *row, int sign)
     cluster_sum_add (frame->cells, sums + 1 + j, frame->d, sign * row[j]);
 }
 
-gboolean
-cluster_refill (ClusterPass *pass, const ClusterRun *run, gint64 *totals, double work_after,
-                GError **error)
+gint64 *
+cluster_refill (ClusterPass *pass, const ClusterRun *run, double work_after, GError **error)
 {
   const MiningRows *rows = pass->problem->rows;
   const gsize words = cluster_lloyd_words (&pass->frame);
   g_autofree guint32 *labels = NULL;
   g_autofree double *distances = NULL;
+  g_autofree gint64 *totals = NULL;
+  g_autofree Far *farthest = NULL;
+  const char *what = _ ("the clusters");
 
-  if (!(labels = assay_new (guint32, rows->n, _ ("the clusters"), error))
-      || !(distances = assay_new (double, rows->n, _ ("the clusters"), error)))
-    return FALSE;
+  if (!(labels = assay_new (guint32, rows->n, what, error))
+      || !(distances = assay_new (double, rows->n, what, error))
+      || !(totals = assay_alloc_uncleared (run->k * words, sizeof *totals, what, error))
+      || !(farthest = assay_new (Far, 2 * run->k, what, error)))
+    return NULL;
+  memcpy (totals, run->totals, run->k * words * sizeof *totals);
 
   cluster_pass_begin (pass, CLUSTER_PASS_DESCRIBE);
 
@@ -72,9 +76,9 @@ cluster_refill (ClusterPass *pass, const ClusterRun *run, gint64 *totals, double
   pass->outputs[0] = (ClusterOutput){ labels, distances };
   cluster_pass_add (pass, (ClusterTask){ run->k, .centres = model, .other = model });
   if (!cluster_pass_run (pass, work_after, error))
-    return FALSE;
+    return NULL;
+  find_farthest (distances, rows->n, run->k, farthest);
 
-  g_autofree Far *farthest = find_farthest (distances, rows->n, run->k);
   g_autofree double *row = g_new (double, rows->d);
   const Far *next = farthest;
 
@@ -83,11 +87,12 @@ cluster_refill (ClusterPass *pass, const ClusterRun *run, gint64 *totals, double
       {
         while (totals[labels[next->row] * words] == 1)
           next++;
-        if (!mining_rows_gather (rows, &next->row, 1, row, 0, 1, error))
-          return FALSE;
+        if (!assay_job_check (pass->problem->job, error)
+            || !mining_rows_gather (rows, &next->row, 1, row, 0, 1, error))
+          return NULL;
         add_row (&pass->frame, totals + labels[next->row] * words, row, -1);
         add_row (&pass->frame, totals + c * words, row, 1);
         next++;
       }
-  return TRUE;
+  return g_steal_pointer (&totals);
 }

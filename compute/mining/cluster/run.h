@@ -30,7 +30,7 @@ gboolean cluster_iterate_runs (ClusterPass *pass, ClusterPassKind kind, ClusterR
 /* The mean of each cluster in Lloyd's `totals`; 0 for an empty one. */
 void cluster_get_means (const ClusterPass *pass, const gint64 *totals, gsize k, double *means);
 
-/* Gives each empty cluster in `totals`, a copy of the run's, the farthest row that can be spared.
+/* A copy of the run's totals, in which each empty cluster has the farthest row that can be spared.
  * This takes a pass of its own. */
-gboolean cluster_refill (ClusterPass *pass, const ClusterRun *run, gint64 *totals,
-                         double work_after, GError **error);
+gint64 *cluster_refill (ClusterPass *pass, const ClusterRun *run, double work_after,
+                        GError **error);

@@ -42,8 +42,9 @@ free_runs (Solver *self)
 }
 
 /* `centres` is NULL if they are to be drawn. */
-static void
-start_run (const ClusterPass *pass, ClusterRun *run, gsize k, gsize restart, const double *centres)
+static gboolean
+start_run (const ClusterPass *pass, ClusterRun *run, gsize k, gsize restart, const double *centres,
+           GError **error)
 {
   *run = (ClusterRun){ k,
                        restart,
@@ -52,11 +53,12 @@ start_run (const ClusterPass *pass, ClusterRun *run, gsize k, gsize restart, con
                        .ended = pass->problem->request.max_iterations == 0,
                        .totals = run->totals,
                        .gains = run->gains };
-  memset (run->totals, 0, k * cluster_lloyd_words (&pass->frame) * sizeof *run->totals);
   for (gsize c = 0; c < k; c++)
     run->gains[c] = 1;
   if (centres != NULL)
     memcpy (run->centres, centres, k * pass->frame.d * sizeof *centres);
+  return cluster_clear (pass->problem->job, run->totals,
+                        k * cluster_lloyd_words (&pass->frame) * sizeof *run->totals, error);
 }
 
 static void
@@ -112,7 +114,8 @@ run_all (Solver *self, GError **error)
 
       for (; n < pass->wave && k <= request->k_last; n++)
         {
-          start_run (pass, &self->runs[n], k, restart, drawn ? NULL : request->centres);
+          if (!start_run (pass, &self->runs[n], k, restart, drawn ? NULL : request->centres, error))
+            return FALSE;
           restart = (restart + 1) % request->restarts;
           k += restart == 0;
         }
@@ -132,7 +135,8 @@ assign (Solver *self, ClusterFit *fits, gsize n, GError **error)
 {
   for (gsize i = 0; i < n; i++)
     {
-      start_run (self->pass, &self->runs[i], fits[i].k, 0, fits[i].centres);
+      if (!start_run (self->pass, &self->runs[i], fits[i].k, 0, fits[i].centres, error))
+        return FALSE;
       self->runs[i].ended = TRUE;
     }
   if (!cluster_iterate_runs (self->pass, CLUSTER_PASS_LLOYD, self->runs, n, 0, error))

@@ -1,8 +1,10 @@
 /* Times clustering, from columns in memory to labels and distances in memory.
  *
- *   bench-cluster cpu|gpu [CASE...]   on and beside the usual path; a case is a name or
- * ROWS,COLUMNS,K bench-cluster streaming           a table four times the GPU's memory cap
- *   bench-cluster huge                more than 2^31 cells, with a known answer; needs 20 GB */
+ *   bench-cluster cpu|gpu [CASE...]   on and beside the usual path
+ *   bench-cluster streaming           a table four times the GPU's memory cap
+ *   bench-cluster huge                more than 2^31 cells, with a known answer; needs 20 GB
+ *
+ * A case is a name, or ROWS,COLUMNS,K. */
 #include <math.h>
 #include <stdio.h>
 
@@ -42,6 +44,7 @@ static const Case cases[] = {
   { "centres", SHAPE_BLOBS, 200000, 8, FIRST (CLUSTER_KMEANS, 4000, 20) },
   { "columns", SHAPE_BLOBS, 20000, 3000, FIRST (CLUSTER_KMEANS, 10, 20) },
   { "both", SHAPE_BLOBS, 20000, 1000, FIRST (CLUSTER_KMEANS, 1000, 10) },
+  { "fuzzy-both", SHAPE_BLOBS, 2500, 1000, FIRST (CLUSTER_FUZZY, 1000, 2) },
   { "small-range", SHAPE_BLOBS, 1000, 4, USUAL (CLUSTER_KMEANS, 2, 8) },
   { "range", SHAPE_BLOBS, 1000000, 4, USUAL (CLUSTER_KMEANS, 2, 8) },
   { "bisecting", SHAPE_BLOBS, 1000000, 16, USUAL (CLUSTER_BISECTING, 8, 8) },

@@ -1,7 +1,7 @@
 /* The tuned solver against the reference, to the bit. */
 #include "base/random.h"
 #include "engine/job-private.h"
-#include "mining/cluster/problem.h"
+#include "mining/cluster/cpu.h"
 #include "shapes.h"
 #include "support/backends.h"
 
@@ -128,6 +128,73 @@ test_many_centres (AssayJob *job)
       }
 }
 
+/* So many sums that threads share them, in slices of which the last is short. */
+static void
+test_shared_fuzzy_sums (void)
+{
+  const gsize k = 301;
+  g_autoptr (AssayJob) job = assay_job_new (4, NULL);
+  g_autoptr (GPtrArray) columns = make_shape (job, SHAPE_BLOBS, 520, 250, 20, FALSE);
+  g_autoptr (MiningRows) rows = make_rows (job, columns, FALSE);
+
+  check (job, rows, (ClusterRequest){ CLUSTER_FUZZY, k, k, CLUSTER_START_FIRST, NULL, 1, 1, 0, 2 });
+}
+
+/* With many centres one block takes seconds, so its tasks must look for a cancel themselves. */
+static void
+assert_block_stops (ClusterPassKind kind)
+{
+  static const double centres[] = { 0, 0, 1, 1 }, gains[] = { 1, 1 };
+  g_autoptr (AssayProgress) progress = assay_progress_new (NULL);
+  g_autoptr (AssayJob) job = assay_job_new (1, progress);
+  g_autoptr (GPtrArray) columns = make_shape (job, SHAPE_BLOBS, CLUSTER_GROUP, 2, 2, FALSE);
+  g_autoptr (MiningRows) rows = make_rows (job, columns, FALSE);
+  ClusterProblem problem = { job,
+                             rows,
+                             { CLUSTER_FUZZY, 2, 2, CLUSTER_START_GIVEN, centres, 1, 1, 0, 2 } };
+  _Alignas(CLUSTER_LINE) guint32 state[CLUSTER_GROUP];
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (cluster_grids_init (&problem.grids, rows, centres, 2, NULL));
+
+  g_autoptr (ClusterPass) pass = cluster_pass_new (&problem, NULL);
+  g_autoptr (ClusterBlocks) blocks = cluster_blocks_new (job, rows, 2, NULL);
+  ClusterBlock *block = cluster_blocks_take (blocks, 0, 0);
+  ClusterTask task = { 2, .fresh = TRUE };
+
+  cluster_pass_begin (pass, kind);
+  task.centres = cluster_pass_put_model (pass, centres, 2);
+  task.other = cluster_pass_put_values (pass, gains, 2);
+  cluster_pass_add (pass, task);
+  g_assert_true (cluster_block_do_task (block, pass, 0, state, pass->sums, NULL, NULL));
+  assay_progress_cancel (progress);
+  g_assert_false (cluster_block_do_task (block, pass, 0, state, pass->sums, NULL, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void
+test_cancel_within_block (void)
+{
+  assert_block_stops (CLUSTER_PASS_LLOYD);
+  assert_block_stops (CLUSTER_PASS_FUZZY);
+}
+
+static void
+test_clear (void)
+{
+  const gsize bytes = (33 << 20) + 5;
+  g_autoptr (AssayProgress) progress = assay_progress_new (NULL);
+  g_autoptr (AssayJob) job = assay_job_new (2, progress);
+  g_autofree char *array = memset (g_malloc (bytes + 1), 1, bytes + 1);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (cluster_clear (job, array, bytes, NULL));
+  g_assert_true (memchr (array, 1, bytes + 1) == array + bytes);
+  assay_progress_cancel (progress);
+  g_assert_false (cluster_clear (job, array, bytes, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 /* Starts that repeat or lie far out leave clusters empty, and fuzzy ones faint. */
 static void
 test_poor_starts (AssayJob *job)
@@ -204,5 +271,8 @@ main (int argc, char **argv)
   add_backend_tests ("/cluster/poor-starts", test_poor_starts);
   add_backend_tests ("/cluster/near-ties", test_near_ties);
   add_backend_tests ("/cluster/memory-caps", test_memory_caps);
+  g_test_add_func ("/cluster/shared-fuzzy-sums", test_shared_fuzzy_sums);
+  g_test_add_func ("/cluster/cancel-within-block", test_cancel_within_block);
+  g_test_add_func ("/cluster/clear", test_clear);
   return g_test_run ();
 }
