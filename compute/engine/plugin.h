@@ -12,7 +12,7 @@
 #include "shaping/expression.h"
 
 /* A module built for another value is skipped with a warning. */
-#define ASSAY_PLUGIN_ABI 1
+#define ASSAY_PLUGIN_ABI 2
 
 typedef struct
 {
