@@ -62,6 +62,7 @@ static inline guint
 store_plain_numbers (const Parser *self, guint column, gsize row, AssaySpan *rest)
 {
   const AssayDialect *dialect = &self->document->dialect;
+  const gboolean any_marks = dialect->cells.missing->n_words > 0; /* Those for one column too. */
   const guint width = self->document->shape.width;
   const char delimiter = dialect->delimiter;
   const char *const line_end = rest->end;
@@ -81,7 +82,8 @@ store_plain_numbers (const Parser *self, guint column, gsize row, AssaySpan *res
       const char *const start = assay_skip_padding (at, delimiter);
       const char *const end = assay_scan_plain_number (start, mark, &kind, &value);
 
-      if (end == NULL || assay_marks_have_number (target->dialect->cells.missing, value))
+      if (end == NULL
+          || (any_marks && assay_marks_have_number (target->dialect->cells.missing, value)))
         break;
 
       const char *const next = assay_skip_padding (end, delimiter);
