@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/select.h"
 #include "mining/summary/sweep.h"
 
 #define SIGN ((SummaryKey) 1 << 63)
@@ -101,23 +102,6 @@ window_add (SummaryWindow *self, const double *values, gsize n)
   widen_extremes (self, least, greatest);
 }
 
-/* Moves those below `bound` to the front, with no branch to guess wrong, and gives their number. */
-static gsize
-partition (double *values, gsize n, double bound)
-{
-  gsize front = 0;
-
-  for (gsize i = 0; i < n; i++)
-    {
-      const double x = values[i];
-
-      values[i] = values[front];
-      values[front] = x;
-      front += x < bound;
-    }
-  return front;
-}
-
 /* Halves the values and the windows together, so that each window is written to once. */
 void
 summary_windows_add (SummaryWindow *windows, gsize n_windows, double *values, gsize n)
@@ -125,7 +109,7 @@ summary_windows_add (SummaryWindow *windows, gsize n_windows, double *values, gs
   for (; n_windows > 1 && n > 0; n_windows /= 2)
     {
       const gsize half = n_windows / 2,
-                  front = partition (values, n, summary_from_key (windows[half].low));
+                  front = assay_partition (values, n, summary_from_key (windows[half].low));
 
       summary_windows_add (windows + half, n_windows - half, values + front, n - front);
       n = front;

@@ -89,23 +89,6 @@ slopes_make_values (const SlopesSort *sort, gsize first, gsize end)
     make_slopes (sort->columns, sort->values + first, end - first);
 }
 
-/* Moves the values below the pivot to the front, without a branch, and gives their number. */
-static gsize
-partition (double *values, gsize n, double pivot)
-{
-  gsize below = 0;
-
-  for (gsize k = 0; k < n; k++)
-    {
-      const double value = values[k];
-
-      values[k] = values[below];
-      values[below] = value;
-      below += value < pivot;
-    }
-  return below;
-}
-
 /* Puts the values of these rising ranks in their places, among those from `first` to `end`. After
  * `depth` partitions, which only ties or bad luck use up, assay_select() does the rest. */
 static void
@@ -118,7 +101,8 @@ select_ranks (double *values, gsize first, gsize end, const gsize *ranks, gsize 
   const gsize middle =
       depth == 0 || end - first < LEAST_PARTITIONED
           ? first
-          : first + partition (values + first, end - first, CLAMP (c, MIN (a, b), MAX (a, b)));
+          : first
+                + assay_partition (values + first, end - first, CLAMP (c, MIN (a, b), MAX (a, b)));
   gsize n_before = 0;
 
   if (middle == first)
