@@ -46,7 +46,7 @@ enum
   ASSAY_SUITS = TRUE,    /* It can be run. */
   ASSAY_SUITS_WELL,      /* The table has the shape that it is usually given. */
   ASSAY_SUITS_VERY_WELL, /* The table says what it is, as a series does by its dates. */
-  ASSAY_SUITS_BEST,      /* What `specific` stands for. */
+  ASSAY_SUITS_BEST,      /* It names the columns that this analysis is for. */
 };
 
 /* What a run works on. Its tables are shaped (shaping/shaping.h), and so are those of options. */
@@ -89,9 +89,6 @@ typedef struct
 
   /* It works on one image, or on a batch of them, and never on tables. */
   gboolean takes_images;
-
-  /* `suggest` takes only tables that were evidently made for it, so it leads the offers. */
-  gboolean specific;
 
   AssayRowOrder row_order;
   AssaySynonyms synonyms; /* By which one cut finds its columns in several files. May be NULL. */

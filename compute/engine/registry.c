@@ -168,20 +168,8 @@ assay_plugin_rate (const AssayPlugin *plugin, const AssayInput *input, AssaySett
 {
   if (plugin->takes_images || assay_input_get_stack (input) != NULL)
     return plugin->takes_images && assay_input_get_stack (input) != NULL;
-  if (plugin->suggest == NULL)
-    return ASSAY_SUITS;
-
-  const int rating = plugin->suggest (assay_input_get_table (input), settings);
-
-  if (rating == ASSAY_SUITS_NOT)
-    return rating;
-  return plugin->specific ? ASSAY_SUITS_BEST : CLAMP (rating, ASSAY_SUITS, ASSAY_SUITS_BEST);
-}
-
-gboolean
-assay_plugin_suggest (const AssayPlugin *plugin, const AssayInput *input, AssaySettings *settings)
-{
-  return assay_plugin_rate (plugin, input, settings) != ASSAY_SUITS_NOT;
+  return plugin->suggest != NULL ? plugin->suggest (assay_input_get_table (input), settings)
+                                 : ASSAY_SUITS;
 }
 
 AssayInput *

@@ -18,11 +18,7 @@ const AssayExample *assay_registry_find_example (const char *name, const AssayPl
 /* Translates text of the plugin's descriptor, options or examples. NULL stays NULL. */
 const char *assay_plugin_translate (const AssayPlugin *plugin, const char *text);
 
-/* Whether the analysis suits an input just opened, table or image. Guesses go into `settings`. */
-gboolean assay_plugin_suggest (const AssayPlugin *plugin, const AssayInput *input,
-                               AssaySettings *settings);
-
-/* Likewise, but says how well: an ASSAY_SUITS value. */
+/* How well it suits a table or image: an ASSAY_SUITS value. Guesses go into `settings`. */
 int assay_plugin_rate (const AssayPlugin *plugin, const AssayInput *input, AssaySettings *settings);
 
 AssayInput *assay_example_make_input (const AssayExample *example);

@@ -110,12 +110,6 @@ assay_shaping_dup_kept (const AssayShaping *self, guint input, GError **error)
   return assay_table_new_selection (shaped->uncut, list);
 }
 
-gsize
-assay_shaping_count_kept (const AssayShaping *self, guint input)
-{
-  return self->inputs[input].n_kept;
-}
-
 const char *const *
 assay_shaping_get_warnings (const AssayShaping *self)
 {

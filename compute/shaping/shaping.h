@@ -36,7 +36,6 @@ const AssayTable *assay_shaping_get_uncut (const AssayShaping *self, guint input
 
 /* Likewise, but only the rows that are kept. Its columns know their rows' numbers in the file. */
 AssayTable *assay_shaping_dup_kept (const AssayShaping *self, guint input, GError **error);
-gsize assay_shaping_count_kept (const AssayShaping *self, guint input);
 
 /* Ends with NULL. */
 const char *const *assay_shaping_get_warnings (const AssayShaping *self);

@@ -56,5 +56,5 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
     return FALSE;
   suggest (settings, "probe", find_named (table, probes, FALSE, taken));
   suggest (settings, "group", find_named (table, groups, TRUE, taken));
-  return assay_table_get_rows (table) >= 2;
+  return assay_table_get_rows (table) >= 2 ? ASSAY_SUITS_BEST : ASSAY_SUITS_NOT;
 }

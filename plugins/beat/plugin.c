@@ -93,6 +93,5 @@ const AssayPlugin assay_plugin = {
   .suggest = columns_suggest,
   .estimate = study_estimate,
   .run = study_run,
-  .specific = TRUE,
   .row_order = ASSAY_ROWS_UNBROKEN_SERIES,
 };

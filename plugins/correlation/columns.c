@@ -182,5 +182,5 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
   if (!suggest (table, ROLE_RA, settings) || !suggest (table, ROLE_DEC, settings))
     return FALSE;
   suggest (table, ROLE_WEIGHT, settings);
-  return assay_table_get_rows (table) >= 2;
+  return assay_table_get_rows (table) >= 2 ? ASSAY_SUITS_BEST : ASSAY_SUITS_NOT;
 }

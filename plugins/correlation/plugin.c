@@ -164,6 +164,5 @@ const AssayPlugin assay_plugin = {
   .suggest = columns_suggest,
   .estimate = plan_estimate,
   .run = study_run,
-  .specific = TRUE,
   .synonyms = columns_usual_names,
 };
