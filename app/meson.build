@@ -1,4 +1,5 @@
 subdir('common')
+subdir('model')
 subdir('cli')
 if adwaita_dep.found()
   subdir('window')

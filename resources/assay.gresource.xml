@@ -1,7 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/assay/Assay">
-    <file>style.css</file>
     <file>icons/scalable/actions/assay-data-symbolic.svg</file>
     <file>icons/scalable/actions/assay-figures-symbolic.svg</file>
     <file>icons/scalable/actions/assay-filter-symbolic.svg</file>
@@ -11,8 +10,10 @@
     <file>icons/scalable/actions/assay-tables-symbolic.svg</file>
     <file>icons/scalable/actions/assay-timings-symbolic.svg</file>
     <file>icons/scalable/apps/org.assay.Assay.svg</file>
+    <file>style.css</file>
     <file>ui/batch-window.ui</file>
     <file>ui/column-picker.ui</file>
+    <file>ui/export-menu.ui</file>
     <file>ui/help-window.ui</file>
     <file>ui/image-view.ui</file>
     <file>ui/levels-button.ui</file>

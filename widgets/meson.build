@@ -17,11 +17,13 @@ toolkit_dep = declare_dependency(
 )
 
 widgets_lib = static_library('assay-widgets',
-  figure_view_sources,
   window_resources,
   'column-picker.c',
   'completion.c',
   'expression-entry.c',
+  'figure-view-input.c',
+  'figure-view-readout.c',
+  'figure-view.c',
   'file-picker.c',
   'image-canvas-input.c',
   'image-canvas-keys.c',
@@ -40,6 +42,7 @@ widgets_lib = static_library('assay-widgets',
   'table-grid.c',
   'table-paint.c',
   'table-view.c',
+  'timing-overlay.c',
   dependencies: [assay_dep, figure_dep, imaging_dep, toolkit_dep],
 )
 

@@ -5,7 +5,7 @@ assay_cli = executable('assay-cli',
   'report.c',
   'verbs.c',
   'waiter.c',
-  dependencies: common_dep,
+  dependencies: model_dep,
   install: true,
   install_rpath: program_rpath,
 )

@@ -1,4 +1,6 @@
-common_lib = static_library('common', 'command.c', 'export.c',
+common_lib = static_library('common',
+  'command.c',
+  'export.c',
   dependencies: [assay_dep, figure_dep],
 )
 

@@ -39,6 +39,21 @@ static const struct
   { "win.export-table", { "<Control><Shift>e" } },
   { "win.export-all", { "<Control><Alt>e" } },
   { "win.help", { "F1" } },
+  { "win.page::plot", { "<Alt>4" } },
+  { "win.page::compare", { "<Alt>5" } },
+  { "win.save", { "<Control>s" } },
+  { "win.save-as", { "<Control><Shift>s" } },
+  { "win.paste-table", { "<Control><Shift>v" } },
+  { "win.use-as-input", { "<Control>u" } },
+  { "win.copy-command", { "<Control><Shift>k" } },
+  { "win.exclude-selection", { "<Control>Delete" } },
+  { "win.keep-selection", { "<Control><Shift>Delete" } },
+  { "win.clear-selection", { "<Control><Shift>a" } },
+  { "win.pin", { "<Control>p" } },
+  { "win.focus-runs", { "<Control>h" } },
+  { "win.copy-figure", { "<Control><Alt>c" } },
+  { "win.devices", { "<Control><Shift>d" } },
+  { "win.preferences", { "<Control>comma" } },
 };
 
 static void

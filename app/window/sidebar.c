@@ -8,7 +8,7 @@
 #include "parts.h"
 #include "run-bar.h"
 #include "shaping-words.h"
-#include "source-list.h"
+#include "sources/source-list.h"
 
 struct _AssaySidebar
 {

@@ -3,7 +3,6 @@
 
 #include "engine/registry.h"
 #include "help-window.h"
-#include "reading-window.h"
 #include "window-private.h"
 
 static AssayDocument *
@@ -23,33 +22,6 @@ example_cb (GSimpleAction *action, GVariant *name, gpointer window)
 {
   assay_pages_show (ASSAY_WINDOW (window)->pages, "figures");
   assay_document_open_example (get_document (window), g_variant_get_string (name, NULL));
-}
-
-static void
-close_source_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  assay_document_close (get_document (window), get_source (window));
-}
-
-static void
-read_again_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  assay_document_open (get_document (window), assay_input_get_path (get_source (window)->input),
-                       NULL);
-}
-
-/* They are for a file that has just failed to open, or else for the current one. */
-static void
-reading_options_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  const AssayProblem *problem = assay_document_get_problem (get_document (window));
-
-  if (problem != NULL && problem->path != NULL)
-    assay_reading_window_present (window, problem->path, problem->reading, problem->message);
-  else
-    assay_reading_window_present (window, assay_input_get_path (get_source (window)->input),
-                                  assay_input_get_settings (get_source (window)->input),
-                                  problem != NULL ? problem->message : NULL);
 }
 
 static void
@@ -158,9 +130,6 @@ assay_window_init_actions (AssayWindow *self)
 {
   static const GActionEntry actions[] = {
     { "example", example_cb, "s" },
-    { "close-source", close_source_cb },
-    { "read-again", read_again_cb },
-    { "reading-options", reading_options_cb },
     { "run", run_cb },
     { "analyse", analyse_cb, "s" },
     { "cancel", cancel_cb },
@@ -181,8 +150,8 @@ assay_window_init_actions (AssayWindow *self)
   add_toggle (self, "show-timings", assay_pages_get_timings_toggle (self->pages));
 }
 
-static void
-enable (AssayWindow *self, const char *name, gboolean enabled)
+void
+assay_window_enable (AssayWindow *self, const char *name, gboolean enabled)
 {
   g_simple_action_set_enabled (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
@@ -193,27 +162,17 @@ assay_window_update_actions (AssayWindow *self)
 {
   AssayDocument *document = self->document;
   const AssaySource *source = assay_document_get_current (document);
-  const AssayProblem *problem = assay_document_get_problem (document);
-  const gboolean has_file = source != NULL && source->has_file;
   const gboolean is_image = source != NULL && assay_source_is_image (source);
   const gboolean has_result = assay_document_get_result (document) != NULL;
   const gboolean running = assay_document_get_run_progress (document) != NULL;
 
-  enable (self, "close-source", source != NULL);
-  enable (self, "read-again", has_file);
-  enable (self, "reading-options",
-          (has_file && !is_image) || (problem != NULL && problem->path != NULL));
-  enable (self, "run", assay_document_can_run (document));
-  enable (self, "analyse", assay_document_can_run (document));
-  enable (self, "focus-options", assay_document_can_run (document));
-  enable (self, "shape", source != NULL && !is_image);
-  enable (self, "help", assay_document_can_run (document));
-  enable (self, "cancel", running || assay_document_get_load_progress (document) != NULL);
-  enable (self, "skip-cpu", running);
-  enable (self, "copy-results", has_result);
-  enable (self, "export-figure", assay_pages_get_figure (self->pages) != NULL);
-  enable (self, "export-table", assay_pages_get_table (self->pages) != NULL);
-  enable (self, "export-image", assay_pages_get_image (self->pages) != NULL);
-  enable (self, "batch", is_image && assay_document_can_run (document));
-  enable (self, "export-all", has_result);
+  assay_window_enable (self, "run", assay_document_can_run (document));
+  assay_window_enable (self, "analyse", assay_document_can_run (document));
+  assay_window_enable (self, "focus-options", assay_document_can_run (document));
+  assay_window_enable (self, "shape", source != NULL && !is_image);
+  assay_window_enable (self, "help", assay_document_can_run (document));
+  assay_window_enable (self, "cancel",
+                       running || assay_document_get_load_progress (document) != NULL);
+  assay_window_enable (self, "skip-cpu", running);
+  assay_window_enable (self, "copy-results", has_result);
 }

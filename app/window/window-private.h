@@ -1,11 +1,11 @@
-/* Shared by window.c, window-actions.c and window-files.c. */
+/* The frame, as the parts of the workbench see it. */
 #pragma once
 
 #include "pages.h"
 #include "progress-strip.h"
 #include "results-panel.h"
 #include "sidebar.h"
-#include "welcome.h"
+#include "sources/welcome.h"
 #include "window.h"
 
 struct _AssayWindow
@@ -20,7 +20,10 @@ struct _AssayWindow
   GtkStack *title_stack, *content;
   AdwWindowTitle *title;
   AdwViewSwitcher *view_switcher;
-  GtkMenuButton *examples_button;
+  AdwSplitButton *open_button;
+  GtkMenuButton *examples_button, *export_button;
+  GtkBox *notices;        /* For bars that offer something, under the banner of errors. */
+  GtkBox *results_column; /* The runs, over the results. */
   GtkWidget *workbench_buttons, *results_toggle, *results_side;
   GtkWidget *banner, *banner_text, *banner_button;
   AssayProgressStrip *loading;
@@ -37,5 +40,18 @@ void assay_window_toast (AssayWindow *self, const char *text, GCancellable *work
 void assay_window_init_actions (AssayWindow *self);
 void assay_window_update_actions (AssayWindow *self);
 
-/* The actions that open and export files, and dropping files on the window. */
-void assay_window_init_files (AssayWindow *self);
+void assay_window_enable (AssayWindow *self, const char *action, gboolean enabled);
+
+/* The window's one file chooser, not yet shown. `response` gets the window and the response, and
+ * takes `chooser` from it. */
+GtkFileChooser *assay_window_make_chooser (AssayWindow *self, const char *title,
+                                           GtkFileChooserAction action, const char *accept,
+                                           GCallback response);
+
+/* Each part, in the folder of its name, adds its actions and widgets, and watches the document. */
+void assay_window_init_sources (AssayWindow *self);
+void assay_window_init_selection (AssayWindow *self);
+void assay_window_init_runs (AssayWindow *self);
+void assay_window_init_export (AssayWindow *self);
+void assay_window_init_project (AssayWindow *self);
+void assay_window_init_devices (AssayWindow *self);

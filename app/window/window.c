@@ -192,6 +192,10 @@ assay_window_class_init (AssayWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, content);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, view_switcher);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, examples_button);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, export_button);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, notices);
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, results_column);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, workbench_buttons);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, results_toggle);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, results_side);
@@ -217,11 +221,16 @@ assay_window_init (AssayWindow *self)
   adw_view_switcher_set_stack (self->view_switcher, assay_pages_get_stack (self->pages));
   make_examples_menu (self);
   assay_window_init_actions (self);
-  assay_window_init_files (self);
 
   assay_welcome_bind (self->welcome, self->document);
   assay_sidebar_bind (self->sidebar, self->document);
   assay_pages_bind (self->pages, self->document);
+  assay_window_init_sources (self);
+  assay_window_init_selection (self);
+  assay_window_init_runs (self);
+  assay_window_init_export (self);
+  assay_window_init_project (self);
+  assay_window_init_devices (self);
   assay_document_watch (self->document, self, G_CALLBACK (setup_changed_cb),
                         G_CALLBACK (changed_cb));
   setup_changed_cb (self);
@@ -238,4 +247,15 @@ AssayDocument *
 assay_window_get_document (AssayWindow *self)
 {
   return self->document;
+}
+
+GtkFileChooser *
+assay_window_make_chooser (AssayWindow *self, const char *title, GtkFileChooserAction action,
+                           const char *accept, GCallback response)
+{
+  g_clear_object (&self->chooser);
+  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, accept, NULL);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  g_signal_connect_swapped (self->chooser, "response", response, self);
+  return GTK_FILE_CHOOSER (self->chooser);
 }

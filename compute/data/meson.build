@@ -1,4 +1,5 @@
 compute_sources += files(
+  'row-set.c',
   'bounds.c',
   'buffer.c',
   'calendar.c',

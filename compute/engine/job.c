@@ -72,6 +72,12 @@ assay_job_uses_gpu (const AssayJob *self)
   return self->placement.n_gpus > 0;
 }
 
+gboolean
+assay_job_is_hybrid (const AssayJob *self)
+{
+  return self->placement.hybrid && assay_job_uses_gpu (self);
+}
+
 guint64
 assay_job_get_seed (const AssayJob *self)
 {

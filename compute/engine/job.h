@@ -12,6 +12,10 @@ void assay_job_free (AssayJob *self);
 
 guint assay_job_get_threads (const AssayJob *self);
 gboolean assay_job_uses_gpu (const AssayJob *self);
+
+/* Whether the CPU threads are to work beside its GPUs. */
+gboolean assay_job_is_hybrid (const AssayJob *self);
+
 guint64 assay_job_get_seed (const AssayJob *self);
 
 /* Whether anyone will look at figures. If not, skip the work that only they need. */

@@ -12,6 +12,7 @@ compute_sources += files(
   'option.c',
   'placement.c',
   'progress.c',
+  'ranks.c',
   'raster.c',
   'registry.c',
   'result.c',

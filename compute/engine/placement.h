@@ -3,6 +3,7 @@
 
 #include "engine/devices.h"
 #include "engine/plugin.h"
+#include "engine/ranks.h"
 
 typedef struct
 {
@@ -10,6 +11,10 @@ typedef struct
   int gpus[ASSAY_MAX_GPUS];
   guint n_gpus;       /* 0 for the CPU. */
   guint64 gpu_memory; /* For each GPU; 0 for most of what is free. */
+  gboolean hybrid;    /* The CPU threads take pieces beside the GPUs. */
+
+  AssayRanks *ranks; /* Or NULL. */
+  gboolean has_share;
 } AssayPlacement;
 
 typedef enum

@@ -12,7 +12,7 @@
 #include "shaping/expression.h"
 
 /* A module built for another value is skipped with a warning. */
-#define ASSAY_PLUGIN_ABI 2
+#define ASSAY_PLUGIN_ABI 3
 
 typedef struct
 {
@@ -92,6 +92,9 @@ typedef struct
 
   AssayRowOrder row_order;
   AssaySynonyms synonyms; /* By which one cut finds its columns in several files. May be NULL. */
+
+  /* Under MPI each rank may be given only its own rows (engine/ranks.h). */
+  gboolean takes_shares;
 } AssayPlugin;
 
 G_MODULE_EXPORT extern const AssayPlugin assay_plugin;

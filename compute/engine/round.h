@@ -41,12 +41,29 @@ typedef struct
    * are no more pieces than workers, they write their own results, and they may be long if they
    * check for cancellation themselves. */
   gboolean pinned;
+
+  /* A piece needs nothing that an earlier one left on a worker, gives the same on the CPU and on a
+   * GPU, and can be done again. In a hybrid job both then take pieces, by their measured rates, and
+   * those of a GPU that fails go to the others. Any other round runs on one kind of worker. */
+  gboolean portable;
+
+  /* Every rank has the same round, and they share its units out. All then merge every partial, or
+   * get every unit's output. Any other round is the rank's own. */
+  gboolean spread;
+
+  /* Of a spread round whose pieces write their own results: the bytes of a run of units. */
+  gpointer (*locate_output) (gpointer data, gsize first, gsize count, gsize *bytes);
 } AssayRound;
 
 /* A round of one piece is always done by the job's first worker, on the calling thread. So a lone
  * worker can keep its data on the device: its buffers keep their content for as long as it reserves
  * the same sizes. */
 gboolean assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error);
+
+/* Runs a round on the GPUs and another on the CPU threads at once: for a hybrid job whose data
+ * stays on the devices, and which so shares out the units itself. `seconds` gets what each took. */
+gboolean assay_job_run_side_by_side (AssayJob *self, const AssayRound *on_gpus,
+                                     const AssayRound *on_cpu, double seconds[2], GError **error);
 
 /* The first workers on GPUs are one of each GPU, and the others follow in the same order. */
 guint assay_job_count_gpus (const AssayJob *self);

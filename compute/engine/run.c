@@ -130,8 +130,9 @@ run_repeatedly (const Run *self, const AssayPlacement *placement, const char *ti
 static AssayResult *
 run_on_cpu (const Run *self, gboolean as_comparison, GError **error)
 {
-  const AssayPlacement placement = { .threads = self->placement.threads };
+  AssayPlacement placement = self->placement;
 
+  placement.n_gpus = 0;
   return run_repeatedly (self, &placement, as_comparison ? _ ("CPU") : NULL, as_comparison, error);
 }
 
@@ -211,9 +212,14 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
   if (!assay_subject_check (request, error) || !parse_settings (&run, request->settings, error))
     return NULL;
 
+  run.placement.ranks = request->ranks;
+  run.placement.has_share = request->has_share;
   run.progress = progress != NULL ? assay_progress_ref (progress) : assay_progress_new (NULL);
 
-  g_autoptr (AssayJob) chores = assay_job_new (run.placement.threads, run.progress);
+  g_autoptr (AssayJob) chores =
+      assay_job_new_placed (&(AssayPlacement){ run.placement.threads, .ranks = request->ranks,
+                                               .has_share = request->has_share },
+                            run.progress);
   run.subject = assay_subject_new (request, g_steal_pointer (&run.plugin_arguments), chores, error);
   if (run.subject == NULL)
     return NULL;

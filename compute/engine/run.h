@@ -3,6 +3,7 @@
 
 #include "data/input.h"
 #include "engine/plugin.h"
+#include "engine/ranks.h"
 
 typedef struct
 {
@@ -22,6 +23,11 @@ typedef struct
    * holds no image; assay_result_count_failures() tells of bad files. */
   const char *const *batch;
   const char *folder;
+
+  /* If not NULL, every rank makes this request. With `has_share`, the input holds only this rank's
+   * rows. */
+  AssayRanks *ranks;
+  gboolean has_share;
 } AssayRequest;
 
 /* The engine's options, which every analysis takes: device (auto, cpu, gpu, gpu:N[,N] or compare),

@@ -37,4 +37,7 @@ typedef struct
 
   AssayWorkerTiming workers[ASSAY_MAX_GPUS + 1];
   guint n_workers;
+
+  /* Between ranks: how often they met, and what this one received. */
+  guint64 exchanges, bytes_exchanged;
 } AssayTiming;

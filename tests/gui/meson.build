@@ -10,8 +10,20 @@ gui_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 
 gui_harness = static_library('gui-harness', 'harness.c', 'images.c', dependencies: window_dep)
 
-foreach name : ['sources', 'runs', 'results', 'form', 'table', 'images', 'batch', 'offers',
-                'shaping', 'shaping-jobs']
+gui_tests = [
+  'batch',
+  'form',
+  'images',
+  'offers',
+  'results',
+  'runs',
+  'shaping',
+  'shaping-jobs',
+  'sources',
+  'table',
+]
+
+foreach name : gui_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name),
     link_with: gui_harness,
     dependencies: window_dep,

@@ -6,9 +6,9 @@ figure_deps = [
 figure_include = include_directories('..')
 
 libfigure = static_library('assay-figure',
-  'detail.c',
   'detail-dense.c',
   'detail-raster.c',
+  'detail.c',
   'figure-export.c',
   'layout.c',
   'legend.c',
@@ -29,8 +29,8 @@ libfigure = static_library('assay-figure',
   'ticks.c',
   'timing-summary.c',
   'tracks.c',
-  'viewport.c',
   'viewport-fit.c',
+  'viewport.c',
   include_directories: figure_include,
   dependencies: figure_deps,
 )
@@ -40,12 +40,3 @@ figure_dep = declare_dependency(
   include_directories: figure_include,
   dependencies: figure_deps,
 )
-
-if adwaita_dep.found()
-  figure_view_sources = files(
-    '../figure-view.c',
-    '../figure-view-input.c',
-    '../figure-view-readout.c',
-    '../timing-overlay.c',
-  )
-endif

@@ -25,7 +25,7 @@ assay_source_is_for (const AssaySource *self, const AssayPlugin *plugin)
 AssaySource *
 assay_source_new (const AssayInput *input, const char *title)
 {
-  AssaySource *self = g_new0 (AssaySource, 1);
+  AssaySource *self = g_atomic_rc_box_new0 (AssaySource);
   guint n = 0;
   const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
 
@@ -47,6 +47,9 @@ assay_source_new (const AssayInput *input, const char *title)
     }
   g_qsort_with_data (self->offers, (int) self->n_offers, sizeof (AssayOffer), compare_offers, NULL);
   self->chosen = self->n_offers > 0 ? self->offers : NULL;
+  self->plot = assay_settings_new ();
+  self->styles =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) assay_settings_free);
   self->shaping = assay_settings_new ();
   self->definitions = assay_definitions_parse (NULL);
   if (!assay_source_is_image (self))
@@ -58,9 +61,20 @@ assay_source_new (const AssayInput *input, const char *title)
   return self;
 }
 
-void
-assay_source_free (AssaySource *self)
+AssaySource *
+assay_source_ref (const AssaySource *self)
 {
+  return g_atomic_rc_box_acquire ((gpointer) self);
+}
+
+static void
+clear_source (gpointer data)
+{
+  AssaySource *self = data;
+
+  g_clear_pointer (&self->selection, assay_row_set_unref);
+  assay_settings_free (self->plot);
+  g_hash_table_unref (self->styles);
   for (guint i = 0; i < self->n_offers; i++)
     assay_settings_free (self->offers[i].settings);
   g_clear_pointer (&self->result, assay_result_unref);
@@ -71,7 +85,12 @@ assay_source_free (AssaySource *self)
   assay_input_unref (self->input);
   g_free (self->offers);
   g_free (self->title);
-  g_free (self);
+}
+
+void
+assay_source_unref (AssaySource *self)
+{
+  g_atomic_rc_box_release_full (self, clear_source);
 }
 
 void

@@ -113,7 +113,7 @@ adopt (AssayDocument *self, AssaySource *fresh)
   if (assay_document_is_running (self, self->current))
     assay_runner_cancel (self->runner);
   assay_source_renew (self->current, fresh);
-  assay_source_free (fresh);
+  assay_source_unref (fresh);
 }
 
 void

@@ -111,7 +111,7 @@ assay_document_class_init (AssayDocumentClass *class)
 static void
 assay_document_init (AssayDocument *self)
 {
-  self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_source_free);
+  self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_source_unref);
   self->opener = assay_opener_new (assay_document_loaded_cb, self);
   self->previewer = assay_previewer_new (assay_document_previewed_cb, self);
   self->runner = assay_runner_new (assay_document_ran_cb, superseded_cb, self);

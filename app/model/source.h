@@ -2,8 +2,10 @@
  * Only the document changes a source. */
 #pragma once
 
+#include "data/row-set.h"
 #include "definition.h"
 #include "preview.h"
+#include "recipe.h"
 
 /* An analysis as it stands for one source. */
 typedef struct
@@ -18,7 +20,8 @@ typedef struct AssaySource AssaySource;
 struct AssaySource
 {
   AssayInput *input;
-  char *title; /* UTF-8, whatever the file's name is. */
+  AssayOrigin *origin; /* Of `input`. */
+  char *title;         /* UTF-8, whatever the file's name is. */
   gboolean has_file;
 
   AssayOffer *offers; /* One for each plugin that takes its kind of input, the best suited first. */
@@ -31,6 +34,13 @@ struct AssaySource
   GPtrArray *definitions;
   AssayPreview *preview; /* The latest that has landed. NULL for an image. */
 
+  AssayRowSet *selection; /* Rows of the file; NULL if none is selected. */
+
+  /* How it is looked at: the options of its plot of two columns, and for each figure's name the
+   * AssaySettings of its style. */
+  AssaySettings *plot;
+  GHashTable *styles;
+
   AssayResult *result;      /* Or NULL. */
   AssayOrder *result_order; /* What gave it. */
   double seconds;           /* That its last run took; INFINITY if there was none to its end. */
@@ -39,7 +49,8 @@ struct AssaySource
 /* Asks every plugin about the table, which may read all of it: keep this off the main thread.
  * `title` is NULL for a file. */
 AssaySource *assay_source_new (const AssayInput *input, const char *title);
-void assay_source_free (AssaySource *self);
+AssaySource *assay_source_ref (const AssaySource *self);
+void assay_source_unref (AssaySource *self);
 
 gboolean assay_source_is_image (const AssaySource *self);
 
@@ -72,4 +83,4 @@ const AssayTable *assay_source_get_columns (const AssaySource *self, guint input
 /* What Run would do now. Options that do not apply are hidden in the form, and left out here. */
 AssayOrder *assay_source_make_order (const AssaySource *self, const AssaySettings *engine);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssaySource, assay_source_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssaySource, assay_source_unref)

@@ -46,7 +46,7 @@ finish (Errand *errand, AssaySource *source, const GError *error)
       self->loaded (self->data, &errand->load, source, error);
     }
   else if (source != NULL)
-    assay_source_free (source);
+    assay_source_unref (source);
   errand_free (errand);
 }
 

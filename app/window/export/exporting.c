@@ -1,75 +1,12 @@
-/* Choosing, dropping and exporting files. */
+/* The Export menu. */
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "batch-window.h"
 #include "data/image/write.h"
 #include "model/export-job.h"
+#include "parts.h"
 #include "window-private.h"
-
-/* Opening */
-
-static void
-open_file (AssayWindow *self, GFile *file)
-{
-  g_autofree char *path = g_file_get_path (file);
-
-  if (path != NULL)
-    assay_document_open (self->document, path, NULL);
-  else
-    assay_document_report (self->document,
-                           _ ("Only local files can be opened. Copy it to this computer first."));
-}
-
-static gboolean
-drop_cb (AssayWindow *self, const GValue *value)
-{
-  for (const GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
-    open_file (self, file->data);
-  return TRUE;
-}
-
-static GtkFileChooser *
-make_chooser (AssayWindow *self, const char *title, GtkFileChooserAction action, const char *accept,
-              GCallback response)
-{
-  g_clear_object (&self->chooser);
-  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, accept, NULL);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", response, self);
-  return GTK_FILE_CHOOSER (self->chooser);
-}
-
-static void
-open_response_cb (AssayWindow *self, int response)
-{
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    {
-      g_autoptr (GFile) file = g_list_model_get_item (files, i);
-
-      open_file (self, file);
-    }
-}
-
-/* There is no filter, since the reader tells a format by its content. */
-static void
-open_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  GtkFileChooser *chooser = make_chooser (window, _ ("Open Data"), GTK_FILE_CHOOSER_ACTION_OPEN,
-                                          _ ("_Open"), G_CALLBACK (open_response_cb));
-
-  gtk_file_chooser_set_select_multiple (chooser, TRUE);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-}
-
-/* Exporting */
 
 /* An export under way. It goes on if the window closes, and the process waits for it. */
 typedef struct
@@ -144,10 +81,10 @@ static void
 ask_where (AssayWindow *self, AssayExportJob *job, const char *title, const char *name,
            const char *suffix)
 {
-  GtkFileChooser *chooser = make_chooser (self, title,
-                                          name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE
-                                                       : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                                          _ ("_Export"), G_CALLBACK (export_response_cb));
+  GtkFileChooser *chooser = assay_window_make_chooser (
+      self, title,
+      name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+      _ ("_Export"), G_CALLBACK (export_response_cb));
 
   if (name != NULL)
     {
@@ -233,37 +170,36 @@ batch_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
   assay_batch_window_present (window, order->plugin, order->settings, NULL);
 }
 
-void
-assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCommand *command)
+static void
+update_actions (AssayWindow *self)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  const AssaySource *source = assay_document_get_current (self->document);
 
-  for (guint i = 0; i < command->paths->len; i++)
-    g_strv_builder_add (builder, command->paths->pdata[i]);
-
-  g_auto (GStrv) paths = g_strv_builder_end (builder);
-
-  if (plugin != NULL && plugin->takes_images && assay_paths_are_batch ((const char *const *) paths))
-    assay_batch_window_present (GTK_WINDOW (self), plugin, command->settings,
-                                (const char *const *) paths);
-  else
-    assay_document_launch (self->document, plugin, command->paths, command->settings);
+  assay_window_enable (self, "export-figure", assay_pages_get_figure (self->pages) != NULL);
+  assay_window_enable (self, "export-table", assay_pages_get_table (self->pages) != NULL);
+  assay_window_enable (self, "export-image", assay_pages_get_image (self->pages) != NULL);
+  assay_window_enable (self, "batch",
+                       assay_document_can_run (self->document) && assay_source_is_image (source));
+  assay_window_enable (self, "export-all", assay_document_get_result (self->document) != NULL);
 }
 
 void
-assay_window_init_files (AssayWindow *self)
+assay_window_init_export (AssayWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "open", open_cb },
     { "export-figure", export_figure_cb, "s" },
     { "export-table", export_table_cb },
     { "export-image", export_image_cb, "s" },
     { "export-all", export_all_cb },
     { "batch", batch_cb },
   };
-  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (ASSAY_UI ("export-menu"));
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  g_signal_connect_swapped (target, "drop", G_CALLBACK (drop_cb), self);
-  gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));
+  gtk_menu_button_set_menu_model (self->export_button,
+                                  G_MENU_MODEL (gtk_builder_get_object (builder, "export_menu")));
+  g_signal_connect_object (self->pages, "shown", G_CALLBACK (update_actions), self,
+                           G_CONNECT_SWAPPED);
+  assay_document_watch (self->document, self, NULL, G_CALLBACK (update_actions));
+  update_actions (self);
 }

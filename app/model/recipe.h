@@ -1,0 +1,58 @@
+/* How data and results come about, without the data itself. An origin says where an input comes
+ * from, and a recipe is an analysis of some origins. A result can be an origin in its turn, so they
+ * make chains. Both are immutable and reference-counted. Projects store them, Copy as Command
+ * writes them as words, and a replay follows them. */
+#pragma once
+
+#include "order.h"
+
+typedef struct AssayRecipe AssayRecipe;
+
+typedef enum
+{
+  ASSAY_ORIGIN_FILE,
+  ASSAY_ORIGIN_EXAMPLE,
+  ASSAY_ORIGIN_PASTE,
+  ASSAY_ORIGIN_RESULT,
+} AssayOriginKind;
+
+typedef struct
+{
+  AssayOriginKind kind;
+  const char *title; /* For people. */
+
+  /* A file's absolute path, an example's name, or the name of a result's table or image. */
+  const char *name;
+  const AssaySettings *reading; /* Of a file or a paste; never NULL in one that was made. */
+  GBytes *text;                 /* That was pasted. */
+  const AssayRecipe *recipe;    /* Of the result. */
+} AssayOrigin;
+
+struct AssayRecipe
+{
+  const AssayPlugin *plugin;
+  const AssayOrigin *inputs[ASSAY_ORDER_MAX_INPUTS];
+  guint n_inputs;
+  const AssaySettings *settings; /* As in an order. */
+};
+
+/* These copy `fields`, and take references of their own. */
+AssayOrigin *assay_origin_new (const AssayOrigin *fields);
+AssayOrigin *assay_origin_ref (const AssayOrigin *self);
+void assay_origin_unref (AssayOrigin *self);
+gboolean assay_origin_equal (const AssayOrigin *a, const AssayOrigin *b);
+
+AssayRecipe *assay_recipe_new (const AssayRecipe *fields);
+AssayRecipe *assay_recipe_ref (const AssayRecipe *self);
+void assay_recipe_unref (AssayRecipe *self);
+gboolean assay_recipe_equal (const AssayRecipe *a, const AssayRecipe *b);
+
+/* Reads, makes or computes the input. Blocks, so keep it off the main thread. */
+AssayInput *assay_origin_load (const AssayOrigin *self, AssayProgress *progress, GError **error);
+
+/* The shell command that gives the same result: a line of assay-cli, after those that make its
+ * inputs. */
+char *assay_recipe_format_command (const AssayRecipe *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayOrigin, assay_origin_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayRecipe, assay_recipe_unref)

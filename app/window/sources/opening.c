@@ -1,0 +1,138 @@
+/* Choosing, dropping and closing files. */
+#include <glib/gi18n-lib.h>
+
+#include "batch-window.h"
+#include "reading-window.h"
+#include "window-private.h"
+
+static void
+open_file (AssayWindow *self, GFile *file)
+{
+  g_autofree char *path = g_file_get_path (file);
+
+  if (path != NULL)
+    assay_document_open (self->document, path, NULL);
+  else
+    assay_document_report (self->document,
+                           _ ("Only local files can be opened. Copy it to this computer first."));
+}
+
+static gboolean
+drop_cb (AssayWindow *self, const GValue *value)
+{
+  for (const GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
+    open_file (self, file->data);
+  return TRUE;
+}
+
+static void
+open_response_cb (AssayWindow *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+
+  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      open_file (self, file);
+    }
+}
+
+/* There is no filter, since the reader tells a format by its content. */
+static void
+open_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  GtkFileChooser *chooser =
+      assay_window_make_chooser (window, _ ("Open Data"), GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Open"),
+                                 G_CALLBACK (open_response_cb));
+
+  gtk_file_chooser_set_select_multiple (chooser, TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+close_source_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_document_close (ASSAY_WINDOW (window)->document,
+                        assay_document_get_current (ASSAY_WINDOW (window)->document));
+}
+
+static void
+read_again_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_document_open (
+      ASSAY_WINDOW (window)->document,
+      assay_input_get_path (assay_document_get_current (ASSAY_WINDOW (window)->document)->input),
+      NULL);
+}
+
+/* They are for a file that has just failed to open, or else for the current one. */
+static void
+reading_options_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const AssayProblem *problem = assay_document_get_problem (ASSAY_WINDOW (window)->document);
+
+  if (problem != NULL && problem->path != NULL)
+    assay_reading_window_present (window, problem->path, problem->reading, problem->message);
+  else
+    assay_reading_window_present (
+        window,
+        assay_input_get_path (assay_document_get_current (ASSAY_WINDOW (window)->document)->input),
+        assay_input_get_settings (
+            assay_document_get_current (ASSAY_WINDOW (window)->document)->input),
+        problem != NULL ? problem->message : NULL);
+}
+
+void
+assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCommand *command)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; i < command->paths->len; i++)
+    g_strv_builder_add (builder, command->paths->pdata[i]);
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+
+  if (plugin != NULL && plugin->takes_images && assay_paths_are_batch ((const char *const *) paths))
+    assay_batch_window_present (GTK_WINDOW (self), plugin, command->settings,
+                                (const char *const *) paths);
+  else
+    assay_document_launch (self->document, plugin, command->paths, command->settings);
+}
+
+static void
+update_actions (AssayWindow *self)
+{
+  const AssaySource *source = assay_document_get_current (self->document);
+  const AssayProblem *problem = assay_document_get_problem (self->document);
+  const gboolean has_file = source != NULL && source->has_file;
+
+  assay_window_enable (self, "close-source", source != NULL);
+  assay_window_enable (self, "read-again", has_file);
+  assay_window_enable (self, "reading-options",
+                       (has_file && !assay_source_is_image (source))
+                           || (problem != NULL && problem->path != NULL));
+}
+
+void
+assay_window_init_sources (AssayWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", open_cb },
+    { "close-source", close_source_cb },
+    { "read-again", read_again_cb },
+    { "reading-options", reading_options_cb },
+  };
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (drop_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));
+  assay_document_watch (self->document, self, NULL, G_CALLBACK (update_actions));
+  update_actions (self);
+}

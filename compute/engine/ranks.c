@@ -1,0 +1,91 @@
+#include <string.h>
+
+#include "engine/job-private.h"
+
+guint
+assay_job_get_rank (const AssayJob *self)
+{
+  return self->placement.ranks != NULL ? self->placement.ranks->rank : 0;
+}
+
+guint
+assay_job_count_ranks (const AssayJob *self)
+{
+  return self->placement.ranks != NULL ? self->placement.ranks->count : 1;
+}
+
+gboolean
+assay_job_has_share (const AssayJob *self)
+{
+  return self->placement.has_share;
+}
+
+/* What a rank must be told, whichever way the transport sends it. */
+static void
+count_received (AssayJob *self, const gsize *sizes)
+{
+  for (guint rank = 0; rank < assay_job_count_ranks (self); rank++)
+    if (rank != assay_job_get_rank (self))
+      self->timing.bytes_exchanged += sizes[rank];
+  self->timing.exchanges++;
+}
+
+gboolean
+assay_job_add_up (AssayJob *self, guint64 *values, gsize n, GError **error)
+{
+  AssayRanks *ranks = self->placement.ranks;
+
+  if (assay_job_count_ranks (self) == 1)
+    return TRUE;
+  self->timing.bytes_exchanged += n * sizeof *values;
+  self->timing.exchanges++;
+  return ranks->add_up (ranks, values, n, error);
+}
+
+gboolean
+assay_job_gather_spans (AssayJob *self, gpointer all, const gsize *sizes, GError **error)
+{
+  AssayRanks *ranks = self->placement.ranks;
+
+  if (assay_job_count_ranks (self) == 1)
+    return TRUE;
+  count_received (self, sizes);
+  return ranks->gather (ranks, all, sizes, error);
+}
+
+gboolean
+assay_job_swap (AssayJob *self, gconstpointer sent, const gsize *sent_sizes, gpointer received,
+                const gsize *received_sizes, GError **error)
+{
+  AssayRanks *ranks = self->placement.ranks;
+
+  if (assay_job_count_ranks (self) == 1)
+    {
+      if (sent_sizes[0] > 0)
+        memcpy (received, sent, sent_sizes[0]);
+      return TRUE;
+    }
+  count_received (self, received_sizes);
+  return ranks->swap (ranks, sent, sent_sizes, received, received_sizes, error);
+}
+
+gboolean
+assay_job_gather (AssayJob *self, gconstpointer mine, gsize bytes, gpointer all, GError **error)
+{
+  g_autofree gsize *sizes = g_new (gsize, assay_job_count_ranks (self));
+
+  for (guint rank = 0; rank < assay_job_count_ranks (self); rank++)
+    sizes[rank] = bytes;
+  if (bytes > 0)
+    memmove ((char *) all + assay_job_get_rank (self) * bytes, mine, bytes);
+  return assay_job_gather_spans (self, all, sizes, error);
+}
+
+gboolean
+assay_job_broadcast (AssayJob *self, guint root, gpointer data, gsize bytes, GError **error)
+{
+  g_autofree gsize *sizes = g_new0 (gsize, assay_job_count_ranks (self));
+
+  sizes[root] = bytes;
+  return assay_job_gather_spans (self, data, sizes, error);
+}
