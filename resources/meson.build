@@ -5,6 +5,10 @@ endif
 # All that the window needs is compiled in; the rest is for the desktop's launcher.
 window_resources = gnome.compile_resources('assay-resources', 'assay.gresource.xml', c_name: 'assay')
 
+window_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
+install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0/schemas')
+gnome.post_install(glib_compile_schemas: true)
+
 install_data('icons/scalable/apps' / app_id + '.svg',
   install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
 

@@ -9,6 +9,7 @@ window_lib = static_library('assay-window',
   'help-window.c',
   'offers.c',
   'pages.c',
+  'preferences.c',
   'project/actions.c',
   'run-bar.c',
   'runs/actions.c',
@@ -27,6 +28,7 @@ window_lib = static_library('assay-window',
 
 window_dep = declare_dependency(
   link_with: window_lib,
+  sources: window_schemas,
   include_directories: include_directories('.'),
   dependencies: [model_dep, widgets_dep],
 )

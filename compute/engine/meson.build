@@ -6,6 +6,7 @@ compute_sources += files(
   'crew.c',
   'devices.c',
   'document.c',
+  'faster.c',
   'figure.c',
   'job.c',
   'named-files.c',

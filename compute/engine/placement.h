@@ -33,7 +33,8 @@ gboolean assay_placement_parse (AssayPlacement *self, const char *text, AssayDev
 gboolean assay_placement_start_gpus (AssayPlacement *self, GError **error);
 
 /* Whether a GPU is there and would finish sooner. For a small job the driver is not even loaded. */
-gboolean assay_placement_prefers_gpu (const AssayPlacement *self, AssayCost cost);
+gboolean assay_placement_prefers_gpu (const AssayPlacement *self, const AssayPlugin *plugin,
+                                      AssayCost cost);
 
 /* NULL if there is no such GPU. */
 const AssayGpuInfo *assay_placement_find_gpu (int index);

@@ -12,7 +12,7 @@
 #include "shaping/expression.h"
 
 /* A module built for another value is skipped with a warning. */
-#define ASSAY_PLUGIN_ABI 3
+#define ASSAY_PLUGIN_ABI 4
 
 typedef struct
 {
@@ -23,6 +23,17 @@ typedef struct
   AssayTable *(*make) (void);
   AssayStack *(*make_image) (void); /* In place of `make`, for a plugin that takes images. */
 } AssayExample;
+
+/* A typical problem that can be made at any size, on which `assay-cli bench` times the devices. */
+typedef struct
+{
+  const char *summary;         /* Translatable: what is computed. */
+  const char *const *settings; /* As those of an example. */
+  const char *const *columns;  /* Their names, then NULL. Not for images. */
+
+  /* Safe on any thread. For an image, a pixel's red, green or blue (0, 1, 2) from 0 to 255. */
+  double (*make_cell) (guint column, gsize row);
+} AssayBenchmark;
 
 /* Rough times, by which --device auto chooses. */
 typedef struct
@@ -95,6 +106,9 @@ typedef struct
 
   /* Under MPI each rank may be given only its own rows (engine/ranks.h). */
   gboolean takes_shares;
+
+  /* May be NULL: the first example is then repeated to each size. */
+  const AssayBenchmark *benchmark;
 } AssayPlugin;
 
 G_MODULE_EXPORT extern const AssayPlugin assay_plugin;

@@ -161,7 +161,8 @@ run_on_faster (Run *self, GError **error)
   g_autoptr (GError) failure = NULL;
 
   if (self->plugin->estimate == NULL
-      || !assay_placement_prefers_gpu (&self->placement, assay_subject_estimate (self->subject)))
+      || !assay_placement_prefers_gpu (&self->placement, self->plugin,
+                                       assay_subject_estimate (self->subject)))
     return run_on_cpu (self, FALSE, error);
   if (assay_placement_start_gpus (&self->placement, &failure))
     return run_on_gpu (self, NULL, error);
