@@ -3,7 +3,6 @@
 
 #include "cli.h"
 #include "common/export.h"
-#include "engine/background.h"
 #include "engine/document.h"
 #include "shaping/shaping.h"
 
@@ -65,6 +64,9 @@ deliver (const AssayResult *result, const Output *output, GError **error)
   for (guint i = 0; i < n && (!output->quiet || differ || failures > 0); i++)
     report_print_safely (stderr, _ ("warning: "), warnings[i]);
 
+  if (output->folder != NULL && program_get ()->write_shares != NULL
+      && !program_get ()->write_shares (output->folder, error))
+    return FALSE;
   if (output->folder != NULL
       && !assay_export_folder (result, output->folder, output->figure_format, get_interruption (),
                                error))
@@ -79,55 +81,11 @@ deliver (const AssayResult *result, const Output *output, GError **error)
                         _ ("The GPU and the CPU gave different results."));
 }
 
-static GPtrArray *
-load_inputs (const AssayCommand *command, gboolean only_images, const Output *output,
-             GError **error)
+static Task
+make_task (const AssayPlugin *plugin, const AssayCommand *command, const Output *output)
 {
-  g_autoptr (GPtrArray) inputs =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
-
-  for (guint i = 0; i < command->paths->len; i++)
-    {
-      AssayInput *input = wait_for_input (command->paths->pdata[i], command->settings, only_images,
-                                          output->quiet, error);
-
-      if (input == NULL)
-        return NULL;
-      g_ptr_array_add (inputs, input);
-    }
-
-  /* A long run should not end in a folder that cannot be written. */
-  if (output->folder != NULL && !assay_export_make_folder (output->folder, error))
-    return NULL;
-  return g_steal_pointer (&inputs);
-}
-
-static AssayResult *
-run_batch (const AssayPlugin *plugin, const AssayCommand *command, const Output *output,
-           GError **error)
-{
-  const AssayRequest request = { plugin, .settings = command->settings,
-                                 .batch = (const char *const *) command->paths->pdata,
-                                 .folder = output->folder };
-
-  if (output->folder != NULL && !assay_export_make_folder (output->folder, error))
-    return NULL;
-  return wait_for_result (&request, output->quiet, error);
-}
-
-static AssayResult *
-run (const AssayPlugin *plugin, const AssayCommand *command, const Output *output, GError **error)
-{
-  if (plugin->takes_images && assay_paths_are_batch ((const char *const *) command->paths->pdata))
-    return run_batch (plugin, command, output, error);
-
-  g_autoptr (GPtrArray) inputs = load_inputs (command, plugin->takes_images, output, error);
-  if (inputs == NULL)
-    return NULL;
-
-  const AssayRequest request = { plugin, (const AssayInput *const *) inputs->pdata, inputs->len,
-                                 command->settings, .figures = output->folder != NULL };
-  return wait_for_result (&request, output->quiet, error);
+  return (Task){ plugin, (const char *const *) command->paths->pdata, command->settings,
+                 output->folder, output->quiet };
 }
 
 /* The window hides such options, but here they would be passed over unseen. */
@@ -181,17 +139,13 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
   if (arguments == NULL || !assay_run_check (plugin, command->settings, error))
     return FALSE;
 
-  /* The context starts while the files load. */
-  const char *device = assay_settings_get (command->settings, "device");
-  if (g_strcmp0 (device, "gpu") == 0 || g_strcmp0 (device, "compare") == 0)
-    assay_warm_up_async (NULL, NULL);
-
   const Output *output = assay_arguments_get (arguments);
+  const Task task = make_task (plugin, command, output);
 
   if (!output->quiet)
     warn_of_idle_options (plugin->options, command->settings);
 
-  g_autoptr (AssayResult) result = run (plugin, command, output, error);
+  g_autoptr (AssayResult) result = program_get ()->compute (&task, error);
   if (result == NULL || !deliver (result, output, error))
     return FALSE;
   if (plugin->takes_images && output->folder == NULL && !output->json && !output->quiet)
@@ -221,7 +175,8 @@ inspect (const char *const *words, GError **error)
     return FALSE;
 
   const Output *output = assay_arguments_get (arguments);
-  g_autoptr (GPtrArray) inputs = load_inputs (command, FALSE, output, error);
+  const Task task = make_task (NULL, command, output);
+  g_autoptr (GPtrArray) inputs = task_load (&task, error);
   if (inputs == NULL)
     return FALSE;
 

@@ -1,9 +1,44 @@
+/* The command line, which assay-cli and assay-mpi share. */
 #pragma once
 
 #include <stdio.h>
 
 #include "common/command.h"
 #include "engine/run.h"
+
+/* An analysis of files, as a command line or a project asks for it. */
+typedef struct
+{
+  const AssayPlugin *plugin;
+  const char *const *paths; /* Ends with NULL. */
+  const AssaySettings *settings;
+  const char *folder; /* Where its files will go, or NULL. */
+  gboolean quiet;
+} Task;
+
+/* What differs between the two programs. */
+typedef struct
+{
+  const char *name;
+
+  /* Loads and runs. Every verb that analyses calls this, so that it works over MPI too. */
+  AssayResult *(*compute) (const Task *task, GError **error);
+
+  /* Writes what other processes hold of the last result, before the rest is. May be NULL. */
+  gboolean (*write_shares) (const char *folder, GError **error);
+} Program;
+
+/* program.c. Running gives the exit status, having printed any error. */
+void program_start (const Program *self);
+int program_run (const char *const *words);
+const Program *program_get (void);
+
+/* task.c */
+AssayResult *task_compute (const Task *self, GError **error);
+
+/* The two halves of that. A batch has no inputs to load. `plugin` may be NULL for loading. */
+GPtrArray *task_load (const Task *self, GError **error);
+AssayRequest task_make_request (const Task *self, const GPtrArray *inputs);
 
 /* A verb takes the words after its name. */
 typedef struct

@@ -46,7 +46,7 @@ print_entry (const char *term, const char *text)
 void
 help_print_usage (const char *verb, const char *arguments, const char *summary)
 {
-  printf (_ ("Usage: assay-cli %s %s"), verb, arguments);
+  printf (_ ("Usage: %s %s %s"), program_get ()->name, verb, arguments);
   fputs ("\n\n", stdout);
   print_wrapped (summary != NULL ? summary : "", 0, 0);
 }
@@ -56,10 +56,12 @@ help_print_overview (void)
 {
   guint n;
   const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
+  g_autofree char *summary =
+      g_strdup_printf (_ ("Runs an analysis on the CPU or the GPU, with the same result on each. "
+                          "“%s ANALYSIS --help” lists its options."),
+                       program_get ()->name);
 
-  help_print_usage ("ANALYSIS", "FILE... [options]",
-                    _ ("Runs an analysis on the CPU or the GPU, with the same result on each. "
-                       "“assay-cli ANALYSIS --help” lists its options."));
+  help_print_usage ("ANALYSIS", "FILE... [options]", summary);
   printf ("\n%s:\n", _ ("Analyses"));
   for (guint i = 0; i < n; i++)
     print_entry (plugins[i]->name, assay_plugin_translate (plugins[i], plugins[i]->summary));

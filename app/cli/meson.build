@@ -1,11 +1,19 @@
-assay_cli = executable('assay-cli',
+cli_lib = static_library('cli',
   'analyse.c',
   'help.c',
-  'main.c',
+  'program.c',
   'report.c',
+  'task.c',
   'verbs.c',
   'waiter.c',
   dependencies: model_dep,
+)
+
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: model_dep)
+
+assay_cli = executable('assay-cli',
+  'main.c',
+  dependencies: cli_dep,
   install: true,
   install_rpath: program_rpath,
 )

@@ -21,7 +21,7 @@ take_arguments (const char *name, const char *const *words, guint n, GError **er
       return FALSE;
     }
   return g_strv_length ((char **) words) == n
-         || assay_fail (error, ASSAY_ERROR_USAGE, _ ("Usage: assay-cli %s %s"), name,
+         || assay_fail (error, ASSAY_ERROR_USAGE, _ ("Usage: %s %s %s"), program_get ()->name, name,
                         verb->arguments);
 }
 
@@ -99,7 +99,7 @@ write_example (const char *const *words, GError **error)
     return FALSE;
 
   g_autofree char *quoted = g_shell_quote (words[1]);
-  printf (_ ("Written. Try:\n  assay-cli %s %s"), plugin->name, quoted);
+  printf (_ ("Written. Try:\n  %s %s %s"), program_get ()->name, plugin->name, quoted);
   for (const char *const *word = example->settings; word != NULL && *word != NULL; word += 2)
     {
       const AssayOption *option = assay_options_find (plugin->options, word[0]);
