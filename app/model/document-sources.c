@@ -1,31 +1,36 @@
 /* Opening, choosing and closing sources. */
+#include "sources.h"
+
 #include <glib/gi18n-lib.h>
 
 #include "data/image/folder.h"
 #include "document-private.h"
 #include "engine/registry.h"
 
-static gboolean
-is_same_path (const char *a, const char *b)
-{
-  g_autofree char *full_a = g_canonicalize_filename (a, NULL);
-  g_autofree char *full_b = g_canonicalize_filename (b, NULL);
-
-  return g_str_equal (full_a, full_b);
-}
-
-/* An example's path is its name. */
+/* However it was read. */
 static AssaySource *
-find_by_path (AssayDocument *self, const char *path, gboolean has_file)
+find_by_origin (AssayDocument *self, const AssayOrigin *origin)
 {
-  for (guint i = 0; path != NULL && i < self->sources->len; i++)
+  for (guint i = 0; i < self->sources->len; i++)
     {
       AssaySource *source = g_ptr_array_index (self->sources, i);
 
-      if (source->has_file == has_file && is_same_path (assay_input_get_path (source->input), path))
+      if (assay_origin_has_same_content (source->origin, origin))
         return source;
     }
   return NULL;
+}
+
+static AssaySource *
+find_by_path (AssayDocument *self, const char *path)
+{
+  if (path == NULL)
+    return NULL;
+
+  g_autoptr (AssayOrigin) origin =
+      assay_origin_new (&(AssayOrigin){ ASSAY_ORIGIN_FILE, .name = path });
+
+  return find_by_origin (self, origin);
 }
 
 AssaySource *
@@ -83,8 +88,8 @@ try_launch (AssayDocument *self)
   if (launch->plugin == NULL)
     return FALSE;
 
-  AssaySource *first = find_by_path (self, launch->first, TRUE);
-  AssaySource *second = find_by_path (self, launch->second, TRUE);
+  AssaySource *first = find_by_path (self, launch->first);
+  AssaySource *second = find_by_path (self, launch->second);
 
   if (first == NULL || (second == NULL && launch->second != NULL))
     return FALSE;
@@ -98,15 +103,14 @@ try_launch (AssayDocument *self)
   return TRUE;
 }
 
-/* Makes `fresh` the current source, or renews the one that has its path. */
+/* Makes `fresh` the current source, or renews the one that has its content. */
 static void
 adopt (AssayDocument *self, AssaySource *fresh)
 {
-  self->current = find_by_path (self, assay_input_get_path (fresh->input), fresh->has_file);
+  self->current = find_by_origin (self, fresh->origin);
   if (self->current == NULL)
     {
-      g_ptr_array_add (self->sources, fresh);
-      self->current = fresh;
+      assay_document_add_source (self, fresh);
       return;
     }
 
@@ -114,6 +118,30 @@ adopt (AssayDocument *self, AssaySource *fresh)
     assay_runner_cancel (self->runner);
   assay_source_renew (self->current, fresh);
   assay_source_unref (fresh);
+}
+
+static void
+report_failure (AssayDocument *self, const AssayOrigin *origin, const GError *error)
+{
+  assay_document_clear_problem (self);
+  self->problem.message = g_strdup (error->message);
+  if (origin->kind == ASSAY_ORIGIN_FILE && g_file_test (origin->name, G_FILE_TEST_IS_REGULAR)
+      && !assay_path_names_image (origin->name))
+    {
+      self->problem.path = g_strdup (origin->name);
+      self->problem.reading = assay_settings_copy (origin->reading);
+    }
+  assay_document_changed (self);
+}
+
+static void
+run_example (AssayDocument *self, const char *name)
+{
+  const AssayPlugin *plugin;
+  const AssayExample *example = assay_registry_find_example (name, &plugin, NULL);
+  g_autoptr (AssaySettings) settings = assay_example_make_settings (example);
+
+  start_run (self, self->current, NULL, plugin, settings);
 }
 
 void
@@ -124,24 +152,13 @@ assay_document_loaded_cb (gpointer data, const AssayLoad *load, AssaySource *sou
 
   if (source == NULL)
     {
-      assay_document_clear_problem (self);
-      self->problem.message = g_strdup (error->message);
-      if (g_file_test (load->path, G_FILE_TEST_IS_REGULAR) && !assay_path_names_image (load->path))
-        {
-          self->problem.path = g_strdup (load->path);
-          self->problem.reading = assay_settings_copy (load->reading);
-        }
-      assay_document_changed (self);
+      report_failure (self, load->origin, error);
       return;
     }
 
   adopt (self, source);
-  if (load->example != NULL)
-    {
-      g_autoptr (AssaySettings) settings = assay_example_make_settings (load->example);
-
-      start_run (self, self->current, NULL, load->plugin, settings);
-    }
+  if (load->origin->kind == ASSAY_ORIGIN_EXAMPLE)
+    run_example (self, load->origin->name);
   else if (!try_launch (self))
     {
       assay_document_repeat_if_quick (self);
@@ -149,38 +166,53 @@ assay_document_loaded_cb (gpointer data, const AssayLoad *load, AssaySource *sou
     }
 }
 
-static void
-start_loading (AssayDocument *self, const AssayLoad *load)
+void
+assay_document_add_source (AssayDocument *self, AssaySource *source)
 {
+  g_ptr_array_add (self->sources, source);
+  if (self->current == NULL)
+    self->current = source;
+}
+
+static void
+start_loading (AssayDocument *self, AssayLoad load)
+{
+  load.engine = self->engine_settings;
   assay_document_clear_problem (self);
-  assay_opener_add (self->opener, load);
+  assay_opener_add (self->opener, &load);
   assay_document_changed (self);
 }
 
 void
 assay_document_open (AssayDocument *self, const char *path, const AssaySettings *reading)
 {
-  const AssaySource *open = find_by_path (self, path, TRUE);
-  g_autoptr (AssaySettings) settings = assay_settings_new ();
+  const AssaySource *open = find_by_path (self, path);
 
   if (reading == NULL && open != NULL)
-    reading = assay_input_get_settings (open->input);
-  assay_settings_take_over (settings, reading, assay_input_get_options ());
-  assay_settings_set (settings, "threads", assay_settings_get (self->engine_settings, "threads"));
-  start_loading (self, &(AssayLoad){ (char *) path, settings });
+    reading = open->origin->reading;
+
+  g_autoptr (AssayOrigin) origin =
+      assay_origin_new (&(AssayOrigin){ ASSAY_ORIGIN_FILE, .name = path, .reading = reading });
+
+  start_loading (self, (AssayLoad){ origin });
 }
 
 void
 assay_document_open_example (AssayDocument *self, const char *name)
 {
   g_autoptr (GError) error = NULL;
-  AssayLoad load = { 0 };
+  const AssayPlugin *plugin;
 
-  load.example = assay_registry_find_example (name, &load.plugin, &error);
-  if (load.example != NULL)
-    start_loading (self, &load);
-  else
-    assay_document_report (self, error->message);
+  if (assay_registry_find_example (name, &plugin, &error) == NULL)
+    {
+      assay_document_report (self, error->message);
+      return;
+    }
+
+  g_autoptr (AssayOrigin) origin =
+      assay_origin_new (&(AssayOrigin){ ASSAY_ORIGIN_EXAMPLE, .name = name });
+
+  start_loading (self, (AssayLoad){ origin });
 }
 
 void

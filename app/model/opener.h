@@ -1,4 +1,4 @@
-/* Turns files and examples into sources in the background, one after another. */
+/* Turns origins into sources in the background, one after another. */
 #pragma once
 
 #include "engine/progress.h"
@@ -6,13 +6,11 @@
 
 typedef struct AssayOpener AssayOpener;
 
-/* A file with its reading options, or an example with its plugin. */
 typedef struct
 {
-  char *path;
-  AssaySettings *reading;
-  const AssayPlugin *plugin;
-  const AssayExample *example;
+  const AssayOrigin *origin;
+  const AssayResult *result;   /* That of the origin's recipe, if it is at hand. */
+  const AssaySettings *engine; /* For its `threads`; may be NULL. */
 } AssayLoad;
 
 /* Gets the source to keep, or else an error. It is not called for what was cancelled. */
@@ -22,7 +20,7 @@ typedef void (*AssayLoadedFunc) (gpointer data, const AssayLoad *load, AssaySour
 AssayOpener *assay_opener_new (AssayLoadedFunc loaded, gpointer data);
 void assay_opener_free (AssayOpener *self);
 
-/* Copies `load`. */
+/* Copies `load`, and takes references of its own. */
 void assay_opener_add (AssayOpener *self, const AssayLoad *load);
 
 /* Ends the load in hand and those that wait. */

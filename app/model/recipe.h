@@ -19,11 +19,11 @@ typedef enum
 typedef struct
 {
   AssayOriginKind kind;
-  const char *title; /* For people. */
+  const char *title; /* For people. If none is given, one is made from the name. */
 
   /* A file's absolute path, an example's name, or the name of a result's table or image. */
   const char *name;
-  const AssaySettings *reading; /* Of a file or a paste; never NULL in one that was made. */
+  const AssaySettings *reading; /* Reading options; never NULL in one that was made. */
   GBytes *text;                 /* That was pasted. */
   const AssayRecipe *recipe;    /* Of the result. */
 } AssayOrigin;
@@ -40,6 +40,12 @@ struct AssayRecipe
 AssayOrigin *assay_origin_new (const AssayOrigin *fields);
 AssayOrigin *assay_origin_ref (const AssayOrigin *self);
 void assay_origin_unref (AssayOrigin *self);
+
+/* The same origin, read with other options. */
+AssayOrigin *assay_origin_new_reading (const AssayOrigin *self, const AssaySettings *reading);
+
+/* Titles do not count, and for the same content neither do reading options. */
+gboolean assay_origin_has_same_content (const AssayOrigin *a, const AssayOrigin *b);
 gboolean assay_origin_equal (const AssayOrigin *a, const AssayOrigin *b);
 
 AssayRecipe *assay_recipe_new (const AssayRecipe *fields);
@@ -47,8 +53,17 @@ AssayRecipe *assay_recipe_ref (const AssayRecipe *self);
 void assay_recipe_unref (AssayRecipe *self);
 gboolean assay_recipe_equal (const AssayRecipe *a, const AssayRecipe *b);
 
-/* Reads, makes or computes the input. Blocks, so keep it off the main thread. */
+/* Reads, makes or computes the input. These three block, so keep them off the main thread and the
+ * compute thread. `progress` may be NULL. */
 AssayInput *assay_origin_load (const AssayOrigin *self, AssayProgress *progress, GError **error);
+
+/* Likewise, given the result of its recipe and the engine's options. Either may be NULL. */
+AssayInput *assay_origin_load_with (const AssayOrigin *self, const AssayResult *result,
+                                    const AssaySettings *engine, AssayProgress *progress,
+                                    GError **error);
+
+/* Loads the inputs and runs the analysis, with figures. */
+AssayResult *assay_recipe_run (const AssayRecipe *self, AssayProgress *progress, GError **error);
 
 /* The shell command that gives the same result: a line of assay-cli, after those that make its
  * inputs. */

@@ -23,16 +23,15 @@ assay_source_is_for (const AssaySource *self, const AssayPlugin *plugin)
 }
 
 AssaySource *
-assay_source_new (const AssayInput *input, const char *title)
+assay_source_new (const AssayInput *input, const AssayOrigin *origin)
 {
   AssaySource *self = g_atomic_rc_box_new0 (AssaySource);
   guint n = 0;
   const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
 
   self->input = assay_input_ref (input);
-  self->has_file = title == NULL;
-  self->title =
-      title != NULL ? g_strdup (title) : g_filename_display_basename (assay_input_get_path (input));
+  self->origin = assay_origin_ref (origin);
+  self->title = g_strdup (origin->title);
   self->seconds = INFINITY;
   self->offers = g_new0 (AssayOffer, n);
   for (guint i = 0; i < n; i++)
@@ -43,7 +42,8 @@ assay_source_new (const AssayInput *input, const char *title)
       AssaySettings *guesses = assay_settings_new ();
       const int suits = assay_plugin_rate (plugins[i], input, guesses);
 
-      self->offers[self->n_offers++] = (AssayOffer){ plugins[i], suits, guesses };
+      self->offers[self->n_offers++] =
+          (AssayOffer){ plugins[i], suits, assay_settings_copy (guesses), guesses };
     }
   g_qsort_with_data (self->offers, (int) self->n_offers, sizeof (AssayOffer), compare_offers, NULL);
   self->chosen = self->n_offers > 0 ? self->offers : NULL;
@@ -76,13 +76,17 @@ clear_source (gpointer data)
   assay_settings_free (self->plot);
   g_hash_table_unref (self->styles);
   for (guint i = 0; i < self->n_offers; i++)
-    assay_settings_free (self->offers[i].settings);
+    {
+      assay_settings_free (self->offers[i].settings);
+      assay_settings_free (self->offers[i].guesses);
+    }
   g_clear_pointer (&self->result, assay_result_unref);
   g_clear_pointer (&self->result_order, assay_order_free);
   g_clear_pointer (&self->preview, assay_preview_unref);
   g_ptr_array_unref (self->definitions);
   assay_settings_free (self->shaping);
   assay_input_unref (self->input);
+  assay_origin_unref (self->origin);
   g_free (self->offers);
   g_free (self->title);
 }
@@ -93,37 +97,74 @@ assay_source_unref (AssaySource *self)
   g_atomic_rc_box_release_full (self, clear_source);
 }
 
+static AssayOffer *
+find_offer (const AssaySource *self, const AssayPlugin *plugin)
+{
+  for (guint i = 0; i < self->n_offers; i++)
+    if (self->offers[i].plugin == plugin)
+      return &self->offers[i];
+  return NULL;
+}
+
+/* Gives the offers of `to` what the user has settled on in those of `from`. */
+static void
+carry_offers_over (AssaySource *to, const AssaySource *from, gboolean all)
+{
+  for (const AssayOffer *old = from->offers; old < from->offers + from->n_offers; old++)
+    {
+      AssayOffer *offer = find_offer (to, old->plugin);
+      const gboolean is_chosen = old == from->chosen;
+      const gboolean is_settled = (is_chosen && (all || from->result != NULL))
+                                  || !assay_settings_equal (old->settings, old->guesses);
+
+      if (offer != NULL && is_settled)
+        {
+          assay_settings_free (offer->settings);
+          offer->settings = assay_settings_copy (old->settings);
+        }
+      if (offer != NULL && is_chosen && (is_settled || old != from->offers))
+        to->chosen = offer;
+    }
+}
+
+#define SWAP(field)                                                                                \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    self->field = fresh->field;                                                                    \
+    fresh->field = old.field;                                                                      \
+  }                                                                                                \
+  G_STMT_END
+
 void
 assay_source_renew (AssaySource *self, AssaySource *fresh)
 {
   const AssaySource old = *self;
 
+  carry_offers_over (fresh, self,
+                     assay_settings_equal (self->origin->reading, fresh->origin->reading));
+
   /* Parts are swapped, so that freeing `fresh` frees the old ones. */
-  self->input = fresh->input;
-  fresh->input = old.input;
-  self->preview = fresh->preview;
-  fresh->preview = old.preview;
+  SWAP (input);
+  SWAP (origin);
+  SWAP (title);
+  SWAP (preview);
+  SWAP (offers);
+  SWAP (n_offers);
+  SWAP (chosen);
   if (assay_source_is_image (self) != assay_source_is_image (fresh))
     {
       g_clear_pointer (&self->result, assay_result_unref);
       g_clear_pointer (&self->result_order, assay_order_free);
     }
-  if (self->result != NULL)
-    return;
-  self->n_offers = fresh->n_offers;
-  fresh->n_offers = old.n_offers;
-  self->offers = fresh->offers;
-  self->chosen = fresh->chosen;
-  fresh->offers = old.offers;
-  fresh->chosen = old.chosen;
 }
 
 void
 assay_source_choose (AssaySource *self, const AssayPlugin *plugin)
 {
-  for (guint i = 0; i < self->n_offers; i++)
-    if (self->offers[i].plugin == plugin)
-      self->chosen = &self->offers[i];
+  AssayOffer *offer = find_offer (self, plugin);
+
+  if (offer != NULL)
+    self->chosen = offer;
 }
 
 void

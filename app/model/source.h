@@ -13,6 +13,7 @@ typedef struct
   const AssayPlugin *plugin;
   int suits;               /* An ASSAY_SUITS value. */
   AssaySettings *settings; /* Guessed columns at first, then whatever the user sets. */
+  AssaySettings *guesses;
 } AssayOffer;
 
 typedef struct AssaySource AssaySource;
@@ -22,7 +23,6 @@ struct AssaySource
   AssayInput *input;
   AssayOrigin *origin; /* Of `input`. */
   char *title;         /* UTF-8, whatever the file's name is. */
-  gboolean has_file;
 
   AssayOffer *offers; /* One for each plugin that takes its kind of input, the best suited first. */
   guint n_offers;
@@ -46,9 +46,8 @@ struct AssaySource
   double seconds;           /* That its last run took; INFINITY if there was none to its end. */
 };
 
-/* Asks every plugin about the table, which may read all of it: keep this off the main thread.
- * `title` is NULL for a file. */
-AssaySource *assay_source_new (const AssayInput *input, const char *title);
+/* Asks every plugin about the table, which may read all of it: keep this off the main thread. */
+AssaySource *assay_source_new (const AssayInput *input, const AssayOrigin *origin);
 AssaySource *assay_source_ref (const AssaySource *self);
 void assay_source_unref (AssaySource *self);
 
@@ -57,8 +56,8 @@ gboolean assay_source_is_image (const AssaySource *self);
 /* Whether the plugin takes its kind of input: tables, or images. */
 gboolean assay_source_is_for (const AssaySource *self, const AssayPlugin *plugin);
 
-/* Takes the input of `fresh`, a new reading of the same file. Settings that have given a result
- * are kept; mere guesses are made anew. */
+/* Takes the input and origin of `fresh`, a new reading of its data. All settings are kept, but if
+ * the reading options differ then guesses that were neither changed nor run are made anew. */
 void assay_source_renew (AssaySource *self, AssaySource *fresh);
 
 void assay_source_choose (AssaySource *self, const AssayPlugin *plugin);

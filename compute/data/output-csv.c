@@ -1,8 +1,11 @@
 #include "data/output.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/format.h"
 #include "data/calendar.h"
 #include "data/cells/cell.h"
@@ -163,4 +166,24 @@ assay_table_write_csv (const AssayTable *table, const char *path, GCancellable *
                        GError **error)
 {
   return assay_write_file (path, write_csv, &(Request){ table, cancellable }, error);
+}
+
+GBytes *
+assay_table_make_csv (const AssayTable *table, GCancellable *cancellable, GError **error)
+{
+  char *text = NULL;
+  size_t size = 0;
+  FILE *stream = open_memstream (&text, &size);
+  const gboolean ok = stream == NULL || write_csv (stream, &(Request){ table, cancellable }, error);
+  gboolean fits = stream != NULL && !ferror (stream);
+
+  if (stream != NULL && fclose (stream) != 0)
+    fits = FALSE;
+  if (ok && fits)
+    return g_bytes_new_with_free_func (text, size, free, text);
+  if (ok)
+    g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
+                 _ ("The table does not fit in memory as text. Export it to a file."));
+  free (text);
+  return NULL;
 }

@@ -16,3 +16,6 @@ gboolean assay_write_file (const char *path, AssayWriteFunc write, gconstpointer
 /* CSV that a spreadsheet, R and pandas open, and that reads back here to the same doubles. */
 gboolean assay_table_write_csv (const AssayTable *table, const char *path,
                                 GCancellable *cancellable, GError **error);
+
+/* The same in memory, with a zero byte after its end. */
+GBytes *assay_table_make_csv (const AssayTable *table, GCancellable *cancellable, GError **error);

@@ -111,7 +111,7 @@ test_reading_options (Fixture *fixture)
 
   gui_launch (fixture, "recurrence --column a --threshold 1 --skip 9", path);
   gui_settle (fixture);
-  g_assert_true (gui_shows (gui_find (fixture->window, "banner"), "Reading Options"));
+  g_assert_true (gui_shows (gui_find (fixture->window, "banner"), "Import Preview"));
 
   gui_activate (fixture, "reading-options");
   gui_type (gui_get_dialog (fixture), "skip", "0");

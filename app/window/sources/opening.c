@@ -2,8 +2,15 @@
 #include <glib/gi18n-lib.h>
 
 #include "batch-window.h"
+#include "opening.h"
 #include "reading-window.h"
 #include "window-private.h"
+
+void
+assay_window_open_path (AssayWindow *self, const char *path)
+{
+  assay_document_open (self->document, path, NULL);
+}
 
 static void
 open_file (AssayWindow *self, GFile *file)
@@ -11,7 +18,7 @@ open_file (AssayWindow *self, GFile *file)
   g_autofree char *path = g_file_get_path (file);
 
   if (path != NULL)
-    assay_document_open (self->document, path, NULL);
+    assay_window_open_path (self, path);
   else
     assay_document_report (self->document,
                            _ ("Only local files can be opened. Copy it to this computer first."));
@@ -92,6 +99,7 @@ void
 assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCommand *command)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autoptr (AssaySettings) no_settings = assay_settings_new ();
 
   for (guint i = 0; i < command->paths->len; i++)
     g_strv_builder_add (builder, command->paths->pdata[i]);
@@ -101,6 +109,9 @@ assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCo
   if (plugin != NULL && plugin->takes_images && assay_paths_are_batch ((const char *const *) paths))
     assay_batch_window_present (GTK_WINDOW (self), plugin, command->settings,
                                 (const char *const *) paths);
+  else if (plugin == NULL && assay_settings_equal (command->settings, no_settings))
+    for (char **path = paths; *path != NULL; path++)
+      assay_window_open_path (self, *path);
   else
     assay_document_launch (self->document, plugin, command->paths, command->settings);
 }
@@ -110,7 +121,7 @@ update_actions (AssayWindow *self)
 {
   const AssaySource *source = assay_document_get_current (self->document);
   const AssayProblem *problem = assay_document_get_problem (self->document);
-  const gboolean has_file = source != NULL && source->has_file;
+  const gboolean has_file = source != NULL && source->origin->kind == ASSAY_ORIGIN_FILE;
 
   assay_window_enable (self, "close-source", source != NULL);
   assay_window_enable (self, "read-again", has_file);

@@ -35,7 +35,8 @@ make_row (AssaySourceList *self, const AssaySource *source)
   GtkWidget *close = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic",
                                    "tooltip-text", _ ("Close"), "valign", GTK_ALIGN_CENTER, NULL);
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", line, "tooltip-text",
-                                 source->has_file ? path : NULL, "name", source->title, NULL);
+                                 source->origin->kind == ASSAY_ORIGIN_FILE ? path : NULL, "name",
+                                 source->title, NULL);
 
   g_object_set (title, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
   gtk_widget_add_css_class (close, "flat");
