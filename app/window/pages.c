@@ -1,205 +1,56 @@
-#include "pages.h"
+/* The frame of the pages, and the pages that other parts add. */
+#include "pages-private.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "engine/registry.h"
-#include "image-view.h"
-#include "offers.h"
 #include "parts.h"
-#include "remarks.h"
-#include "switcher.h"
-#include "table-view.h"
 
-struct _AssayPages
+typedef struct
 {
-  AdwBin parent_instance;
-
-  AssayResult *result;   /* The one on show. */
-  AssayStack *original;  /* Of the current source, if that is an image. */
-  AssayPreview *preview; /* Likewise, if it is a table. */
-
-  AssayShapingBar *shaping_bar;
-  AdwViewStack *stack;
-  GtkStack *figures, *tables; /* Each with the children "empty" and "content". */
-  GtkStack *views;
-  AdwViewStackPage *tables_page, *data_page;
-  AssayImageView *image_view;
-  GtkWidget *figure_bar, *image_offers;
-  AssayOffers *offers;
-  AssaySwitcher *figure_switcher, *table_switcher;
-  AssayFigureView *figure_view;
-  AssayTableView *table_view, *data_view;
-  GtkWidget *timings_toggle, *table_size, *data_size;
-  AssayRemarks *data_warnings, *image_warnings;
-};
+  GtkWidget *child;
+  AssayFigureView *view;
+  AssayFigure *figure;
+  AssayNamedTable table; /* Its own copy. */
+} AddedPage;
 
 G_DEFINE_FINAL_TYPE (AssayPages, assay_pages, ADW_TYPE_BIN)
 
 static guint shown_signal;
 
-static const AssayNamedImage *
-get_main_image (AssayPages *self)
+static void
+clear_content (AddedPage *page)
 {
-  guint n = 0;
-  const AssayNamedImage *images =
-      self->result != NULL ? assay_result_get_images (self->result, &n) : NULL;
-
-  return n > 0 ? images : NULL;
-}
-
-/* The ways to look at a result's image stand before its figures in the switcher. */
-static guint
-count_modes (AssayPages *self)
-{
-  return get_main_image (self) != NULL ? ASSAY_N_IMAGE_MODES : 0;
-}
-
-const AssayNamedImage *
-assay_pages_get_image (AssayPages *self)
-{
-  return assay_switcher_get_selected (self->figure_switcher) < count_modes (self)
-             ? get_main_image (self)
-             : NULL;
-}
-
-const AssayFigure *
-assay_pages_get_figure (AssayPages *self)
-{
-  guint n = 0;
-  const AssayFigure *const *figures =
-      self->result != NULL ? assay_result_get_figures (self->result, &n) : NULL;
-
-  if (n == 0 || assay_pages_get_image (self) != NULL)
-    return NULL;
-  return figures[assay_switcher_get_selected (self->figure_switcher) - count_modes (self)];
-}
-
-const AssayNamedTable *
-assay_pages_get_table (AssayPages *self)
-{
-  guint n = 0;
-  const AssayNamedTable *tables =
-      self->result != NULL ? assay_result_get_tables (self->result, &n) : NULL;
-
-  if (!adw_view_stack_page_get_visible (self->tables_page))
-    return NULL;
-  return n > 0 ? &tables[assay_switcher_get_selected (self->table_switcher)] : NULL;
+  g_clear_pointer (&page->figure, assay_figure_unref);
+  g_clear_pointer (&page->table.table, assay_table_unref);
+  g_free ((char *) page->table.name);
+  g_free ((char *) page->table.title);
+  page->table = (AssayNamedTable){ 0 };
 }
 
 static void
-show_figure (AssayPages *self)
+free_added (gpointer page)
 {
-  const AssayFigure *figure = assay_pages_get_figure (self);
-
-  assay_figure_view_set_figure (self->figure_view, figure);
-  if (assay_pages_get_image (self) != NULL)
-    assay_image_view_set_mode (self->image_view,
-                               assay_switcher_get_selected (self->figure_switcher));
-  gtk_stack_set_visible_child (self->views, figure == NULL && self->original != NULL
-                                                ? GTK_WIDGET (self->image_view)
-                                                : GTK_WIDGET (self->figure_view));
+  clear_content (page);
+  g_free (page);
 }
 
-static void
-figure_chosen_cb (AssayPages *self)
+static AddedPage *
+find_added (AssayPages *self, const GtkWidget *child)
 {
-  show_figure (self);
+  for (guint i = 0; i < self->added->len; i++)
+    if (((AddedPage *) self->added->pdata[i])->child == child)
+      return self->added->pdata[i];
+  return NULL;
+}
+
+static const AddedPage *
+get_added_on_show (AssayPages *self)
+{
+  return find_added (self, adw_view_stack_get_visible_child (self->stack));
+}
+
+void
+assay_pages_emit_shown (AssayPages *self)
+{
   g_signal_emit (self, shown_signal, 0);
-}
-
-static void
-show_timings (AssayPages *self)
-{
-  const gboolean wanted = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->timings_toggle));
-
-  assay_figure_view_set_timings (self->figure_view, wanted ? self->result : NULL);
-  assay_image_view_set_timings (self->image_view, wanted ? self->result : NULL);
-}
-
-static void
-show_sized_table (AssayTableView *view, GtkWidget *label, const AssayTable *table)
-{
-  g_autofree char *size = table != NULL ? assay_table_describe_size (table) : NULL;
-
-  assay_table_view_set_table (view, table);
-  assay_label_show (label, size);
-}
-
-static void
-show_table (AssayPages *self)
-{
-  const AssayNamedTable *named = assay_pages_get_table (self);
-
-  show_sized_table (self->table_view, self->table_size, named != NULL ? named->table : NULL);
-  gtk_stack_set_visible_child_name (self->tables, named != NULL ? "content" : "empty");
-}
-
-static void
-list_titles (AssayPages *self)
-{
-  const char *const modes[ASSAY_N_IMAGE_MODES] = { _ ("Divider"), _ ("Side by Side"),
-                                                   _ ("Changes") };
-  const guint n_modes = count_modes (self);
-  guint n_figures = 0, n_tables = 0;
-  const AssayFigure *const *figures = assay_result_get_figures (self->result, &n_figures);
-  const AssayNamedTable *tables = assay_result_get_tables (self->result, &n_tables);
-  g_autofree const char **figure_titles = g_new0 (const char *, (gsize) n_modes + n_figures + 1);
-  g_autofree const char **table_titles = g_new0 (const char *, (gsize) n_tables + 1);
-
-  for (guint i = 0; i < n_modes; i++)
-    figure_titles[i] = modes[i];
-  for (guint i = 0; i < n_figures; i++)
-    figure_titles[n_modes + i] = assay_figure_get_title (figures[i]);
-  for (guint i = 0; i < n_tables; i++)
-    table_titles[i] = tables[i].title;
-  assay_switcher_set_titles (self->figure_switcher, figure_titles);
-  assay_switcher_set_titles (self->table_switcher, table_titles);
-}
-
-/* A table with a row for the one image only repeats the values. */
-static gboolean
-has_long_table (const AssayResult *result)
-{
-  guint n = 0;
-  const AssayNamedTable *tables = result != NULL ? assay_result_get_tables (result, &n) : NULL;
-
-  for (guint i = 0; i < n; i++)
-    if (assay_table_get_rows (tables[i].table) > 1)
-      return TRUE;
-  return FALSE;
-}
-
-static void
-show_pages (AssayPages *self)
-{
-  const gboolean is_image = self->original != NULL, has_result = self->result != NULL;
-
-  if (is_image && adw_view_stack_page_get_visible (self->data_page))
-    adw_view_stack_set_visible_child_name (self->stack, "figures");
-  adw_view_stack_page_set_visible (self->data_page, !is_image);
-  adw_view_stack_page_set_visible (self->tables_page, !is_image || has_long_table (self->result));
-  gtk_stack_set_visible_child_name (self->figures, has_result || is_image ? "content" : "empty");
-  gtk_widget_set_visible (self->figure_bar, has_result);
-  gtk_widget_set_visible (gtk_widget_get_parent (self->image_offers), !has_result);
-}
-
-static void
-show_data (AssayPages *self, const AssaySource *source)
-{
-  const AssayPreview *preview = source != NULL ? source->preview : NULL;
-
-  if (preview == self->preview)
-    return;
-  g_clear_pointer (&self->preview, assay_preview_unref);
-  show_sized_table (self->data_view, self->data_size, preview != NULL ? preview->kept : NULL);
-  if (preview == NULL)
-    return;
-
-  g_auto (GStrv) warnings = assay_preview_dup_warnings (preview);
-
-  self->preview = assay_preview_ref (preview);
-  assay_remarks_show (self->data_warnings, ASSAY_REMARK_WARNING, (const char *const *) warnings,
-                      g_strv_length (warnings), NULL);
 }
 
 static void
@@ -208,50 +59,7 @@ page_turned_cb (AssayPages *self)
   assay_shaping_bar_set_expanded (
       self->shaping_bar,
       g_strcmp0 (adw_view_stack_get_visible_child_name (self->stack), "data") == 0);
-}
-
-static void
-changed_cb (AssayPages *self, AssayDocument *document)
-{
-  const AssaySource *source = assay_document_get_current (document);
-  const AssayStack *original = source != NULL ? assay_input_get_stack (source->input) : NULL;
-  const AssayResult *result = assay_document_get_result (document);
-  const gboolean stale = assay_document_is_stale (document);
-
-  show_data (self, source);
-  assay_widget_set_class (GTK_WIDGET (self->figure_view), "stale", stale);
-  assay_widget_set_class (GTK_WIDGET (self->image_view), "stale", stale);
-  assay_widget_set_class (GTK_WIDGET (self->table_view), "stale", stale);
-
-  /* A result goes with the image that it was made from, even if the file has been read again. */
-  if (source != NULL && result != NULL)
-    original = assay_input_get_stack (source->result_order->inputs[0]);
-  if (result == self->result && original == self->original)
-    return;
-
-  g_clear_pointer (&self->result, assay_result_unref);
-  g_clear_pointer (&self->original, assay_stack_unref);
-  if (original != NULL)
-    self->original = assay_stack_ref (original);
-  if (result != NULL)
-    {
-      self->result = assay_result_ref (result);
-      list_titles (self);
-    }
-  assay_image_view_set_images (self->image_view, original, get_main_image (self));
-  show_pages (self);
-  show_figure (self);
-  show_timings (self);
-  show_table (self);
-}
-
-static void
-setup_changed_cb (AssayPages *self, AssayDocument *document)
-{
-  const AssaySource *source = assay_document_get_current (document);
-
-  if (source != NULL && assay_source_is_image (source))
-    assay_remarks_show_input_warnings (self->image_warnings, source->input);
+  assay_pages_emit_shown (self);
 }
 
 static void
@@ -260,6 +68,7 @@ assay_pages_finalize (GObject *object)
   g_clear_pointer (&ASSAY_PAGES (object)->result, assay_result_unref);
   g_clear_pointer (&ASSAY_PAGES (object)->original, assay_stack_unref);
   g_clear_pointer (&ASSAY_PAGES (object)->preview, assay_preview_unref);
+  g_ptr_array_unref (ASSAY_PAGES (object)->added);
   G_OBJECT_CLASS (assay_pages_parent_class)->finalize (object);
 }
 
@@ -301,46 +110,26 @@ assay_pages_class_init (AssayPagesClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayPages, figure_bar);
   gtk_widget_class_bind_template_child (widget_class, AssayPages, image_offers);
   gtk_widget_class_bind_template_child (widget_class, AssayPages, image_warnings);
-  gtk_widget_class_bind_template_callback (widget_class, figure_chosen_cb);
-  gtk_widget_class_bind_template_callback (widget_class, show_timings);
-  gtk_widget_class_bind_template_callback (widget_class, show_table);
-}
-
-static void
-offer_for_images (AssayPages *self, const AssayPlugin *plugin)
-{
-  /* Translators: the title of an analysis. */
-  g_autofree char *label =
-      g_strdup_printf (_ ("Run %s"), assay_plugin_translate (plugin, plugin->title));
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "label", label, "name", plugin->name, "tooltip-text",
-                    assay_plugin_translate (plugin, plugin->summary), NULL);
-
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", plugin->name);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.analyse");
-  gtk_box_append (GTK_BOX (self->image_offers), button);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, figures_buttons);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, tables_buttons);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, data_buttons);
+  gtk_widget_class_bind_template_child (widget_class, AssayPages, foot);
 }
 
 static void
 assay_pages_init (AssayPages *self)
 {
-  guint n = 0;
-  const AssayPlugin *const *plugins = assay_registry_get_plugins (&n);
-
+  self->added = g_ptr_array_new_with_free_func (free_added);
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (guint i = 0; i < n; i++)
-    if (plugins[i]->takes_images)
-      offer_for_images (self, plugins[i]);
 }
 
 void
 assay_pages_bind (AssayPages *self, AssayDocument *document)
 {
-  assay_offers_bind (self->offers, document);
   assay_shaping_bar_bind (self->shaping_bar, document);
   g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (page_turned_cb), self,
                            G_CONNECT_SWAPPED);
-  assay_document_watch (document, self, G_CALLBACK (setup_changed_cb), G_CALLBACK (changed_cb));
+  assay_pages_bind_source (self, document);
 }
 
 AdwViewStack *
@@ -352,6 +141,10 @@ assay_pages_get_stack (AssayPages *self)
 gboolean
 assay_pages_has_several (AssayPages *self)
 {
+  for (guint i = 0; i < self->added->len; i++)
+    if (adw_view_stack_page_get_visible (
+            adw_view_stack_get_page (self->stack, ((AddedPage *) self->added->pdata[i])->child)))
+      return TRUE;
   return adw_view_stack_page_get_visible (self->tables_page);
 }
 
@@ -381,38 +174,94 @@ assay_pages_show (AssayPages *self, const char *name)
   for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
     if (gtk_widget_get_mapped (views[i]))
       gtk_widget_grab_focus (views[i]);
+
+  const AddedPage *added = get_added_on_show (self);
+
+  if (added != NULL && added->view != NULL && gtk_widget_get_mapped (GTK_WIDGET (added->view)))
+    gtk_widget_grab_focus (GTK_WIDGET (added->view));
+  else if (added != NULL)
+    gtk_widget_child_focus (added->child, GTK_DIR_TAB_FORWARD);
+}
+
+AdwViewStackPage *
+assay_pages_add (AssayPages *self, const char *name, const char *title, const char *icon,
+                 GtkWidget *child, AssayFigureView *view)
+{
+  AddedPage *page = g_new0 (AddedPage, 1);
+
+  *page = (AddedPage){ .child = child, .view = view };
+  g_ptr_array_add (self->added, page);
+  return adw_view_stack_add_titled_with_icon (self->stack, child, name, title, icon);
 }
 
 void
-assay_pages_show_table (AssayPages *self, const char *name)
+assay_pages_set_content (AssayPages *self, const char *name, const AssayFigure *figure,
+                         const AssayNamedTable *table)
 {
-  guint n = 0;
-  const AssayNamedTable *tables =
-      self->result != NULL ? assay_result_get_tables (self->result, &n) : NULL;
+  AddedPage *page = find_added (self, adw_view_stack_get_child_by_name (self->stack, name));
 
-  for (guint i = 0; i < n; i++)
-    if (g_str_equal (tables[i].name, name))
-      {
-        assay_switcher_select (self->table_switcher, i);
-        assay_pages_show (self, "tables");
-      }
+  g_return_if_fail (page != NULL && (figure == NULL || page->view != NULL));
+
+  AddedPage old = *page;
+
+  page->figure = figure != NULL ? assay_figure_ref (figure) : NULL;
+  page->table = (AssayNamedTable){ 0 };
+  if (table != NULL)
+    {
+      page->table = *table;
+      page->table.name = g_strdup (table->name);
+      page->table.title = g_strdup (table->title);
+      page->table.table = assay_table_ref (table->table);
+    }
+  if (figure != old.figure)
+    assay_figure_view_set_figure (page->view, figure);
+  clear_content (&old);
+  assay_pages_emit_shown (self);
 }
 
 void
-assay_pages_step (AssayPages *self, int steps)
+assay_pages_add_button (AssayPages *self, const char *name, GtkWidget *button)
 {
-  const GtkWidget *page = adw_view_stack_get_visible_child (self->stack);
+  gtk_box_append (g_str_equal (name, "figures")  ? self->figures_buttons
+                  : g_str_equal (name, "tables") ? self->tables_buttons
+                                                 : self->data_buttons,
+                  button);
+}
 
-  if (self->result == NULL)
-    return;
-  if (page == GTK_WIDGET (self->figures))
-    assay_switcher_step (self->figure_switcher, steps);
-  else if (page == GTK_WIDGET (self->tables))
-    assay_switcher_step (self->table_switcher, steps);
+const AssayFigure *
+assay_pages_get_figure (AssayPages *self)
+{
+  const AddedPage *added = get_added_on_show (self);
+
+  return added != NULL ? added->figure : assay_pages_get_result_figure (self);
+}
+
+const AssayNamedImage *
+assay_pages_get_image (AssayPages *self)
+{
+  return get_added_on_show (self) != NULL ? NULL : assay_pages_get_result_image (self);
+}
+
+const AssayNamedTable *
+assay_pages_get_table (AssayPages *self)
+{
+  const AddedPage *added = get_added_on_show (self);
+
+  if (added == NULL)
+    return assay_pages_get_result_table (self);
+  return added->table.table != NULL ? &added->table : NULL;
+}
+
+AssayFigureView *
+assay_pages_get_figure_view (AssayPages *self)
+{
+  const AddedPage *added = get_added_on_show (self);
+
+  return added != NULL && added->view != NULL ? added->view : self->figure_view;
 }
 
 AssayViewport *
 assay_pages_dup_viewport (AssayPages *self)
 {
-  return assay_figure_view_dup_viewport (self->figure_view);
+  return assay_figure_view_dup_viewport (assay_pages_get_figure_view (self));
 }

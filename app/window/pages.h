@@ -1,7 +1,8 @@
 /* The middle of the window: the pages "figures", "tables" and "data", under the shaping bar. An
- * image is shown on the first, and lacks the rest.
+ * image is shown on the first, and lacks the rest. Other parts add pages of their own.
  *
- * Signal: "shown" (), when the user has chosen another figure or image. */
+ * Signal: "shown" (), when another page, figure, image or table has been chosen, or an added page
+ * has new content. */
 #pragma once
 
 #include <adwaita.h>
@@ -28,9 +29,25 @@ void assay_pages_show_table (AssayPages *self, const char *name);
 /* Moves on to another figure or table, whichever is showing. */
 void assay_pages_step (AssayPages *self, int steps);
 
-/* The chosen ones of the current result, or NULL. */
+/* Adds a page after the others; hide it through what is returned. `view` is a figure view inside
+ * `child`, or NULL. */
+AdwViewStackPage *assay_pages_add (AssayPages *self, const char *name, const char *title,
+                                   const char *icon, GtkWidget *child, AssayFigureView *view);
+
+/* What an added page holds; either may be NULL. The figure is shown in its view. The
+ * table is the page's to show. */
+void assay_pages_set_content (AssayPages *self, const char *name, const AssayFigure *figure,
+                              const AssayNamedTable *table);
+
+/* Puts a button at the end of the bar of "figures", "tables" or "data". */
+void assay_pages_add_button (AssayPages *self, const char *name, GtkWidget *button);
+
+/* The current ones, or NULL: those of an added page while that is on show, else the chosen ones of
+ * the result. */
 const AssayFigure *assay_pages_get_figure (AssayPages *self);
 const AssayNamedImage *assay_pages_get_image (AssayPages *self);
 const AssayNamedTable *assay_pages_get_table (AssayPages *self);
 
+/* Of the current figure. */
+AssayFigureView *assay_pages_get_figure_view (AssayPages *self);
 AssayViewport *assay_pages_dup_viewport (AssayPages *self);

@@ -6,48 +6,20 @@
 #include "base/error.h"
 #include "data/file.h"
 #include "data/input-private.h"
+#include "data/row-set.h"
 
-#define SEPARATORS ",; \t\r\n"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define MOST_QUOTED 30
-
-static guint64
-take_row (const char **at)
-{
-  return g_ascii_isdigit (**at) ? g_ascii_strtoull (*at, (char **) at, 10) : 0;
-}
 
 static gboolean
-exclude (const char *at, guint8 *kept, gsize rows, GError **error)
+exclude (const char *text, guint8 *kept, gsize rows, GError **error)
 {
-  while (*(at += strspn (at, SEPARATORS)) != '\0')
-    {
-      const char *item = at;
-      const gsize length = strcspn (item, SEPARATORS);
-      const guint64 first = take_row (&at);
-      guint64 last = first;
+  g_autoptr (AssayRowSet) set = assay_row_set_parse (text, rows, error);
 
-      if (*at == ':')
-        {
-          at++;
-          last = take_row (&at);
-        }
-      if (at != item + length || first == 0 || last < first)
-        {
-          g_autofree char *quoted = g_utf8_make_valid (item, (gssize) MIN (length, MOST_QUOTED));
-
-          return assay_fail (error, ASSAY_ERROR_USAGE,
-                             _ ("--exclude-rows takes rows from 1 and ranges, such as 3,7:12, not "
-                                "“%s”."),
-                             quoted);
-        }
-      if (last > rows)
-        return assay_fail (error, ASSAY_ERROR_INPUT,
-                           _ ("--exclude-rows names row %zu, but the file has only %zu."),
-                           (gsize) last, rows);
-      memset (kept + first - 1, 0, last - first + 1);
-    }
-  return TRUE;
+  if (set == NULL)
+    g_prefix_error (error, "--exclude-rows: ");
+  for (gsize row = 0; (row = assay_row_set_next (set, row)) != 0;)
+    kept[row - 1] = 0;
+  return set != NULL;
 }
 
 static GBytes *
