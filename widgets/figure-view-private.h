@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/settings.h"
 #include "figure-view.h"
 #include "figure/loader.h"
 #include "figure/navigation.h"
@@ -9,6 +10,9 @@ struct _AssayFigureView
   GtkWidget parent_instance;
 
   AssayLoader *loader;
+  AssayFigure *figure;         /* As it was given; the loader has it in its style. */
+  GHashTable *styles;          /* Or NULL. */
+  AssaySettings *figure_style; /* The one of them that is in force, or NULL. */
 
   GtkWidget *timings;
   GtkWidget *overlay; /* Holds the canvas, and the next three over it. */

@@ -3,6 +3,7 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
+#include "figure/style.h"
 #include "timing-overlay.h"
 
 /* Of figures' text, against the interface's. */
@@ -208,6 +209,9 @@ assay_figure_view_dispose (GObject *object)
   if (self->loader != NULL)
     assay_loader_set_figure (self->loader, NULL);
   g_clear_object (&self->loader);
+  g_clear_pointer (&self->figure, assay_figure_unref);
+  g_clear_pointer (&self->styles, g_hash_table_unref);
+  g_clear_pointer (&self->figure_style, assay_settings_free);
   g_clear_handle_id (&self->spinner_source, g_source_remove);
   G_OBJECT_CLASS (assay_figure_view_parent_class)->dispose (object);
 }
@@ -285,16 +289,65 @@ assay_figure_view_init (AssayFigureView *self)
   show_scene (self);
 }
 
+/* Hands the figure to the loader if it is new, or its style is. */
+static void
+load_in_style (AssayFigureView *self, gboolean is_new)
+{
+  const AssaySettings *wanted =
+      self->figure != NULL && self->styles != NULL
+          ? g_hash_table_lookup (self->styles, assay_figure_get_name (self->figure))
+          : NULL;
+
+  if (!is_new
+      && (wanted != NULL && self->figure_style != NULL
+              ? assay_settings_equal (wanted, self->figure_style)
+              : wanted == self->figure_style))
+    return;
+
+  g_autoptr (AssayFigure) restyled =
+      self->figure != NULL ? assay_figure_restyle (self->figure, wanted) : NULL;
+
+  g_clear_pointer (&self->figure_style, assay_settings_free);
+  self->figure_style = wanted != NULL ? assay_settings_copy (wanted) : NULL;
+  assay_loader_set_figure (self->loader, restyled);
+  show_scene (self);
+}
+
+void
+assay_figure_view_set_styles (AssayFigureView *self, GHashTable *styles)
+{
+  g_return_if_fail (ASSAY_IS_FIGURE_VIEW (self));
+
+  g_autoptr (GHashTable) old = self->styles;
+
+  self->styles = styles != NULL ? g_hash_table_ref (styles) : NULL;
+  load_in_style (self, FALSE);
+}
+
+GHashTable *
+assay_figure_view_get_styles (AssayFigureView *self)
+{
+  return self->styles;
+}
+
+const AssayFigure *
+assay_figure_view_get_figure (AssayFigureView *self)
+{
+  return self->figure;
+}
+
 void
 assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure)
 {
   g_return_if_fail (ASSAY_IS_FIGURE_VIEW (self));
 
-  assay_loader_set_figure (self->loader, figure);
+  g_autoptr (AssayFigure) old = self->figure;
+
+  self->figure = figure != NULL ? assay_figure_ref (figure) : NULL;
+  load_in_style (self, figure != old);
   gtk_widget_set_visible (self->tools, figure != NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->canvas), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   figure != NULL ? assay_figure_get_title (figure) : "", -1);
-  show_scene (self);
 }
 
 void

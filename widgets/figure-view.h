@@ -13,6 +13,14 @@ G_DECLARE_FINAL_TYPE (AssayFigureView, assay_figure_view, ASSAY, FIGURE_VIEW, Gt
  * the old one, so that changing an option moves the picture in place. */
 void assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure);
 
+/* Figures follow the AssaySettings that `styles` has under their names (figure/style.h). Call it
+ * again whenever those may have changed. May be NULL. */
+void assay_figure_view_set_styles (AssayFigureView *self, GHashTable *styles);
+GHashTable *assay_figure_view_get_styles (AssayFigureView *self);
+
+/* As it was given, without its style. */
+const AssayFigure *assay_figure_view_get_figure (AssayFigureView *self);
+
 /* Shows this result's timings on the figure, or none for NULL. */
 void assay_figure_view_set_timings (AssayFigureView *self, const AssayResult *result);
 

@@ -10,23 +10,13 @@ typedef struct
 {
   gboolean json, quiet;
   const char *folder;
-  int figure_format;
 } Output;
-
-static const AssayChoice figure_formats[] = {
-  [ASSAY_FIGURE_PNG] = { "png", "PNG" },
-  [ASSAY_FIGURE_SVG] = { "svg", "SVG" },
-  [ASSAY_FIGURE_PDF] = { "pdf", "PDF" },
-  { NULL },
-};
 
 static const AssayOption output_options[] = {
   { "json", NULL, N_ ("Print the result document in place of the report."),
     ASSAY_FIELD (FLAG, Output, json) },
   { "out", NULL, N_ ("Write result.json, the tables, figures and images into this folder."),
     ASSAY_FIELD (TEXT, Output, folder) },
-  { "figure-format", NULL, N_ ("The format of those figures."),
-    ASSAY_FIELD (CHOICE, Output, figure_format), .initial = "png", .choices = figure_formats },
   { "quiet", NULL, N_ ("Show no report, progress or warnings."),
     ASSAY_FIELD (FLAG, Output, quiet) },
   { NULL },
@@ -35,6 +25,8 @@ static const AssayOption output_options[] = {
 static AssayArguments *
 parse_output (const AssayCommand *command, GError **error)
 {
+  if (!assay_export_check_settings (command->settings, error))
+    return NULL;
   return assay_arguments_new (output_options, sizeof (Output), command->settings, NULL, 0, error);
 }
 
@@ -44,10 +36,12 @@ print_shared_help (gboolean reads_tables)
   if (reads_tables)
     help_print_options (_ ("Reading tables"), NULL, assay_input_get_options ());
   help_print_options (_ ("Output"), NULL, output_options);
+  help_print_options (_ ("Files of --out"), NULL, assay_export_get_options ());
 }
 
 static gboolean
-deliver (const AssayResult *result, const Output *output, GError **error)
+deliver (const AssayResult *result, const Output *output, const AssaySettings *settings,
+         GError **error)
 {
   guint n;
   const char *const *warnings = assay_result_get_warnings (result, &n);
@@ -68,8 +62,7 @@ deliver (const AssayResult *result, const Output *output, GError **error)
       && !program_get ()->write_shares (output->folder, error))
     return FALSE;
   if (output->folder != NULL
-      && !assay_export_folder (result, output->folder, output->figure_format, get_interruption (),
-                               error))
+      && !assay_export_folder (result, output->folder, settings, NULL, get_interruption (), error))
     return FALSE;
   if (failures > 0)
     return assay_fail (
@@ -113,6 +106,7 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
   const AssayOption *tables[] = { plugin->options,
                                   assay_run_get_options (),
                                   output_options,
+                                  assay_export_get_options (),
                                   assay_shaping_get_options (plugin),
                                   plugin->takes_images ? NULL : assay_input_get_options (),
                                   NULL };
@@ -146,7 +140,7 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
     warn_of_idle_options (plugin->options, command->settings);
 
   g_autoptr (AssayResult) result = program_get ()->compute (&task, error);
-  if (result == NULL || !deliver (result, output, error))
+  if (result == NULL || !deliver (result, output, command->settings, error))
     return FALSE;
   if (plugin->takes_images && output->folder == NULL && !output->json && !output->quiet)
     puts (_ ("No image was written. Name a folder for that with --out."));
@@ -156,7 +150,8 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
 gboolean
 inspect (const char *const *words, GError **error)
 {
-  const AssayOption *tables[] = { assay_input_get_options (), output_options, NULL };
+  const AssayOption *tables[] = { assay_input_get_options (), output_options,
+                                  assay_export_get_options (), NULL };
   g_autoptr (AssayCommand) command = assay_command_parse (words, tables, error);
 
   if (command == NULL)
@@ -181,5 +176,5 @@ inspect (const char *const *words, GError **error)
     return FALSE;
 
   g_autoptr (AssayResult) result = assay_run_inspect (inputs->pdata[0], get_interruption (), error);
-  return result != NULL && deliver (result, output, error);
+  return result != NULL && deliver (result, output, command->settings, error);
 }

@@ -3,12 +3,71 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "data/image/write.h"
 #include "data/input.h"
-#include "data/output.h"
+#include "data/output-table.h"
 #include "engine/document.h"
+#include "figure/style.h"
+
+/* With this before it, an option of a style is one for all figures. */
+#define STYLE_PREFIX "figure-"
+
+typedef struct
+{
+  int figure_format, table_format;
+  AssayStyle style;
+} Formats;
+
+static const AssayChoice figure_formats[] = {
+  [ASSAY_FIGURE_PNG] = { "png", "PNG" },
+  [ASSAY_FIGURE_SVG] = { "svg", "SVG" },
+  [ASSAY_FIGURE_PDF] = { "pdf", "PDF" },
+  { NULL },
+};
+
+static const AssayChoice table_formats[] = {
+  [ASSAY_TABLE_CSV] = { "csv", "CSV" },
+  [ASSAY_TABLE_TSV] = { "tsv", "TSV" },
+  [ASSAY_TABLE_LATEX] = { "latex", "LaTeX" },
+  { NULL },
+};
+
+static const AssayOption options[] = {
+  { "table-format", NULL, N_ ("The format of the tables."),
+    ASSAY_FIELD (CHOICE, Formats, table_format), .initial = "csv", .choices = table_formats },
+  { "figure-format", NULL, N_ ("The format of the figures."),
+    ASSAY_FIELD (CHOICE, Formats, figure_format), .initial = "png", .choices = figure_formats },
+  { STYLE_PREFIX "width", NULL, N_ ("Their width in mm, such as 85 for one column."),
+    ASSAY_FIELD (NUMBER, Formats, style.width), .min = ASSAY_SHORTEST_SIDE_MM,
+    .max = ASSAY_LONGEST_SIDE_MM, .placeholder = "MM" },
+  { STYLE_PREFIX "height", NULL, N_ ("Their height in mm; without it, what suits each."),
+    ASSAY_FIELD (NUMBER, Formats, style.height), .min = ASSAY_SHORTEST_SIDE_MM,
+    .max = ASSAY_LONGEST_SIDE_MM, .placeholder = "MM" },
+  { STYLE_PREFIX "font-size", NULL, N_ ("The size of their text in points."),
+    ASSAY_FIELD (NUMBER, Formats, style.font_size), .min = ASSAY_LEAST_FONT_SIZE,
+    .max = ASSAY_MOST_FONT_SIZE, .placeholder = "PT" },
+  { STYLE_PREFIX "dpi", NULL, N_ ("The resolution of a PNG, and of dense layers in SVG and PDF."),
+    ASSAY_FIELD (INTEGER, Formats, style.dpi), .min = ASSAY_LEAST_DPI, .max = ASSAY_MOST_DPI },
+  { NULL },
+};
+
+const AssayOption *
+assay_export_get_options (void)
+{
+  return options;
+}
+
+gboolean
+assay_export_check_settings (const AssaySettings *settings, GError **error)
+{
+  g_autoptr (AssayArguments) arguments =
+      assay_arguments_new (options, sizeof (Formats), settings, NULL, 0, error);
+
+  return arguments != NULL;
+}
 
 gboolean
 assay_export_check_path (const AssayResult *result, const char *path, GError **error)
@@ -53,10 +112,53 @@ assay_export_make_folder (const char *folder, GError **error)
                         g_strerror (errno));
 }
 
-gboolean
-assay_export_folder (const AssayResult *result, const char *folder, AssayFigureFormat format,
-                     GCancellable *cancellable, GError **error)
+static AssaySettings *
+make_style (const AssayFigure *figure, const AssaySettings *settings, GHashTable *styles)
 {
+  AssaySettings *style = assay_settings_new ();
+
+  if (styles != NULL)
+    assay_settings_merge (style, g_hash_table_lookup (styles, assay_figure_get_name (figure)));
+  for (const AssayOption *option = options; option->name != NULL; option++)
+    {
+      const char *text = assay_settings_get (settings, option->name);
+
+      if (text != NULL && option->offset >= offsetof (Formats, style))
+        assay_settings_set (style, option->name + strlen (STYLE_PREFIX), text);
+    }
+  return style;
+}
+
+static gboolean
+write_figure (const AssayResult *result, const AssayFigure *figure, const AssaySettings *style,
+              const char *path, AssayFigureFormat format, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (AssayFigure) restyled = assay_figure_restyle (figure, style);
+
+  return assay_style_check (style, error)
+         && assay_figure_export (restyled, NULL, path, format, cancellable, error);
+}
+
+/* A table or figure that does not suit its format or size must not cost the other files. Keeps the
+ * first such error, and gives FALSE for any other. */
+static gboolean
+put_off (GError **error, const char *name, GError **first)
+{
+  if (!g_error_matches (*error, ASSAY_ERROR, ASSAY_ERROR_USAGE))
+    return FALSE;
+  if (*first == NULL)
+    g_set_error (first, ASSAY_ERROR, ASSAY_ERROR_OUTPUT, _ ("“%s” was not written. %s"), name,
+                 (*error)->message);
+  g_clear_error (error);
+  return TRUE;
+}
+
+static gboolean
+write_folder (const AssayResult *result, const char *folder, const Formats *formats,
+              const AssaySettings *settings, GHashTable *styles, GCancellable *cancellable,
+              GError **error)
+{
+  g_autoptr (GError) unsuited = NULL;
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   guint n_tables, n_figures, n_images;
   const AssayNamedTable *tables = assay_result_get_tables (result, &n_tables);
@@ -65,10 +167,10 @@ assay_export_folder (const AssayResult *result, const char *folder, AssayFigureF
 
   /* Every name is checked before any file is written. */
   for (guint i = 0; i < n_tables; i++)
-    add_path (paths, folder, tables[i].name, "csv");
+    add_path (paths, folder, tables[i].name, assay_table_format_get_suffix (formats->table_format));
   for (guint i = 0; i < n_figures; i++)
     add_path (paths, folder, assay_figure_get_name (figures[i]),
-              assay_figure_format_get_suffix (format));
+              assay_figure_format_get_suffix (formats->figure_format));
   for (guint i = 0; i < n_images; i++)
     add_path (paths, folder, images[i].name, assay_image_format_get_suffix (images[i].format));
   add_path (paths, folder, "result", "json");
@@ -79,15 +181,41 @@ assay_export_folder (const AssayResult *result, const char *folder, AssayFigureF
   if (!assay_export_make_folder (folder, error))
     return FALSE;
   for (guint i = 0; i < n_tables; i++)
-    if (!assay_table_write_csv (tables[i].table, paths->pdata[i], cancellable, error))
+    if (!assay_table_write (tables[i].table, paths->pdata[i], formats->table_format, cancellable,
+                            error)
+        && !put_off (error, tables[i].name, &unsuited))
       return FALSE;
   for (guint i = 0; i < n_figures; i++)
-    if (!assay_figure_export (figures[i], NULL, paths->pdata[n_tables + i], format, cancellable,
-                              error))
-      return FALSE;
+    {
+      g_autoptr (AssaySettings) style = make_style (figures[i], settings, styles);
+
+      if (!write_figure (result, figures[i], style, paths->pdata[n_tables + i],
+                         formats->figure_format, cancellable, error)
+          && !put_off (error, assay_figure_get_name (figures[i]), &unsuited))
+        return FALSE;
+    }
   for (guint i = 0; i < n_images; i++)
     if (!assay_stack_write (images[i].stack, paths->pdata[n_tables + n_figures + i],
                             images[i].format, cancellable, error))
       return FALSE;
-  return assay_write_file (paths->pdata[paths->len - 1], write_json, result, error);
+  if (!assay_write_file (paths->pdata[paths->len - 1], write_json, result, error))
+    return FALSE;
+  *error = g_steal_pointer (&unsuited);
+  return *error == NULL;
+}
+
+gboolean
+assay_export_folder (const AssayResult *result, const char *folder, const AssaySettings *settings,
+                     GHashTable *styles, GCancellable *cancellable, GError **error)
+{
+  GError *failure = NULL;
+  g_autoptr (AssayArguments) formats =
+      assay_arguments_new (options, sizeof (Formats), settings, NULL, 0, &failure);
+
+  if (formats != NULL
+      && write_folder (result, folder, assay_arguments_get (formats), settings, styles, cancellable,
+                       &failure))
+    return TRUE;
+  g_propagate_error (error, failure);
+  return FALSE;
 }

@@ -1,14 +1,20 @@
 /* A whole result as a folder of files: what --out writes. */
 #pragma once
 
+#include "engine/option.h"
 #include "engine/result.h"
 #include "figure/figure-export.h"
 
-/* Writes result.json, each table as NAME.csv, each figure as NAME in `format` and each image as
- * NAME in its own, making `folder` if need be. Refuses to overwrite an input. Blocks, so keep it
- * off the main thread. */
+/* The formats of a folder's files, and the size of its figures. */
+const AssayOption *assay_export_get_options (void);
+gboolean assay_export_check_settings (const AssaySettings *settings, GError **error);
+
+/* Writes result.json, and each table, figure and image under its name, making `folder` if need be.
+ * `styles` has the AssaySettings of figures by their names, and `settings` go before those; either
+ * may be NULL. Refuses to overwrite an input. Blocks, so keep it off the main thread. */
 gboolean assay_export_folder (const AssayResult *result, const char *folder,
-                              AssayFigureFormat format, GCancellable *cancellable, GError **error);
+                              const AssaySettings *settings, GHashTable *styles,
+                              GCancellable *cancellable, GError **error);
 
 /* Fails if `path` is one of the files that the result was computed from. */
 gboolean assay_export_check_path (const AssayResult *result, const char *path, GError **error);

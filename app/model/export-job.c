@@ -35,7 +35,7 @@ static gboolean
 write_out (const AssayExportJob *self, GCancellable *cancellable, GError **error)
 {
   if (self->figure == NULL && self->table == NULL && self->image == NULL)
-    return assay_export_folder (self->result, self->path, self->format, cancellable, error);
+    return assay_export_folder (self->result, self->path, NULL, NULL, cancellable, error);
   if (!assay_export_check_path (self->result, self->path, error))
     return FALSE;
   if (self->image != NULL)

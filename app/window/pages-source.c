@@ -186,6 +186,7 @@ changed_cb (AssayPages *self, AssayDocument *document)
   const gboolean stale = assay_document_is_stale (document);
 
   show_data (self, source);
+  assay_figure_view_set_styles (self->figure_view, source != NULL ? source->styles : NULL);
   assay_widget_set_class (GTK_WIDGET (self->figure_view), "stale", stale);
   assay_widget_set_class (GTK_WIDGET (self->image_view), "stale", stale);
   assay_widget_set_class (GTK_WIDGET (self->table_view), "stale", stale);

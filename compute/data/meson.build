@@ -14,6 +14,8 @@ compute_sources += files(
   'inspect.c',
   'names.c',
   'output-csv.c',
+  'output-latex.c',
+  'output-table.c',
   'output.c',
   'read-options.c',
   'reading.c',

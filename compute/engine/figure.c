@@ -1,5 +1,7 @@
 #include "engine/figure.h"
 
+#include "engine/figure-attachment.h"
+
 struct AssayFigure
 {
   GStringChunk *texts;
@@ -8,6 +10,8 @@ struct AssayFigure
   GArray *panels;               /* AssayPanel */
   GPtrArray *layers;            /* For each panel, a GArray of AssayLayer. */
   GPtrArray *columns, *rasters; /* The references that layers need. */
+  gpointer attachment;
+  GDestroyNotify free_attachment;
 };
 
 static const char *
@@ -58,7 +62,7 @@ number_categories (AssayFigure *self, AssayLayer *layer)
 AssayFigure *
 assay_figure_new (const char *name, const char *title)
 {
-  AssayFigure *self = g_atomic_rc_box_new (AssayFigure);
+  AssayFigure *self = g_atomic_rc_box_new0 (AssayFigure);
 
   self->texts = g_string_chunk_new (256);
   self->name = keep_text (self, name);
@@ -82,6 +86,8 @@ clear (gpointer data)
 {
   AssayFigure *self = data;
 
+  if (self->attachment != NULL)
+    self->free_attachment (self->attachment);
   g_ptr_array_unref (self->rasters);
   g_ptr_array_unref (self->columns);
   g_ptr_array_unref (self->layers);
@@ -191,4 +197,18 @@ const AssayLayer *
 assay_figure_get_layers (const AssayFigure *self, guint panel, guint *n)
 {
   return get_items (self->layers->pdata[panel], n);
+}
+
+void
+assay_figure_attach (AssayFigure *self, gpointer data, GDestroyNotify free_data)
+{
+  g_return_if_fail (self->attachment == NULL);
+  self->attachment = data;
+  self->free_attachment = free_data;
+}
+
+gconstpointer
+assay_figure_get_attachment (const AssayFigure *self)
+{
+  return self->attachment;
 }

@@ -3,6 +3,7 @@
 #include "figure/legend.h"
 #include "figure/paint-frame.h"
 #include "figure/paint-layer.h"
+#include "figure/style.h"
 
 /* How far the ends of a successor's x axis may move, as a share of its span. Some options, such as
  * an embedding's, trim a few rows. */
@@ -58,6 +59,7 @@ assay_scene_arrange (AssayScene *self, const AssayPage *page)
 {
   g_set_object (&self->page.fonts, page->fonts);
   self->page = *page;
+  self->page.theme = assay_style_adapt_theme (assay_figure_get_style (self->figure), page->theme);
   g_clear_pointer (&self->layout, assay_figure_layout_free);
   self->layout = assay_figure_layout_new (self->figure, self->viewport, page->fonts, page->width,
                                           page->height);

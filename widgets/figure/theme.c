@@ -11,6 +11,7 @@ static const AssayTheme light_theme = {
   .frame = 0x9a9aa0,
   .grid = 0xededf0,
   .gap = 0xf9e3c0,
+  .ink = 0x1c1c22,
   .muted = 0xb9b9c0,
   .diverging = { 0x17508f, 0x6ba6d2, 0xe9e6e4, 0xe88c6c, 0x9e1528 },
   .series = { 0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x55555c, 0x706800,
@@ -26,6 +27,7 @@ static const AssayTheme dark_theme = {
   .frame = 0x6c6c72,
   .grid = 0x2e2e31,
   .gap = 0x54401f,
+  .ink = 0xf4f4f6,
   .muted = 0x5c5c63,
   .diverging = { 0x9fd2ff, 0x3a7cba, 0x38383b, 0xc0533c, 0xffb79c },
   .series = { 0x56b4e9, 0xf5873a, 0x2fc79b, 0xe296c0, 0xf0e442, 0x3d86d8, 0xb8b8be, 0x707800,
@@ -34,9 +36,13 @@ static const AssayTheme dark_theme = {
               0x8080b0, 0xd85830, 0xf048a0, 0xb0d0a8, 0xd878f0, 0x789870, 0xc09878, 0xf0d8a8 },
 };
 
-/* Evenly spaced stops of viridis, by van der Walt and Smith (CC0). */
-static const AssayColour sequential_stops[] = {
+/* Evenly spaced stops of two maps by van der Walt and Smith (CC0). */
+#define N_STOPS 9
+static const AssayColour viridis[N_STOPS] = {
   0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725,
+};
+static const AssayColour magma[N_STOPS] = {
+  0x000004, 0x1c1044, 0x4f127b, 0x812581, 0xb5367a, 0xe55064, 0xfb8761, 0xfec287, 0xfcfdbf,
 };
 
 const AssayTheme *
@@ -45,11 +51,26 @@ assay_theme_get (gboolean dark)
   return dark ? &dark_theme : &light_theme;
 }
 
+const AssayTheme *
+assay_theme_intern (const AssayTheme *theme)
+{
+  static GMutex mutex;
+  static GHashTable *known;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  g_autoptr (GBytes) bytes = g_bytes_new (theme, sizeof *theme);
+
+  if (known == NULL)
+    known = g_hash_table_new (g_bytes_hash, g_bytes_equal);
+  if (!g_hash_table_contains (known, bytes))
+    g_hash_table_add (known, g_bytes_ref (bytes));
+  return g_bytes_get_data (g_hash_table_lookup (known, bytes), NULL);
+}
+
 AssayColour
 assay_theme_get_series (const AssayTheme *self, guint index)
 {
   if (index == ASSAY_COLOUR_INK)
-    return self->text;
+    return self->ink;
   return index == ASSAY_COLOUR_MUTED ? self->muted : self->series[index % ASSAY_N_SERIES_COLOURS];
 }
 
@@ -76,13 +97,21 @@ assay_palette_position (const AssayRasterInfo *info, double value)
 AssayColour
 assay_palette_colour (AssayPalette palette, const AssayTheme *theme, double position)
 {
-  if (palette == ASSAY_PALETTE_INK)
+  static const AssayColourMap own_maps[] = {
+    [ASSAY_PALETTE_INK] = ASSAY_COLOUR_MAP_GREY,
+    [ASSAY_PALETTE_SEQUENTIAL] = ASSAY_COLOUR_MAP_VIRIDIS,
+    [ASSAY_PALETTE_DIVERGING] = ASSAY_COLOUR_MAP_BLUE_RED,
+  };
+  const AssayColourMap map =
+      theme->colour_map != ASSAY_COLOUR_MAP_OWN ? theme->colour_map : own_maps[palette];
+
+  if (map == ASSAY_COLOUR_MAP_GREY)
     return assay_colour_mix (theme->background, theme->text, position);
 
-  const gboolean diverges = palette == ASSAY_PALETTE_DIVERGING;
-  const AssayColour *stops = diverges ? theme->diverging : sequential_stops;
-  const int last =
-      (diverges ? G_N_ELEMENTS (theme->diverging) : G_N_ELEMENTS (sequential_stops)) - 1;
+  const gboolean diverges = map == ASSAY_COLOUR_MAP_BLUE_RED;
+  const AssayColour *sequential = map == ASSAY_COLOUR_MAP_MAGMA ? magma : viridis;
+  const AssayColour *stops = diverges ? theme->diverging : sequential;
+  const int last = (diverges ? (int) G_N_ELEMENTS (theme->diverging) : N_STOPS) - 1;
   const int stop = MIN ((int) (position * last), last - 1);
 
   return assay_colour_mix (stops[stop], stops[stop + 1], position * last - stop);

@@ -10,16 +10,31 @@ typedef guint32 AssayColour;
 
 #define ASSAY_N_SERIES_COLOURS 32
 
+/* What a raster's values are shown in. */
+typedef enum
+{
+  ASSAY_COLOUR_MAP_OWN, /* Whichever it asks for. */
+  ASSAY_COLOUR_MAP_VIRIDIS,
+  ASSAY_COLOUR_MAP_MAGMA,
+  ASSAY_COLOUR_MAP_GREY,
+  ASSAY_COLOUR_MAP_BLUE_RED,
+} AssayColourMap;
+
 typedef struct
 {
   AssayColour background, text, faint_text, frame, grid;
   AssayColour gap; /* Missing cells of a raster. */
-  AssayColour muted;
+  AssayColour ink, muted;
+  AssayColourMap colour_map;
   AssayColour diverging[5];
   AssayColour series[ASSAY_N_SERIES_COLOURS];
 } AssayTheme;
 
 const AssayTheme *assay_theme_get (gboolean dark);
+
+/* A copy that is never freed, and is the same for equal themes, so that pointers compare. */
+const AssayTheme *assay_theme_intern (const AssayTheme *theme);
+
 AssayColour assay_theme_get_series (const AssayTheme *self, guint index);
 
 /* The colour of a layer's rows in this category, before any weight pales it. */

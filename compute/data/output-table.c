@@ -1,0 +1,202 @@
+#include "data/output-table.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "data/calendar.h"
+#include "data/output-dialect.h"
+
+#define CELLS_PER_BLOCK 65536
+
+static const AssayDialect *const dialects[] = {
+  [ASSAY_TABLE_CSV] = &assay_csv_dialect,
+  [ASSAY_TABLE_TSV] = &assay_tsv_dialect,
+  [ASSAY_TABLE_LATEX] = &assay_latex_dialect,
+};
+
+typedef struct
+{
+  const AssayTable *table;
+  const AssayDialect *dialect;
+  GCancellable *cancellable;
+} Request;
+
+/* `number` is the cell as a double, unless the column is text. */
+static void
+append_cell (GString *out, const AssayDialect *dialect, const AssayColumn *column, gsize row,
+             double number)
+{
+  const AssayColumnType type = assay_column_get_type (column);
+
+  if (type == ASSAY_COLUMN_TEXT)
+    {
+      const char *text = assay_column_get_text (column, row);
+
+      dialect->append_text (out, text != NULL ? text : "");
+    }
+  else if (isnan (number))
+    return;
+  else if (type == ASSAY_COLUMN_COUNT)
+    g_string_append_printf (out, "%" G_GUINT64_FORMAT, assay_column_get_count (column, row));
+  else if (type == ASSAY_COLUMN_TIME)
+    g_string_append (out, assay_format_time (number).text);
+  else
+    dialect->append_number (out, number);
+}
+
+static gboolean
+is_ascii (const AssayTable *table)
+{
+  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
+    {
+      const AssayColumn *column = assay_table_get_column (table, c);
+
+      if (!g_str_is_ascii (assay_column_get_name (column)))
+        return FALSE;
+      if (assay_column_get_type (column) != ASSAY_COLUMN_TEXT)
+        continue;
+      for (gsize row = 0; row < assay_column_get_rows (column); row++)
+        {
+          const char *text = assay_column_get_text (column, row);
+
+          if (text != NULL && !g_str_is_ascii (text))
+            return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+/* `numbers` has room for `rows` of every column. */
+static gboolean
+append_rows (GString *out, const Request *request, gsize first, gsize rows, double *numbers,
+             GError **error)
+{
+  const AssayTable *table = request->table;
+  const AssayDialect *dialect = request->dialect;
+  const guint n_columns = assay_table_get_n_columns (table);
+
+  for (guint c = 0; c < n_columns; c++)
+    {
+      const AssayColumn *column = assay_table_get_column (table, c);
+
+      if (assay_column_get_type (column) != ASSAY_COLUMN_TEXT
+          && !assay_column_read (column, first, rows, numbers + c * rows, error))
+        return FALSE;
+    }
+  for (gsize i = 0; i < rows; i++)
+    {
+      const gsize start = out->len;
+
+      for (guint c = 0; c < n_columns; c++)
+        {
+          if (c > 0)
+            g_string_append (out, dialect->separator);
+          append_cell (out, dialect, assay_table_get_column (table, c), first + i,
+                       numbers[c * rows + i]);
+        }
+      /* Readers pass over a row with nothing in it. */
+      if (dialect->for_spreadsheets && out->len - start == n_columns - 1)
+        g_string_insert (out, (gssize) start, "NA");
+      g_string_append (out, dialect->row_end);
+    }
+  return TRUE;
+}
+
+static gboolean
+write_table (FILE *stream, gconstpointer data, GError **error)
+{
+  const Request *request = data;
+  const AssayTable *table = request->table;
+  const AssayDialect *dialect = request->dialect;
+  const guint n_columns = assay_table_get_n_columns (table);
+  const gsize rows = assay_table_get_rows (table);
+  const gsize block = CELLS_PER_BLOCK / MAX (n_columns, 1) + 1;
+  g_autofree double *numbers = g_new0 (double, (block * n_columns));
+
+  /* Excel takes a file for UTF-8 only if it has a byte order mark. */
+  g_autoptr (GString) out =
+      g_string_new (dialect->for_spreadsheets && !is_ascii (table) ? ASSAY_BYTE_ORDER_MARK : "");
+
+  dialect->append_head (out, table);
+  for (gsize first = 0; first < rows && !ferror (stream); first += block)
+    {
+      if (g_cancellable_set_error_if_cancelled (request->cancellable, error)
+          || !append_rows (out, request, first, MIN (block, rows - first), numbers, error))
+        return FALSE;
+      fwrite (out->str, 1, out->len, stream);
+      g_string_truncate (out, 0);
+    }
+  if (dialect->append_foot != NULL)
+    dialect->append_foot (out, table);
+  fwrite (out->str, 1, out->len, stream);
+  return TRUE;
+}
+
+const char *
+assay_table_format_get_suffix (AssayTableFormat format)
+{
+  return dialects[format]->suffix;
+}
+
+gboolean
+assay_table_check_format (const AssayTable *table, AssayTableFormat format, GError **error)
+{
+  const gsize rows = assay_table_get_rows (table);
+
+  return format != ASSAY_TABLE_LATEX || rows <= ASSAY_MOST_LATEX_ROWS
+         || assay_fail (error, ASSAY_ERROR_USAGE,
+                        _ ("A table for LaTeX may have at most %s rows, and this one has %s. "
+                           "Use CSV or TSV for it."),
+                        assay_format_count (ASSAY_MOST_LATEX_ROWS).text,
+                        assay_format_count (rows).text);
+}
+
+gboolean
+assay_table_write (const AssayTable *table, const char *path, AssayTableFormat format,
+                   GCancellable *cancellable, GError **error)
+{
+  const Request request = { table, dialects[format], cancellable };
+
+  return assay_table_check_format (table, format, error)
+         && assay_write_file (path, write_table, &request, error);
+}
+
+gboolean
+assay_table_write_csv (const AssayTable *table, const char *path, GCancellable *cancellable,
+                       GError **error)
+{
+  return assay_table_write (table, path, ASSAY_TABLE_CSV, cancellable, error);
+}
+
+GBytes *
+assay_table_make_text (const AssayTable *table, AssayTableFormat format, GCancellable *cancellable,
+                       GError **error)
+{
+  if (!assay_table_check_format (table, format, error))
+    return NULL;
+
+  char *text = NULL;
+  size_t size = 0;
+  const Request request = { table, dialects[format], cancellable };
+  FILE *stream = open_memstream (&text, &size);
+  const gboolean ok = stream == NULL || write_table (stream, &request, error);
+  gboolean fits = stream != NULL && !ferror (stream);
+
+  if (stream != NULL && fclose (stream) != 0)
+    fits = FALSE;
+  if (ok && fits)
+    return g_bytes_new_with_free_func (text, size, free, text);
+  if (ok)
+    g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
+                 _ ("The table does not fit in memory as text. Export it to a file."));
+  free (text);
+  return NULL;
+}
+
+GBytes *
+assay_table_make_csv (const AssayTable *table, GCancellable *cancellable, GError **error)
+{
+  return assay_table_make_text (table, ASSAY_TABLE_CSV, cancellable, error);
+}
