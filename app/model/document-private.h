@@ -14,6 +14,9 @@ typedef struct
   AssaySettings *settings;
 } AssayLaunch;
 
+typedef struct AssayRunLog AssayRunLog;
+typedef struct AssayUndo AssayUndo;
+
 struct _AssayDocument
 {
   GObject parent_instance;
@@ -28,10 +31,17 @@ struct _AssayDocument
   const AssayGpus *gpus;
   AssayRunner *runner;
   double quick_seconds;
+  AssayOrder *asked; /* What Run last asked for, until it lands. Other runs are automatic. */
+
+  AssayRunLog *log;
+  GHashTable *overlay_styles;
+  AssayUndo *undo;
+  guint64 revision;
 
   AssayProblem problem;
 };
 
+/* Whatever changed since the last of these becomes one step of Undo. */
 void assay_document_changed (AssayDocument *self);
 void assay_document_setup_changed (AssayDocument *self);
 void assay_document_clear_problem (AssayDocument *self);
@@ -45,6 +55,9 @@ void assay_document_repeat_if_quick (AssayDocument *self);
 
 /* Likewise, but for a change that had to wait for its preview: a run's problem stays. */
 void assay_document_catch_up (AssayDocument *self);
+
+/* Ends a run of the current source that started by itself. Emits no signal. */
+void assay_document_cancel_repeat (AssayDocument *self);
 
 /* Asks for the preview that the current source lacks, if any. Emits no signal. */
 void assay_document_request_preview (AssayDocument *self);

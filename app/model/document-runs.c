@@ -1,7 +1,8 @@
 /* Settings, and when they lead to a run. */
 #include <math.h>
 
-#include "document-private.h"
+#include "run-log.h"
+#include "undo.h"
 
 gboolean
 assay_document_can_run (AssayDocument *self)
@@ -34,6 +35,27 @@ is_well_shaped (const AssaySource *source)
              && assay_table_get_rows (preview->kept) > 0);
 }
 
+static gboolean
+is_asked (AssayDocument *self, const AssayOrder *order)
+{
+  return self->asked != NULL && assay_order_equal (order, self->asked);
+}
+
+void
+assay_document_cancel_repeat (AssayDocument *self)
+{
+  if (assay_document_is_running (self, self->current)
+      && !is_asked (self, assay_runner_get_order (self->runner)))
+    assay_runner_cancel (self->runner);
+}
+
+static void
+submit (AssayDocument *self, const AssayOrder *order, double patience)
+{
+  assay_run_log_pause (self->log);
+  assay_runner_submit (self->runner, order, self->current->result, patience);
+}
+
 void
 assay_document_repeat_if_quick (AssayDocument *self)
 {
@@ -61,9 +83,12 @@ assay_document_catch_up (AssayDocument *self)
       || (running != NULL && !assay_document_is_running (self, source)))
     return;
 
+  if (assay_order_equal (order, source->result_order))
+    assay_document_cancel_repeat (self);
   /* A value that is bad, or half typed, is marked by the form and waits to be mended. */
-  if (!assay_order_equal (order, latest) && assay_run_check (order->plugin, order->settings, NULL))
-    assay_runner_submit (self->runner, order, source->result, self->quick_seconds);
+  else if (!assay_order_equal (order, latest)
+           && assay_run_check (order->plugin, order->settings, NULL))
+    submit (self, order, self->quick_seconds);
 }
 
 void
@@ -76,21 +101,23 @@ assay_document_run (AssayDocument *self)
 
   assay_document_clear_problem (self);
   if (running == NULL || !assay_order_equal (order, running))
-    assay_runner_submit (self->runner, order, self->current->result, 0);
+    submit (self, order, 0);
+  g_clear_pointer (&self->asked, assay_order_free);
+  self->asked = g_steal_pointer (&order);
+  assay_undo_end_gesture (self->undo);
   assay_document_changed (self);
 }
 
-/* Not the time since it was asked for, which would include waiting for the GPU to start. */
-static double
-count_seconds (const AssayResult *result)
+/* Whether it shows what Run would give. */
+static gboolean
+is_up_to_date (AssayDocument *self, const AssaySource *source)
 {
-  guint n = 0;
-  const AssayTiming *timings = assay_result_get_timings (result, &n);
-  double seconds = 0;
+  if (source->result == NULL)
+    return FALSE;
 
-  for (guint i = 0; i < n; i++)
-    seconds += timings[i].total_seconds;
-  return seconds;
+  g_autoptr (AssayOrder) order = assay_source_make_order (source, self->engine_settings);
+
+  return assay_order_equal (order, source->result_order);
 }
 
 void
@@ -99,14 +126,19 @@ assay_document_ran_cb (gpointer data, const AssayOrder *order, const AssayResult
 {
   AssayDocument *self = data;
   AssaySource *source = assay_document_find_source (self, order->inputs[0]);
+  const gboolean asked = is_asked (self, order);
 
+  if (asked)
+    g_clear_pointer (&self->asked, assay_order_free);
   if (result != NULL && source != NULL)
     {
-      g_clear_pointer (&source->result, assay_result_unref);
-      g_clear_pointer (&source->result_order, assay_order_free);
-      source->result = assay_result_ref (result);
-      source->result_order = assay_order_copy (order);
-      source->seconds = count_seconds (result);
+      /* The user may have turned to an earlier run meanwhile. */
+      const gboolean show =
+          !is_up_to_date (self, source) || assay_order_equal (order, source->result_order);
+      AssayKeptRun *kept = assay_document_keep_run (self, order, result, !asked);
+
+      if (kept != NULL && show)
+        assay_run_log_show (self->log, kept);
     }
   else if (result == NULL && assay_runner_get_order (self->runner) == NULL)
     {
@@ -120,7 +152,9 @@ assay_document_ran_cb (gpointer data, const AssayOrder *order, const AssayResult
 AssayProgress *
 assay_document_get_run_progress (AssayDocument *self)
 {
-  return assay_runner_get_progress (self->runner);
+  AssayProgress *progress = assay_runner_get_progress (self->runner);
+
+  return progress != NULL ? progress : assay_runner_get_progress (self->log->recomputer);
 }
 
 void
@@ -134,6 +168,8 @@ assay_document_cancel_run (AssayDocument *self)
   if (source != NULL)
     source->seconds = INFINITY;
   assay_runner_cancel (self->runner);
+  g_clear_pointer (&self->asked, assay_order_free);
+  assay_document_give_up_recomputing (self);
   assay_document_changed (self);
 }
 
@@ -155,10 +191,10 @@ assay_document_is_stale (AssayDocument *self)
   if (assay_document_get_result (self) == NULL)
     return FALSE;
 
-  g_autoptr (AssayOrder) order = make_order (self);
+  const AssayOrder *running = assay_runner_get_order (self->runner);
 
-  return !assay_order_equal (order, self->current->result_order)
-         || assay_document_is_running (self, self->current);
+  return !is_up_to_date (self, self->current)
+         || (running != NULL && assay_order_equal (running, self->current->result_order));
 }
 
 void

@@ -1,6 +1,7 @@
 /* The document's life, its signals and its problem. */
-#include "document-private.h"
 #include "engine/background.h"
+#include "run-log.h"
+#include "undo.h"
 
 #define QUICK_SECONDS 0.5
 
@@ -8,9 +9,19 @@ G_DEFINE_FINAL_TYPE (AssayDocument, assay_document, G_TYPE_OBJECT)
 
 static guint changed_signal, setup_changed_signal;
 
+static void
+take_stock (AssayDocument *self)
+{
+  assay_document_list_runs (self);
+  assay_document_record_step (self);
+  assay_document_keep_to_budget (self);
+  assay_document_recompute (self);
+}
+
 void
 assay_document_changed (AssayDocument *self)
 {
+  take_stock (self);
   assay_document_request_preview (self);
   g_signal_emit (self, changed_signal, 0);
 }
@@ -18,6 +29,7 @@ assay_document_changed (AssayDocument *self)
 void
 assay_document_setup_changed (AssayDocument *self)
 {
+  take_stock (self);
   g_signal_emit (self, setup_changed_signal, 0);
   assay_document_changed (self);
 }
@@ -91,6 +103,10 @@ assay_document_finalize (GObject *object)
   assay_opener_free (self->opener);
   assay_previewer_free (self->previewer);
   assay_runner_free (self->runner);
+  g_clear_pointer (&self->asked, assay_order_free);
+  assay_undo_free (self->undo);
+  assay_run_log_free (self->log);
+  g_hash_table_unref (self->overlay_styles);
   assay_document_clear_launch (self);
   assay_document_clear_problem (self);
   assay_settings_free (self->engine_settings);
@@ -117,6 +133,10 @@ assay_document_init (AssayDocument *self)
   self->runner = assay_runner_new (assay_document_ran_cb, superseded_cb, self);
   self->engine_settings = assay_settings_new ();
   self->quick_seconds = QUICK_SECONDS;
+  self->log = assay_run_log_new (self);
+  self->overlay_styles =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) assay_settings_free);
+  self->undo = assay_undo_new (self);
   assay_warm_up_async (warmed_up_cb, g_object_ref (self));
 }
 

@@ -15,10 +15,12 @@ numbers_agree (double a, double b, double largest)
          || (isfinite (largest) && fabs (a - b) <= TOLERANCE * largest);
 }
 
-static gboolean
-values_agree (const AssayValue *a, const AssayValue *b)
+/* The text of a count is only its wording, which follows the language. */
+gboolean
+assay_values_agree (const AssayValue *a, const AssayValue *b)
 {
-  return a->kind == b->kind && a->count == b->count && g_strcmp0 (a->text, b->text) == 0
+  return a->kind == b->kind && a->count == b->count
+         && (a->kind != ASSAY_VALUE_TEXT || g_strcmp0 (a->text, b->text) == 0)
          && numbers_agree (a->number, b->number, fabs (a->number));
 }
 
@@ -143,7 +145,7 @@ assay_result_find_difference (const AssayResult *gpu, const AssayResult *cpu)
       const AssayValue *a = &g_array_index (gpu->values, AssayValue, i);
       const AssayValue *b = &g_array_index (cpu->values, AssayValue, i);
 
-      if (!values_agree (a, b))
+      if (!assay_values_agree (a, b))
         {
           g_autofree char *on_gpu = assay_value_format (a, TRUE);
           g_autofree char *on_cpu = assay_value_format (b, TRUE);

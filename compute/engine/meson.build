@@ -16,6 +16,7 @@ compute_sources += files(
   'ranks.c',
   'raster.c',
   'registry.c',
+  'result-digest.c',
   'result.c',
   'run.c',
   'scheduler.c',

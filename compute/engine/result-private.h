@@ -24,5 +24,7 @@ struct AssayResult
   AssayAgreement agreement;
 };
 
+gboolean assay_values_agree (const AssayValue *a, const AssayValue *b);
+
 /* NULL if two devices' results agree, else where they first differ. */
 char *assay_result_find_difference (const AssayResult *gpu, const AssayResult *cpu);
