@@ -217,10 +217,9 @@ static void
 go_to (AssayDocument *self, guint position)
 {
   AssayUndo *undo = self->undo;
-  g_autoptr (AssayOrder) before = assay_document_can_run (self)
-                                      ? assay_source_make_order (self->current,
-                                                                 self->engine_settings)
-                                      : NULL;
+  g_autoptr (AssayOrder) before =
+      assay_document_can_run (self) ? assay_source_make_order (self->current, self->engine_settings)
+                                    : NULL;
 
   assay_snapshot_apply (undo->snapshots->pdata[position], get_present (undo), self);
   undo->position = position;
