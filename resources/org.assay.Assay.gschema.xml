@@ -38,6 +38,10 @@
       <default>1024</default>
       <summary>The memory for the results of earlier runs, in MiB</summary>
     </key>
+    <key name="recent-files" type="as">
+      <default>[]</default>
+      <summary>The URIs of the files and projects that were opened last</summary>
+    </key>
     <key name="window-size" type="(ii)">
       <default>(0, 0)</default>
       <summary>The width and height of the last window, or zeros</summary>

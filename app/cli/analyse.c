@@ -108,6 +108,7 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
                                   output_options,
                                   assay_export_get_options (),
                                   assay_shaping_get_options (plugin),
+                                  assay_command_get_second_options (plugin),
                                   plugin->takes_images ? NULL : assay_input_get_options (),
                                   NULL };
   g_autoptr (AssayCommand) command = assay_command_parse (words, tables, error);
@@ -125,6 +126,8 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
       help_print_options (_ ("Devices"), NULL, assay_run_get_options ());
       if (!plugin->takes_images)
         help_print_options (_ ("Shaping tables"), NULL, assay_shaping_get_options (plugin));
+      if (assay_command_get_second_options (plugin)->name != NULL)
+        help_print_options (_ ("Two files"), NULL, assay_command_get_second_options (plugin));
       print_shared_help (!plugin->takes_images);
       return TRUE;
     }

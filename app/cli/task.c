@@ -28,8 +28,10 @@ task_load (const Task *self, GError **error)
 
   for (guint i = 0; self->paths[i] != NULL && !is_batch (self); i++)
     {
+      g_autoptr (AssaySettings) settings =
+          assay_command_dup_file_settings (self->settings, i, NULL);
       AssayInput *input =
-          wait_for_input (self->paths[i], self->settings, takes_images (self), self->quiet, error);
+          wait_for_input (self->paths[i], settings, takes_images (self), self->quiet, error);
 
       if (input == NULL)
         return NULL;

@@ -110,7 +110,10 @@ assay_command_parse (const char *const *words, const AssayOption *const *tables,
       else if (!take_option (self, &words, tables, error))
         return NULL;
     }
-  return g_steal_pointer (&self);
+
+  g_autoptr (AssaySettings) second = assay_command_dup_file_settings (self->settings, 1, error);
+
+  return second != NULL ? g_steal_pointer (&self) : NULL;
 }
 
 void

@@ -16,4 +16,14 @@ AssayCommand *assay_command_parse (const char *const *words, const AssayOption *
                                    GError **error);
 void assay_command_free (AssayCommand *self);
 
+/* --second-reading, if the plugin takes two tables; else no options. */
+const AssayOption *assay_command_get_second_options (const AssayPlugin *plugin);
+
+/* Sets that option, if `second` differs from the reading options in `settings`. */
+void assay_command_set_second_reading (AssaySettings *settings, const AssaySettings *second);
+
+/* `settings` with the reading options of one file, from 0. Cannot fail for a parsed command. */
+AssaySettings *assay_command_dup_file_settings (const AssaySettings *settings, guint file,
+                                                GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayCommand, assay_command_free)

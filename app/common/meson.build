@@ -1,6 +1,7 @@
 common_lib = static_library('common',
   'command.c',
   'export.c',
+  'second-reading.c',
   dependencies: [assay_dep, figure_dep],
 )
 

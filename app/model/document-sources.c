@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/command.h"
 #include "data/image/folder.h"
 #include "document-private.h"
 #include "engine/registry.h"
@@ -226,7 +227,11 @@ assay_document_launch (AssayDocument *self, const AssayPlugin *plugin, const GPt
                                   paths->len > 1 ? g_strdup (paths->pdata[1]) : NULL,
                                   assay_settings_copy (settings) };
   for (guint i = 0; i < paths->len; i++)
-    assay_document_open (self, paths->pdata[i], settings);
+    {
+      g_autoptr (AssaySettings) reading = assay_command_dup_file_settings (settings, i, NULL);
+
+      assay_document_open (self, paths->pdata[i], reading);
+    }
 }
 
 AssayProgress *

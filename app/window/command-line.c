@@ -30,8 +30,12 @@ assay_command_line_parse (const char *const *words, const AssayPlugin **plugin, 
     return assay_command_parse (words, (const AssayOption *[]){ assay_input_get_options (), NULL },
                                 error);
 
-  const AssayOption *tables[] = { (*plugin)->options, assay_shaping_get_options (*plugin),
-                                  assay_run_get_options (), assay_input_get_options (), NULL };
+  const AssayOption *tables[] = { (*plugin)->options,
+                                  assay_shaping_get_options (*plugin),
+                                  assay_run_get_options (),
+                                  assay_input_get_options (),
+                                  assay_command_get_second_options (*plugin),
+                                  NULL };
   g_autoptr (AssayCommand) command = assay_command_parse (words + 1, tables, error);
 
   if (command == NULL || (!command->help && !check_run (command, *plugin, error)))

@@ -4,11 +4,13 @@
 #include "batch-window.h"
 #include "opening.h"
 #include "reading-window.h"
+#include "recent.h"
 #include "window-private.h"
 
 void
 assay_window_open_path (AssayWindow *self, const char *path)
 {
+  assay_recent_add (path);
   assay_document_open (self->document, path, NULL);
 }
 
@@ -113,7 +115,11 @@ assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCo
     for (char **path = paths; *path != NULL; path++)
       assay_window_open_path (self, *path);
   else
-    assay_document_launch (self->document, plugin, command->paths, command->settings);
+    {
+      for (char **path = paths; *path != NULL; path++)
+        assay_recent_add (*path);
+      assay_document_launch (self->document, plugin, command->paths, command->settings);
+    }
 }
 
 static void
@@ -146,4 +152,5 @@ assay_window_init_sources (AssayWindow *self)
   gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));
   assay_document_watch (self->document, self, NULL, G_CALLBACK (update_actions));
   update_actions (self);
+  assay_window_init_open_menu (self);
 }
