@@ -240,7 +240,7 @@ make_values (const AssayResult *self)
 }
 
 static cJSON *
-make_worker (const AssayWorkerTiming *worker)
+make_worker (const AssayWorkerTiming *worker, gboolean has_ranks)
 {
   g_autofree char *gpu = g_strdup_printf ("gpu:%d", worker->gpu);
   cJSON *object = cJSON_CreateObject ();
@@ -248,6 +248,9 @@ make_worker (const AssayWorkerTiming *worker)
   cJSON_AddItemToObject (object, "device", make_text (worker->gpu >= 0 ? gpu : "cpu"));
   cJSON_AddItemToObject (object, "threads", make_count (worker->threads));
   cJSON_AddItemToObject (object, "pieces", make_count (worker->pieces));
+  cJSON_AddItemToObject (object, "share", make_number (worker->share));
+  if (has_ranks)
+    cJSON_AddItemToObject (object, "rank", make_count (worker->rank));
   return object;
 }
 
@@ -257,15 +260,24 @@ make_run (const AssayTiming *timing)
   static const char *const phases[] = { "upload_s", "compute_s", "download_s" };
   cJSON *object = cJSON_CreateObject ();
 
-  cJSON_AddItemToObject (object, "device", make_text (timing->on_gpu ? "gpu" : "cpu"));
+  cJSON_AddItemToObject (object, "device",
+                         make_text (timing->hybrid   ? "hybrid"
+                                    : timing->on_gpu ? "gpu"
+                                                     : "cpu"));
   cJSON_AddItemToObject (object, "name", make_text (timing->name));
   for (int phase = 0; phase < ASSAY_N_PHASES; phase++)
     cJSON_AddItemToObject (object, phases[phase], make_number (timing->phase_seconds[phase]));
   cJSON_AddItemToObject (object, "total_s", make_number (timing->total_seconds));
+  if (timing->ranks > 1)
+    {
+      cJSON_AddItemToObject (object, "ranks", make_count (timing->ranks));
+      cJSON_AddItemToObject (object, "exchanges", make_count (timing->exchanges));
+      cJSON_AddItemToObject (object, "bytes_exchanged", make_count (timing->bytes_exchanged));
+    }
 
   cJSON *workers = cJSON_AddArrayToObject (object, "workers");
   for (guint i = 0; i < timing->n_workers; i++)
-    cJSON_AddItemToArray (workers, make_worker (&timing->workers[i]));
+    cJSON_AddItemToArray (workers, make_worker (&timing->workers[i], timing->ranks > 1));
   return object;
 }
 

@@ -1,8 +1,9 @@
-/* What job.c, worker.c and scheduler.c share. Locks are pthread's, because ThreadSanitizer cannot
- * see GLib's. */
+/* What the files of the job and its scheduler share. Locks are pthread's, because ThreadSanitizer
+ * cannot see GLib's. */
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "engine/gpu.h"
 #include "engine/placement.h"
@@ -17,6 +18,7 @@ struct AssayWorker
   guint index; /* Among the job's workers of its kind. */
   int gpu;     /* Or -1. */
   guint64 pieces;
+  double work;
 
   AssayLane *lane; /* Acquired at its first piece. */
   gpointer scratch;
@@ -44,6 +46,19 @@ struct AssayJob
   AssayWorker *workers; /* The CPU threads, then the lanes of each GPU. */
   guint n_workers;
 
+  /* Why each of the placement's GPUs was given up, or NULL. */
+  GError *losses[ASSAY_MAX_GPUS];
+  guint64 pieces_to_failure; /* Of the first GPU's workers, by ASSAY_FAIL_GPU. */
+
+  atomic_uint helpers; /* CPU threads at work beside the GPUs. */
+  guint turn;          /* With tiny pieces, the devices take them in turn. */
+
+  /* What the ranks have agreed. Until they meet, this one's own. */
+  AssayAudience audience;
+  guint all_threads;
+  guint64 gpu_budget;
+  AssayRanks *left_ranks;
+
   pthread_mutex_t lock;
   pthread_cond_t wake_workers, wake_driver;
   gboolean closing;
@@ -57,13 +72,29 @@ struct AssayJob
 /* Its GPUs must have been started. The clock runs from here. */
 AssayJob *assay_job_new_placed (const AssayPlacement *placement, AssayProgress *progress);
 
-/* The timing up to now. */
+/* Waits for the other ranks, agrees with them how to cut the work, and starts the clock again. */
+gboolean assay_job_meet_ranks (AssayJob *self, GError **error);
+
+/* Monotonic, in seconds. */
+double assay_job_now (void);
+
+/* This rank's timing up to now. */
 AssayTiming assay_job_get_timing (const AssayJob *self);
+
+/* That of all ranks. Adds a sentence to `losses` for each GPU whose pieces went to others. */
+gboolean assay_job_gather_timing (AssayJob *self, AssayTiming *timing, GPtrArray *losses,
+                                  GError **error);
 
 void assay_job_enter_phase (AssayJob *self, AssayPhase phase);
 void assay_job_leave_phase (AssayJob *self, AssayPhase phase);
 
 void assay_job_join_threads (AssayJob *self);
+
+/* Its GPU's place in the placement. */
+guint assay_worker_get_place (const AssayWorker *self);
+
+/* Whether another device might succeed where a GPU's piece failed so. */
+gboolean assay_is_gpu_failure (const GError *error);
 
 gboolean assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPiece *piece,
                                 GError **error);

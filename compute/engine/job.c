@@ -1,16 +1,39 @@
 #include <glib/gi18n-lib.h>
-#include <time.h>
 
 #include "engine/job-private.h"
 #include "engine/progress-private.h"
 
-static double
-now (void)
+static guint64
+find_gpu_budget (const AssayPlacement *placement)
 {
-  struct timespec time;
+  const guint64 cap = placement->gpu_memory > 0 ? placement->gpu_memory : G_MAXUINT64;
+  guint64 budget = G_MAXUINT64;
 
-  clock_gettime (CLOCK_MONOTONIC, &time);
-  return (double) time.tv_sec + (double) time.tv_nsec * 1e-9;
+  for (guint i = 0; i < placement->n_gpus; i++)
+    {
+      const guint64 usable = assay_gpu_get_usable_memory (placement->gpus[i]);
+      guint64 lanes = ASSAY_LANES_PER_GPU;
+
+      /* A GPU that is listed again gets more lanes, not more memory. */
+      for (guint j = 0; j < i; j++)
+        lanes += placement->gpus[j] == placement->gpus[i] ? ASSAY_LANES_PER_GPU : 0;
+      budget = MIN (budget, MIN (cap, usable) / lanes / MAX (placement->gpu_sharers, 1));
+    }
+  return budget;
+}
+
+static AssayAudience
+find_audience (const AssayPlacement *placement)
+{
+  if (placement->n_gpus == 0)
+    return ASSAY_FOR_CPUS;
+  return placement->hybrid && assay_tiny_pieces () ? ASSAY_FOR_BOTH : ASSAY_FOR_GPUS;
+}
+
+gboolean
+assay_tiny_pieces (void)
+{
+  return g_getenv ("ASSAY_TINY_PIECES") != NULL;
 }
 
 AssayJob *
@@ -18,12 +41,17 @@ assay_job_new_placed (const AssayPlacement *placement, AssayProgress *progress)
 {
   AssayJob *self = g_new0 (AssayJob, 1);
   const guint threads =
-      placement->threads > 0 ? placement->threads : assay_devices_get_cpu ()->threads;
+      placement->threads > 0 ? placement->threads : assay_placement_count_cores (placement);
+  const char *failure = g_getenv ("ASSAY_FAIL_GPU");
 
-  self->started = now ();
+  self->started = assay_job_now ();
   self->placement = *placement;
   self->placement.threads = threads;
   self->progress = progress != NULL ? assay_progress_ref (progress) : assay_progress_new (NULL);
+  self->pieces_to_failure = failure != NULL ? g_ascii_strtoull (failure, NULL, 10) : G_MAXUINT64;
+  self->audience = find_audience (placement);
+  self->all_threads = threads;
+  self->gpu_budget = find_gpu_budget (placement);
 
   self->n_workers = threads + placement->n_gpus * ASSAY_LANES_PER_GPU;
   self->workers = g_new (AssayWorker, self->n_workers);
@@ -52,6 +80,8 @@ assay_job_free (AssayJob *self)
   assay_job_join_threads (self);
   for (guint i = 0; i < self->n_workers; i++)
     assay_worker_clear (&self->workers[i]);
+  for (guint i = 0; i < self->placement.n_gpus; i++)
+    g_clear_error (&self->losses[i]);
   pthread_cond_destroy (&self->wake_driver);
   pthread_cond_destroy (&self->wake_workers);
   pthread_mutex_destroy (&self->lock);
@@ -90,24 +120,43 @@ assay_job_wants_figures (const AssayJob *self)
   return self->wants_figures;
 }
 
+guint
+assay_job_count_gpus (const AssayJob *self)
+{
+  return self->placement.n_gpus;
+}
+
+guint
+assay_job_count_gpu_workers (const AssayJob *self)
+{
+  return self->n_workers - self->placement.threads;
+}
+
+guint
+assay_job_count_helpers (const AssayJob *self)
+{
+  const int spare = (int) assay_placement_count_cores (&self->placement)
+                    - (int) assay_job_count_gpu_workers (self) - 1;
+
+  return (guint) CLAMP (spare, 1, (int) self->placement.threads);
+}
+
+AssayAudience
+assay_job_get_audience (const AssayJob *self)
+{
+  return self->left_ranks != NULL ? find_audience (&self->placement) : self->audience;
+}
+
+guint
+assay_job_count_all_threads (const AssayJob *self)
+{
+  return self->left_ranks != NULL ? self->placement.threads : self->all_threads;
+}
+
 guint64
 assay_job_get_gpu_budget (const AssayJob *self)
 {
-  const AssayPlacement *placement = &self->placement;
-  const guint64 cap = placement->gpu_memory > 0 ? placement->gpu_memory : G_MAXUINT64;
-  guint64 budget = G_MAXUINT64;
-
-  for (guint i = 0; i < placement->n_gpus; i++)
-    {
-      const guint64 usable = assay_gpu_get_usable_memory (placement->gpus[i]);
-      guint64 lanes = ASSAY_LANES_PER_GPU;
-
-      /* A GPU that is listed again gets more lanes, not more memory. */
-      for (guint j = 0; j < i; j++)
-        lanes += placement->gpus[j] == placement->gpus[i] ? ASSAY_LANES_PER_GPU : 0;
-      budget = MIN (budget, MIN (cap, usable) / lanes);
-    }
-  return budget;
+  return self->gpu_budget;
 }
 
 gboolean
@@ -142,77 +191,6 @@ assay_job_set_size (AssayJob *self, double size, const char *unit)
 {
   self->timing.size = size;
   g_strlcpy (self->timing.size_unit, unit, sizeof self->timing.size_unit);
-}
-
-void
-assay_job_pause_clock (AssayJob *self)
-{
-  self->paused_at = now ();
-}
-
-void
-assay_job_resume_clock (AssayJob *self)
-{
-  self->started += now () - self->paused_at;
-  self->paused_at = 0;
-}
-
-void
-assay_job_enter_phase (AssayJob *self, AssayPhase phase)
-{
-  pthread_mutex_lock (&self->lock);
-  if (self->clocks[phase].inside++ == 0)
-    self->clocks[phase].since = now ();
-  pthread_mutex_unlock (&self->lock);
-}
-
-void
-assay_job_leave_phase (AssayJob *self, AssayPhase phase)
-{
-  pthread_mutex_lock (&self->lock);
-  if (--self->clocks[phase].inside == 0 && self->paused_at == 0)
-    self->clocks[phase].seconds += now () - self->clocks[phase].since;
-  pthread_mutex_unlock (&self->lock);
-}
-
-/* Adds up every `stride`-th worker from `first` to `end`: those of one device. */
-static guint64
-add_device (AssayTiming *timing, const AssayWorker *workers, guint first, guint end, guint stride)
-{
-  AssayWorkerTiming device = { .gpu = workers[first].gpu };
-
-  for (guint i = first; i < end; i += stride)
-    {
-      device.threads += workers[i].pieces > 0;
-      device.pieces += workers[i].pieces;
-    }
-  if (device.pieces > 0)
-    timing->workers[timing->n_workers++] = device;
-  return device.pieces;
-}
-
-AssayTiming
-assay_job_get_timing (const AssayJob *self)
-{
-  const AssayPlacement *placement = &self->placement;
-  AssayTiming timing = self->timing;
-
-  timing.total_seconds = (self->paused_at != 0 ? self->paused_at : now ()) - self->started;
-  timing.threads = placement->threads;
-  for (int phase = 0; phase < ASSAY_N_PHASES; phase++)
-    timing.phase_seconds[phase] = self->clocks[phase].seconds;
-
-  for (guint i = 0; i < placement->n_gpus; i++)
-    if (add_device (&timing, self->workers, placement->threads + i, self->n_workers,
-                    placement->n_gpus))
-      timing.on_gpu = TRUE;
-  add_device (&timing, self->workers, 0, placement->threads, 1);
-
-  g_strlcpy (timing.name,
-             timing.on_gpu ? assay_placement_find_gpu (timing.workers[0].gpu)->name
-                           : assay_devices_get_cpu ()->name,
-             sizeof timing.name);
-  return timing;
 }
 
 typedef struct

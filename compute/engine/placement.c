@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "engine/gpu.h"
 
@@ -27,10 +28,9 @@ assay_placement_parse (AssayPlacement *self, const char *text, AssayDeviceChoice
                        GError **error)
 {
   static const char *const names[] = {
-    [ASSAY_DEVICE_AUTO] = "auto",
-    [ASSAY_DEVICE_CPU] = "cpu",
-    [ASSAY_DEVICE_GPU] = "gpu",
-    [ASSAY_DEVICE_COMPARE] = "compare",
+    [ASSAY_DEVICE_AUTO] = "auto",     [ASSAY_DEVICE_CPU] = "cpu",
+    [ASSAY_DEVICE_GPU] = "gpu",       [ASSAY_DEVICE_COMPARE] = "compare",
+    [ASSAY_DEVICE_HYBRID] = "hybrid",
   };
 
   for (*choice = 0; *choice < G_N_ELEMENTS (names); ++*choice)
@@ -40,7 +40,8 @@ assay_placement_parse (AssayPlacement *self, const char *text, AssayDeviceChoice
   *choice = ASSAY_DEVICE_GPU;
   return (g_str_has_prefix (text, "gpu:") && parse_gpu_list (self, text + strlen ("gpu:")))
          || assay_fail (error, ASSAY_ERROR_USAGE,
-                        _ ("--device must be auto, cpu, gpu, gpu:N or compare, not “%s”."), text);
+                        _ ("--device must be auto, cpu, gpu, gpu:N, hybrid or compare, not “%s”."),
+                        text);
 }
 
 const AssayGpuInfo *
@@ -52,6 +53,39 @@ assay_placement_find_gpu (int index)
     if (gpus->items[i].index == index)
       return &gpus->items[i];
   return NULL;
+}
+
+guint
+assay_placement_count_cores (const AssayPlacement *self)
+{
+  const guint allowed = assay_devices_get_cpu ()->threads;
+
+  if (self->ranks == NULL || self->ranks->node_count <= 1)
+    return allowed;
+
+  /* A launcher may have bound each rank to cores of its own, to a socket, or not at all. */
+  const long part = sysconf (_SC_NPROCESSORS_ONLN) / self->ranks->node_count;
+  return (guint) CLAMP (part, 1, (long) allowed);
+}
+
+void
+assay_placement_set_ranks (AssayPlacement *self, AssayRanks *ranks, gboolean has_share)
+{
+  self->ranks = ranks;
+  self->has_share = has_share;
+  if (self->threads == 0)
+    self->threads = assay_placement_count_cores (self);
+}
+
+static void
+take_turn (AssayPlacement *self)
+{
+  const guint turn = self->ranks->node_rank, ranks = self->ranks->node_count, n = self->n_gpus;
+
+  self->gpu_sharers = (ranks + n - 1) / n;
+  self->n_gpus = 0;
+  for (guint i = turn % n; i < n; i += ranks)
+    self->gpus[self->n_gpus++] = self->gpus[i];
 }
 
 gboolean
@@ -67,6 +101,8 @@ assay_placement_start_gpus (AssayPlacement *self, GError **error)
   if (self->n_gpus == 0)
     for (; self->n_gpus < gpus->n; self->n_gpus++)
       self->gpus[self->n_gpus] = gpus->items[self->n_gpus].index;
+  if (self->ranks != NULL && self->ranks->node_count > 1)
+    take_turn (self);
 
   for (guint i = 0; i < self->n_gpus; i++)
     {

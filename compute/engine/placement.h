@@ -11,7 +11,11 @@ typedef struct
   int gpus[ASSAY_MAX_GPUS];
   guint n_gpus;       /* 0 for the CPU. */
   guint64 gpu_memory; /* For each GPU; 0 for most of what is free. */
+  guint gpu_sharers;  /* The ranks that use each of them, if several. */
   gboolean hybrid;    /* The CPU threads take pieces beside the GPUs. */
+  gboolean failover;  /* Others take the pieces of a GPU that fails. */
+  double gpu_worth;   /* A guess at how many CPU threads are as fast as a GPU; 0 for none. */
+  gboolean pretend;   /* For tests: the GPUs' workers are plain threads, with no stream. */
 
   AssayRanks *ranks; /* Or NULL. */
   gboolean has_share;
@@ -23,13 +27,20 @@ typedef enum
   ASSAY_DEVICE_CPU,
   ASSAY_DEVICE_GPU,
   ASSAY_DEVICE_COMPARE,
+  ASSAY_DEVICE_HYBRID,
 } AssayDeviceChoice;
 
 /* Also fills in the GPUs, if `text` lists them. Touches no device. */
 gboolean assay_placement_parse (AssayPlacement *self, const char *text, AssayDeviceChoice *choice,
                                 GError **error);
 
-/* Takes every GPU unless some are listed, and starts them. */
+/* Makes it one rank's, which has only its part of the node's cores. `ranks` may be NULL. */
+void assay_placement_set_ranks (AssayPlacement *self, AssayRanks *ranks, gboolean has_share);
+
+/* The cores that this process may count on. */
+guint assay_placement_count_cores (const AssayPlacement *self);
+
+/* Takes every GPU unless some are listed, and starts them. A node's ranks take them in turn. */
 gboolean assay_placement_start_gpus (AssayPlacement *self, GError **error);
 
 /* Whether a GPU is there and would finish sooner. For a small job the driver is not even loaded. */

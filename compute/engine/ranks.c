@@ -89,3 +89,44 @@ assay_job_broadcast (AssayJob *self, guint root, gpointer data, gsize bytes, GEr
   sizes[root] = bytes;
   return assay_job_gather_spans (self, data, sizes, error);
 }
+
+void
+assay_job_leave_ranks (AssayJob *self)
+{
+  self->left_ranks = g_steal_pointer (&self->placement.ranks);
+}
+
+void
+assay_job_rejoin_ranks (AssayJob *self)
+{
+  self->placement.ranks = g_steal_pointer (&self->left_ranks);
+}
+
+gboolean
+assay_job_meet_ranks (AssayJob *self, GError **error)
+{
+  typedef struct
+  {
+    guint64 gpu_budget;
+    guint threads;
+    AssayAudience audience;
+  } Means;
+  const guint ranks = assay_job_count_ranks (self);
+  const Means mine = { self->gpu_budget, self->placement.threads, self->audience };
+  g_autofree Means *all = g_new (Means, ranks);
+
+  if (!assay_job_gather (self, &mine, sizeof mine, all, error))
+    return FALSE;
+
+  self->all_threads = 0;
+  for (guint rank = 0; rank < ranks; rank++)
+    {
+      self->gpu_budget = MIN (self->gpu_budget, all[rank].gpu_budget);
+      self->all_threads += all[rank].threads;
+      if (all[rank].audience != mine.audience)
+        self->audience = ASSAY_FOR_BOTH;
+    }
+  self->timing.exchanges = self->timing.bytes_exchanged = 0;
+  self->started = assay_job_now ();
+  return TRUE;
+}

@@ -31,6 +31,7 @@ struct AssayRanks
 
   /* Gives 0, 1, 2… to whichever rank asks next, without waiting for the others. */
   guint64 (*take_ticket) (AssayRanks *self);
+  guint64 tickets_used; /* By all ranks; the engine keeps this, from 0. */
 };
 
 guint assay_job_get_rank (const AssayJob *self);
@@ -50,6 +51,11 @@ gboolean assay_job_gather (AssayJob *self, gconstpointer mine, gsize bytes, gpoi
 /* Gives every rank the `bytes` that `root` has. */
 gboolean assay_job_broadcast (AssayJob *self, guint root, gpointer data, gsize bytes,
                               GError **error);
+
+/* Between these two, which do not nest, the rank works on something of its own, as if it were
+ * alone: it is rank 0 of 1, and no round is spread. */
+void assay_job_leave_ranks (AssayJob *self);
+void assay_job_rejoin_ranks (AssayJob *self);
 
 /* Whether the job's table is only this rank's share: a run of the rows, which follow those of the
  * ranks before it, and may be none. Only a plugin that `takes_shares` is given one. Its values and

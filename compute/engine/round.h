@@ -42,28 +42,48 @@ typedef struct
    * check for cancellation themselves. */
   gboolean pinned;
 
-  /* A piece needs nothing that an earlier one left on a worker, gives the same on the CPU and on a
-   * GPU, and can be done again. In a hybrid job both then take pieces, by their measured rates, and
-   * those of a GPU that fails go to the others. Any other round runs on one kind of worker. */
+  /* Any worker that has a function can do any run of units, with the same result, and a piece that
+   * failed can be done again. In a hybrid job the CPU then helps the GPUs, by their measured rates,
+   * and the pieces of a GPU that fails go to the others. Any other round runs on one kind of
+   * worker. */
   gboolean portable;
 
   /* Every rank has the same round, and they share its units out. All then merge every partial, or
    * get every unit's output. Any other round is the rank's own. */
   gboolean spread;
 
-  /* Of a spread round whose pieces write their own results: the bytes of a run of units. */
-  gpointer (*locate_output) (gpointer data, gsize first, gsize count, gsize *bytes);
+  /* If the pieces of a spread round write results of their own: how those of a run of units are
+   * copied into `output_size` flat bytes each, a multiple of 8, and back on another rank. */
+  void (*pack) (gpointer data, gsize first, gsize count, gpointer bytes);
+  void (*unpack) (gpointer data, gsize first, gsize count, gconstpointer bytes);
+  gsize output_size;
 } AssayRound;
 
-/* A round of one piece is always done by the job's first worker, on the calling thread. So a lone
- * worker can keep its data on the device: its buffers keep their content for as long as it reserves
- * the same sizes. */
+/* A round of one piece, unless it is portable or spread, is done by the job's first worker, on the
+ * calling thread. So a lone worker can keep its data on the device: its buffers keep their content
+ * for as long as it reserves the same sizes. */
 gboolean assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error);
 
 /* Runs a round on the GPUs and another on the CPU threads at once: for a hybrid job whose data
- * stays on the devices, and which so shares out the units itself. `seconds` gets what each took. */
+ * stays on the devices, and which so shares out the units itself. The CPU's round has no merge, and
+ * neither is portable or spread. `seconds` gets what each took. */
 gboolean assay_job_run_side_by_side (AssayJob *self, const AssayRound *on_gpus,
                                      const AssayRound *on_cpu, double seconds[2], GError **error);
+
+/* How many threads are best for that CPU round. The other cores are left to drive the GPUs. */
+guint assay_job_count_helpers (const AssayJob *self);
+
+/* What the units of a spread or portable round must be cut for. Unlike assay_job_uses_gpu() and
+ * assay_job_get_threads(), these two and the GPU's budget are alike on all ranks. */
+typedef enum
+{
+  ASSAY_FOR_CPUS,
+  ASSAY_FOR_GPUS, /* In a hybrid job the CPU helps with them if it can. */
+  ASSAY_FOR_BOTH,
+} AssayAudience;
+
+AssayAudience assay_job_get_audience (const AssayJob *self);
+guint assay_job_count_all_threads (const AssayJob *self);
 
 /* The first workers on GPUs are one of each GPU, and the others follow in the same order. */
 guint assay_job_count_gpus (const AssayJob *self);

@@ -8,6 +8,9 @@
 #include "engine/result-private.h"
 #include "engine/subject.h"
 
+/* In seconds. In a longer run, even a GPU of half the CPU's speed is a gain. */
+#define LONG_ENOUGH_TO_SHARE 0.1
+
 typedef struct
 {
   const char *device;
@@ -19,8 +22,8 @@ typedef struct
 
 static const AssayOption engine_options[] = {
   { "device", N_ ("Device"),
-    N_ ("Where to compute: auto takes the faster of cpu and gpu, gpu:N names a GPU, and compare "
-        "runs both and checks that they agree."),
+    N_ ("Where to compute: auto takes the faster of cpu and gpu, gpu:N,N names GPUs, hybrid shares "
+        "the work between the CPU and the GPUs, and compare runs both and checks that they agree."),
     ASSAY_FIELD (TEXT, EngineParams, device), .initial = "auto" },
   { "threads", N_ ("CPU Threads"), N_ ("The most CPU threads to use."),
     ASSAY_FIELD (INTEGER, EngineParams, threads), .min = 1, .max = 1024, .unset_label = N_ ("All"),
@@ -93,37 +96,85 @@ assay_run_check (const AssayPlugin *plugin, const AssaySettings *settings, GErro
   return parse_settings (&run, settings, error);
 }
 
-/* Gives the last repeat's result, with the timings of all. */
-static AssayResult *
-run_repeatedly (const Run *self, const AssayPlacement *placement, const char *title,
-                gboolean can_skip, GError **error)
+static guint
+count_jobs (const Run *self)
 {
-  g_autoptr (GArray) timings = g_array_new (FALSE, FALSE, sizeof (AssayTiming));
-  g_autoptr (AssayResult) result = NULL;
+  return self->engine->repeat * assay_subject_count_calls (self->subject);
+}
 
-  const guint calls = assay_subject_count_calls (self->subject);
+/* Takes the GPUs that `job` gave up out of the placement. Gives whether there were any. */
+static gboolean
+drop_lost_gpus (AssayPlacement *placement, const AssayJob *job, GPtrArray *warnings)
+{
+  placement->n_gpus = 0;
+  for (guint i = 0; i < job->placement.n_gpus; i++)
+    if (job->losses[i] == NULL)
+      placement->gpus[placement->n_gpus++] = job->placement.gpus[i];
+    else if (warnings != NULL)
+      g_ptr_array_add (warnings,
+                       g_strdup_printf (_ ("GPU %d dropped out, so the run began again without "
+                                           "it. %s"),
+                                        job->placement.gpus[i], job->losses[i]->message));
+  return placement->n_gpus < job->placement.n_gpus;
+}
 
-  assay_progress_restart (self->progress, title, self->engine->repeat * calls, can_skip);
-  do
+/* One repeat. If a GPU is lost with data that only it had, the others begin again; ranks cannot,
+ * since the rest of them have gone on. */
+static AssayResult *
+run_once (const Run *self, AssayPlacement *placement, AssayTiming *timing, GPtrArray *warnings,
+          GError **error)
+{
+  for (;;)
     {
-      g_clear_pointer (&result, assay_result_unref);
-
+      g_autoptr (AssayResult) result = assay_result_new ();
       g_autoptr (AssayJob) job = assay_job_new_placed (placement, self->progress);
+      g_autoptr (GError) failure = NULL;
+
       job->seed = self->engine->seed;
       job->wants_figures = self->figures;
+      if (assay_job_check (job, &failure) && assay_job_meet_ranks (job, &failure)
+          && assay_subject_analyse (self->subject, job, result, &failure)
+          && assay_job_gather_timing (job, timing, warnings, &failure))
+        {
+          drop_lost_gpus (placement, job, NULL);
+          return g_steal_pointer (&result);
+        }
+      if (!assay_is_gpu_failure (failure) || assay_job_count_ranks (job) > 1
+          || !drop_lost_gpus (placement, job, warnings))
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return NULL;
+        }
+      assay_progress_restart (self->progress, NULL, count_jobs (self), FALSE);
+    }
+}
 
-      result = assay_result_new ();
-      if (!assay_job_check (job, error)
-          || !assay_subject_analyse (self->subject, job, result, error))
+/* Gives the last repeat's result, with the timings of all. */
+static AssayResult *
+run_repeatedly (const Run *self, AssayPlacement placement, const char *title, gboolean can_skip,
+                GError **error)
+{
+  g_autoptr (GArray) timings = g_array_new (FALSE, FALSE, sizeof (AssayTiming));
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (AssayResult) result = NULL;
+
+  assay_progress_restart (self->progress, title, count_jobs (self), can_skip);
+  do
+    {
+      AssayTiming timing;
+
+      g_clear_pointer (&result, assay_result_unref);
+      result = run_once (self, &placement, &timing, warnings, error);
+      if (result == NULL)
         return NULL;
-
-      const AssayTiming timing = assay_job_get_timing (job);
       g_array_append_val (timings, timing);
       assay_progress_finish_job (self->progress);
     }
   while (timings->len < self->engine->repeat);
 
   g_array_append_vals (result->timings, timings->data, timings->len);
+  for (guint i = 0; i < warnings->len; i++)
+    assay_result_warn (result, "%s", (const char *) warnings->pdata[i]);
   return g_steal_pointer (&result);
 }
 
@@ -133,7 +184,7 @@ run_on_cpu (const Run *self, gboolean as_comparison, GError **error)
   AssayPlacement placement = self->placement;
 
   placement.n_gpus = 0;
-  return run_repeatedly (self, &placement, as_comparison ? _ ("CPU") : NULL, as_comparison, error);
+  return run_repeatedly (self, placement, as_comparison ? _ ("CPU") : NULL, as_comparison, error);
 }
 
 static gboolean
@@ -142,35 +193,85 @@ ran_on_gpu (const AssayResult *result)
   return g_array_index (result->timings, AssayTiming, 0).on_gpu;
 }
 
+static gboolean
+start_gpus (Run *self, GError **error)
+{
+  assay_progress_set_stage (self->progress, _ ("Starting the GPU"), 0);
+  return assay_placement_start_gpus (&self->placement, error);
+}
+
 static AssayResult *
 run_on_gpu (Run *self, const char *title, GError **error)
 {
-  assay_progress_set_stage (self->progress, _ ("Starting the GPU"), 0);
-  if (!assay_placement_start_gpus (&self->placement, error))
+  if (!start_gpus (self, error))
     return NULL;
 
-  AssayResult *result = run_repeatedly (self, &self->placement, title, FALSE, error);
-  if (result != NULL && !ran_on_gpu (result) && self->choice != ASSAY_DEVICE_AUTO)
+  AssayResult *result = run_repeatedly (self, self->placement, title, FALSE, error);
+  if (result != NULL && !ran_on_gpu (result))
     assay_result_warn (result, _ ("This run has no part for a GPU, so it ran on the CPU."));
   return result;
+}
+
+/* Here the CPU takes over from a GPU that fails or does not start, with a warning. */
+static AssayResult *
+try_gpus (Run *self, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+
+  self->placement.failover = TRUE;
+  if (start_gpus (self, &failure))
+    return run_repeatedly (self, self->placement, NULL, FALSE, error);
+
+  AssayResult *result = run_on_cpu (self, FALSE, error);
+  if (result != NULL)
+    assay_result_warn (result, _ ("This ran on the CPU, because the GPU did not start. %s"),
+                       assay_devices_get_gpus ()->n == 0 ? assay_devices_get_gpus ()->why_none
+                                                         : failure->message);
+  return result;
+}
+
+/* Of this rank's part. */
+static AssayCost
+estimate (const Run *self)
+{
+  const AssayCost cost = assay_subject_estimate (self->subject);
+  const AssayRanks *ranks = self->placement.ranks;
+
+  if (ranks == NULL)
+    return cost;
+
+  /* At worst, a node's ranks all share one GPU. */
+  const double parts = self->placement.has_share ? 1 : ranks->count;
+  return (AssayCost){ cost.cpu_seconds / parts, cost.gpu_seconds / parts * ranks->node_count };
 }
 
 static AssayResult *
 run_on_faster (Run *self, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
+  if (self->plugin->estimate != NULL
+      && assay_placement_prefers_gpu (&self->placement, self->plugin, estimate (self)))
+    return try_gpus (self, error);
+  return run_on_cpu (self, FALSE, error);
+}
 
-  if (self->plugin->estimate == NULL
-      || !assay_placement_prefers_gpu (&self->placement, self->plugin,
-                                       assay_subject_estimate (self->subject)))
-    return run_on_cpu (self, FALSE, error);
-  if (assay_placement_start_gpus (&self->placement, &failure))
-    return run_on_gpu (self, NULL, error);
+/* The GPUs lead a hybrid job, so it is none if the CPU would be done sooner without them. */
+static AssayResult *
+run_as_hybrid (Run *self, GError **error)
+{
+  self->placement.hybrid = TRUE;
+  if (self->plugin->estimate == NULL || assay_tiny_pieces () || assay_devices_get_gpus ()->n == 0)
+    return try_gpus (self, error);
+
+  const AssayCost cost = estimate (self);
+  const double on_cpu = cost.cpu_seconds / self->placement.threads;
+
+  self->placement.gpu_worth = cost.cpu_seconds / cost.gpu_seconds;
+  if (cost.gpu_seconds < on_cpu * (on_cpu > LONG_ENOUGH_TO_SHARE ? 2 : 1))
+    return try_gpus (self, error);
 
   AssayResult *result = run_on_cpu (self, FALSE, error);
   if (result != NULL)
-    assay_result_warn (result, _ ("This ran on the CPU, because the GPU did not start. %s"),
-                       failure->message);
+    assay_result_note (result, _ ("A GPU would not shorten this run, so the CPU did all of it."));
   return result;
 }
 
@@ -213,8 +314,7 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
   if (!assay_subject_check (request, error) || !parse_settings (&run, request->settings, error))
     return NULL;
 
-  run.placement.ranks = request->ranks;
-  run.placement.has_share = request->has_share;
+  assay_placement_set_ranks (&run.placement, request->ranks, request->has_share);
   run.progress = progress != NULL ? assay_progress_ref (progress) : assay_progress_new (NULL);
 
   g_autoptr (AssayJob) chores =
@@ -231,6 +331,8 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
     result = run_on_cpu (&run, FALSE, error);
   else if (run.choice == ASSAY_DEVICE_GPU)
     result = run_on_gpu (&run, NULL, error);
+  else if (run.choice == ASSAY_DEVICE_HYBRID)
+    result = run_as_hybrid (&run, error);
   else
     result = run_on_both (&run, error);
 

@@ -30,8 +30,8 @@ typedef struct
   gboolean has_share;
 } AssayRequest;
 
-/* The engine's options, which every analysis takes: device (auto, cpu, gpu, gpu:N[,N] or compare),
- * threads, gpu-memory, seed and repeat. */
+/* The engine's options, which every analysis takes: device (auto, cpu, gpu, gpu:N[,N], hybrid or
+ * compare), threads, gpu-memory, seed and repeat. */
 const AssayOption *assay_run_get_options (void);
 
 /* Finds what is wrong with the settings before any data is loaded. */

@@ -1,61 +1,13 @@
 /* The one scheduler. Workers take the next piece as they become free. The thread that drives the
- * job merges finished pieces in order from a ring of slots, whose size bounds the memory in flight.
- */
-#include <glib/gi18n-lib.h>
+ * job merges finished pieces in order, from slots whose number bounds the memory in flight. */
+#include "engine/schedule.h"
 
-#include "base/memory.h"
-#include "engine/job-private.h"
-
-/* Enough that one slow piece seldom holds up the other workers. */
+/* Enough that one slow piece seldom holds up the other workers. A helper's is slower still. */
 #define SLOTS_PER_WORKER 3
-
-typedef struct
-{
-  AssayPiece piece;
-  gboolean finished;
-} Slot;
-
-/* All that changes is under the job's lock. */
-struct AssaySchedule
-{
-  const AssayRound *round;
-  gsize piece_units;
-  gsize n_pieces, taken, merged;
-  Slot *slots; /* Piece p has slot p % n_slots. NULL if there is nothing to merge. */
-  gsize n_slots;
-  guint working;
-  GError *error; /* The first, which ends the round. */
-};
+#define SLOTS_PER_HELPED_WORKER 12
 
 gboolean
-assay_tiny_pieces (void)
-{
-  return g_getenv ("ASSAY_TINY_PIECES") != NULL;
-}
-
-guint
-assay_job_count_gpus (const AssayJob *self)
-{
-  return self->placement.n_gpus;
-}
-
-guint
-assay_job_count_gpu_workers (const AssayJob *self)
-{
-  return self->n_workers - self->placement.threads;
-}
-
-static AssayPiece
-get_piece (const AssaySchedule *self, gsize index)
-{
-  const gsize first = index * self->piece_units;
-
-  return (AssayPiece){ first, MIN (self->piece_units, self->round->units - first),
-                       self->slots ? self->slots[index % self->n_slots].piece.partials : NULL };
-}
-
-static gboolean
-merge_piece (const AssayRound *round, const AssayPiece *piece, GError **error)
+assay_round_merge (const AssayRound *round, const AssayPiece *piece, GError **error)
 {
   for (gsize i = 0; round->merge != NULL && i < piece->count; i++)
     if (!round->merge (round->data, piece->first + i,
@@ -64,46 +16,53 @@ merge_piece (const AssayRound *round, const AssayPiece *piece, GError **error)
   return TRUE;
 }
 
+/* From here on, functions are called with the job's lock held, and give it up for what is slow. */
+
 static void
-keep_first_error (AssaySchedule *self, GError *error)
+do_claim (AssaySchedule *self, AssayWorker *worker, const AssayClaim *claim)
 {
-  if (self->error == NULL)
-    self->error = error;
-  else
-    g_clear_error (&error);
+  GError *error = NULL;
+
+  pthread_mutex_unlock (&self->job->lock);
+  const double started = assay_job_now ();
+  assay_worker_do_piece (worker, self->round, &claim->piece, &error);
+  const double ended = assay_job_now ();
+  pthread_mutex_lock (&self->job->lock);
+
+  self->ended = MAX (self->ended, ended);
+  assay_schedule_settle (self, worker, claim, ended - started, error);
 }
 
-/* Called with the lock held, which it gives up during each piece. */
+static AssaySide *
+get_leading_side (AssaySchedule *self)
+{
+  return self->for_gpus ? &self->gpu : &self->cpu;
+}
+
+static void
+do_pinned_piece (AssaySchedule *self, AssayWorker *worker)
+{
+  const gsize units = get_leading_side (self)->piece_units, first = worker->index * units;
+
+  if (self->error == NULL)
+    do_claim (self, worker, &(AssayClaim){ { first, MIN (units, self->round->units - first) } });
+}
+
 static void
 take_pieces (AssaySchedule *self, AssayWorker *worker)
 {
-  AssayJob *job = worker->job;
+  AssayJob *job = self->job;
+  AssayClaim claim;
 
-  while (self->error == NULL && self->taken < self->n_pieces)
-    {
-      if (self->slots != NULL && self->taken - self->merged == self->n_slots)
-        {
-          pthread_cond_wait (&job->wake_workers, &job->lock);
-          continue;
-        }
-
-      const gsize index = self->round->pinned ? worker->index : self->taken++;
-      const AssayPiece piece = get_piece (self, index);
-      GError *error = NULL;
-
-      pthread_mutex_unlock (&job->lock);
-      assay_worker_do_piece (worker, self->round, &piece, &error);
-      pthread_mutex_lock (&job->lock);
-
-      keep_first_error (self, error);
-      if (self->slots != NULL)
-        {
-          self->slots[index % self->n_slots] = (Slot){ piece, TRUE };
+  for (AssayDeal deal; (deal = assay_schedule_deal (self, worker, &claim)) != ASSAY_DEAL_NOTHING;)
+    if (deal == ASSAY_DEAL_WAIT)
+      pthread_cond_wait (&job->wake_workers, &job->lock);
+    else
+      {
+        do_claim (self, worker, &claim);
+        if (claim.slot != NULL || self->wants_workers)
           pthread_cond_signal (&job->wake_driver);
-        }
-      if (self->round->pinned)
-        break;
-    }
+      }
 }
 
 static gpointer
@@ -115,18 +74,261 @@ work (gpointer data)
   pthread_mutex_lock (&job->lock);
   while (!job->closing)
     {
-      if (worker->schedule == NULL)
+      AssaySchedule *schedule = worker->schedule;
+
+      if (schedule == NULL)
         {
           pthread_cond_wait (&job->wake_workers, &job->lock);
           continue;
         }
-      take_pieces (worker->schedule, worker);
-      worker->schedule->working--;
+      (schedule->round->pinned ? do_pinned_piece : take_pieces) (schedule, worker);
+      schedule->working--;
       worker->schedule = NULL;
       pthread_cond_signal (&job->wake_driver);
     }
   pthread_mutex_unlock (&job->lock);
   return NULL;
+}
+
+/* Sets those of the workers going who are idle. Gives the number that have a thread, since the
+ * system may refuse some. */
+static guint
+call (AssaySchedule *self, AssayWorker *workers, guint n, guint slots_each)
+{
+  guint ready = 0;
+
+  if (!assay_schedule_equip (self, workers->gpu >= 0 ? &self->gpu : &self->cpu,
+                             (gsize) n * slots_each))
+    return 0;
+
+  pthread_mutex_unlock (&self->job->lock);
+  for (AssayWorker *one = workers; ready < n; one++, ready++)
+    if (!one->has_thread
+        && !(one->has_thread = pthread_create (&one->thread, NULL, work, one) == 0))
+      break;
+  pthread_mutex_lock (&self->job->lock);
+
+  for (guint i = 0; i < ready; i++)
+    if (workers[i].schedule == NULL)
+      {
+        workers[i].schedule = self;
+        self->working++;
+      }
+  pthread_cond_broadcast (&self->job->wake_workers);
+  return ready;
+}
+
+/* The GPUs' workers while one of those is left, else the CPU's; no more than have a piece. */
+static AssayWorker *
+get_leaders (const AssaySchedule *self, guint *n)
+{
+  const AssayJob *job = self->job;
+  const gboolean on_gpus = assay_schedule_has_gpu (self);
+  const gsize pieces = (self->round->units - 1) / (on_gpus ? self->gpu : self->cpu).piece_units + 1;
+  gboolean needs_all = self->in_turns;
+
+  for (guint place = 0; place < job->placement.n_gpus; place++)
+    needs_all |= job->losses[place] != NULL;
+
+  *n = on_gpus ? assay_job_count_gpu_workers (job) : job->placement.threads;
+  if (!on_gpus || !needs_all)
+    *n = MIN (*n, pieces);
+  return job->workers + (on_gpus ? job->placement.threads : 0);
+}
+
+static void
+call_helpers (AssaySchedule *self)
+{
+  const guint n = self->in_turns ? self->job->placement.threads : assay_pace_count_helpers (self);
+
+  if (n <= self->helpers)
+    return;
+  self->job->helpers = self->helpers = n;
+  call (self, self->job->workers, n, SLOTS_PER_WORKER);
+}
+
+static gboolean
+merge_next (AssaySchedule *self)
+{
+  AssaySlot *slot = g_queue_peek_head (&self->in_flight);
+  GError *error = NULL;
+
+  if (self->error != NULL || slot == NULL || slot->unfinished > 0)
+    return FALSE;
+
+  pthread_mutex_unlock (&self->job->lock);
+  assay_round_merge (self->round, &slot->piece, &error);
+  pthread_mutex_lock (&self->job->lock);
+
+  if (error != NULL)
+    assay_schedule_fail (self, error);
+  /* The slot that was used last is used next, so that no more memory is touched than need be. */
+  g_queue_push_head_link (slot->home, g_queue_pop_head_link (&self->in_flight));
+  pthread_cond_broadcast (&self->job->wake_workers);
+  return TRUE;
+}
+
+/* A lone worker needs no thread, which keeps small rounds quick. */
+static void
+work_alone (AssaySchedule *self, AssayWorker *worker)
+{
+  AssayClaim claim;
+
+  self->in_turns = FALSE;
+  if (assay_schedule_equip (self, worker->gpu >= 0 ? &self->gpu : &self->cpu, 1))
+    while (assay_schedule_deal (self, worker, &claim) == ASSAY_DEAL_PIECE)
+      {
+        do_claim (self, worker, &claim);
+        while (merge_next (self))
+          continue;
+      }
+}
+
+/* `alone` allows the calling thread to do a round that one worker is enough for. */
+static void
+call_leaders (AssaySchedule *self, guint most, gboolean alone)
+{
+  guint n;
+  AssayWorker *leaders = get_leaders (self, &n);
+  const gboolean shared = assay_schedule_is_shared (self);
+
+  if (self->round->pinned)
+    {
+      const guint called = n > 1 || !alone ? call (self, leaders, n, 0) : 0;
+
+      self->lot.count = 0;
+      for (guint i = called; i < n; i++)
+        do_pinned_piece (self, &leaders[i]);
+      return;
+    }
+
+  n = MIN (n, most);
+  if ((n == 1 && alone)
+      || call (self, leaders, n, shared ? SLOTS_PER_HELPED_WORKER : SLOTS_PER_WORKER) == 0)
+    work_alone (self, leaders);
+  if (shared)
+    call_helpers (self);
+}
+
+static void
+drive (AssaySchedule *self)
+{
+  for (;;)
+    if (self->wants_workers && self->error == NULL)
+      {
+        self->wants_workers = FALSE;
+        if (self->orphans != NULL)
+          call_leaders (self, G_MAXUINT, FALSE);
+        else if (assay_schedule_is_shared (self))
+          call_helpers (self);
+      }
+    else if (merge_next (self))
+      continue;
+    else if (self->working > 0)
+      pthread_cond_wait (&self->job->wake_driver, &self->job->lock);
+    else
+      break;
+}
+
+/* A round that is not portable may need what a lost GPU held. */
+static gboolean
+check_losses (AssaySchedule *self)
+{
+  const AssayRound *round = self->round;
+  const gboolean has_others =
+      round->portable && (round->on_cpu != NULL || assay_schedule_has_gpu (self));
+
+  for (guint place = 0; self->for_gpus && place < self->job->placement.n_gpus; place++)
+    if (self->job->losses[place] != NULL && !has_others)
+      assay_schedule_fail (self, g_error_copy (self->job->losses[place]));
+  return self->error == NULL;
+}
+
+static void
+begin (AssaySchedule *self, guint most, gboolean alone)
+{
+  const AssayRound *round = self->round;
+  const gsize units = get_leading_side (self)->piece_units;
+  const guint workers =
+      self->for_gpus ? assay_job_count_gpu_workers (self->job) : self->job->placement.threads;
+
+  g_assert (!round->pinned || (round->units <= units * workers && round->merge == NULL));
+  if (round->units > 0 && check_losses (self))
+    call_leaders (self, most, alone);
+}
+
+static gboolean
+end (AssaySchedule *self, GError **error)
+{
+  drive (self);
+  g_assert (self->error != NULL || !assay_schedule_has_units (self));
+  if (self->helpers > 0)
+    assay_pace_learn (self);
+  assay_schedule_clear (self);
+  if (self->error != NULL)
+    g_propagate_error (error, self->error);
+  return self->error == NULL;
+}
+
+/* These take the lock themselves. */
+
+gboolean
+assay_schedule_run (AssayJob *job, const AssayRound *round, AssaySupplyFunc supply, gpointer data,
+                    GError **error)
+{
+  AssaySchedule self;
+
+  pthread_mutex_lock (&job->lock);
+  assay_schedule_init (&self, job, round, assay_job_uses_gpu (job) && round->on_gpu != NULL);
+  if (supply != NULL)
+    {
+      self.lot.count = 0;
+      self.supply = supply;
+      self.supply_data = data;
+      self.merges = FALSE;
+    }
+  begin (&self, G_MAXUINT, TRUE);
+
+  const gboolean ok = end (&self, error);
+  job->helpers = 0;
+  pthread_mutex_unlock (&job->lock);
+  return ok;
+}
+
+gboolean
+assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error)
+{
+  if (round->units == 0)
+    return assay_job_check (self, error);
+  if (round->spread && assay_job_count_ranks (self) > 1)
+    return assay_job_spread_round (self, round, error);
+  return assay_schedule_run (self, round, NULL, NULL, error);
+}
+
+gboolean
+assay_job_run_side_by_side (AssayJob *self, const AssayRound *on_gpus, const AssayRound *on_cpu,
+                            double seconds[2], GError **error)
+{
+  const guint helpers = assay_job_count_helpers (self);
+  AssaySchedule gpus, cpu;
+
+  g_return_val_if_fail (assay_job_uses_gpu (self) && on_cpu->merge == NULL, FALSE);
+  pthread_mutex_lock (&self->lock);
+  assay_schedule_init (&cpu, self, on_cpu, FALSE);
+  assay_schedule_init (&gpus, self, on_gpus, TRUE);
+  begin (&cpu, helpers, FALSE);
+  self->helpers = cpu.working;
+  self->timing.hybrid |= on_cpu->units > 0;
+  begin (&gpus, G_MAXUINT, TRUE);
+
+  const gboolean gpus_ok = end (&gpus, error);
+  const gboolean cpu_ok = end (&cpu, gpus_ok ? error : NULL);
+  self->helpers = 0;
+  pthread_mutex_unlock (&self->lock);
+
+  seconds[0] = gpus.ended - gpus.started;
+  seconds[1] = cpu.ended - cpu.started;
+  return gpus_ok && cpu_ok;
 }
 
 void
@@ -140,124 +342,4 @@ assay_job_join_threads (AssayJob *self)
   for (guint i = 0; i < self->n_workers; i++)
     if (self->workers[i].has_thread)
       pthread_join (self->workers[i].thread, NULL);
-}
-
-/* Called with the lock held, which it gives up during each merge. */
-static void
-merge_in_order (AssaySchedule *self, AssayJob *job)
-{
-  while (self->error == NULL && self->merged < self->n_pieces)
-    {
-      Slot *slot = &self->slots[self->merged % self->n_slots];
-      GError *error = NULL;
-
-      if (!slot->finished)
-        {
-          pthread_cond_wait (&job->wake_driver, &job->lock);
-          continue;
-        }
-
-      pthread_mutex_unlock (&job->lock);
-      merge_piece (self->round, &slot->piece, &error);
-      pthread_mutex_lock (&job->lock);
-
-      keep_first_error (self, error);
-      slot->finished = FALSE;
-      self->merged++;
-      pthread_cond_broadcast (&job->wake_workers);
-    }
-  /* After an error, those who wait for a slot must learn of it. */
-  pthread_cond_broadcast (&job->wake_workers);
-}
-
-/* Gives the number of workers that have a thread; the system may refuse some. */
-static guint
-start_threads (AssayWorker *workers, guint n)
-{
-  for (guint i = 0; i < n; i++)
-    {
-      if (!workers[i].has_thread)
-        workers[i].has_thread = pthread_create (&workers[i].thread, NULL, work, &workers[i]) == 0;
-      if (!workers[i].has_thread)
-        return i;
-    }
-  return n;
-}
-
-static void
-run_together (AssaySchedule *self, AssayJob *job, AssayWorker *workers, guint n)
-{
-  pthread_mutex_lock (&job->lock);
-  self->working = n;
-  for (guint i = 0; i < n; i++)
-    workers[i].schedule = self;
-  pthread_cond_broadcast (&job->wake_workers);
-
-  if (self->slots != NULL)
-    merge_in_order (self, job);
-  while (self->working > 0)
-    pthread_cond_wait (&job->wake_driver, &job->lock);
-  pthread_mutex_unlock (&job->lock);
-}
-
-/* A lone worker needs no thread, which keeps small rounds quick. */
-static void
-run_alone (AssaySchedule *self, AssayWorker *workers)
-{
-  for (gsize index = 0; index < self->n_pieces; index++)
-    {
-      const AssayPiece piece = get_piece (self, index);
-      AssayWorker *worker = &workers[self->round->pinned ? index : 0];
-
-      if (!assay_worker_do_piece (worker, self->round, &piece, &self->error)
-          || !merge_piece (self->round, &piece, &self->error))
-        return;
-    }
-}
-
-gboolean
-assay_job_run_round (AssayJob *self, const AssayRound *round, GError **error)
-{
-  const gboolean on_gpu = assay_job_uses_gpu (self) && round->on_gpu != NULL;
-  const guint threads = self->placement.threads;
-  const gsize asked_units = on_gpu ? round->gpu_piece : round->cpu_piece;
-  AssayWorker *workers = self->workers + (on_gpu ? threads : 0);
-  AssaySchedule schedule = { .round = round };
-  g_autofree Slot *slots = NULL;
-  g_autofree char *partials = NULL;
-
-  if (round->units == 0)
-    return assay_job_check (self, error);
-
-  schedule.piece_units = assay_tiny_pieces () ? 1 : CLAMP (asked_units, 1, round->units);
-  schedule.n_pieces = (round->units - 1) / schedule.piece_units + 1;
-
-  guint n = MIN (on_gpu ? self->n_workers - threads : threads, schedule.n_pieces);
-  g_return_val_if_fail (!round->pinned || (n == schedule.n_pieces && round->merge == NULL), FALSE);
-  if (n > 1)
-    n = start_threads (workers, n);
-  if (round->pinned && n < schedule.n_pieces)
-    n = 1;
-
-  if (round->merge != NULL)
-    {
-      const gsize slot_size = schedule.piece_units * round->partial_size;
-
-      schedule.n_slots = n > 1 ? MIN ((gsize) n * SLOTS_PER_WORKER, schedule.n_pieces) : 1;
-      partials = assay_alloc (schedule.n_slots, slot_size, _ ("partial results"), error);
-      if (partials == NULL)
-        return FALSE;
-      schedule.slots = slots = g_new0 (Slot, schedule.n_slots);
-      for (gsize i = 0; i < schedule.n_slots; i++)
-        slots[i].piece.partials = partials + i * slot_size;
-    }
-
-  if (n > 1)
-    run_together (&schedule, self, workers, n);
-  else
-    run_alone (&schedule, workers);
-
-  if (schedule.error != NULL)
-    g_propagate_error (error, schedule.error);
-  return schedule.error == NULL;
 }

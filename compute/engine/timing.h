@@ -13,12 +13,17 @@ typedef enum
 
 #define ASSAY_MAX_GPUS 16
 
-/* The share of one device. */
+/* With more devices than this, among all ranks, the last entry stands for the rest. */
+#define ASSAY_MAX_TIMED_WORKERS 128
+
+/* What one device did. */
 typedef struct
 {
   int gpu;       /* Its index, or -1 for the CPU. */
   guint threads; /* CPU threads, or a GPU's streams. */
   guint64 pieces;
+  guint rank;
+  double share; /* Of the run's work, from 0 to 1. */
 } AssayWorkerTiming;
 
 typedef struct
@@ -35,9 +40,11 @@ typedef struct
   double size; /* Of the problem, in `size_unit`; 0 if the analysis gave none. */
   char size_unit[64];
 
-  AssayWorkerTiming workers[ASSAY_MAX_GPUS + 1];
+  AssayWorkerTiming workers[ASSAY_MAX_TIMED_WORKERS]; /* Rank by rank, the GPUs first. */
   guint n_workers;
+  gboolean hybrid; /* The CPU took some of the pieces that a GPU could have done. */
 
-  /* Between ranks: how often they met, and what this one received. */
+  /* How often the ranks met, and the most that one of them received. */
+  guint ranks;
   guint64 exchanges, bytes_exchanged;
 } AssayTiming;

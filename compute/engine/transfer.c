@@ -30,11 +30,25 @@ do_span (gpointer data, gsize index, GError **error)
                      self->staging + first, error);
 }
 
+/* A copy waits for its slowest thread, so none may have to share a core with a helper. */
+static guint
+count_crew (const AssayJob *job)
+{
+  const guint most = MIN (assay_job_get_threads (job), ASSAY_CREW_MAX_THREADS);
+  const guint helpers = job->helpers;
+
+  if (helpers == 0)
+    return most;
+
+  const int spare = (int) assay_job_count_helpers (job) - (int) helpers;
+  return (guint) CLAMP (spare + 1, 1, (int) most);
+}
+
 static gboolean
 do_chunk (gpointer data, gsize offset, gsize bytes, gpointer staging, GError **error)
 {
   Transfer *self = data;
-  const guint threads = MIN (assay_job_get_threads (self->worker->job), ASSAY_CREW_MAX_THREADS);
+  const guint threads = count_crew (self->worker->job);
 
   /* Two spans a thread, so that one who comes late holds up little. */
   const gsize wanted = MAX (bytes / threads / 2, LEAST_SPAN);

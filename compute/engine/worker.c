@@ -6,29 +6,53 @@
 
 #define SCRATCH_ALIGNMENT 64
 
+guint
+assay_worker_get_place (const AssayWorker *self)
+{
+  return self->index % self->job->placement.n_gpus;
+}
+
+gboolean
+assay_is_gpu_failure (const GError *error)
+{
+  return g_error_matches (error, ASSAY_ERROR, ASSAY_ERROR_DEVICE)
+         || g_error_matches (error, ASSAY_ERROR, ASSAY_ERROR_MEMORY);
+}
+
+static gboolean
+enter_gpu (AssayWorker *self, GError **error)
+{
+  if (assay_worker_get_place (self) == 0 && self->pieces >= self->job->pieces_to_failure)
+    return assay_fail (error, ASSAY_ERROR_DEVICE, _ ("The GPU failed, as ASSAY_FAIL_GPU asked."));
+  if (self->job->placement.pretend)
+    return TRUE;
+  if (self->lane == NULL)
+    self->lane = assay_lane_acquire (self->gpu, error);
+  return self->lane != NULL && assay_lane_enter (self->lane, error);
+}
+
 gboolean
 assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPiece *piece,
                        GError **error)
 {
-  if (!assay_job_check (self->job, error))
+  if (!assay_job_check (self->job, error) || (self->gpu >= 0 && !enter_gpu (self, error)))
     return FALSE;
-
-  if (self->gpu >= 0)
-    {
-      if (self->lane == NULL)
-        self->lane = assay_lane_acquire (self->gpu, error);
-      if (self->lane == NULL || !assay_lane_enter (self->lane, error))
-        return FALSE;
-    }
 
   assay_job_enter_phase (self->job, ASSAY_PHASE_COMPUTE);
   const gboolean ok =
       (self->gpu >= 0 ? round->on_gpu : round->on_cpu) (round->data, self, piece, error);
   assay_job_leave_phase (self->job, ASSAY_PHASE_COMPUTE);
+  if (!ok)
+    return FALSE;
 
-  self->pieces += self->job->paused_at == 0;
-  assay_job_advance (self->job, round->work * (double) piece->count / (double) round->units);
-  return ok;
+  const double work = round->work * (double) piece->count / (double) round->units;
+  if (self->job->paused_at == 0)
+    {
+      self->pieces++;
+      self->work += work;
+    }
+  assay_job_advance (self->job, work);
+  return TRUE;
 }
 
 void

@@ -1,5 +1,6 @@
 test_support_dep = declare_dependency(
-  link_with: static_library('test-support', 'backends.c', 'images.c', 'runs.c', dependencies: assay_dep),
+  link_with: static_library('test-support', 'backends.c', 'images.c', 'ranks.c', 'runs.c',
+    dependencies: assay_dep),
   include_directories: include_directories('..'),
   dependencies: assay_dep,
 )

@@ -1,0 +1,195 @@
+/* A round that ranks share. Its units go in windows, which bound the memory for their results. A
+ * window is cut into lots, ever smaller so that the ranks end together. Rank r begins with lot r,
+ * and takes a ticket for each further one. Then every rank gets all the results, and merges them in
+ * order. */
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "engine/schedule.h"
+
+#define WINDOW_BYTES ((gsize) 64 << 20)
+#define LEAST_UNITS_PER_THREAD 4 /* In a window, however large their results. */
+#define TINY_WINDOW_UNITS 50
+
+/* The first and the least lot, as parts of a rank's fair share of the window. */
+#define FIRST_LOT_PARTS 8
+#define LEAST_LOT_PARTS 128
+
+typedef struct
+{
+  AssayJob *job;
+  AssayRanks *ranks;
+  const AssayRound *round;
+  gsize unit_size; /* A partial and an output. */
+
+  /* A lot's bytes are the partials of its units, then their outputs. */
+  char *mine, *all;
+
+  /* Of the window in hand. */
+  GArray *starts;  /* The first unit of each lot, and then the end. */
+  guint64 *owners; /* The rank of each lot. */
+  gsize taken;     /* Units, by this rank. */
+} Spread;
+
+static gsize
+count_lots (const Spread *self)
+{
+  return self->starts->len - 1;
+}
+
+static gsize
+get_start (const Spread *self, gsize lot)
+{
+  return g_array_index (self->starts, gsize, lot);
+}
+
+static AssayPiece
+get_lot (const Spread *self, gsize lot, char *bytes)
+{
+  const gsize first = get_start (self, lot);
+
+  return (AssayPiece){ first, get_start (self, lot + 1) - first, bytes };
+}
+
+static gpointer
+get_outputs (const Spread *self, const AssayPiece *lot)
+{
+  return (char *) lot->partials + lot->count * self->round->partial_size;
+}
+
+static void
+cut_lots (Spread *self, gsize first, gsize end)
+{
+  const gsize ranks = self->ranks->count;
+  const gsize least = MAX ((end - first) / ranks / LEAST_LOT_PARTS, 1);
+
+  g_array_set_size (self->starts, 0);
+  for (; first < end; first += MAX ((end - first) / ranks / FIRST_LOT_PARTS, least))
+    g_array_append_val (self->starts, first);
+  g_array_append_val (self->starts, end);
+}
+
+static gboolean
+supply_lot (gpointer data, AssayPiece *lot, gsize *later)
+{
+  Spread *self = data;
+  AssayRanks *ranks = self->ranks;
+  guint64 index = ranks->rank;
+
+  if (self->taken > 0)
+    index = count_lots (self) <= ranks->count
+                ? G_MAXUINT64
+                : ranks->count + ranks->take_ticket (ranks) - ranks->tickets_used;
+  if (index >= count_lots (self))
+    return FALSE;
+
+  *lot = get_lot (self, index, self->mine + self->taken * self->unit_size);
+  *later = (get_start (self, count_lots (self)) - get_start (self, index + 1)) / ranks->count;
+  self->owners[index] = ranks->rank + 1;
+  self->taken += lot->count;
+  return TRUE;
+}
+
+static void
+pack_outputs (const Spread *self)
+{
+  char *bytes = self->mine;
+
+  for (gsize i = 0; self->round->pack != NULL && i < count_lots (self); i++)
+    if (self->owners[i] != 0)
+      {
+        const AssayPiece lot = get_lot (self, i, bytes);
+
+        self->round->pack (self->round->data, lot.first, lot.count, get_outputs (self, &lot));
+        bytes += lot.count * self->unit_size;
+      }
+}
+
+/* `places` gets where each rank's bytes begin in `all`. */
+static gboolean
+exchange (Spread *self, gsize *places, GError **error)
+{
+  const guint ranks = self->ranks->count, me = self->ranks->rank;
+  g_autofree gsize *sizes = g_new0 (gsize, ranks);
+
+  /* Each rank has drawn one ticket too many, unless there were no lots to draw for. */
+  if (count_lots (self) > ranks)
+    self->ranks->tickets_used += count_lots (self);
+  if (!assay_job_add_up (self->job, self->owners, count_lots (self), error))
+    return FALSE;
+
+  for (gsize i = 0; i < count_lots (self); i++)
+    {
+      if (--self->owners[i] >= ranks)
+        return assay_fail (error, ASSAY_ERROR_INPUT,
+                           _ ("The ranks did not cut the work alike. Start all of them with the "
+                              "same program, arguments and environment."));
+      sizes[self->owners[i]] += get_lot (self, i, NULL).count * self->unit_size;
+    }
+  for (guint rank = 1; rank < ranks; rank++)
+    places[rank] = places[rank - 1] + sizes[rank - 1];
+  memcpy (self->all + places[me], self->mine, sizes[me]);
+  return assay_job_gather_spans (self->job, self->all, sizes, error);
+}
+
+static gboolean
+merge_lots (const Spread *self, gsize *places, GError **error)
+{
+  const AssayRound *round = self->round;
+
+  for (gsize i = 0; i < count_lots (self); i++)
+    {
+      const AssayPiece lot = get_lot (self, i, self->all + places[self->owners[i]]);
+
+      places[self->owners[i]] += lot.count * self->unit_size;
+      if (self->owners[i] != self->ranks->rank)
+        {
+          if (round->unpack != NULL)
+            round->unpack (round->data, lot.first, lot.count, get_outputs (self, &lot));
+          assay_job_advance (self->job, round->work * (double) lot.count / (double) round->units);
+        }
+      if (!assay_round_merge (round, &lot, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+run_window (Spread *self, gsize first, gsize end, GError **error)
+{
+  cut_lots (self, first, end);
+
+  g_autofree guint64 *owners = g_new0 (guint64, count_lots (self));
+  g_autofree gsize *places = g_new0 (gsize, self->ranks->count);
+
+  self->owners = owners;
+  self->taken = 0;
+  if (!assay_schedule_run (self->job, self->round, supply_lot, self, error))
+    return FALSE;
+  pack_outputs (self);
+  return exchange (self, places, error) && merge_lots (self, places, error);
+}
+
+gboolean
+assay_job_spread_round (AssayJob *job, const AssayRound *round, GError **error)
+{
+  const gsize unit_size = round->partial_size + round->output_size;
+  const gsize least = (gsize) LEAST_UNITS_PER_THREAD * assay_job_count_all_threads (job);
+  const gsize most =
+      assay_tiny_pieces () ? TINY_WINDOW_UNITS : MAX (WINDOW_BYTES / MAX (unit_size, 1), least);
+  const gsize windows = (round->units - 1) / most + 1, units = (round->units - 1) / windows + 1;
+
+  g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gsize));
+  g_autofree char *memory =
+      assay_alloc_uncleared (2 * units, unit_size, _ ("partial results"), error);
+  if (memory == NULL)
+    return FALSE;
+
+  Spread self = { job,    job->placement.ranks,       round, unit_size,
+                  memory, memory + units * unit_size, starts };
+  for (gsize first = 0; first < round->units; first += units)
+    if (!run_window (&self, first, MIN (first + units, round->units), error))
+      return FALSE;
+  return TRUE;
+}

@@ -1,0 +1,18 @@
+/* Ranks on threads of this process, for tests that need no MPI. */
+#pragma once
+
+#include "engine/run.h"
+
+/* Gives FALSE if the rank failed, which fails the exchanges of the others. */
+typedef gboolean (*RankFunc) (AssayRanks *ranks, gpointer data);
+
+/* Calls `func` on `count` threads at once, and gives whether all succeeded. */
+gboolean run_ranks (guint count, RankFunc func, gpointer data);
+
+/* A job of this rank on the CPU, which has met the others. */
+AssayJob *make_rank_job (AssayRanks *ranks, guint threads, gboolean has_share);
+
+/* Runs a plugin on ranks that all have the whole input, asserts that they agree, and gives the
+ * first one's result. */
+AssayResult *must_run_on_ranks (guint count, const char *plugin, const AssayInput *input,
+                                const char *settings);
