@@ -39,27 +39,13 @@ struct _AssayTimingOverlay
 
 G_DEFINE_FINAL_TYPE (AssayTimingOverlay, assay_timing_overlay, GTK_TYPE_WIDGET)
 
-static const struct
-{
-  const char *name;
-  guint colour;
-} parts[ASSAY_N_PARTS] = {
-  [ASSAY_PHASE_UPLOAD] = { N_ ("Upload"), 4 },
-  [ASSAY_PHASE_COMPUTE] = { N_ ("Compute"), 0 },
-  [ASSAY_PHASE_DOWNLOAD] = { N_ ("Download"), 2 },
-  [ASSAY_PART_HOST] = { N_ ("Host") },
-};
-
 static void
 fill_part (cairo_t *cr, int part, double x, double width, double height)
 {
   const AssayTheme *theme =
       assay_theme_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
 
-  assay_set_colour (cr,
-                    part == ASSAY_PART_HOST ? theme->frame
-                                            : assay_theme_get_series (theme, parts[part].colour),
-                    1);
+  assay_set_colour (cr, assay_timing_part_get_colour (part, theme), 1);
   cairo_rectangle (cr, x, 0, width, height);
   cairo_fill (cr);
 }
@@ -108,21 +94,9 @@ draw_bar_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 }
 
 static char *
-describe_device (const AssayTiming *timing)
-{
-  if (timing->on_gpu)
-    return g_strdup (timing->name);
-
-  /* The threads come first, so a long name is what gets cut short. */
-  return g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "%u thread · %s", "%u threads · %s", timing->threads),
-      timing->threads, timing->name);
-}
-
-static char *
 describe_part (const AssayTimingBar *bar, int part)
 {
-  return g_strdup_printf ("%s %s", _ (parts[part].name),
+  return g_strdup_printf ("%s %s", assay_timing_part_get_name (part),
                           assay_format_duration (bar->seconds[part]).text);
 }
 
@@ -148,7 +122,7 @@ explain_bar (const AssayTimingBar *bar, const char *device)
 static void
 show_bar (GtkWidget *const *cells, const AssayTimingBar *bar)
 {
-  g_autofree char *device = describe_device (&bar->best);
+  g_autofree char *device = assay_timing_describe_device (&bar->best);
   g_autofree char *rate = assay_timing_dup_rate (&bar->best);
   g_autofree char *explanation = explain_bar (bar, device);
 

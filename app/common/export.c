@@ -10,6 +10,7 @@
 #include "data/input.h"
 #include "data/output-table.h"
 #include "engine/document.h"
+#include "figure/sheet.h"
 #include "figure/style.h"
 
 /* With this before it, an option of a style is one for all figures. */
@@ -134,9 +135,12 @@ write_figure (const AssayResult *result, const AssayFigure *figure, const AssayS
               const char *path, AssayFigureFormat format, GCancellable *cancellable, GError **error)
 {
   g_autoptr (AssayFigure) restyled = assay_figure_restyle (figure, style);
+  g_autoptr (AssaySheet) sheet =
+      assay_style_check (style, error)
+          ? assay_sheet_new (restyled, NULL, result, format, cancellable, error)
+          : NULL;
 
-  return assay_style_check (style, error)
-         && assay_figure_export (restyled, NULL, path, format, cancellable, error);
+  return sheet != NULL && assay_sheet_write (sheet, path, format, cancellable, error);
 }
 
 /* A table or figure that does not suit its format or size must not cost the other files. Keeps the

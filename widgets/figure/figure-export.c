@@ -3,26 +3,17 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <glib/gi18n-lib.h>
+#include <string.h>
+#include <zlib.h>
 
 #include "base/error.h"
 #include "data/output.h"
-#include "figure/scene.h"
+#include "figure/sheet.h"
+#include "figure/style.h"
+#include "figure/svg-text.h"
 
-#define FONT_FAMILY "Cantarell, Sans"
-#define FONT_SIZE 14
-
-/* Logical pixels are 1/96 inch, so the bitmaps in SVG and PDF have 288 dpi. */
-#define POINTS_PER_PIXEL 0.75
-#define PNG_SCALE 2
-#define VECTOR_SCALE 3
-
-#define LARGEST_PAGE 8000
-
-typedef struct
-{
-  const AssayScene *scene;
-  AssayFigureFormat format;
-} Export;
+/* The signature and the first chunk, after which the resolution may stand. */
+#define PNG_HEAD_SIZE 33
 
 const char *
 assay_figure_format_get_suffix (AssayFigureFormat format)
@@ -32,112 +23,163 @@ assay_figure_format_get_suffix (AssayFigureFormat format)
   return suffixes[format];
 }
 
-/* A page on which every panel has room to be read. */
-static void
-choose_page_size (const AssayFigure *figure, AssayPage *page)
-{
-  guint n_panels;
-  const AssayPanel *panels = assay_figure_get_panels (figure, &n_panels);
-
-  page->width = 760;
-  page->height = 480;
-  for (const AssayPanel *panel = panels; panel < panels + n_panels; panel++)
-    {
-      page->width = MAX (page->width, 100 + 300.0 * (panel->column + 1));
-      page->height = MAX (page->height, 100 + 150.0 * (panel->row + 1));
-      if (panel->square)
-        {
-          page->width = MAX (page->width, 880);
-          page->height = MAX (page->height, 760);
-        }
-    }
-  page->width = MIN (page->width, LARGEST_PAGE);
-  page->height = MIN (page->height, LARGEST_PAGE);
-}
-
 static cairo_status_t
-write_bytes (void *stream, const unsigned char *bytes, unsigned int length)
+append_bytes (void *out, const unsigned char *bytes, unsigned int length)
 {
-  /* assay_write_file() finds a failed write on the stream, and knows its cause. */
-  fwrite (bytes, 1, length, stream);
+  g_string_append_len (out, (const char *) bytes, length);
   return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *
-create_surface (const Export *export, FILE *stream, double width, double height)
+static gboolean
+check_status (cairo_status_t status, GError **error)
 {
-  cairo_surface_t *surface;
+  return status == CAIRO_STATUS_SUCCESS
+         || assay_fail (error, ASSAY_ERROR_OUTPUT, _ ("The figure could not be drawn: %s"),
+                        cairo_status_to_string (status));
+}
 
-  if (export->format == ASSAY_FIGURE_PNG)
-    return cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) width, (int) height);
-  if (export->format == ASSAY_FIGURE_SVG)
-    {
-      surface = cairo_svg_surface_create_for_stream (write_bytes, stream, width, height);
-      cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PT);
-      return surface;
-    }
+cairo_surface_t *
+assay_sheet_draw_image (AssaySheet *self, double dpi, GCancellable *cancellable, GError **error)
+{
+  cairo_surface_t *image = cairo_image_surface_create (
+      CAIRO_FORMAT_ARGB32, MAX ((int) lround (self->size.width * dpi / ASSAY_MM_PER_INCH), 1),
+      MAX ((int) lround (self->size.height * dpi / ASSAY_MM_PER_INCH), 1));
+  cairo_t *cr = cairo_create (image);
+  const gboolean painted = assay_sheet_paint (self, cr, dpi, dpi, cancellable, error)
+                           && check_status (cairo_status (cr), error);
 
-  g_autofree char *title = g_utf8_make_valid (assay_figure_get_title (export->scene->figure), -1);
+  cairo_destroy (cr);
+  cairo_surface_flush (image);
+  if (!painted)
+    g_clear_pointer (&image, cairo_surface_destroy);
+  return image;
+}
 
-  surface = cairo_pdf_surface_create_for_stream (write_bytes, stream, width, height);
-  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, title);
-  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, "Assay " ASSAY_VERSION);
-  return surface;
+/* cairo leaves the resolution out of a PNG. */
+static void
+insert_resolution (GString *png, double dpi)
+{
+  const guint32 per_metre = GUINT32_TO_BE (lround (dpi * 1000 / ASSAY_MM_PER_INCH));
+  guint8 chunk[] = "\0\0\0\x09pHYs....,,,,\x01";
+
+  memcpy (chunk + 8, &per_metre, sizeof per_metre);
+  memcpy (chunk + 12, &per_metre, sizeof per_metre);
+
+  const gsize size = sizeof chunk - 1;
+  const guint32 checksum = GUINT32_TO_BE (crc32 (0, chunk + 4, size - 4));
+
+  g_string_insert_len (png, PNG_HEAD_SIZE, (const char *) &checksum, sizeof checksum);
+  g_string_insert_len (png, PNG_HEAD_SIZE, (const char *) chunk, (gssize) size);
 }
 
 static gboolean
-write_figure (FILE *stream, gconstpointer data, GError **error)
+encode_png (AssaySheet *self, GString *out, GCancellable *cancellable, GError **error)
 {
-  const Export *export = data;
-  const AssayRect bounds = export->scene->layout->bounds;
-  const double scale = export->format == ASSAY_FIGURE_PNG ? PNG_SCALE : POINTS_PER_PIXEL;
-  cairo_surface_t *surface =
-      create_surface (export, stream, bounds.width * scale, bounds.height * scale);
-  cairo_t *cr = cairo_create (surface);
+  cairo_surface_t *image = assay_sheet_draw_image (self, self->size.dpi, cancellable, error);
 
-  assay_set_colour (cr, export->scene->page.theme->background, 1);
-  cairo_paint (cr);
-  cairo_scale (cr, scale, scale);
-  cairo_translate (cr, -bounds.x, -bounds.y);
-  assay_scene_paint (export->scene, cr);
+  if (image == NULL)
+    return FALSE;
 
-  cairo_status_t status = cairo_status (cr);
+  /* Seen as opaque, it is written without an alpha channel, which some publishers refuse. */
+  cairo_surface_t *opaque = cairo_image_surface_create_for_data (
+      cairo_image_surface_get_data (image), CAIRO_FORMAT_RGB24,
+      cairo_image_surface_get_width (image), cairo_image_surface_get_height (image),
+      cairo_image_surface_get_stride (image));
+  const cairo_status_t status = cairo_surface_write_to_png_stream (opaque, append_bytes, out);
+
+  cairo_surface_destroy (opaque);
+  cairo_surface_destroy (image);
+  if (!check_status (status, error))
+    return FALSE;
+  insert_resolution (out, self->size.dpi);
+  return TRUE;
+}
+
+static cairo_surface_t *
+create_page (const AssaySheet *self, AssayFigureFormat format, GString *out)
+{
+  const double width = self->size.width * ASSAY_POINTS_PER_INCH / ASSAY_MM_PER_INCH;
+  const double height = self->size.height * ASSAY_POINTS_PER_INCH / ASSAY_MM_PER_INCH;
+  cairo_surface_t *page;
+
+  if (format == ASSAY_FIGURE_SVG)
+    {
+      page = cairo_svg_surface_create_for_stream (append_bytes, out, width, height);
+      cairo_svg_surface_set_document_unit (page, CAIRO_SVG_UNIT_PT);
+      return page;
+    }
+
+  const char *own = assay_figure_get_style (self->scene->figure)->title;
+  g_autofree char *title =
+      g_utf8_make_valid (own != NULL ? own : assay_figure_get_title (self->scene->figure), -1);
+
+  page = cairo_pdf_surface_create_for_stream (append_bytes, out, width, height);
+  cairo_pdf_surface_set_metadata (page, CAIRO_PDF_METADATA_TITLE, title);
+  cairo_pdf_surface_set_metadata (page, CAIRO_PDF_METADATA_CREATOR, "Assay " ASSAY_VERSION);
+  return page;
+}
+
+static gboolean
+encode_vectors (AssaySheet *self, AssayFigureFormat format, GString *out, GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (GString) texts = g_string_new (NULL);
+  cairo_surface_t *page = create_page (self, format, out);
+  cairo_t *cr = cairo_create (page);
+
+  if (format == ASSAY_FIGURE_SVG)
+    assay_svg_text_collect (cr, texts);
+
+  gboolean ok =
+      assay_sheet_paint (self, cr, ASSAY_POINTS_PER_INCH, self->size.dpi, cancellable, error)
+      && check_status (cairo_status (cr), error);
 
   cairo_destroy (cr);
-  if (status == CAIRO_STATUS_SUCCESS && export->format == ASSAY_FIGURE_PNG)
-    status = cairo_surface_write_to_png_stream (surface, write_bytes, stream);
-  cairo_surface_finish (surface);
-  if (status == CAIRO_STATUS_SUCCESS)
-    status = cairo_surface_status (surface);
-  cairo_surface_destroy (surface);
+  cairo_surface_finish (page);
+  ok = ok && check_status (cairo_surface_status (page), error);
+  cairo_surface_destroy (page);
+  if (ok && format == ASSAY_FIGURE_SVG)
+    g_string_insert (out, g_strrstr (out->str, "</svg>") - out->str, texts->str);
+  return ok;
+}
 
-  if (status != CAIRO_STATUS_SUCCESS)
-    return assay_fail (error, ASSAY_ERROR_OUTPUT, _ ("The figure could not be drawn: %s"),
-                       cairo_status_to_string (status));
+GBytes *
+assay_sheet_encode (AssaySheet *self, AssayFigureFormat format, GCancellable *cancellable,
+                    GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  if (format == ASSAY_FIGURE_PNG ? !encode_png (self, out, cancellable, error)
+                                 : !encode_vectors (self, format, out, cancellable, error))
+    return NULL;
+  return g_string_free_to_bytes (g_steal_pointer (&out));
+}
+
+static gboolean
+write_bytes (FILE *stream, gconstpointer bytes, GError **error)
+{
+  gsize size;
+  gconstpointer data = g_bytes_get_data ((GBytes *) bytes, &size);
+
+  fwrite (data, 1, size, stream);
   return TRUE;
+}
+
+gboolean
+assay_sheet_write (AssaySheet *self, const char *path, AssayFigureFormat format,
+                   GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GBytes) bytes = assay_sheet_encode (self, format, cancellable, error);
+
+  return bytes != NULL && assay_write_file (path, write_bytes, bytes, error);
 }
 
 gboolean
 assay_figure_export (const AssayFigure *figure, const AssayViewport *viewport, const char *path,
                      AssayFigureFormat format, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (AssayScene) scene = assay_scene_new (figure, cancellable, error);
+  g_autoptr (AssaySheet) sheet =
+      assay_sheet_new (figure, viewport, NULL, format, cancellable, error);
 
-  if (scene == NULL)
-    return FALSE;
-
-  AssayPage page = {
-    .scale = format == ASSAY_FIGURE_PNG ? PNG_SCALE : VECTOR_SCALE,
-    .theme = assay_theme_get (FALSE),
-    .fonts = assay_fonts_new (FONT_FAMILY, FONT_SIZE),
-  };
-
-  if (viewport != NULL)
-    assay_viewport_follow (scene->viewport, viewport);
-  choose_page_size (figure, &page);
-  assay_scene_arrange (scene, &page);
-  g_object_unref (page.fonts);
-
-  return assay_scene_complete (scene, cancellable, error)
-         && assay_write_file (path, write_figure, &(Export){ scene, format }, error);
+  return sheet != NULL && assay_sheet_write (sheet, path, format, cancellable, error);
 }

@@ -3,6 +3,7 @@
 #include "figure/layout.h"
 
 #include "figure/legend.h"
+#include "figure/style.h"
 #include "figure/tracks.h"
 
 #define PAGE_MARGIN 10
@@ -11,7 +12,7 @@
 #define COLOUR_BAR_GAP 16
 #define COLOUR_BAR_WIDTH 10
 #define COLOUR_BAR_MAX_HEIGHT 280
-#define MAX_PASSES 6
+#define MAX_PASSES 10
 
 /* The most of the page that the names on an axis may take. */
 #define NAME_SHARE 0.25
@@ -27,7 +28,8 @@ typedef struct
   PangoContext *fonts;
   AssayTracks columns, rows;
   AssayPoint page; /* Its size. */
-  double legend_height;
+  const AssayStyle *style;
+  double title_height, legend_height; /* Of what stands over all panels. */
   gboolean margin_grew;
 } Grid;
 
@@ -66,7 +68,8 @@ place_panels (Grid *self, double width, double height)
   AssayFigureLayout *layout = self->layout;
   const double strip_size = round (CLAMP (MIN (width, height) * 0.1, 52, 76));
   const double room_across = width - 2 * PAGE_MARGIN;
-  const double room_up = height - 2 * PAGE_MARGIN - self->legend_height;
+  const double head = self->title_height + self->legend_height;
+  const double room_up = height - 2 * PAGE_MARGIN - head;
   const double panel_width =
       assay_tracks_share_out (&self->columns, room_across, strip_size, INFINITY);
   const double panel_height = assay_tracks_share_out (&self->rows, room_up, strip_size, INFINITY);
@@ -81,11 +84,11 @@ place_panels (Grid *self, double width, double height)
   AssayRect *bounds = &layout->bounds;
 
   bounds->width = assay_tracks_line_up (&self->columns, 0) + 2 * PAGE_MARGIN;
-  bounds->height = assay_tracks_line_up (&self->rows, self->legend_height) + 2 * PAGE_MARGIN;
+  bounds->height = assay_tracks_line_up (&self->rows, head) + 2 * PAGE_MARGIN;
   bounds->x = floor (MAX (width - bounds->width, 0) / 2);
   bounds->y = floor (MAX (height - bounds->height, 0) / 2);
   assay_tracks_line_up (&self->columns, bounds->x + PAGE_MARGIN);
-  assay_tracks_line_up (&self->rows, bounds->y + PAGE_MARGIN + self->legend_height);
+  assay_tracks_line_up (&self->rows, bounds->y + PAGE_MARGIN + head);
 
   for (guint i = 0; i < layout->n_panels; i++)
     {
@@ -207,9 +210,13 @@ borrows_colour_bar (const Grid *self, const AssayPanelLayout *item)
 }
 
 static double
-title_height (const Grid *self, const AssayPanel *panel)
+title_height (const Grid *self, const char *text, double length)
 {
-  return panel->title != NULL ? self->layout->line_height + ASSAY_CAPTION_GAP : 0;
+  const AssayLabel title = assay_make_title (text, length);
+
+  if (text == NULL || *text == '\0')
+    return 0;
+  return assay_label_measure (&title, self->fonts).y + ASSAY_CAPTION_GAP;
 }
 
 static void
@@ -222,7 +229,7 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
 
   reserve (self, &row->after, arrange_axis (self, &item->x, panel->x_axis, area.width, FALSE));
   reserve (self, &column->before, arrange_axis (self, &item->y, panel->y_axis, area.height, TRUE));
-  reserve (self, &row->before, title_height (self, panel));
+  reserve (self, &row->before, title_height (self, panel->title, area.width));
   item->has_colour_bar = item->raster != NULL && !borrows_colour_bar (self, item);
   if (item->has_colour_bar)
     arrange_colour_bar (self, item);
@@ -290,7 +297,8 @@ init_panel (Grid *self, const AssayFigure *figure, guint index)
     if (layers[i].kind == ASSAY_LAYER_RASTER)
       {
         item->raster = assay_raster_get_info (layers[i].raster);
-        item->colour_axis.caption = g_strdup (item->raster->label ? item->raster->label : "");
+        item->colour_axis.caption =
+            assay_style_dup_label (self->style, item->raster->label ? item->raster->label : "");
       }
 
   for (gsize i = 0; i < G_N_ELEMENTS (tracks); i++)
@@ -300,15 +308,40 @@ init_panel (Grid *self, const AssayFigure *figure, guint index)
     }
 }
 
+/* From the first panel's left edge to the right margin. */
+static AssayRect
+find_head (const Grid *self)
+{
+  const AssayRect inside = assay_rect_grow (self->layout->bounds, -PAGE_MARGIN);
+  const double left = self->columns.tracks[0].start;
+
+  return (AssayRect){ left, inside.y, inside.x + inside.width - left, self->title_height };
+}
+
+static void
+arrange_title (Grid *self)
+{
+  self->layout->title = find_head (self);
+  reserve (self, &self->title_height,
+           title_height (self, self->style->title, self->layout->title.width));
+}
+
 static void
 arrange_shared_legend (Grid *self, const AssayFigure *figure)
 {
-  const AssayRect inside = assay_rect_grow (self->layout->bounds, -PAGE_MARGIN);
-  const AssayPoint corner = { self->columns.tracks[0].start,
-                              inside.y + self->legend_height - LEGEND_GAP };
-  const double height =
-      assay_legend_arrange (self->layout->legend, figure, 0, self->layout->n_panels, self->fonts,
-                            corner, inside.x + inside.width - corner.x);
+  const AssayFigureLayout *layout = self->layout;
+  const AssayRect head = find_head (self);
+  const AssayPoint corner = { head.x, head.y + head.height + self->legend_height - LEGEND_GAP };
+  const AssayLegend legend = { layout->legend, figure, 0, layout->n_panels, self->fonts };
+  guint host = 0;
+
+  while (host < layout->n_panels && layout->panels[host].panel->marginal)
+    host++;
+  if (host < layout->n_panels
+      && assay_legend_arrange_inside (&legend, layout->panels[host].projection.area))
+    return;
+
+  const double height = assay_legend_arrange (&legend, corner, head.width);
 
   if (height > 0)
     reserve (self, &self->legend_height, height + LEGEND_GAP);
@@ -319,9 +352,14 @@ arrange_own_legend (Grid *self, const AssayFigure *figure, guint index)
 {
   const AssayPanelLayout *item = &self->layout->panels[index];
   const AssayRect area = item->projection.area;
-  const double offset = title_height (self, item->panel) + LEGEND_GAP / 2.0;
-  const double height = assay_legend_arrange (self->layout->legend, figure, index, 1, self->fonts,
-                                              (AssayPoint){ area.x, area.y - offset }, area.width);
+  const AssayLegend legend = { self->layout->legend, figure, index, 1, self->fonts };
+
+  if (assay_legend_arrange_inside (&legend, area))
+    return;
+
+  const double offset = title_height (self, item->panel->title, area.width) + LEGEND_GAP / 2.0;
+  const double height =
+      assay_legend_arrange (&legend, (AssayPoint){ area.x, area.y - offset }, area.width);
 
   if (height > 0)
     reserve (self, &self->rows.tracks[item->panel->row].before, offset + height);
@@ -345,6 +383,7 @@ settle (Grid *self, const AssayFigure *figure, double width, double height)
           if (!shares_legend)
             arrange_own_legend (self, figure, i);
         }
+      arrange_title (self);
       if (shares_legend)
         arrange_shared_legend (self, figure);
       align_captions (self);
@@ -375,6 +414,7 @@ assay_figure_layout_new (const AssayFigure *figure, const AssayViewport *viewpor
     .viewport = viewport,
     .fonts = fonts,
     .page = { width, height },
+    .style = assay_figure_get_style (figure),
     .columns = { tracks, n_columns },
     .rows = { tracks + n_columns, n_rows },
   };

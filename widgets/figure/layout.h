@@ -38,6 +38,7 @@ typedef struct
   const AssayLayer *layer;
   AssayRect area;
   guint category; /* From 1. Where the layer has categories, 0 is their heading. */
+  AssayRect box;  /* Around a legend inside a panel, if this is its first entry. */
 } AssayLegendEntry;
 
 typedef struct
@@ -45,6 +46,7 @@ typedef struct
   AssayPanelLayout *panels;
   guint n_panels;
   GArray *legend;   /* Of AssayLegendEntry. */
+  AssayRect title;  /* Where that of the style stands. */
   AssayRect bounds; /* Square panels leave some of the page unused. */
   double line_height;
 } AssayFigureLayout;

@@ -2,6 +2,7 @@ figure_deps = [
   assay_dep,
   dependency('cairo', version: '>= 1.16', include_type: 'system'),
   dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
+  dependency('zlib', include_type: 'system'),
 ]
 figure_include = include_directories('..')
 
@@ -18,12 +19,15 @@ libfigure = static_library('assay-figure',
   'paint-layer.c',
   'paint-notes.c',
   'paint-picture.c',
+  'paint-timings.c',
   'projection.c',
   'readout.c',
   'restyle.c',
   'samples.c',
   'scene.c',
+  'sheet.c',
   'style.c',
+  'svg-text.c',
   'text.c',
   'theme.c',
   'tick-dates.c',

@@ -182,7 +182,7 @@ assay_paint_frame (const AssayPainter *painter, const AssayPanelLayout *panel)
 
   if (panel->panel->title != NULL)
     {
-      const AssayLabel title = { panel->panel->title, .bold = TRUE, .max_length = area.width };
+      const AssayLabel title = assay_make_title (panel->panel->title, area.width);
 
       assay_set_colour (painter->cr, painter->theme->text, 1);
       assay_label_paint (&title, painter->fonts, painter->cr,

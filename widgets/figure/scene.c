@@ -119,6 +119,18 @@ paint_layer (const AssayPainter *painter, const AssayProjection *projection,
     }
 }
 
+static void
+paint_title (const AssayScene *self, const AssayPainter *painter)
+{
+  const AssayRect area = self->layout->title;
+  const AssayLabel title =
+      assay_make_title (assay_figure_get_style (self->figure)->title, area.width);
+
+  assay_set_colour (painter->cr, painter->theme->text, 1);
+  assay_label_paint (&title, painter->fonts, painter->cr, (AssayPoint){ area.x, area.y },
+                     (AssayPoint){ 0, 0 });
+}
+
 void
 assay_scene_paint (const AssayScene *self, cairo_t *cr)
 {
@@ -141,7 +153,8 @@ assay_scene_paint (const AssayScene *self, cairo_t *cr)
       cairo_restore (cr);
       assay_paint_frame (&painter, panel);
     }
-  assay_legend_paint (self->layout->legend, &painter);
+  assay_legend_paint (self->layout->legend, self->figure, &painter);
+  paint_title (self, &painter);
 }
 
 gboolean

@@ -1,5 +1,7 @@
 #include "figure/text.h"
 
+#include "figure/svg-text.h"
+
 #define SMALL_SCALE 0.9
 #define EXPONENT_SCALE 0.75
 
@@ -100,7 +102,8 @@ assay_label_paint (const AssayLabel *self, PangoContext *fonts, cairo_t *cr, Ass
   if (self->upright)
     cairo_transform (cr, &(cairo_matrix_t){ .yx = -1, .xy = 1, .y0 = size.y });
   cairo_move_to (cr, -extents.x, -extents.y);
-  pango_cairo_show_layout (cr, layout);
+  if (!assay_svg_text_add (cr, layout, self->upright ? 1 - anchor.y : anchor.x))
+    pango_cairo_show_layout (cr, layout);
   cairo_new_path (cr);
   cairo_restore (cr);
 }
@@ -113,4 +116,10 @@ assay_axis_dup_caption (const AssayAxis *axis)
   if (axis->unit == NULL || *axis->unit == '\0')
     return g_strdup (title);
   return g_strdup_printf ("%s (%s)", title, axis->unit);
+}
+
+AssayLabel
+assay_make_title (const char *text, double length)
+{
+  return (AssayLabel){ text, .bold = TRUE, .max_length = length, .max_lines = 3 };
 }

@@ -32,3 +32,6 @@ void assay_label_paint (const AssayLabel *self, PangoContext *fonts, cairo_t *cr
 
 /* "Temperature (°C)" */
 char *assay_axis_dup_caption (const AssayAxis *axis);
+
+/* The title of a figure or a panel, made to fit this length. */
+AssayLabel assay_make_title (const char *text, double length);

@@ -4,6 +4,42 @@
 
 #include "base/format.h"
 
+static const struct
+{
+  const char *name;
+  guint colour;
+} parts[ASSAY_N_PARTS] = {
+  [ASSAY_PHASE_UPLOAD] = { N_ ("Upload"), 4 },
+  [ASSAY_PHASE_COMPUTE] = { N_ ("Compute"), 0 },
+  [ASSAY_PHASE_DOWNLOAD] = { N_ ("Download"), 2 },
+  [ASSAY_PART_HOST] = { N_ ("Host") },
+};
+
+const char *
+assay_timing_part_get_name (int part)
+{
+  return _ (parts[part].name);
+}
+
+AssayColour
+assay_timing_part_get_colour (int part, const AssayTheme *theme)
+{
+  return part == ASSAY_PART_HOST ? theme->frame
+                                 : assay_theme_get_series (theme, parts[part].colour);
+}
+
+char *
+assay_timing_describe_device (const AssayTiming *timing)
+{
+  if (timing->on_gpu)
+    return g_strdup (timing->name);
+
+  /* The threads come first, so a long name is what gets cut short. */
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%u thread · %s", "%u threads · %s", timing->threads),
+      timing->threads, timing->name);
+}
+
 static void
 divide_bar (AssayTimingBar *bar, double longest)
 {

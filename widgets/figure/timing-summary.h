@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/result.h"
+#include "figure/theme.h"
 
 /* The parts of a bar are the phases, and then the time that is in none of them. */
 #define ASSAY_PART_HOST ASSAY_N_PHASES
@@ -25,6 +26,12 @@ typedef struct
   guint n_bars;
   AssayAgreement agreement;
 } AssayTimingSummary;
+
+const char *assay_timing_part_get_name (int part);
+AssayColour assay_timing_part_get_colour (int part, const AssayTheme *theme);
+
+/* "NVIDIA H100", or "8 threads · AMD EPYC" */
+char *assay_timing_describe_device (const AssayTiming *timing);
 
 AssayTimingSummary assay_timing_summarise (const AssayTiming *timings, guint n,
                                            AssayAgreement agreement);
