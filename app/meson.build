@@ -1,6 +1,7 @@
 subdir('common')
 subdir('model')
 subdir('cli')
+subdir('mpi')
 if adwaita_dep.found()
   subdir('window')
 endif

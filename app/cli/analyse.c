@@ -59,7 +59,7 @@ deliver (const AssayResult *result, const Output *output, const AssaySettings *s
     report_print_safely (stderr, _ ("warning: "), warnings[i]);
 
   if (output->folder != NULL && program_get ()->write_shares != NULL
-      && !program_get ()->write_shares (output->folder, error))
+      && !program_get ()->write_shares (output->folder, settings, error))
     return FALSE;
   if (output->folder != NULL
       && !assay_export_folder (result, output->folder, settings, NULL, get_interruption (), error))

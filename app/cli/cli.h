@@ -25,7 +25,7 @@ typedef struct
   AssayResult *(*compute) (const Task *task, GError **error);
 
   /* Writes what other processes hold of the last result, before the rest is. May be NULL. */
-  gboolean (*write_shares) (const char *folder, GError **error);
+  gboolean (*write_shares) (const char *folder, const AssaySettings *settings, GError **error);
 } Program;
 
 /* program.c. Running gives the exit status, having printed any error. */

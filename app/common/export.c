@@ -185,8 +185,9 @@ write_folder (const AssayResult *result, const char *folder, const Formats *form
   if (!assay_export_make_folder (folder, error))
     return FALSE;
   for (guint i = 0; i < n_tables; i++)
-    if (!assay_table_write (tables[i].table, paths->pdata[i], formats->table_format, cancellable,
-                            error)
+    if (!assay_named_table_is_elsewhere (&tables[i])
+        && !assay_table_write (tables[i].table, paths->pdata[i], formats->table_format, cancellable,
+                               error)
         && !put_off (error, tables[i].name, &unsuited))
       return FALSE;
   for (guint i = 0; i < n_figures; i++)

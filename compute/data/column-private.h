@@ -23,5 +23,8 @@ AssayColumn *assay_column_new_streamed (const char *name, const char *unit, Assa
 /* Says why a text column is not numeric, and which flag would make it so. */
 void assay_column_set_doubt (AssayColumn *self, const char *message);
 
+/* For a column of a share: this many rows of the file come before its own. */
+void assay_column_set_first_row (const AssayColumn *self, gsize first);
+
 /* Marks it as these rows of `uncut`, which is no selection itself. Its source must hold both. */
 void assay_column_set_origin (AssayColumn *self, const AssayColumn *uncut, const gsize *rows);

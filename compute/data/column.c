@@ -16,6 +16,7 @@ struct AssayColumn
   char *doubt;
   AssayColumnType type;
   gsize rows;
+  gsize first_row; /* In the file, from 0. */
   guint traits;
 
   /* One of these four holds the cells. */
@@ -142,6 +143,12 @@ assay_column_set_origin (AssayColumn *self, const AssayColumn *uncut, const gsiz
   self->selected = rows;
 }
 
+void
+assay_column_set_first_row (const AssayColumn *self, gsize first)
+{
+  ((AssayColumn *) self)->first_row = first;
+}
+
 guint
 assay_column_get_traits (const AssayColumn *self)
 {
@@ -160,10 +167,16 @@ assay_column_get_uncut (const AssayColumn *self)
   return self->uncut != NULL ? self->uncut : self;
 }
 
+static gsize
+find_uncut_row (const AssayColumn *self, gsize row)
+{
+  return self->uncut != NULL ? self->selected[row] : row;
+}
+
 gsize
 assay_column_get_row_number (const AssayColumn *self, gsize row)
 {
-  return 1 + (self->uncut != NULL ? self->selected[row] : row);
+  return 1 + assay_column_get_uncut (self)->first_row + find_uncut_row (self, row);
 }
 
 /* NULL unless its rows are one stretch of a column in memory. */
@@ -290,7 +303,7 @@ assay_column_get_text (const AssayColumn *self, gsize row)
 
   const char **texts = assay_column_get_uncut (self)->texts;
 
-  return texts != NULL ? texts[assay_column_get_row_number (self, row) - 1] : NULL;
+  return texts != NULL ? texts[find_uncut_row (self, row)] : NULL;
 }
 
 char *

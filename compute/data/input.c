@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "data/column-marks.h"
+#include "data/column-private.h"
 #include "data/digest.h"
 #include "data/formats/formats.h"
 #include "data/sentinels.h"
@@ -15,6 +16,8 @@ struct AssayInput
   AssayTable *table;
   AssayStack *stack;
   gsize rows;
+  gsize first_row;         /* Of a share. */
+  AssayShareReader *share; /* If only a share was read. */
   GPtrArray *warnings;
   const char *format;
   AssayTextFacts text;
@@ -66,7 +69,7 @@ set_stack (AssayInput *self, AssayStack *stack)
 static gboolean
 finish_table (AssayInput *self, AssayReading *reading, GError **error)
 {
-  self->rows = assay_table_get_rows (self->table);
+  self->rows = self->share != NULL ? reading->whole_rows : assay_table_get_rows (self->table);
   if (self->rows == 0)
     return assay_fail_no_data (error);
   if ((!reading->options->verbatim && !assay_column_marks_apply (reading, error))
@@ -94,7 +97,9 @@ read_content (AssayInput *self, AssayFile *file, const AssayReadOptions *options
                            ? _ ("The file is empty.")
                            : _ ("This is not an image. PNG, JPEG and TIFF files are read."));
 
-  AssayReading reading = { content, options, job, self->table, .warnings = self->warnings };
+  AssayReading reading = {
+    content, options, job, self->table, .warnings = self->warnings, .share = self->share
+  };
 
   /* Work is counted in bytes parsed; fetching a byte counts a quarter. */
   assay_job_set_stage (job, _ ("Reading"), 1.25 * (double) assay_file_get_size (content));
@@ -122,10 +127,29 @@ name_the_file (const char *path, GError **error)
   g_prefix_error (error, "%s: ", name);
 }
 
+static gboolean
+keep_share (AssayInput *self, const AssayRanks *ranks, GError **error)
+{
+  const gsize rows = assay_share_find (ranks, self->rows, &self->first_row);
+
+  if (self->share == NULL && self->stack == NULL)
+    {
+      AssayTable *share = assay_share_copy (self->table, self->first_row, rows, error);
+
+      if (share == NULL)
+        return FALSE;
+      assay_table_unref (self->table);
+      self->table = share;
+    }
+  for (guint c = 0; c < assay_table_get_n_columns (self->table); c++)
+    assay_column_set_first_row (assay_table_get_column (self->table, c), self->first_row);
+  return TRUE;
+}
+
 /* Opens `path`, unless `open_file` is given. */
 static AssayInput *
 load (const char *path, AssayFile *open_file, const AssaySettings *settings, gboolean only_image,
-      AssayJob *job, GError **error)
+      AssayShareReader *share, AssayJob *job, GError **error)
 {
   const gint64 start = g_get_monotonic_time ();
   g_autoptr (AssayInput) self = input_new (path, settings, assay_table_new ());
@@ -140,7 +164,10 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, gbo
   g_autoptr (AssayFile) file =
       open_file != NULL ? assay_file_ref (open_file) : assay_file_open (path, job, error);
 
-  if (file == NULL || !read_content (self, file, &options, only_image, job, error))
+  if (share != NULL && file != NULL && assay_share_can_read (file))
+    self->share = share;
+  if (file == NULL || !read_content (self, file, &options, only_image, job, error)
+      || (share != NULL && !keep_share (self, share->ranks, error)))
     {
       name_the_file (path, error);
       return NULL;
@@ -148,14 +175,22 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, gbo
   self->load_seconds = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
 
   /* Only now, so that hashing takes no core from parsing. */
-  self->digest = assay_digest_start (file);
+  if (self->share == NULL)
+    self->digest = assay_digest_start (file);
   return g_steal_pointer (&self);
 }
 
 AssayInput *
 assay_input_load (const char *path, const AssaySettings *settings, AssayJob *job, GError **error)
 {
-  return load (path, NULL, settings, FALSE, job, error);
+  return load (path, NULL, settings, FALSE, NULL, job, error);
+}
+
+AssayInput *
+assay_input_load_share (const char *path, const AssaySettings *settings, AssayShareReader *reader,
+                        AssayJob *job, GError **error)
+{
+  return load (path, NULL, settings, FALSE, reader, job, error);
 }
 
 AssayTable *
@@ -184,13 +219,13 @@ assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error
 AssayInput *
 assay_input_load_image (const char *path, AssayJob *job, GError **error)
 {
-  return load (path, NULL, NULL, TRUE, job, error);
+  return load (path, NULL, NULL, TRUE, NULL, job, error);
 }
 
 AssayInput *
 assay_input_read (AssayFile *file, const AssaySettings *settings, AssayJob *job, GError **error)
 {
-  return load (assay_file_get_name (file), file, settings, FALSE, job, error);
+  return load (assay_file_get_name (file), file, settings, FALSE, NULL, job, error);
 }
 
 AssayInput *
@@ -291,6 +326,12 @@ gsize
 assay_input_get_rows (const AssayInput *self)
 {
   return self->rows;
+}
+
+gsize
+assay_input_get_first_row (const AssayInput *self)
+{
+  return self->first_row;
 }
 
 const AssaySettings *

@@ -21,6 +21,7 @@ compute_sources += files(
   'reading.c',
   'selection.c',
   'sentinels.c',
+  'share.c',
   'table.c',
   'binary/element.c',
   'binary/schema.c',

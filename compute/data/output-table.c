@@ -46,8 +46,8 @@ append_cell (GString *out, const AssayDialect *dialect, const AssayColumn *colum
     dialect->append_number (out, number);
 }
 
-static gboolean
-is_ascii (const AssayTable *table)
+gboolean
+assay_table_is_ascii (const AssayTable *table)
 {
   for (guint c = 0; c < assay_table_get_n_columns (table); c++)
     {
@@ -105,9 +105,9 @@ append_rows (GString *out, const Request *request, gsize first, gsize rows, doub
 }
 
 static gboolean
-write_table (FILE *stream, gconstpointer data, GError **error)
+write_rows (FILE *stream, const Request *request, gboolean has_head, gboolean is_ascii,
+            GError **error)
 {
-  const Request *request = data;
   const AssayTable *table = request->table;
   const AssayDialect *dialect = request->dialect;
   const guint n_columns = assay_table_get_n_columns (table);
@@ -116,10 +116,11 @@ write_table (FILE *stream, gconstpointer data, GError **error)
   g_autofree double *numbers = g_new0 (double, (block * n_columns));
 
   /* Excel takes a file for UTF-8 only if it has a byte order mark. */
-  g_autoptr (GString) out =
-      g_string_new (dialect->for_spreadsheets && !is_ascii (table) ? ASSAY_BYTE_ORDER_MARK : "");
+  g_autoptr (GString) out = g_string_new (
+      has_head && dialect->for_spreadsheets && !is_ascii ? ASSAY_BYTE_ORDER_MARK : "");
 
-  dialect->append_head (out, table);
+  if (has_head)
+    dialect->append_head (out, table);
   for (gsize first = 0; first < rows && !ferror (stream); first += block)
     {
       if (g_cancellable_set_error_if_cancelled (request->cancellable, error)
@@ -132,6 +133,23 @@ write_table (FILE *stream, gconstpointer data, GError **error)
     dialect->append_foot (out, table);
   fwrite (out->str, 1, out->len, stream);
   return TRUE;
+}
+
+static gboolean
+write_table (FILE *stream, gconstpointer data, GError **error)
+{
+  const Request *request = data;
+
+  return write_rows (stream, request, TRUE, assay_table_is_ascii (request->table), error);
+}
+
+gboolean
+assay_table_write_part (const AssayTable *table, FILE *stream, AssayTableFormat format,
+                        gboolean has_head, gboolean whole_is_ascii, GCancellable *cancellable,
+                        GError **error)
+{
+  return write_rows (stream, &(Request){ table, dialects[format], cancellable }, has_head,
+                     whole_is_ascii, error);
 }
 
 const char *

@@ -22,6 +22,13 @@ const char *assay_table_format_get_suffix (AssayTableFormat format);
 gboolean assay_table_check_format (const AssayTable *table, AssayTableFormat format,
                                    GError **error);
 
+/* For a file that several processes write: a run of its rows, as CSV or TSV. The first run
+ * `has_head`, and must know whether all of them are ASCII. */
+gboolean assay_table_write_part (const AssayTable *table, FILE *stream, AssayTableFormat format,
+                                 gboolean has_head, gboolean whole_is_ascii,
+                                 GCancellable *cancellable, GError **error);
+gboolean assay_table_is_ascii (const AssayTable *table);
+
 /* Writes the file whole or not at all. */
 gboolean assay_table_write (const AssayTable *table, const char *path, AssayTableFormat format,
                             GCancellable *cancellable, GError **error);

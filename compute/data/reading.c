@@ -50,6 +50,12 @@ assay_reading_warn_of_infinities (AssayReading *self, const char *column, gsize 
 }
 
 gboolean
+assay_reading_add_up (AssayReading *self, guint64 *counts, gsize n, GError **error)
+{
+  return self->share == NULL || self->share->ranks->add_up (self->share->ranks, counts, n, error);
+}
+
+gboolean
 assay_fail_no_data (GError **error)
 {
   return assay_fail (error, ASSAY_ERROR_INPUT, _ ("There is no data: the table has no rows."));

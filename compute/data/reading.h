@@ -9,6 +9,7 @@
 #include "data/file.h"
 #include "data/image/image.h"
 #include "data/read-options.h"
+#include "data/share.h"
 #include "data/table.h"
 
 /* How a text file was read. */
@@ -43,6 +44,10 @@ typedef struct
   AssayTextFacts text;
   GPtrArray *warnings;
   gsize raised[ASSAY_N_TOPICS];
+
+  /* If not NULL, the table gets only this rank's rows, and `whole_rows` is the file's count. */
+  AssayShareReader *share;
+  gsize whole_rows;
 } AssayReading;
 
 typedef gboolean (*AssayReadFunc) (AssayReading *reading, GError **error);
@@ -56,6 +61,9 @@ gboolean assay_reading_admit (AssayReading *self, AssayTopic topic);
 void assay_reading_warn_of_rest (AssayReading *self);
 
 void assay_reading_warn_of_infinities (AssayReading *self, const char *column, gsize count);
+
+/* Makes counts of a share those of the whole file. Every rank must call it. */
+gboolean assay_reading_add_up (AssayReading *self, guint64 *counts, gsize n, GError **error);
 
 /* These give FALSE. `cause` is a library's own words. */
 gboolean assay_fail_no_data (GError **error);

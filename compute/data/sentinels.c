@@ -76,6 +76,24 @@ warn_if_sentinel (AssayReading *reading, const AssayColumn *column, double value
         assay_column_get_name (column), shown.text, shown.text);
 }
 
+/* Widens the extremes of a share's columns to those of the whole. */
+static gboolean
+join_shares (AssayRanks *ranks, Extremes *extremes, guint n, GError **error)
+{
+  g_autofree Extremes *all = g_new (Extremes, ((gsize) ranks->count * n));
+  g_autofree gsize *sizes = g_new (gsize, ranks->count);
+
+  for (guint rank = 0; rank < ranks->count; rank++)
+    sizes[rank] = n * sizeof *all;
+  memcpy (all + (gsize) ranks->rank * n, extremes, n * sizeof *all);
+  if (!ranks->gather (ranks, all, sizes, error))
+    return FALSE;
+  for (guint rank = 0; rank < ranks->count; rank++)
+    for (guint c = 0; c < n; c++)
+      widen (&extremes[c], all[(gsize) rank * n + c].least, all[(gsize) rank * n + c].greatest);
+  return TRUE;
+}
+
 gboolean
 assay_warn_of_sentinels (AssayReading *reading, GError **error)
 {
@@ -96,11 +114,20 @@ assay_warn_of_sentinels (AssayReading *reading, GError **error)
 
   for (guint c = 0; c < n_columns; c++)
     {
-      const AssayColumn *column = assay_table_get_column (reading->table, c);
       Extremes *all = &extremes[c * blocks];
 
       for (gsize block = 1; block < blocks; block++)
         widen (all, all[block].least, all[block].greatest);
+      extremes[c] = *all;
+    }
+  if (reading->share != NULL && !join_shares (reading->share->ranks, extremes, n_columns, error))
+    return FALSE;
+
+  for (guint c = 0; c < n_columns; c++)
+    {
+      const AssayColumn *column = assay_table_get_column (reading->table, c);
+      const Extremes *all = &extremes[c];
+
       warn_if_sentinel (reading, column, all->least);
       if (all->greatest != all->least)
         warn_if_sentinel (reading, column, all->greatest);

@@ -10,9 +10,6 @@
 
 #define SCHEMA 1
 
-/* Of a table with a row for each row of the input. */
-#define MOST_ROWS 100000
-
 /* cJSON's own numbers lose digits, so all go in as raw text. */
 static AssayText
 spell_number (double number)
@@ -349,7 +346,8 @@ write_tables (const AssayResult *self, FILE *stream)
     {
       const AssayNamedTable *named = &g_array_index (self->tables, AssayNamedTable, i);
 
-      if (named->per_row && assay_table_get_rows (named->table) > MOST_ROWS)
+      if (assay_named_table_is_elsewhere (named)
+          || (named->per_row && assay_table_get_rows (named->table) > ASSAY_DOCUMENT_MOST_ROWS))
         {
           g_ptr_array_add (left_out, (gpointer) named->name);
           continue;

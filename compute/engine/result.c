@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "engine/document.h"
 #include "engine/result-private.h"
 
 #define DIGITS_FOR_READING 5
@@ -144,6 +145,21 @@ assay_result_add_row_table (AssayResult *self, const char *name, const char *tit
 {
   assay_result_add_table (self, name, title, table);
   g_array_index (self->tables, AssayNamedTable, self->tables->len - 1).per_row = TRUE;
+}
+
+void
+assay_result_set_whole_table (AssayResult *self, guint index, const AssayTable *whole)
+{
+  AssayNamedTable *named = &g_array_index (self->tables, AssayNamedTable, index);
+
+  assay_table_unref (named->table);
+  named->table = whole != NULL ? assay_table_ref (whole) : assay_table_new ();
+}
+
+gboolean
+assay_named_table_is_elsewhere (const AssayNamedTable *self)
+{
+  return self->per_row && assay_table_get_n_columns (self->table) == 0;
 }
 
 void

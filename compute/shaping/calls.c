@@ -271,16 +271,16 @@ report_cuts (const ShapingCalls *self, AssayResult *result)
   for (guint i = 0; i < shaping->n_inputs; i++)
     {
       const ShapedInput *input = &shaping->inputs[i];
-      const gsize rows = assay_table_get_rows (input->uncut);
+      const gsize rows = input->whole_rows;
       const gsize ungrouped = shaping_parts_count_ungrouped (self->parts, i);
       g_autofree char *name = g_filename_display_basename (assay_input_get_path (input->input));
 
-      result->rows_filtered[self->places[i]] = rows - input->n_kept;
+      result->rows_filtered[self->places[i]] = rows - input->whole_kept;
       result->rows_dropped[self->places[i]] += ungrouped;
-      if (input->n_kept < rows)
+      if (input->whole_kept < rows)
         assay_result_note (result, _ ("The cut keeps %s of the %s rows of %s."),
-                           assay_format_count (input->n_kept).text, assay_format_count (rows).text,
-                           name);
+                           assay_format_count (input->whole_kept).text,
+                           assay_format_count (rows).text, name);
       if (ungrouped > 0)
         assay_result_note (result, _ ("Rows of %s that are in no group, and were left out: %s."),
                            name, assay_format_count (ungrouped).text);

@@ -185,7 +185,7 @@ refuse_empty (const AssayShaping *shaping, const ShapedInput *input, GError **er
                      : params->where == NULL
                          ? _ ("--exclude-rows leaves no rows of the %s in %s.")
                          : _ ("--where and --exclude-rows leave no rows of the %s in %s."),
-                     assay_format_count (assay_table_get_rows (input->uncut)).text, name);
+                     assay_format_count (input->whole_rows).text, name);
 }
 
 static gboolean
@@ -201,7 +201,7 @@ lay_out (ShapingParts *self, const AssayShaping *shaping, guint index, GError **
 
   rows.spans = spans;
   layout->base = assay_table_ref (input->uncut);
-  if (rows.kept != NULL && input->n_kept == 0)
+  if (input->whole_rows > 0 && input->whole_kept == 0)
     return refuse_empty (shaping, input, error);
   return (spans == NULL || open_gaps (layout, &rows, order, error))
          && (rows.kept == NULL || list_all (layout, &rows, error))

@@ -11,14 +11,16 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static gboolean
-exclude (const char *text, guint8 *kept, gsize rows, GError **error)
+exclude (const char *text, guint8 *kept, const AssayInput *input, GError **error)
 {
-  g_autoptr (AssayRowSet) set = assay_row_set_parse (text, rows, error);
+  g_autoptr (AssayRowSet) set = assay_row_set_parse (text, assay_input_get_rows (input), error);
+  const gsize first = assay_input_get_first_row (input);
+  const gsize last = first + assay_table_get_rows (assay_input_get_table (input));
 
   if (set == NULL)
     g_prefix_error (error, "--exclude-rows: ");
-  for (gsize row = 0; (row = assay_row_set_next (set, row)) != 0;)
-    kept[row - 1] = 0;
+  for (gsize row = first; (row = assay_row_set_next (set, row)) != 0 && row <= last;)
+    kept[row - first - 1] = 0;
   return set != NULL;
 }
 
@@ -40,11 +42,11 @@ read_list (const char *path, AssayJob *job, GError **error)
 }
 
 gboolean
-shaping_exclude_rows (const char *list, guint8 *kept, gsize rows, AssayInput **record,
+shaping_exclude_rows (const char *list, guint8 *kept, const AssayInput *input, AssayInput **record,
                       AssayJob *job, GError **error)
 {
   if (*list != '@')
-    return exclude (list, kept, rows, error);
+    return exclude (list, kept, input, error);
 
   g_autoptr (GBytes) bytes = read_list (list + 1, job, error);
   if (bytes == NULL)
@@ -54,5 +56,5 @@ shaping_exclude_rows (const char *list, guint8 *kept, gsize rows, AssayInput **r
 
   const char *text = g_bytes_get_size (bytes) > 0 ? g_bytes_get_data (bytes, NULL) : "";
   return exclude (text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0),
-                  kept, rows, error);
+                  kept, input, error);
 }

@@ -19,8 +19,9 @@ typedef struct
   AssayTable *uncut;
   GBytes *kept; /* A flag for each row, or NULL if all are kept. */
   gsize n_kept;
-  AssayGroups *groups;    /* Of all its rows, or NULL. */
-  const AssayColumn *key; /* That they were made by. */
+  gsize whole_rows, whole_kept; /* Of all ranks together, if it is a share. */
+  AssayGroups *groups;          /* Of all its rows, or NULL. */
+  const AssayColumn *key;       /* That they were made by. */
 } ShapedInput;
 
 struct AssayShaping

@@ -38,6 +38,15 @@ assay_shaping_get_options (const AssayPlugin *plugin)
   return options + (plugin != NULL && assay_options_find (plugin->options, "group") != NULL);
 }
 
+/* Groups and the annotated table span the file, and so does what --time finds wrong. */
+gboolean
+assay_shaping_suits_shares (const AssaySettings *settings)
+{
+  return assay_settings_get (settings, "group") == NULL
+         && assay_settings_get (settings, "time") == NULL
+         && assay_settings_get (settings, "with-input") == NULL;
+}
+
 AssayShaping *
 assay_shaping_new (const AssayShapingRequest *request, AssayJob *job, AssayFault *fault,
                    GError **error)

@@ -13,6 +13,9 @@ typedef struct AssayShaping AssayShaping;
  * plugin that has its own, and all are for one that takes images. `plugin` may be NULL. */
 const AssayOption *assay_shaping_get_options (const AssayPlugin *plugin);
 
+/* Whether these settings shape a rank's share of the rows as they would the whole. */
+gboolean assay_shaping_suits_shares (const AssaySettings *settings);
+
 /* Reads the head of a line of `define`, and gives the byte at which its expression starts. If it
  * has no head that is 0, and nothing is set. `unit` may be set to NULL. */
 gsize assay_shaping_split_definition (const char *text, char **name, char **unit);

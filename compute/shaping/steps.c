@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "data/column-private.h"
 #include "data/names.h"
+#include "data/share.h"
 #include "shaping/row-list.h"
 #include "shaping/shaping-private.h"
 #include "shaping/times.h"
@@ -44,6 +45,7 @@ put_column (ShapedInput *input, AssayColumn *column)
   const AssayColumn *old = assay_table_find (shared, name, NULL);
   const gboolean replaces = old != NULL && assay_names_match (assay_column_get_name (old), name);
 
+  assay_column_set_first_row (column, assay_input_get_first_row (input->input));
   input->uncut = assay_table_copy (shared);
   if (replaces)
     assay_table_replace (input->uncut, old, column);
@@ -245,8 +247,8 @@ exclude (Task *task, GError **error)
   task->fault = (AssayFault){ .option = "exclude-rows" };
   return list == NULL
          || (flags != NULL
-             && shaping_exclude_rows (list, flags, assay_table_get_rows (first->uncut),
-                                      &task->shaping->row_list, task->job, error));
+             && shaping_exclude_rows (list, flags, first->input, &task->shaping->row_list,
+                                      task->job, error));
 }
 
 static void
@@ -258,8 +260,22 @@ count_kept (ShapedInput *input)
   for (gsize row = 0; flags != NULL && row < rows; row++)
     kept += flags[row];
   input->n_kept = flags != NULL ? kept : rows;
+  input->whole_rows = rows;
+  input->whole_kept = input->n_kept;
   if (input->n_kept == rows)
     g_clear_pointer (&input->kept, g_bytes_unref);
+}
+
+static gboolean
+count_shares (ShapedInput *input, AssayJob *job, GError **error)
+{
+  guint64 counts[] = { input->whole_rows, input->whole_kept };
+
+  if (!assay_job_add_up (job, counts, G_N_ELEMENTS (counts), error))
+    return FALSE;
+  input->whole_rows = counts[0];
+  input->whole_kept = counts[1];
+  return TRUE;
 }
 
 /* Amounts such as 1e17 are as large as long identifiers, but have few digits. */
@@ -307,6 +323,8 @@ shape (Task *task, const AssaySettings *settings, GError **error)
     return FALSE;
   for (guint i = 0; i < self->n_inputs; i++)
     count_kept (&self->inputs[i]);
+  if (assay_job_has_share (task->job) && !count_shares (self->inputs, task->job, error))
+    return FALSE;
 
   warn_of_rounded_groups (task, assay_settings_get (settings, "group"));
 

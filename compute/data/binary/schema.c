@@ -288,14 +288,15 @@ load_columns (AssaySchema *self, gboolean text_only, AssayJob *job, GError **err
                              &(Load){ self, (const Task *) tasks->data, chunks }, error);
 }
 
+/* Each of `processes` wants as much of this machine's memory. */
 static gboolean
-should_stream (const AssaySchema *self)
+should_stream (const AssaySchema *self, guint processes)
 {
   const double bytes = (double) self->rows * self->places->len * sizeof (double);
 
   if (g_getenv ("ASSAY_STREAM") != NULL)
     return TRUE;
-  return bytes > ALWAYS_LOADED_BYTES && bytes > (double) assay_memory_available () / 4;
+  return bytes > ALWAYS_LOADED_BYTES && bytes * processes > (double) assay_memory_available () / 4;
 }
 
 static AssayColumn *
@@ -315,18 +316,50 @@ make_column (AssaySchema *self, guint c)
                                     (GDestroyNotify) assay_schema_unref);
 }
 
+static void
+keep_share (AssaySchema *self, AssayReading *reading)
+{
+  gsize first;
+
+  reading->whole_rows = self->rows;
+  self->rows = assay_share_find (reading->share->ranks, reading->whole_rows, &first);
+  for (guint i = 0; i < self->slabs->len; i++)
+    assay_slab_narrow (self->slabs->pdata[i], reading->share, first, self->rows);
+}
+
+static gboolean
+warn_of_infinities (const AssaySchema *self, AssayReading *reading, GError **error)
+{
+  g_autofree guint64 *counts = g_new (guint64, self->places->len);
+
+  for (guint c = 0; c < self->places->len; c++)
+    counts[c] = get_place (self, c)->infinite;
+  if (!assay_reading_add_up (reading, counts, self->places->len, error))
+    return FALSE;
+  for (guint c = 0; c < self->places->len; c++)
+    assay_reading_warn_of_infinities (reading, self->names->pdata[c], counts[c]);
+  return TRUE;
+}
+
 gboolean
 assay_schema_read (AssaySchema *self, AssayReading *reading, GError **error)
 {
-  const gboolean stream = should_stream (self);
-
   if (self->rows == 0 || self->places->len == 0)
     return assay_fail_no_data (error);
+  if (reading->share != NULL)
+    keep_share (self, reading);
+
+  /* If one rank must stream, all do, so that the warnings hold for the whole. */
+  guint64 stream =
+      should_stream (self, reading->share != NULL ? reading->share->ranks->node_count : 1);
+
+  if (!assay_reading_add_up (reading, &stream, 1, error))
+    return FALSE;
   assay_marks_init (&self->missing, reading->options->missing_text);
   self->file_name = g_strdup (assay_file_get_name (reading->file));
   for (guint c = 0; reading->options->verbatim && c < self->places->len; c++)
     get_place (self, c)->as_digits = assay_element_is_long (get_place (self, c)->element);
-  if (!load_columns (self, stream, reading->job, error))
+  if (!load_columns (self, stream > 0, reading->job, error))
     return FALSE;
 
   if (stream)
@@ -348,9 +381,7 @@ assay_schema_read (AssaySchema *self, AssayReading *reading, GError **error)
       if (element->storage == ASSAY_STORED_FLOAT && element->size == 4 && !element->scaled
           && element->seconds == 0)
         assay_column_add_traits (column, ASSAY_TRAIT_SINGLE);
-      assay_reading_warn_of_infinities (reading, self->names->pdata[c],
-                                        get_place (self, c)->infinite);
       assay_table_add (reading->table, column);
     }
-  return TRUE;
+  return warn_of_infinities (self, reading, error);
 }

@@ -24,6 +24,9 @@ struct AssaySlab
   guint64 offset;
   gsize rows, row_size, block_rows;
 
+  AssayShareReader *reader;
+  gsize skipped; /* Rows before those of a share. */
+
   AssayFetchFunc fetch;
   gpointer source;
   GDestroyNotify free_source;
@@ -74,6 +77,14 @@ assay_slab_free (AssaySlab *self)
   g_free (self);
 }
 
+void
+assay_slab_narrow (AssaySlab *self, AssayShareReader *reader, gsize first, gsize rows)
+{
+  self->reader = reader;
+  self->skipped = first;
+  self->rows = rows;
+}
+
 gsize
 assay_slab_get_row_size (const AssaySlab *self)
 {
@@ -105,16 +116,19 @@ static GBytes *
 fetch_rows (const AssaySlab *self, gsize first, gsize rows, GError **error)
 {
   const gsize size = rows * self->row_size;
+  const guint64 offset = self->offset + (self->skipped + first) * self->row_size;
   g_autofree guint8 *bytes = g_try_malloc (size + 1);
   gboolean ok;
 
   if (bytes == NULL)
     ok = assay_fail (error, ASSAY_ERROR_MEMORY, _ ("Not enough memory for a block of rows."));
-  else if (self->fetch == NULL)
-    ok = assay_file_read (self->file, self->offset + first * self->row_size, size, bytes, error);
+  else if (self->fetch == NULL && self->reader == NULL)
+    ok = assay_file_read (self->file, offset, size, bytes, error);
   else
     ok = assay_file_check_unchanged (self->file, error)
-         && self->fetch (self->source, first, rows, bytes, error)
+         && (self->fetch != NULL
+                 ? self->fetch (self->source, self->skipped + first, rows, bytes, error)
+                 : self->reader->read_bytes (self->reader, self->file, offset, size, bytes, error))
          && assay_file_check_unchanged (self->file, error);
   return ok ? g_bytes_new_take (g_steal_pointer (&bytes), size) : NULL;
 }

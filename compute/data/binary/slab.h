@@ -2,7 +2,7 @@
  * one column of an array in Fortran order. */
 #pragma once
 
-#include "data/file.h"
+#include "data/share.h"
 
 /* Gives whole rows. Called on any thread, and on several at once. */
 typedef gboolean (*AssayFetchFunc) (gpointer source, gsize first, gsize rows, guint8 *bytes,
@@ -18,6 +18,10 @@ AssaySlab *assay_slab_new_fetched (AssayFile *file, gsize rows, gsize row_size,
                                    AssayFetchFunc fetch, gpointer source,
                                    GDestroyNotify free_source);
 void assay_slab_free (AssaySlab *self);
+
+/* Keeps just these rows, which then count from 0. Those that lie in the file are read by `reader`.
+ */
+void assay_slab_narrow (AssaySlab *self, AssayShareReader *reader, gsize first, gsize rows);
 
 gsize assay_slab_get_row_size (const AssaySlab *self);
 

@@ -21,6 +21,8 @@ typedef struct
 {
   AssayDataset *dataset;
   const AssayVariable *variable;
+  AssayShareReader *share;
+  const AssayFile *file;
 } Source;
 
 static char *
@@ -117,6 +119,10 @@ fetch_rows (gpointer data, gsize first, gsize rows, guint8 *bytes, GError **erro
 {
   const Source *source = data;
 
+  if (source->share != NULL)
+    return source->share->read_variable (source->share, source->file, source->variable->id, first,
+                                         rows, bytes, error);
+
   assay_netcdf_lock ();
   const gboolean ok = assay_variable_read (source->variable, first, rows, bytes, error);
   assay_netcdf_unlock ();
@@ -204,7 +210,7 @@ add_variable (AssaySchema *schema, AssayDataset *dataset, const AssayVariable *v
   g_autofree char *unit = assay_variable_describe (variable, &element, reading);
   Source *source = g_new (Source, 1);
 
-  *source = (Source){ assay_dataset_ref (dataset), variable };
+  *source = (Source){ assay_dataset_ref (dataset), variable, reading->share, reading->file };
   assay_schema_add_slab (schema,
                          assay_slab_new_fetched (reading->file, variable->rows, (gsize) row_size,
                                                  fetch_rows, source, source_free));
