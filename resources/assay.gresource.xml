@@ -14,6 +14,7 @@
     <file>ui/batch-window.ui</file>
     <file>ui/column-picker.ui</file>
     <file>ui/export-menu.ui</file>
+    <file>ui/figure-window.ui</file>
     <file>ui/help-window.ui</file>
     <file>ui/image-view.ui</file>
     <file>ui/levels-button.ui</file>

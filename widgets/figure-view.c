@@ -330,12 +330,6 @@ assay_figure_view_get_styles (AssayFigureView *self)
   return self->styles;
 }
 
-const AssayFigure *
-assay_figure_view_get_figure (AssayFigureView *self)
-{
-  return self->figure;
-}
-
 void
 assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure)
 {

@@ -18,9 +18,6 @@ void assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *fig
 void assay_figure_view_set_styles (AssayFigureView *self, GHashTable *styles);
 GHashTable *assay_figure_view_get_styles (AssayFigureView *self);
 
-/* As it was given, without its style. */
-const AssayFigure *assay_figure_view_get_figure (AssayFigureView *self);
-
 /* Shows this result's timings on the figure, or none for NULL. */
 void assay_figure_view_set_timings (AssayFigureView *self, const AssayResult *result);
 

@@ -71,22 +71,28 @@ assay_export_check_settings (const AssaySettings *settings, GError **error)
 }
 
 gboolean
+assay_export_check_input (const AssayInput *input, const char *path, GError **error)
+{
+  GStatBuf target, source;
+
+  if (g_stat (path, &target) == 0 && g_stat (assay_input_get_path (input), &source) == 0
+      && source.st_dev == target.st_dev && source.st_ino == target.st_ino)
+    return assay_fail (error, ASSAY_ERROR_OUTPUT,
+                       _ ("%s is an input of this run, and is never overwritten. "
+                          "Choose another place."),
+                       path);
+  return TRUE;
+}
+
+gboolean
 assay_export_check_path (const AssayResult *result, const char *path, GError **error)
 {
   guint n;
   const AssayInput *const *inputs = assay_result_get_inputs (result, &n);
-  GStatBuf target, source;
-
-  if (g_stat (path, &target) != 0)
-    return TRUE;
 
   for (guint i = 0; i < n; i++)
-    if (g_stat (assay_input_get_path (inputs[i]), &source) == 0 && source.st_dev == target.st_dev
-        && source.st_ino == target.st_ino)
-      return assay_fail (error, ASSAY_ERROR_OUTPUT,
-                         _ ("%s is an input of this run, and is never overwritten. "
-                            "Choose another place."),
-                         path);
+    if (!assay_export_check_input (inputs[i], path, error))
+      return FALSE;
   return TRUE;
 }
 

@@ -18,6 +18,7 @@ gboolean assay_export_folder (const AssayResult *result, const char *folder,
 
 /* Fails if `path` is one of the files that the result was computed from. */
 gboolean assay_export_check_path (const AssayResult *result, const char *path, GError **error);
+gboolean assay_export_check_input (const AssayInput *input, const char *path, GError **error);
 
 /* Makes `folder` and checks that it can be written, so that a long run is not done in vain. */
 gboolean assay_export_make_folder (const char *folder, GError **error);

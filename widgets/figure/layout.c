@@ -158,7 +158,8 @@ arrange_axis (const Grid *self, AssayAxisLayout *axis, guint index, double lengt
       depth = MAX (depth, assay_ticks_get_label_size (&unzoomed).x);
     }
 
-  const double spare = MAX ((vertical ? usual_size.x : usual_size.y) - depth, 0);
+  const gboolean can_zoom = view->least_span < assay_range_span (view->whole);
+  const double spare = can_zoom ? MAX ((vertical ? usual_size.x : usual_size.y) - depth, 0) : 0;
 
   return place_caption (self, axis, depth, length, vertical) + spare;
 }

@@ -18,22 +18,6 @@ attachment_free (gpointer data)
   g_free (attachment);
 }
 
-static AssayArguments *
-parse_good_values (const AssaySettings *settings)
-{
-  const AssayOption *options = assay_style_get_options ();
-  g_autoptr (AssaySettings) good = assay_settings_new ();
-
-  for (const AssayOption *option = options; option->name != NULL; option++)
-    {
-      const char *text = assay_settings_get (settings, option->name);
-
-      if (assay_option_check (option, text, NULL, NULL))
-        assay_settings_set (good, option->name, text);
-    }
-  return assay_arguments_new (options, sizeof (AssayStyle), good, NULL, 0, NULL);
-}
-
 gboolean
 assay_figure_axis_is_y (const AssayFigure *figure, guint axis)
 {
@@ -109,11 +93,13 @@ assay_figure_restyle (const AssayFigure *figure, const AssaySettings *settings)
 
   guint n_axes, n_panels;
   const AssayAxis *axes = assay_figure_get_axes (figure, &n_axes);
+  g_autoptr (AssaySettings) good = assay_style_dup_good (settings);
   Attachment *attachment = g_malloc (sizeof (Attachment) + n_axes * sizeof (AssayInterval));
   AssayFigure *copy =
       assay_figure_new (assay_figure_get_name (figure), assay_figure_get_title (figure));
 
-  attachment->arguments = parse_good_values (settings);
+  attachment->arguments =
+      assay_arguments_new (assay_style_get_options (), sizeof (AssayStyle), good, NULL, 0, NULL);
 
   const AssayStyle *style = assay_arguments_get (attachment->arguments);
 

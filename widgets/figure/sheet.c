@@ -64,7 +64,7 @@ set_range (AssayAxisView *view, const AssayFigure *figure, guint index, GError *
   return TRUE;
 }
 
-/* Paper cannot be zoomed out, so what is shown becomes the whole. */
+/* Paper cannot be zoomed, so what is shown becomes the whole. */
 static gboolean
 set_ranges (AssayScene *scene, const AssayViewport *zoom, GError **error)
 {
@@ -77,6 +77,7 @@ set_ranges (AssayScene *scene, const AssayViewport *zoom, GError **error)
         view->whole = view->shown = zoom->axes[i].shown;
       else if (!set_range (view, scene->figure, i, error))
         return FALSE;
+      view->least_span = assay_range_span (view->whole);
     }
   return TRUE;
 }
@@ -141,8 +142,8 @@ static double
 choose_panel_height (const Panels *panels, double line_height)
 {
   const double width = panels->size.x;
-  const double pleasing = panels->rows == 1 ? MIN (0.75 * width, 0.3 * width + 150)
-                                            : MIN (0.75 * width, 0.12 * width + 90);
+  const double pleasing =
+      panels->rows == 1 ? MIN (width, 0.3 * width + 140) : MIN (0.85 * width, 0.12 * width + 90);
   const double for_names = line_height * (double) MIN (panels->names, MOST_NAMES_GIVEN_ROOM);
 
   return round (MAX (MAX (pleasing, for_names), ROOMY_HEIGHT));

@@ -199,6 +199,34 @@ assay_style_check (const AssaySettings *settings, GError **error)
   return TRUE;
 }
 
+static char *
+dup_good_lines (const AssayOption *option, const char *text)
+{
+  g_auto (GStrv) lines = split_lines (text);
+  g_autoptr (GPtrArray) good = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (char **line = lines; *line != NULL; line++)
+    if (check_line (option, *line, NULL))
+      g_ptr_array_add (good, *line);
+  return good->len > 0 ? g_strjoinv ("\n", (char **) good->pdata) : NULL;
+}
+
+AssaySettings *
+assay_style_dup_good (const AssaySettings *settings)
+{
+  AssaySettings *good = assay_settings_new ();
+
+  for (const AssayOption *option = options; option->name != NULL; option++)
+    {
+      const char *text = assay_settings_get (settings, option->name);
+      g_autofree char *lines = option->repeatable ? dup_good_lines (option, text) : NULL;
+
+      if (assay_option_check (option, text, NULL, NULL))
+        assay_settings_set (good, option->name, option->repeatable ? lines : text);
+    }
+  return good;
+}
+
 char *
 assay_style_dup_colour_key (guint colour)
 {

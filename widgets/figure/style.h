@@ -53,6 +53,9 @@ const AssayOption *assay_style_get_options (void);
 /* Fails at the first bad value, lines included. `settings` may be NULL. */
 gboolean assay_style_check (const AssaySettings *settings, GError **error);
 
+/* The settings that pass that check. */
+AssaySettings *assay_style_dup_good (const AssaySettings *settings);
+
 /* The figure in this style, sharing its data. Bad values are passed over. The size and the ranges
  * only act on exports. `figure` must have no style yet; `settings` may be NULL. */
 AssayFigure *assay_figure_restyle (const AssayFigure *figure, const AssaySettings *settings);

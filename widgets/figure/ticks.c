@@ -13,6 +13,9 @@
 #define NAME_LEADING 2
 #define SMALLEST_NAME 10
 
+/* A log axis this long has at least two ticks at 1, 2 and 5. */
+#define LEAST_DECADES 0.8
+
 AssayLabel
 assay_tick_get_label (const AssayTick *tick, gboolean vertical)
 {
@@ -91,7 +94,7 @@ drop_fractions (AssayTicks *self)
   self->n = kept;
 }
 
-/* Steps are in the ruler's measure, except that a log axis of under a decade is divided evenly. */
+/* Steps are in the ruler's measure, except that a short log axis is divided evenly. */
 static double
 fill (AssayTicks *self, const AssayRuler *ruler, double least)
 {
@@ -101,7 +104,7 @@ fill (AssayTicks *self, const AssayRuler *ruler, double least)
   double step;
 
   self->decades = FALSE;
-  if (is_log && span >= 1)
+  if (is_log && span >= LEAST_DECADES)
     {
       step = assay_ticks_fill_log (self, ruler->range, least);
       if (axis->whole)

@@ -4,126 +4,86 @@
 
 #include "batch-window.h"
 #include "data/image/write.h"
-#include "model/export-job.h"
+#include "delivery.h"
+#include "figure-window.h"
 #include "parts.h"
 #include "window-private.h"
 
-/* An export under way. It goes on if the window closes, and the process waits for it. */
-typedef struct
-{
-  AssayWindow *window; /* Weak. */
-  GApplication *application;
-  char *name;
-} Export;
-
-static void
-exported_cb (GObject *object, GAsyncResult *result, gpointer data)
-{
-  g_autofree Export *export = data;
-  g_autofree char *name = export->name;
-  g_autofree char *news = g_strdup_printf (_ ("Exported “%s”"), name);
-  g_autoptr (GError) error = NULL;
-  const gboolean written = assay_export_job_run_finish (result, &error);
-  AssayWindow *self = export->window;
-
-  g_clear_weak_pointer (&export->window);
-  g_application_release (export->application);
-  if (self == NULL)
-    {
-      if (!written)
-        g_printerr ("assay: %s\n", error->message);
-      return;
-    }
-
-  assay_window_toast (self, written ? news : NULL, NULL);
-  if (!written && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    assay_document_report (self->document, error->message);
-}
-
-static void
-start_export (AssayWindow *self, AssayExportJob *job, const char *path)
-{
-  Export *export = g_new0 (Export, 1);
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-
-  export->name = g_filename_display_basename (path);
-  export->application = G_APPLICATION (gtk_window_get_application (GTK_WINDOW (self)));
-  g_application_hold (export->application);
-  g_set_weak_pointer (&export->window, self);
-
-  g_autofree char *news = g_strdup_printf (_ ("Exporting “%s”…"), export->name);
-
-  assay_window_toast (self, news, cancellable);
-  assay_export_job_run_async (job, path, cancellable, exported_cb, export);
-}
-
-static void
-export_response_cb (AssayWindow *self, int response)
-{
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-  g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
-
-  if (path != NULL)
-    start_export (self, g_object_steal_data (G_OBJECT (chooser), "job"), path);
-  else
-    assay_document_report (self->document, _ ("Choose a folder on this computer to export to."));
-}
-
-/* The job is made before the chooser opens, so what was on screen then is what is written.
- * `name` is NULL to choose a folder. */
-static void
-ask_where (AssayWindow *self, AssayExportJob *job, const char *title, const char *name,
-           const char *suffix)
-{
-  GtkFileChooser *chooser = assay_window_make_chooser (
-      self, title,
-      name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-      _ ("_Export"), G_CALLBACK (export_response_cb));
-
-  if (name != NULL)
-    {
-      g_autofree char *file_name = g_strconcat (name, ".", suffix, NULL);
-
-      gtk_file_chooser_set_current_name (chooser, file_name);
-    }
-  g_object_set_data_full (G_OBJECT (chooser), "job", job, (GDestroyNotify) assay_export_job_free);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-}
-
+/* In its style, and as it is zoomed. */
 static AssayExportJob *
-make_job (AssayWindow *self)
+make_figure_job (AssayWindow *self)
 {
-  return assay_export_job_new (assay_document_get_result (self->document));
+  AssayExportJob *job = assay_window_make_figure_job (self);
+
+  assay_export_job_set_figure (job, assay_pages_get_figure (self->pages),
+                               assay_window_get_figure_style (self));
+  job->viewport = assay_pages_dup_viewport (self->pages);
+  return job;
+}
+
+static void
+prepare_figure_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_figure_window_present (window);
 }
 
 static void
 export_figure_cb (GSimpleAction *action, GVariant *format, gpointer window)
 {
-  AssayWindow *self = window;
-  AssayExportJob *job = make_job (self);
+  AssayExportJob *job = make_figure_job (window);
   const char *suffix = g_variant_get_string (format, NULL);
 
-  job->figure = assay_pages_get_figure (self->pages);
-  job->viewport = assay_pages_dup_viewport (self->pages);
   assay_export_job_set_format (job, suffix);
-  ask_where (self, job, _ ("Export Figure"), assay_figure_get_name (job->figure), suffix);
+  assay_window_export_to_file (window, job, _ ("Export Figure"),
+                               assay_figure_get_name (job->figure), suffix);
 }
 
 static void
-export_table_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+copy_figure_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   AssayWindow *self = window;
-  AssayExportJob *job = make_job (self);
-  const AssayNamedTable *table = assay_pages_get_table (self->pages);
+  const AssayNamedImage *image = assay_pages_get_image (self->pages);
+  AssayExportJob *job =
+      image != NULL ? assay_window_make_export_job (self) : make_figure_job (self);
 
-  job->table = table->table;
-  ask_where (self, job, _ ("Export Table"), table->name, "csv");
+  job->image = image != NULL ? image->stack : NULL;
+  assay_window_export_to_clipboard (self, job);
+}
+
+/* The format is named by its suffix; with none it is CSV. */
+static AssayExportJob *
+make_table_job (AssayWindow *self, GVariant *format)
+{
+  AssayExportJob *job = assay_window_make_export_job (self);
+
+  assay_export_job_set_table (job, assay_pages_get_table (self->pages)->table);
+  if (format != NULL)
+    assay_export_job_set_format (job, g_variant_get_string (format, NULL));
+  return job;
+}
+
+static void
+export_table_cb (GSimpleAction *action, GVariant *format, gpointer window)
+{
+  AssayWindow *self = window;
+  AssayExportJob *job = make_table_job (self, format);
+  g_autoptr (GError) error = NULL;
+
+  if (assay_table_check_format (job->table, job->table_format, &error))
+    {
+      assay_window_export_to_file (self, job, _ ("Export Table"),
+                                   assay_pages_get_table (self->pages)->name,
+                                   assay_table_format_get_suffix (job->table_format));
+      return;
+    }
+  assay_export_job_free (job);
+  assay_document_report (self->document, error->message);
+}
+
+static void
+copy_table_cb (GSimpleAction *action, GVariant *format, gpointer window)
+{
+  assay_window_export_to_clipboard (window, make_table_job (window, format));
 }
 
 /* The format is named by its suffix, or by "" for the one that the analysis chose. */
@@ -131,7 +91,7 @@ static void
 export_image_cb (GSimpleAction *action, GVariant *format, gpointer window)
 {
   AssayWindow *self = window;
-  AssayExportJob *job = make_job (self);
+  AssayExportJob *job = assay_window_make_export_job (self);
   const AssayNamedImage *image = assay_pages_get_image (self->pages);
   g_autofree char *ending = g_strconcat ("image.", g_variant_get_string (format, NULL), NULL);
   g_autofree char *stem = g_strdup (assay_document_get_current (self->document)->title);
@@ -144,14 +104,18 @@ export_image_cb (GSimpleAction *action, GVariant *format, gpointer window)
 
   job->image = image->stack;
   job->image_format = assay_image_format_for_path (ending, image->format);
-  ask_where (self, job, _ ("Export Image"), name,
-             assay_image_format_get_suffix (job->image_format));
+  assay_window_export_to_file (self, job, _ ("Export Image"), name,
+                               assay_image_format_get_suffix (job->image_format));
 }
 
 static void
 export_all_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ask_where (window, make_job (window), _ ("Export Everything"), NULL, NULL);
+  AssayExportJob *job = assay_window_make_export_job (window);
+
+  assay_export_job_set_styles (
+      job, assay_document_get_current (ASSAY_WINDOW (window)->document)->styles);
+  assay_window_export_to_file (window, job, _ ("Export Everything"), NULL, NULL);
 }
 
 /* Many images at once */
@@ -174,10 +138,17 @@ static void
 update_actions (AssayWindow *self)
 {
   const AssaySource *source = assay_document_get_current (self->document);
+  const gboolean has_figure = assay_pages_get_figure (self->pages) != NULL;
+  const gboolean has_table = assay_pages_get_table (self->pages) != NULL;
+  const gboolean has_image = assay_pages_get_image (self->pages) != NULL;
 
-  assay_window_enable (self, "export-figure", assay_pages_get_figure (self->pages) != NULL);
-  assay_window_enable (self, "export-table", assay_pages_get_table (self->pages) != NULL);
-  assay_window_enable (self, "export-image", assay_pages_get_image (self->pages) != NULL);
+  assay_window_enable (self, "prepare-figure", has_figure);
+  assay_window_enable (self, "export-figure", has_figure);
+  assay_window_enable (self, "copy-figure", has_figure || has_image);
+  assay_window_enable (self, "export-table", has_table);
+  assay_window_enable (self, "export-table-as", has_table);
+  assay_window_enable (self, "copy-table", has_table);
+  assay_window_enable (self, "export-image", has_image);
   assay_window_enable (self, "batch",
                        assay_document_can_run (self->document) && assay_source_is_image (source));
   assay_window_enable (self, "export-all", assay_document_get_result (self->document) != NULL);
@@ -188,7 +159,11 @@ assay_window_init_export (AssayWindow *self)
 {
   static const GActionEntry actions[] = {
     { "export-figure", export_figure_cb, "s" },
+    { "prepare-figure", prepare_figure_cb },
+    { "copy-figure", copy_figure_cb },
     { "export-table", export_table_cb },
+    { "export-table-as", export_table_cb, "s" },
+    { "copy-table", copy_table_cb, "s" },
     { "export-image", export_image_cb, "s" },
     { "export-all", export_all_cb },
     { "batch", batch_cb },

@@ -1,0 +1,22 @@
+/* Makes export jobs, and takes them to a file or the clipboard. The window says how they ended. */
+#pragma once
+
+#include "model/export-job.h"
+#include "window.h"
+
+/* A job that knows the current input, and the result if there is one. */
+AssayExportJob *assay_window_make_export_job (AssayWindow *self);
+
+/* For the current figure, which is yet to be set. It has a result only if the figure is of that. */
+AssayExportJob *assay_window_make_figure_job (AssayWindow *self);
+
+/* That of the current figure, or NULL. */
+const AssaySettings *assay_window_get_figure_style (AssayWindow *self);
+
+/* Takes over the job. Asks where, offering `name` with `suffix`;
+ * `name` is NULL to choose a folder. */
+void assay_window_export_to_file (AssayWindow *self, AssayExportJob *job, const char *title,
+                                  const char *name, const char *suffix);
+
+/* Likewise: a table as text, and anything else as a PNG. */
+void assay_window_export_to_clipboard (AssayWindow *self, AssayExportJob *job);
