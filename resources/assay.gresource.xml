@@ -13,6 +13,7 @@
     <file>style.css</file>
     <file>ui/batch-window.ui</file>
     <file>ui/column-picker.ui</file>
+    <file>ui/devices-window.ui</file>
     <file>ui/export-menu.ui</file>
     <file>ui/figure-window.ui</file>
     <file>ui/help-window.ui</file>
@@ -21,6 +22,7 @@
     <file>ui/offers.ui</file>
     <file>ui/option-form.ui</file>
     <file>ui/pages.ui</file>
+    <file>ui/preferences-window.ui</file>
     <file>ui/progress-strip.ui</file>
     <file>ui/reading-window.ui</file>
     <file>ui/results-panel.ui</file>

@@ -4,6 +4,8 @@ test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'GIO_USE_VFS': 'local',
   'LC_ALL': 'C.UTF-8',
+  # The user's measured speeds are neither read nor replaced.
+  'XDG_STATE_HOME': meson.current_build_dir() / 'state',
 })
 
 subdir('support')

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "figure/theme.h"
 #include "figure/timing-summary.h"
+#include "parts.h"
 
 #define BAR_HEIGHT 10
 #define SHORTEST_BAR 3
@@ -35,6 +36,7 @@ struct _AssayTimingOverlay
   GtkWidget *part_labels[ASSAY_N_PARTS];
   GtkWidget *repeats;
   GtkWidget *verdict;
+  GtkWidget *shares;
 };
 
 G_DEFINE_FINAL_TYPE (AssayTimingOverlay, assay_timing_overlay, GTK_TYPE_WIDGET)
@@ -126,7 +128,7 @@ show_bar (GtkWidget *const *cells, const AssayTimingBar *bar)
   g_autofree char *rate = assay_timing_dup_rate (&bar->best);
   g_autofree char *explanation = explain_bar (bar, device);
 
-  gtk_label_set_text (GTK_LABEL (cells[COLUMN_KIND]), bar->best.on_gpu ? _ ("GPU") : _ ("CPU"));
+  gtk_label_set_text (GTK_LABEL (cells[COLUMN_KIND]), assay_timing_get_kind (&bar->best));
   gtk_label_set_text (GTK_LABEL (cells[COLUMN_DEVICE]), device);
   gtk_label_set_text (GTK_LABEL (cells[COLUMN_TOTAL]),
                       assay_format_duration (bar->best.total_seconds).text);
@@ -165,6 +167,15 @@ show_key (AssayTimingOverlay *self)
       (const char *[]){ "caption-heading",
                         self->summary.agreement == ASSAY_DEVICES_DIFFER ? "error" : "success",
                         NULL });
+}
+
+static void
+show_shares (AssayTimingOverlay *self)
+{
+  g_autofree char *shares = assay_timing_dup_shares (&self->summary.bars[0].best);
+
+  assay_label_show (self->shares, shares);
+  gtk_widget_set_tooltip_text (self->shares, _ ("Each worker’s share of the work"));
 }
 
 static void
@@ -278,6 +289,8 @@ assay_timing_overlay_init (AssayTimingOverlay *self)
   for (gsize row = 0; row < ASSAY_MAX_BARS; row++)
     build_row (self, row);
   build_key (self);
+  self->shares = create_label (FALSE, 0);
+  gtk_grid_attach (GTK_GRID (self->grid), self->shares, 0, ASSAY_MAX_BARS + 1, N_COLUMNS + 1, 1);
 
   gtk_widget_hide (GTK_WIDGET (self));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -307,6 +320,7 @@ assay_timing_overlay_set_timings (AssayTimingOverlay *self, const AssayTiming *t
         gtk_widget_set_visible (self->cells[row][i], row < self->summary.n_bars);
     }
   show_key (self);
+  show_shares (self);
   redraw (self);
   gtk_widget_set_visible (GTK_WIDGET (self), n > 0);
 }

@@ -3,76 +3,7 @@
 
 #include "cli.h"
 #include "common/export.h"
-#include "engine/document.h"
 #include "shaping/shaping.h"
-
-typedef struct
-{
-  gboolean json, quiet;
-  const char *folder;
-} Output;
-
-static const AssayOption output_options[] = {
-  { "json", NULL, N_ ("Print the result document in place of the report."),
-    ASSAY_FIELD (FLAG, Output, json) },
-  { "out", NULL, N_ ("Write result.json, the tables, figures and images into this folder."),
-    ASSAY_FIELD (TEXT, Output, folder) },
-  { "quiet", NULL, N_ ("Show no report, progress or warnings."),
-    ASSAY_FIELD (FLAG, Output, quiet) },
-  { NULL },
-};
-
-static AssayArguments *
-parse_output (const AssayCommand *command, GError **error)
-{
-  if (!assay_export_check_settings (command->settings, error))
-    return NULL;
-  return assay_arguments_new (output_options, sizeof (Output), command->settings, NULL, 0, error);
-}
-
-static void
-print_shared_help (gboolean reads_tables)
-{
-  if (reads_tables)
-    help_print_options (_ ("Reading tables"), NULL, assay_input_get_options ());
-  help_print_options (_ ("Output"), NULL, output_options);
-  help_print_options (_ ("Files of --out"), NULL, assay_export_get_options ());
-}
-
-static gboolean
-deliver (const AssayResult *result, const Output *output, const AssaySettings *settings,
-         GError **error)
-{
-  guint n;
-  const char *const *warnings = assay_result_get_warnings (result, &n);
-
-  /* The numbers come first, so that they are not lost if the files cannot be written. */
-  if (output->json)
-    assay_result_write_json (result, stdout);
-  else if (!output->quiet)
-    report_print (result);
-  fflush (stdout);
-
-  const gboolean differ = assay_result_get_agreement (result) == ASSAY_DEVICES_DIFFER;
-  const guint failures = assay_result_count_failures (result);
-  for (guint i = 0; i < n && (!output->quiet || differ || failures > 0); i++)
-    report_print_safely (stderr, _ ("warning: "), warnings[i]);
-
-  if (output->folder != NULL && program_get ()->write_shares != NULL
-      && !program_get ()->write_shares (output->folder, settings, error))
-    return FALSE;
-  if (output->folder != NULL
-      && !assay_export_folder (result, output->folder, settings, NULL, get_interruption (), error))
-    return FALSE;
-  if (failures > 0)
-    return assay_fail (
-        error, ASSAY_ERROR_INPUT,
-        ngettext ("%u file of the batch failed.", "%u files of the batch failed.", failures),
-        failures);
-  return !differ
-         || assay_fail (error, ASSAY_ERROR_DEVICE,
-                        _ ("The GPU and the CPU gave different results."));
-}
 
 static Task
 make_task (const AssayPlugin *plugin, const AssayCommand *command, const Output *output)
@@ -128,11 +59,11 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
         help_print_options (_ ("Shaping tables"), NULL, assay_shaping_get_options (plugin));
       if (assay_command_get_second_options (plugin)->name != NULL)
         help_print_options (_ ("Two files"), NULL, assay_command_get_second_options (plugin));
-      print_shared_help (!plugin->takes_images);
+      output_print_help (!plugin->takes_images);
       return TRUE;
     }
 
-  g_autoptr (AssayArguments) arguments = parse_output (command, error);
+  g_autoptr (AssayArguments) arguments = output_parse (command, error);
   if (arguments == NULL || !assay_run_check (plugin, command->settings, error))
     return FALSE;
 
@@ -143,7 +74,7 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
     warn_of_idle_options (plugin->options, command->settings);
 
   g_autoptr (AssayResult) result = program_get ()->compute (&task, error);
-  if (result == NULL || !deliver (result, output, command->settings, error))
+  if (result == NULL || !output_deliver (result, output, command->settings, error))
     return FALSE;
   if (plugin->takes_images && output->folder == NULL && !output->json && !output->quiet)
     puts (_ ("No image was written. Name a folder for that with --out."));
@@ -162,13 +93,13 @@ inspect (const char *const *words, GError **error)
   if (command->help)
     {
       help_print_usage ("inspect", "FILE [options]", _ ("Shows what the reader sees in a file."));
-      print_shared_help (TRUE);
+      output_print_help (TRUE);
       return TRUE;
     }
   if (command->paths->len != 1)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("inspect takes one file."));
 
-  g_autoptr (AssayArguments) arguments = parse_output (command, error);
+  g_autoptr (AssayArguments) arguments = output_parse (command, error);
   if (arguments == NULL)
     return FALSE;
 
@@ -179,5 +110,5 @@ inspect (const char *const *words, GError **error)
     return FALSE;
 
   g_autoptr (AssayResult) result = assay_run_inspect (inputs->pdata[0], get_interruption (), error);
-  return result != NULL && deliver (result, output, command->settings, error);
+  return result != NULL && output_deliver (result, output, command->settings, error);
 }

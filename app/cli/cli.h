@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "common/command.h"
+#include "engine/bench.h"
 #include "engine/run.h"
 
 /* An analysis of files, as a command line or a project asks for it. */
@@ -52,6 +53,24 @@ typedef struct
 /* verbs.c. Ends with { NULL }. */
 extern const Verb verbs[];
 
+/* output.c */
+typedef struct
+{
+  gboolean json, quiet;
+  const char *folder;
+} Output;
+
+extern const AssayOption output_options[];
+
+/* The arguments hold an Output. */
+AssayArguments *output_parse (const AssayCommand *command, GError **error);
+void output_print_help (gboolean reads_tables);
+gboolean output_deliver (const AssayResult *result, const Output *output,
+                         const AssaySettings *settings, GError **error);
+
+/* bench.c */
+gboolean bench (const char *const *words, GError **error);
+
 /* analyse.c */
 gboolean analyse (const AssayPlugin *plugin, const char *const *words, GError **error);
 gboolean inspect (const char *const *words, GError **error);
@@ -71,6 +90,7 @@ void report_print_safely (FILE *stream, const char *prefix, const char *text);
 /* waiter.c: these wait for the background with a progress bar, and stop cleanly on Ctrl-C. */
 AssayInput *wait_for_input (const char *path, const AssaySettings *settings, gboolean only_image,
                             gboolean quiet, GError **error);
+AssayResult *wait_for_bench (const AssayBenchRequest *request, gboolean quiet, GError **error);
 AssayResult *wait_for_result (const AssayRequest *request, gboolean quiet, GError **error);
 
 /* Cancelled by SIGINT and SIGTERM, from the first call on. */

@@ -1,6 +1,8 @@
 cli_lib = static_library('cli',
   'analyse.c',
+  'bench.c',
   'help.c',
+  'output.c',
   'program.c',
   'report.c',
   'task.c',

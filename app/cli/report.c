@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "cli.h"
+#include "figure/timing-summary.h"
 
 #define LABEL_WIDTH 26
 
@@ -198,12 +199,17 @@ static void
 print_timings (const AssayResult *result)
 {
   const AssayTiming *gpu = find_best (result, TRUE), *cpu = find_best (result, FALSE);
+  const AssayTiming *first = gpu != NULL ? gpu : cpu;
+  g_autofree char *shares = first != NULL ? assay_timing_dup_shares (first) : NULL;
 
   if (gpu != NULL)
-    printf (_ ("GPU %s on %s\n"), assay_format_duration (gpu->total_seconds).text, gpu->name);
+    printf (_ ("%s %s on %s\n"), assay_timing_get_kind (gpu),
+            assay_format_duration (gpu->total_seconds).text, gpu->name);
   if (cpu != NULL)
     printf (ngettext ("CPU %s on %s, %u thread\n", "CPU %s on %s, %u threads\n", cpu->threads),
             assay_format_duration (cpu->total_seconds).text, cpu->name, cpu->threads);
+  if (shares != NULL)
+    printf (_ ("Shares of the work: %s\n"), shares);
   if (gpu != NULL && cpu != NULL && assay_result_get_agreement (result) == ASSAY_DEVICES_AGREE)
     printf (_ ("The results agree; the GPU is %s times as fast.\n"),
             assay_format_rounded (cpu->total_seconds / gpu->total_seconds, 2).text);

@@ -118,5 +118,6 @@ const Verb verbs[] = {
   { "example", "NAME FILE", N_ ("Write an example's data"), write_example },
   { "list", "", N_ ("List the analyses and their examples"), list },
   { "devices", "", N_ ("List the CPU and the GPUs"), list_devices },
+  { "bench", "[ANALYSIS...]", N_ ("Time each device against the size of the problem"), bench },
   { NULL },
 };

@@ -138,3 +138,13 @@ wait_for_result (const AssayRequest *request, gboolean quiet, GError **error)
   g_autoptr (GAsyncResult) outcome = wait_until_finished (&wait, quiet);
   return assay_run_finish (outcome, error);
 }
+
+AssayResult *
+wait_for_bench (const AssayBenchRequest *request, gboolean quiet, GError **error)
+{
+  Wait wait = { assay_progress_new (get_interruption ()) };
+
+  assay_bench_async (request, wait.progress, finished_cb, &wait);
+  g_autoptr (GAsyncResult) outcome = wait_until_finished (&wait, quiet);
+  return assay_bench_finish (outcome, error);
+}

@@ -3,8 +3,6 @@
 #include "run-log.h"
 #include "undo.h"
 
-#define QUICK_SECONDS 0.5
-
 G_DEFINE_FINAL_TYPE (AssayDocument, assay_document, G_TYPE_OBJECT)
 
 static guint changed_signal, setup_changed_signal;
@@ -132,7 +130,7 @@ assay_document_init (AssayDocument *self)
   self->previewer = assay_previewer_new (assay_document_previewed_cb, self);
   self->runner = assay_runner_new (assay_document_ran_cb, superseded_cb, self);
   self->engine_settings = assay_settings_new ();
-  self->quick_seconds = QUICK_SECONDS;
+  self->quick_seconds = ASSAY_QUICK_SECONDS;
   self->log = assay_run_log_new (self);
   self->overlay_styles =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) assay_settings_free);

@@ -78,7 +78,8 @@ gboolean assay_document_is_running (AssayDocument *self, const AssaySource *sour
 AssayProgress *assay_document_get_run_progress (AssayDocument *self);
 void assay_document_cancel_run (AssayDocument *self);
 
-/* A run counts as quick if it takes less than this; half a second at first. */
+/* A run counts as quick if it takes less than this. */
+#define ASSAY_QUICK_SECONDS 0.5
 void assay_document_set_quick_seconds (AssayDocument *self, double seconds);
 
 /* The current source's result, or NULL. It is stale when it is not what Run would give, or while a

@@ -22,6 +22,7 @@ static const struct
   { "win.device::cpu", { "<Control>2" } },
   { "win.device::gpu", { "<Control>3" } },
   { "win.device::compare", { "<Control>4" } },
+  { "win.device::hybrid", { "<Control>5" } },
   { "win.page::figures", { "<Alt>1" } },
   { "win.page::tables", { "<Alt>2" } },
   { "win.page::data", { "<Alt>3" } },

@@ -225,12 +225,12 @@ assay_window_init (AssayWindow *self)
   assay_welcome_bind (self->welcome, self->document);
   assay_sidebar_bind (self->sidebar, self->document);
   assay_pages_bind (self->pages, self->document);
+  assay_window_init_devices (self);
   assay_window_init_sources (self);
   assay_window_init_selection (self);
   assay_window_init_runs (self);
   assay_window_init_export (self);
   assay_window_init_project (self);
-  assay_window_init_devices (self);
   assay_document_watch (self->document, self, G_CALLBACK (setup_changed_cb),
                         G_CALLBACK (changed_cb));
   setup_changed_cb (self);

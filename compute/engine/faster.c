@@ -1,28 +1,83 @@
-/* Which device --device auto takes. */
-#include "engine/gpu.h"
-#include "engine/placement.h"
+#include "engine/faster.h"
 
-/* Loading the driver and starting a context. */
+#include <math.h>
+
+#include "engine/gpu.h"
+
+/* Loading the driver and starting a context, until that is measured. */
 #define GPU_START_SECONDS 0.5
 
 /* Of the GPU that plugins estimate their cost for. */
 #define REFERENCE_MULTIPROCESSORS 132.0
 
-gboolean
-assay_placement_prefers_gpu (const AssayPlacement *self, const AssayPlugin *plugin, AssayCost cost)
+AssayRace
+assay_race_init (const AssayCalibration *calibration, const AssayPlugin *plugin, AssayCost cost,
+                 const AssayPlacement *placement)
 {
-  const guint cores = assay_devices_get_cpu ()->threads;
-  const double on_cpu = cost.cpu_seconds / (self->threads > 0 ? MIN (self->threads, cores) : cores);
-  double start = GPU_START_SECONDS;
+  AssayRace self = { calibration, plugin->name, cost,
+                     MIN (placement->threads, assay_placement_count_cores (placement)),
+                     .get_gpus = assay_devices_get_gpus };
 
   for (int gpu = 0; gpu < ASSAY_MAX_GPUS; gpu++)
-    if (assay_gpu_is_started (gpu))
-      start = 0;
-  if (on_cpu <= start + cost.gpu_seconds)
-    return FALSE;
+    self.gpu_is_started |= assay_gpu_is_started (gpu);
+  return self;
+}
 
-  const AssayGpus *gpus = assay_devices_get_gpus ();
-  return gpus->n > 0
-         && start + cost.gpu_seconds * REFERENCE_MULTIPROCESSORS / gpus->items[0].multiprocessors
-                < on_cpu;
+static double
+predict_one_thread (const AssayRace *self)
+{
+  const AssayCurve *curve = assay_calibration_find (self->calibration, self->analysis, NULL);
+  const double corrected =
+      curve != NULL ? assay_curve_correct (curve, self->cost.cpu_seconds) * curve->threads : NAN;
+
+  return isnan (corrected) ? self->cost.cpu_seconds : corrected;
+}
+
+static double
+predict_gpu (const AssayRace *self, const AssayGpuInfo *gpu)
+{
+  const AssayCurve *curve = assay_calibration_find (self->calibration, self->analysis, gpu->name);
+  const double corrected =
+      curve != NULL ? assay_curve_correct (curve, self->cost.gpu_seconds) : NAN;
+
+  return isnan (corrected)
+             ? self->cost.gpu_seconds * REFERENCE_MULTIPROCESSORS / gpu->multiprocessors
+             : corrected;
+}
+
+/* Before it is known which GPU there is, the best of those that were measured stands for it. */
+static double
+predict_any_gpu (const AssayRace *self)
+{
+  double best = NAN;
+
+  for (guint i = 0; i < self->calibration->curves->len; i++)
+    {
+      const AssayCurve *curve = self->calibration->curves->pdata[i];
+
+      if (curve->gpu >= 0 && g_str_equal (curve->analysis, self->analysis))
+        best = fmin (best, assay_curve_correct (curve, self->cost.gpu_seconds));
+    }
+  return isnan (best) ? self->cost.gpu_seconds : best;
+}
+
+AssayCost
+assay_race_predict (const AssayRace *self)
+{
+  const AssayGpus *gpus = self->get_gpus ();
+
+  return (AssayCost){ predict_one_thread (self),
+                      gpus->n > 0 ? predict_gpu (self, &gpus->items[0]) : INFINITY };
+}
+
+gboolean
+assay_race_is_won_by_gpu (const AssayRace *self)
+{
+  const double measured_start = self->calibration->gpu_start_seconds;
+  const double start = self->gpu_is_started ? 0
+                       : measured_start > 0 ? measured_start
+                                            : GPU_START_SECONDS;
+  const double to_beat = predict_one_thread (self) / self->threads - start;
+
+  return predict_any_gpu (self) < to_beat && assay_race_predict (self).gpu_seconds < to_beat;
 }

@@ -43,9 +43,5 @@ guint assay_placement_count_cores (const AssayPlacement *self);
 /* Takes every GPU unless some are listed, and starts them. A node's ranks take them in turn. */
 gboolean assay_placement_start_gpus (AssayPlacement *self, GError **error);
 
-/* Whether a GPU is there and would finish sooner. For a small job the driver is not even loaded. */
-gboolean assay_placement_prefers_gpu (const AssayPlacement *self, const AssayPlugin *plugin,
-                                      AssayCost cost);
-
 /* NULL if there is no such GPU. */
 const AssayGpuInfo *assay_placement_find_gpu (int index);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "engine/faster.h"
 #include "engine/job-private.h"
 #include "engine/progress-private.h"
 #include "engine/result-private.h"
@@ -50,6 +51,8 @@ typedef struct
   AssaySubject *subject;
   gboolean figures;
   AssayProgress *progress;
+  AssayCalibration *calibration; /* Once a device is chosen by its speed. */
+  GError *damage;                /* Of the calibration's file. */
 } Run;
 
 static void
@@ -59,6 +62,8 @@ run_clear (Run *self)
   g_clear_pointer (&self->plugin_arguments, assay_arguments_free);
   g_clear_pointer (&self->engine_arguments, assay_arguments_free);
   g_clear_pointer (&self->progress, assay_progress_unref);
+  g_clear_pointer (&self->calibration, assay_calibration_free);
+  g_clear_error (&self->damage);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
@@ -245,13 +250,22 @@ estimate (const Run *self)
   return (AssayCost){ cost.cpu_seconds / parts, cost.gpu_seconds / parts * ranks->node_count };
 }
 
+static AssayRace
+make_race (Run *self)
+{
+  self->calibration = assay_calibration_load (&self->damage);
+  return assay_race_init (self->calibration, self->plugin, estimate (self), &self->placement);
+}
+
 static AssayResult *
 run_on_faster (Run *self, GError **error)
 {
-  if (self->plugin->estimate != NULL
-      && assay_placement_prefers_gpu (&self->placement, self->plugin, estimate (self)))
-    return try_gpus (self, error);
-  return run_on_cpu (self, FALSE, error);
+  if (self->plugin->estimate == NULL)
+    return run_on_cpu (self, FALSE, error);
+
+  const AssayRace race = make_race (self);
+  return assay_race_is_won_by_gpu (&race) ? try_gpus (self, error)
+                                          : run_on_cpu (self, FALSE, error);
 }
 
 /* The GPUs lead a hybrid job, so it is none if the CPU would be done sooner without them. */
@@ -262,7 +276,8 @@ run_as_hybrid (Run *self, GError **error)
   if (self->plugin->estimate == NULL || assay_tiny_pieces () || assay_devices_get_gpus ()->n == 0)
     return try_gpus (self, error);
 
-  const AssayCost cost = estimate (self);
+  const AssayRace race = make_race (self);
+  const AssayCost cost = assay_race_predict (&race);
   const double on_cpu = cost.cpu_seconds / self->placement.threads;
 
   self->placement.gpu_worth = cost.cpu_seconds / cost.gpu_seconds;
@@ -341,6 +356,8 @@ assay_run (const AssayRequest *request, AssayProgress *progress, GError **error)
   if (result == NULL || !assay_subject_complete (run.subject, result, chores, error))
     return NULL;
 
+  if (run.damage != NULL)
+    assay_result_warn (result, "%s", run.damage->message);
   g_ptr_array_add (result->arguments, g_steal_pointer (&run.engine_arguments));
   return g_steal_pointer (&result);
 }

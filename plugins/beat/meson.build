@@ -1,4 +1,5 @@
 plugin_modules += shared_module('beat',
+  'benchmark.c',
   'columns.c',
   'example.c',
   'figure.c',

@@ -91,6 +91,7 @@ const AssayPlugin assay_plugin = {
   .params_size = sizeof (Params),
   .examples = examples,
   .suggest = columns_suggest,
+  .benchmark = &benchmark,
   .estimate = study_estimate,
   .run = study_run,
   .row_order = ASSAY_ROWS_UNBROKEN_SERIES,

@@ -80,3 +80,6 @@ gboolean columns_suggest (const AssayTable *table, AssaySettings *settings);
 
 /* example.c */
 extern const AssayExample examples[];
+
+/* benchmark.c */
+extern const AssayBenchmark benchmark;

@@ -1,4 +1,5 @@
 plugin_modules += shared_module('cluster',
+  'benchmark.c',
   'choice.c',
   'example.c',
   'figure-parts.c',

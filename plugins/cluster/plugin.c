@@ -112,6 +112,7 @@ const AssayPlugin assay_plugin = {
   .params_size = sizeof (Params),
   .examples = study_examples,
   .suggest = study_suggest,
+  .benchmark = &benchmark,
   .estimate = study_estimate,
   .run = study_run,
 };

@@ -63,6 +63,9 @@ extern const AssayChoice study_methods[], study_scores[];
 /* example.c */
 extern const AssayExample study_examples[];
 
+/* benchmark.c */
+extern const AssayBenchmark benchmark;
+
 /* study.c */
 gboolean study_suggest (const AssayTable *table, AssaySettings *settings);
 AssayCost study_estimate (const AssayCall *call);

@@ -1,5 +1,6 @@
 plugin_modules += shared_module('correlation',
   'angles.c',
+  'benchmark.c',
   'binning.c',
   'catalogue.c',
   'columns.c',

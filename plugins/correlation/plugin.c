@@ -162,6 +162,7 @@ const AssayPlugin assay_plugin = {
   .params_size = sizeof (Params),
   .examples = examples,
   .suggest = columns_suggest,
+  .benchmark = &benchmark,
   .estimate = plan_estimate,
   .run = study_run,
   .synonyms = columns_usual_names,

@@ -123,3 +123,6 @@ void remarks_on_counts (const Study *study);
 
 /* examples.c */
 extern const AssayExample examples[];
+
+/* benchmark.c */
+extern const AssayBenchmark benchmark;

@@ -1,4 +1,5 @@
 plugin_modules += shared_module('median-filter',
+  'benchmark.c',
   'example.c',
   'plugin.c',
   'report.c',

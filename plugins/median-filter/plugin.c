@@ -152,6 +152,7 @@ const AssayPlugin assay_plugin = {
   .options = options,
   .params_size = sizeof (Params),
   .examples = examples,
+  .benchmark = &benchmark,
   .estimate = study_estimate,
   .run = study_run,
   .takes_images = TRUE,

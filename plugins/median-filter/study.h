@@ -92,3 +92,6 @@ void report_batch (AssayResult *result, const Params *params, const Row *rows, g
 
 /* example.c */
 extern const AssayExample examples[];
+
+/* benchmark.c */
+extern const AssayBenchmark benchmark;

@@ -56,6 +56,7 @@ const AssayPlugin assay_plugin = {
   .params_size = sizeof (Params),
   .examples = examples,
   .suggest = study_suggest,
+  .benchmark = &benchmark,
   .estimate = study_estimate,
   .run = study_run,
 };

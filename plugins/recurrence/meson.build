@@ -1,4 +1,5 @@
 plugin_modules += shared_module('recurrence',
+  'benchmark.c',
   'columns.c',
   'examples.c',
   'figures.c',

@@ -140,6 +140,7 @@ const AssayPlugin assay_plugin = {
   .params_size = sizeof (Params),
   .examples = examples,
   .suggest = columns_suggest,
+  .benchmark = &benchmark,
   .estimate = study_estimate,
   .run = study_run,
   .row_order = ASSAY_ROWS_SERIES,

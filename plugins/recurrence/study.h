@@ -80,3 +80,6 @@ gboolean columns_find_clock (const Source *source, double *start, double *step);
 
 /* examples.c */
 extern const AssayExample examples[];
+
+/* benchmark.c */
+extern const AssayBenchmark benchmark;

@@ -1,4 +1,5 @@
 plugin_modules += shared_module('regression',
+  'benchmark.c',
   'bootstrap.c',
   'columns.c',
   'distance.c',

@@ -149,4 +149,7 @@ void remarks_add (const Study *study, AssayResult *result);
 gboolean columns_suggest (const AssayTable *table, AssaySettings *settings);
 extern const AssayExample examples[];
 
+/* benchmark.c */
+extern const AssayBenchmark benchmark;
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Samples, samples_clear)

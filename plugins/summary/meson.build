@@ -1,4 +1,5 @@
 plugin_modules += shared_module('summary',
+  'benchmark.c',
   'example.c',
   'figures.c',
   'plugin.c',

@@ -49,5 +49,6 @@ const AssayPlugin assay_plugin = {
   .params_size = sizeof (Params),
   .examples = examples,
   .suggest = study_suggest,
+  .benchmark = &benchmark,
   .run = study_run,
 };

@@ -39,6 +39,9 @@ typedef struct
 
 extern const AssayExample examples[];
 
+/* benchmark.c */
+extern const AssayBenchmark benchmark;
+
 gboolean study_suggest (const AssayTable *table, AssaySettings *settings);
 gboolean study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **error);
 

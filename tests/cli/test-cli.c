@@ -288,6 +288,22 @@ test_narrow_tables (gpointer fixture, gconstpointer data)
 }
 
 static void
+test_bench (gpointer fixture, gconstpointer data)
+{
+  g_assert_true (g_setenv ("XDG_STATE_HOME", g_get_user_state_dir (), TRUE));
+  assert_run ("bench --stored", 1, "Nothing has been measured");
+  assert_run ("bench beat beat --max-size 3000 --seconds 60 --out o", 0, "cpu_s");
+  assert_file_begins ("o/beat.png", "\x89PNG");
+  assert_file_begins ("o/overview.csv", "analysis,device,largest_size,");
+  assert_run ("bench --stored --json", 0, "\"size\": [1000,3000]");
+
+  assert_run ("bench nothing", 2, "nothing");
+  assert_run ("bench --device compare", 2, "all, cpu, gpu or gpu:N");
+  assert_run ("bench --seconds 0", 2, "--seconds");
+  assert_run ("bench --help", 0, "--max-size");
+}
+
+static void
 add_test (const char *path, GTestFixtureFunc test)
 {
   g_test_add_vtable (path, 0, NULL, set_up, test, NULL);
@@ -308,6 +324,7 @@ main (int argc, char **argv)
   add_test ("/cli/bad-input", test_bad_input);
   add_test ("/cli/gpu", test_gpu_is_never_silently_the_cpu);
   add_test ("/cli/out", test_out);
+  add_test ("/cli/bench", test_bench);
   add_test ("/cli/images", test_images);
   add_test ("/cli/file-size-limit", test_file_size_limit);
   add_test ("/cli/interrupt", test_progress_and_interrupt);

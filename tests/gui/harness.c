@@ -7,6 +7,7 @@
 #include "application.h"
 #include "command-line.h"
 #include "engine/background.h"
+#include "preferences.h"
 
 #define PATIENCE_SECONDS 90
 
@@ -22,6 +23,9 @@ void
 gui_test_init (int *argc, char ***argv)
 {
   g_test_init (argc, argv, NULL);
+
+  /* Also when a test is started by hand, since each resets the preferences. */
+  g_setenv ("GSETTINGS_BACKEND", "memory", TRUE);
   application = assay_application_new ();
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
@@ -199,6 +203,18 @@ remove_tree (const char *path)
 }
 
 static void
+reset_preferences (void)
+{
+  g_autoptr (GSettingsSchema) schema = NULL;
+
+  g_object_get (assay_preferences_get (), "settings-schema", &schema, NULL);
+
+  g_auto (GStrv) keys = g_settings_schema_list_keys (schema);
+  for (char **key = keys; *key != NULL; key++)
+    g_settings_reset (assay_preferences_get (), *key);
+}
+
+static void
 run_with_window (gconstpointer test)
 {
   Fixture fixture = { .folder = g_dir_make_tmp ("assay-gui-XXXXXX", NULL) };
@@ -217,6 +233,7 @@ run_with_window (gconstpointer test)
     gtk_window_close (GTK_WINDOW (fixture.window));
   WAIT_UNTIL (fixture.window == NULL);
   assay_background_drain ();
+  reset_preferences ();
   remove_tree (fixture.folder);
   g_free (fixture.folder);
 }

@@ -12,6 +12,7 @@ gui_harness = static_library('gui-harness', 'harness.c', 'images.c', dependencie
 
 gui_tests = [
   'batch',
+  'devices',
   'form',
   'images',
   'offers',

@@ -49,11 +49,40 @@ test_verdict (void)
   assert_verdict (timings + 2, 2, ASSAY_NOT_COMPARED, NULL);
 }
 
+static void
+assert_shares (AssayTiming timing, const char *kind, const char *expected)
+{
+  while (timing.workers[timing.n_workers].pieces > 0)
+    timing.n_workers++;
+
+  g_autofree char *shares = assay_timing_dup_shares (&timing);
+
+  g_assert_cmpstr (shares, ==, expected);
+  g_assert_cmpstr (assay_timing_get_kind (&timing), ==, kind);
+}
+
+static void
+test_shares (void)
+{
+  const AssayWorkerTiming gpu = { 0, 2, 9, 0, 0.708 }, cpu = { -1, 4, 9, 0, 0.292 };
+  const AssayWorkerTiming other_rank = { -1, 4, 9, 1, 0.05 };
+
+  assert_shares ((AssayTiming){ FALSE, .workers = { cpu } }, "CPU", NULL);
+  assert_shares ((AssayTiming){ TRUE, .workers = { gpu, cpu } }, "GPU", NULL);
+  assert_shares ((AssayTiming){ TRUE, .workers = { gpu, cpu }, .hybrid = TRUE }, "Hybrid",
+                 "GPU 0: 71% · CPU: 29%");
+  assert_shares ((AssayTiming){ TRUE, .workers = { gpu, gpu, cpu } }, "GPU",
+                 "GPU 0: 71% · GPU 0: 71%");
+  assert_shares ((AssayTiming){ TRUE, .workers = { gpu, cpu, other_rank }, .ranks = 2 }, "GPU",
+                 "Rank 0, GPU 0: 71% · Rank 1, CPU: 5%");
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/figure/timing-summary/bars", test_bars);
   g_test_add_func ("/figure/timing-summary/verdict", test_verdict);
+  g_test_add_func ("/figure/timing-summary/shares", test_shares);
   return g_test_run ();
 }

@@ -16,14 +16,27 @@ measure_line (PangoContext *fonts)
   return assay_label_measure (&(AssayLabel){ "0", .small = TRUE }, fonts).y;
 }
 
-double
-assay_measure_timings (const AssayTimingSummary *summary, PangoContext *fonts)
+/* The line under the key: the verdict, or the workers' shares. NULL if there is neither. */
+static char *
+make_remark (const AssayTimingSummary *summary)
 {
   g_autofree char *verdict = assay_timing_summary_dup_verdict (summary);
 
+  if (verdict == NULL)
+    return assay_timing_dup_shares (&summary->bars[0].best);
+
+  g_auto (GStrv) phrases = g_strsplit (verdict, "\n", -1);
+  return g_strjoinv (" · ", phrases);
+}
+
+double
+assay_measure_timings (const AssayTimingSummary *summary, PangoContext *fonts)
+{
+  g_autofree char *remark = make_remark (summary);
+
   if (summary->n_bars == 0)
     return 0;
-  return (summary->n_bars + (verdict != NULL ? 2 : 1)) * measure_line (fonts) + MARGIN;
+  return (summary->n_bars + (remark != NULL ? 2 : 1)) * measure_line (fonts) + MARGIN;
 }
 
 /* From `place`, which is at the middle of its height. Gives its width. */
@@ -91,7 +104,7 @@ assay_paint_timings (const AssayPainter *painter, const AssayTimingSummary *summ
 {
   const double line = measure_line (painter->fonts), room = width - 2 * MARGIN;
   AssayPoint place = { corner.x + MARGIN, corner.y + line / 2 };
-  g_autofree char *verdict = assay_timing_summary_dup_verdict (summary);
+  g_autofree char *remark = make_remark (summary);
   double names = 0;
 
   for (guint i = 0; i < summary->n_bars; i++)
@@ -105,11 +118,6 @@ assay_paint_timings (const AssayPainter *painter, const AssayTimingSummary *summ
   for (guint i = 0; i < summary->n_bars; i++, place.y += line)
     paint_bar (painter, &summary->bars[i], (AssayPoint){ place.x + names, place.y }, room - names);
   paint_key (painter, summary, place, place.x + room);
-  if (verdict == NULL)
-    return;
-
-  g_auto (GStrv) phrases = g_strsplit (verdict, "\n", -1);
-  g_autofree char *sentence = g_strjoinv (" · ", phrases);
-
-  write_text (painter, sentence, (AssayPoint){ place.x, place.y + line }, room);
+  if (remark != NULL)
+    write_text (painter, remark, (AssayPoint){ place.x, place.y + line }, room);
 }

@@ -39,5 +39,11 @@ AssayTimingSummary assay_timing_summarise (const AssayTiming *timings, guint n,
 /* "GPU 78× faster" above "Same result"; NULL unless there are two bars. */
 char *assay_timing_summary_dup_verdict (const AssayTimingSummary *self);
 
+/* "CPU", "GPU" or "Hybrid" */
+const char *assay_timing_get_kind (const AssayTiming *timing);
+
+/* "GPU 0: 71% · CPU: 29%"; NULL unless several workers shared the run. */
+char *assay_timing_dup_shares (const AssayTiming *timing);
+
 /* "3.1 G cells/s"; empty if the analysis gave no size. */
 char *assay_timing_dup_rate (const AssayTiming *timing);
