@@ -1,8 +1,8 @@
 /* The commands that read files and give a result. */
 #include <glib/gi18n.h>
 
-#include "cli.h"
 #include "common/export.h"
+#include "projects.h"
 #include "shaping/shaping.h"
 
 static Task
@@ -37,6 +37,7 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
   const AssayOption *tables[] = { plugin->options,
                                   assay_run_get_options (),
                                   output_options,
+                                  save_options,
                                   assay_export_get_options (),
                                   assay_shaping_get_options (plugin),
                                   assay_command_get_second_options (plugin),
@@ -60,6 +61,7 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
       if (assay_command_get_second_options (plugin)->name != NULL)
         help_print_options (_ ("Two files"), NULL, assay_command_get_second_options (plugin));
       output_print_help (!plugin->takes_images);
+      help_print_options (_ ("Projects"), NULL, save_options);
       return TRUE;
     }
 
@@ -73,8 +75,11 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
   if (!output->quiet)
     warn_of_idle_options (plugin->options, command->settings);
 
-  g_autoptr (AssayResult) result = program_get ()->compute (&task, error);
-  if (result == NULL || !output_deliver (result, output, command->settings, error))
+  g_autoptr (AssayProject) project = NULL;
+  g_autoptr (AssayResult) result =
+      save_prepare (&task, &project, error) ? program_get ()->compute (&task, error) : NULL;
+  if (result == NULL || !output_deliver (result, output, command->settings, error)
+      || (project != NULL && !save_finish (&task, project, result, error)))
     return FALSE;
   if (plugin->takes_images && output->folder == NULL && !output->json && !output->quiet)
     puts (_ ("No image was written. Name a folder for that with --out."));

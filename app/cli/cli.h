@@ -58,6 +58,7 @@ typedef struct
 {
   gboolean json, quiet;
   const char *folder;
+  GHashTable *styles; /* Of the figures, if a project has any. */
 } Output;
 
 extern const AssayOption output_options[];
@@ -92,6 +93,10 @@ AssayInput *wait_for_input (const char *path, const AssaySettings *settings, gbo
                             gboolean quiet, GError **error);
 AssayResult *wait_for_bench (const AssayBenchRequest *request, gboolean quiet, GError **error);
 AssayResult *wait_for_result (const AssayRequest *request, gboolean quiet, GError **error);
+
+/* Calls `work` on a thread, and gives what that gives. */
+typedef gpointer (*WorkFunc) (gpointer data, AssayProgress *progress, GError **error);
+gpointer wait_for_work (WorkFunc work, gpointer data, gboolean quiet, GError **error);
 
 /* Cancelled by SIGINT and SIGTERM, from the first call on. */
 GCancellable *get_interruption (void);

@@ -55,7 +55,8 @@ output_deliver (const AssayResult *result, const Output *output, const AssaySett
       && !program_get ()->write_shares (output->folder, settings, error))
     return FALSE;
   if (output->folder != NULL
-      && !assay_export_folder (result, output->folder, settings, NULL, get_interruption (), error))
+      && !assay_export_folder (result, output->folder, settings, output->styles,
+                               get_interruption (), error))
     return FALSE;
   if (failures > 0)
     return assay_fail (

@@ -1,10 +1,10 @@
 /* The commands that are not analyses. */
 #include <glib/gi18n.h>
 
-#include "cli.h"
 #include "data/image/write.h"
 #include "data/output.h"
 #include "engine/devices.h"
+#include "projects.h"
 
 /* Gives TRUE if the verb should go on: it has `n` arguments, and no help was asked for. */
 static gboolean
@@ -115,6 +115,7 @@ write_example (const char *const *words, GError **error)
 
 const Verb verbs[] = {
   { "inspect", "FILE", N_ ("Show what the reader sees in a file"), inspect },
+  { "run", "FILE.assay", N_ ("Replay the runs of a project"), replay },
   { "example", "NAME FILE", N_ ("Write an example's data"), write_example },
   { "list", "", N_ ("List the analyses and their examples"), list },
   { "devices", "", N_ ("List the CPU and the GPUs"), list_devices },

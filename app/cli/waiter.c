@@ -148,3 +148,35 @@ wait_for_bench (const AssayBenchRequest *request, gboolean quiet, GError **error
   g_autoptr (GAsyncResult) outcome = wait_until_finished (&wait, quiet);
   return assay_bench_finish (outcome, error);
 }
+
+typedef struct
+{
+  WorkFunc func;
+  gpointer data;
+  AssayProgress *progress;
+} Work;
+
+static void
+work_thread (GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
+{
+  const Work *work = data;
+  GError *error = NULL;
+  gpointer outcome = work->func (work->data, work->progress, &error);
+
+  if (outcome != NULL)
+    g_task_return_pointer (task, outcome, NULL);
+  else
+    g_task_return_error (task, error);
+}
+
+gpointer
+wait_for_work (WorkFunc work, gpointer data, gboolean quiet, GError **error)
+{
+  Wait wait = { assay_progress_new (get_interruption ()) };
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, finished_cb, &wait);
+
+  g_task_set_task_data (task, &(Work){ work, data, wait.progress }, NULL);
+  g_task_run_in_thread (task, work_thread);
+  g_object_unref (wait_until_finished (&wait, quiet));
+  return g_task_propagate_pointer (task, error);
+}

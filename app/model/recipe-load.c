@@ -16,9 +16,8 @@ keep_outcome_cb (GObject *object, GAsyncResult *outcome, gpointer place)
   *(GAsyncResult **) place = g_object_ref (outcome);
 }
 
-/* Runs take turns on the compute thread, which has the GPU. */
-static AssayResult *
-run_in_turn (const AssayRequest *request, AssayProgress *progress, GError **error)
+AssayResult *
+assay_run_in_turn (const AssayRequest *request, AssayProgress *progress, GError **error)
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GAsyncResult) outcome = NULL;
@@ -50,7 +49,7 @@ assay_recipe_run (const AssayRecipe *self, AssayProgress *progress, GError **err
   const AssayRequest request = { self->plugin, (const AssayInput *const *) inputs->pdata,
                                  inputs->len, self->settings, .figures = TRUE };
 
-  return run_in_turn (&request, progress, error);
+  return assay_run_in_turn (&request, progress, error);
 }
 
 /* Takes over `text`, which a zero byte must follow. */

@@ -65,6 +65,10 @@ AssayInput *assay_origin_load_with (const AssayOrigin *self, const AssayResult *
 /* Loads the inputs and runs the analysis, with figures. */
 AssayResult *assay_recipe_run (const AssayRecipe *self, AssayProgress *progress, GError **error);
 
+/* Runs on the compute thread, which has the GPU, and waits for that. */
+AssayResult *assay_run_in_turn (const AssayRequest *request, AssayProgress *progress,
+                                GError **error);
+
 /* The shell command that gives the same result: a line of assay-cli, after those that make its
  * inputs. */
 char *assay_recipe_format_command (const AssayRecipe *self);

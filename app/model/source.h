@@ -23,6 +23,7 @@ struct AssaySource
   AssayInput *input;
   AssayOrigin *origin; /* Of `input`. */
   char *title;         /* UTF-8, whatever the file's name is. */
+  guint id;            /* By which its project knows it; 0 until it does. */
 
   AssayOffer *offers; /* One for each plugin that takes its kind of input, the best suited first. */
   guint n_offers;

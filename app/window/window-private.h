@@ -8,11 +8,14 @@
 #include "sources/welcome.h"
 #include "window.h"
 
+typedef struct AssayProjectPart AssayProjectPart;
+
 struct _AssayWindow
 {
   AdwApplicationWindow parent_instance;
 
   AssayDocument *document;
+  AssayProjectPart *project;
   GtkFileChooserNative *chooser; /* While one is open. */
   AdwToast *toast;               /* While one is shown. */
 
@@ -55,3 +58,6 @@ void assay_window_init_runs (AssayWindow *self);
 void assay_window_init_export (AssayWindow *self);
 void assay_window_init_project (AssayWindow *self);
 void assay_window_init_devices (AssayWindow *self);
+
+/* Ends the keeping of the work. */
+void assay_window_clear_project (AssayWindow *self);

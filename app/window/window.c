@@ -48,15 +48,8 @@ static void
 setup_changed_cb (AssayWindow *self)
 {
   const AssaySource *source = assay_document_get_current (self->document);
-  const AssayPlugin *plugin = get_plugin (self);
   const char *name = source != NULL ? "workbench" : "welcome";
-  g_autofree char *title =
-      source != NULL && plugin != NULL
-          ? g_strdup_printf ("%s · %s – %s", source->title,
-                             assay_plugin_translate (plugin, plugin->title), _ ("Assay"))
-          : g_strdup (_ ("Assay"));
 
-  gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->title, source != NULL ? source->title : _ ("Assay"));
   gtk_stack_set_visible_child_name (self->content, name);
   gtk_widget_set_visible (self->workbench_buttons, source != NULL);
@@ -160,6 +153,7 @@ assay_window_dispose (GObject *object)
   if (self->chooser != NULL)
     gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->chooser));
   g_clear_object (&self->chooser);
+  assay_window_clear_project (self);
 
   /* The document may outlive the panes, but its work ends with them. */
   if (self->document != NULL)

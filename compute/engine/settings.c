@@ -1,5 +1,7 @@
 #include "engine/settings.h"
 
+#include "engine/settings-names.h"
+
 struct AssaySettings
 {
   GHashTable *values;
@@ -75,4 +77,16 @@ assay_settings_equal (const AssaySettings *a, const AssaySettings *b)
 {
   return g_hash_table_size (a->values) == g_hash_table_size (b->values)
          && g_hash_table_find (a->values, differs_cb, (gpointer) b) == NULL;
+}
+
+GStrv
+assay_settings_dup_names (const AssaySettings *self)
+{
+  g_autoptr (GList) names =
+      g_list_sort (g_hash_table_get_keys (self->values), (GCompareFunc) g_strcmp0);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (const GList *name = names; name != NULL; name = name->next)
+    g_strv_builder_add (builder, name->data);
+  return g_strv_builder_end (builder);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "application.h"
@@ -12,6 +13,7 @@
 #define PATIENCE_SECONDS 90
 
 static GtkApplication *application;
+static char *state_folder;
 
 static gboolean
 wake_cb (gpointer data)
@@ -19,9 +21,34 @@ wake_cb (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+static void
+remove_tree (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  const char *name;
+
+  while (folder != NULL && (name = g_dir_read_name (folder)) != NULL)
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      remove_tree (child);
+    }
+  g_assert_no_errno (g_remove (path));
+}
+
+static void
+remove_state_folder (void)
+{
+  remove_tree (state_folder);
+}
+
 void
 gui_test_init (int *argc, char ***argv)
 {
+  /* Drafts must not mix with the user's, nor with those of another test. */
+  state_folder = g_dir_make_tmp ("assay-state-XXXXXX", NULL);
+  g_setenv ("XDG_STATE_HOME", state_folder, TRUE);
+  atexit (remove_state_folder);
   g_test_init (argc, argv, NULL);
 
   /* Also when a test is started by hand, since each resets the preferences. */
@@ -188,21 +215,6 @@ gui_find_controller (gpointer widget, GType type)
 }
 
 static void
-remove_tree (const char *path)
-{
-  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
-  const char *name;
-
-  while (folder != NULL && (name = g_dir_read_name (folder)) != NULL)
-    {
-      g_autofree char *child = g_build_filename (path, name, NULL);
-
-      remove_tree (child);
-    }
-  g_assert_no_errno (g_remove (path));
-}
-
-static void
 reset_preferences (void)
 {
   g_autoptr (GSettingsSchema) schema = NULL;
@@ -230,7 +242,7 @@ run_with_window (gconstpointer test)
   ((GuiTest) test) (&fixture);
 
   if (fixture.window != NULL)
-    gtk_window_close (GTK_WINDOW (fixture.window));
+    gtk_window_destroy (GTK_WINDOW (fixture.window));
   WAIT_UNTIL (fixture.window == NULL);
   assay_background_drain ();
   reset_preferences ();

@@ -32,7 +32,7 @@ foreach name : gui_tests
   test(name, xvfb_run,
     args: ['-a', '-s', '-screen 0 1280x720x24 -nolisten tcp', program],
     env: gui_env,
-    depends: plugin_modules,
+    depends: [plugin_modules, assay_cli, assay_program],
     suite: 'gui',
     protocol: 'tap',
     timeout: 600,

@@ -1,6 +1,210 @@
-#include "window-private.h"
+/* The project in the window's frame: its name and its page. */
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "model/project/file.h"
+#include "parts.h"
+#include "project-private.h"
+
+#define NAME_CHARS 16
+
+AssayKeeper *
+assay_window_get_keeper (AssayWindow *self)
+{
+  return self->project->keeper;
+}
+
+char *
+assay_window_dup_project_name (AssayWindow *self)
+{
+  const char *path = assay_keeper_get_path (self->project->keeper);
+  char *name = path != NULL ? g_filename_display_basename (path) : NULL;
+
+  if (name != NULL && assay_path_names_project (name) && strrchr (name, '.') != name)
+    *strrchr (name, '.') = '\0';
+  return name;
+}
+
+static void
+show_title (AssayWindow *self, const char *project, const char *mark)
+{
+  const AssaySource *source = assay_document_get_current (self->document);
+  const AssayPlugin *plugin = source != NULL && source->chosen ? source->chosen->plugin : NULL;
+  g_autoptr (GString) title = g_string_new (mark);
+
+  if (project != NULL)
+    g_string_append_printf (title, "%s – ", project);
+  if (plugin != NULL)
+    g_string_append_printf (title, "%s · %s – ", source->title,
+                            assay_plugin_translate (plugin, plugin->title));
+  g_string_append (title, _ ("Assay"));
+  if (g_strcmp0 (title->str, gtk_window_get_title (GTK_WINDOW (self))) != 0)
+    gtk_window_set_title (GTK_WINDOW (self), title->str);
+}
+
+static void
+show_name (AssayWindow *self)
+{
+  AssayProjectPart *part = self->project;
+  const gboolean is_unsaved = assay_keeper_has_unsaved_work (part->keeper);
+  const char *mark = is_unsaved ? "• " : "";
+  g_autofree char *name = assay_window_dup_project_name (self);
+  g_autofree char *text = g_strconcat (mark, name != NULL ? name : _ ("Unsaved"), NULL);
+  g_autofree char *tip =
+      name == NULL
+          ? g_strdup (_ ("Save Project (Ctrl+S)"))
+          : g_strdup_printf (
+              is_unsaved ? _ ("Save the Changes to “%s” (Ctrl+S)") : _ ("“%s” Is Saved"), name);
+
+  show_title (self, name, mark);
+  assay_label_show (part->name_label, name != NULL || is_unsaved ? text : NULL);
+  gtk_widget_set_tooltip_text (part->save_button, tip);
+  assay_widget_set_accessible_name (part->save_button, tip);
+}
+
+/* A page may be there only once the result has been computed again. */
+static void
+turn_to_stored_page (AssayWindow *self)
+{
+  AssayProjectPart *part = self->project;
+
+  if (part->page == NULL || assay_keeper_get_progress (part->keeper) != NULL)
+    return;
+
+  AdwViewStack *stack = assay_pages_get_stack (self->pages);
+  GtkWidget *child = adw_view_stack_get_child_by_name (stack, part->page);
+
+  if (child != NULL && adw_view_stack_page_get_visible (adw_view_stack_get_page (stack, child)))
+    adw_view_stack_set_visible_child (stack, child);
+  else if (assay_document_get_run_progress (self->document) != NULL)
+    return;
+  g_clear_pointer (&part->page, g_free);
+}
+
+static void
+keeper_changed_cb (AssayWindow *self)
+{
+  AssayProjectPart *part = self->project;
+
+  show_name (self);
+  assay_progress_strip_follow (part->progress, assay_keeper_get_progress (part->keeper),
+                               _ ("Opening the project…"));
+}
+
+static void
+cancel_cb (AssayWindow *self)
+{
+  AssayProgress *progress = assay_keeper_get_progress (self->project->keeper);
+
+  if (progress != NULL)
+    assay_progress_cancel (progress);
+}
+
+static void
+page_turned_cb (AssayWindow *self, GParamSpec *property, AdwViewStack *stack)
+{
+  if (self->project != NULL && assay_document_get_current (self->document) != NULL)
+    assay_keeper_set_view (self->project->keeper, "page",
+                           adw_view_stack_get_visible_child_name (stack));
+}
+
+gpointer
+assay_window_begin_errand (AssayWindow *self)
+{
+  AssayWindow **place = g_new0 (AssayWindow *, 1);
+
+  g_set_weak_pointer (place, self);
+  return place;
+}
+
+AssayWindow *
+assay_window_end_errand (gpointer errand)
+{
+  g_autofree AssayWindow **place = errand;
+  AssayWindow *self = *place;
+
+  g_clear_weak_pointer (place);
+
+  /* One that is closed may still be alive. */
+  return self != NULL && gtk_window_get_application (GTK_WINDOW (self)) != NULL ? self : NULL;
+}
+
+char *
+assay_window_take_chosen_path (AssayWindow *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+
+  if (response != GTK_RESPONSE_ACCEPT)
+    return NULL;
+
+  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+  char *path = file != NULL ? g_file_get_path (file) : NULL;
+
+  if (path == NULL)
+    assay_document_report (self->document, _ ("Choose a place on this computer."));
+  return path;
+}
+
+void
+assay_chooser_start_near (GtkFileChooser *chooser, const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GFile) file = g_file_new_for_path (folder);
+
+  if (g_path_is_absolute (path) && g_file_test (folder, G_FILE_TEST_IS_DIR))
+    gtk_file_chooser_set_current_folder (chooser, file, NULL);
+}
+
+static void
+add_save_button (AssayWindow *self)
+{
+  AssayProjectPart *part = self->project;
+  GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+
+  part->name_label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END,
+                                   "max-width-chars", NAME_CHARS, NULL);
+  part->save_button = g_object_new (GTK_TYPE_BUTTON, "child", content, "action-name", "win.save",
+                                    "name", "save_button", NULL);
+  gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name ("document-save-symbolic"));
+  gtk_box_append (GTK_BOX (content), part->name_label);
+  gtk_box_prepend (GTK_BOX (self->workbench_buttons), part->save_button);
+}
+
+void
+assay_window_clear_project (AssayWindow *self)
+{
+  g_autofree AssayProjectPart *part = g_steal_pointer (&self->project);
+
+  if (part == NULL)
+    return;
+  assay_keeper_close (part->keeper);
+  g_signal_handlers_disconnect_by_data (part->keeper, self);
+  g_object_unref (part->keeper);
+  g_clear_weak_pointer (&part->question);
+  g_clear_pointer (&part->draft, assay_draft_free);
+  g_clear_pointer (&part->draft_project, assay_project_free);
+  g_free (part->page);
+}
 
 void
 assay_window_init_project (AssayWindow *self)
 {
+  AssayProjectPart *part = self->project = g_new0 (AssayProjectPart, 1);
+
+  part->keeper = assay_keeper_new (self->document);
+  part->progress = g_object_new (ASSAY_TYPE_PROGRESS_STRIP, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (part->progress), "loading");
+  gtk_box_append (self->notices, GTK_WIDGET (part->progress));
+  add_save_button (self);
+  assay_window_init_saving (self);
+  assay_window_init_troubles (self);
+  assay_window_init_recovery (self);
+
+  g_signal_connect_swapped (part->progress, "cancel", G_CALLBACK (cancel_cb), self);
+  g_signal_connect_swapped (part->keeper, "changed", G_CALLBACK (keeper_changed_cb), self);
+  g_signal_connect_swapped (part->keeper, "changed", G_CALLBACK (turn_to_stored_page), self);
+  g_signal_connect_object (assay_pages_get_stack (self->pages), "notify::visible-child",
+                           G_CALLBACK (page_turned_cb), self, G_CONNECT_SWAPPED);
+  keeper_changed_cb (self);
 }

@@ -2,7 +2,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "batch-window.h"
+#include "model/project/file.h"
 #include "opening.h"
+#include "project/project.h"
 #include "reading-window.h"
 #include "recent.h"
 #include "window-private.h"
@@ -10,6 +12,11 @@
 void
 assay_window_open_path (AssayWindow *self, const char *path)
 {
+  if (assay_path_names_project (path))
+    {
+      assay_window_open_project (self, path);
+      return;
+    }
   assay_recent_add (path);
   assay_document_open (self->document, path, NULL);
 }
@@ -118,6 +125,7 @@ assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCo
     {
       for (char **path = paths; *path != NULL; path++)
         assay_recent_add (*path);
+      assay_keeper_note_command (assay_window_get_keeper (self), command->settings);
       assay_document_launch (self->document, plugin, command->paths, command->settings);
     }
 }

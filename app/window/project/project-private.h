@@ -1,0 +1,46 @@
+/* Shared by the files of this folder. */
+#pragma once
+
+#include "notice.h"
+#include "project.h"
+#include "window-private.h"
+
+struct AssayProjectPart
+{
+  AssayKeeper *keeper;
+  GtkWidget *save_button, *name_label;
+  AssayProgressStrip *progress;
+
+  gboolean is_saving;
+  gboolean is_closing; /* Once it is saved. */
+  GtkWindow *question; /* Weak. */
+
+  char *page; /* To turn to, once it is there. */
+
+  AssayNotice *trouble_notice, *draft_notice;
+  GtkWidget *locate_button, *accept_button;
+  gboolean troubles_are_dismissed;
+  AssayDraft *draft;           /* On offer, or NULL. */
+  AssayProject *draft_project; /* NULL until it has been read. */
+};
+
+/* Each adds its actions and widgets. */
+void assay_window_init_saving (AssayWindow *self);
+void assay_window_init_troubles (AssayWindow *self);
+void assay_window_init_recovery (AssayWindow *self);
+
+/* The project's name without its suffix, or NULL if it has no file. */
+char *assay_window_dup_project_name (AssayWindow *self);
+
+/* The window that `project` should go into, made ready to show it. */
+AssayWindow *assay_window_make_room (AssayWindow *self, const AssayProject *project);
+
+/* The file of the chooser that has just responded. NULL if there is none, or it is not local. */
+char *assay_window_take_chosen_path (AssayWindow *self, int response);
+
+/* Starts in the folder of `path`, if there is one. */
+void assay_chooser_start_near (GtkFileChooser *chooser, const char *path);
+
+/* For a callback that may come after the window is gone. Ending gives the window, or NULL. */
+gpointer assay_window_begin_errand (AssayWindow *self);
+AssayWindow *assay_window_end_errand (gpointer errand);
