@@ -101,6 +101,9 @@ gboolean assay_tiny_pieces (void);
 /* assay_job_check() of the worker's job. */
 gboolean assay_worker_check (const AssayWorker *self, GError **error);
 
+/* In a piece on the CPU, the `thread` that assay_job_for_each() would give. */
+guint assay_worker_get_index (const AssayWorker *self);
+
 /* Host memory, aligned to 64 bytes and not cleared, that is the worker's until it asks again. */
 gpointer assay_worker_get_scratch (AssayWorker *self, gsize bytes, GError **error);
 

@@ -111,6 +111,12 @@ assay_worker_wait (AssayWorker *self, GError **error)
   return assay_lane_wait (self->lane, error);
 }
 
+guint
+assay_worker_get_index (const AssayWorker *self)
+{
+  return self->index;
+}
+
 int
 assay_worker_get_gpu (const AssayWorker *self)
 {

@@ -1,5 +1,5 @@
 /* Blocks of a fixed size are measured in a fixed order of operations and merged in order, so the
- * statistics do not depend on the threads or the processor. */
+ * statistics do not depend on the threads, the ranks or the processor. */
 #include "mining/rows-survey.h"
 
 #include <glib/gi18n-lib.h>
@@ -11,6 +11,7 @@
 #include "base/simd.h"
 #include "engine/devices.h"
 #include "engine/round.h"
+#include "mining/rows-shared.h"
 
 #define MOST_BLOCK_ROWS 4096
 #define FEWEST_BLOCK_ROWS 256
@@ -35,22 +36,45 @@ typedef struct
   Strip strips[];
 } Block;
 
-/* Long doubles have the range for the square of any double. */
+/* Long doubles have the range for the square of any double. The mean is kept relative to the first
+ * block's shift, so that a large offset costs no digits. */
 typedef struct
 {
   long double mean, ss;
+  double shift, min, max, least;
 } Moments;
+
+/* Of the blocks so far. It is handed on from rank to rank. */
+typedef struct
+{
+  gsize kept;
+  Moments columns[];
+} Tally;
 
 typedef struct
 {
-  MiningRows *rows;
+  const MiningRows *rows;
   gsize block_rows;
   void (*scan) (Strip *strip, const double *x, gsize n);
 
-  gsize kept;
-  gsize *kept_rows; /* From the first gap on. */
-  Moments *moments;
+  Tally *tally;
+  guint8 *gaps; /* For each row, to hand back; NULL until there is one. */
+
+  /* Each block's, while they wait for the ranks before this one. */
+  gsize *kept;
+  Strip *strips;
 } Survey;
+
+static void
+survey_clear (Survey *self)
+{
+  g_free (self->tally);
+  g_free (self->gaps);
+  g_free (self->kept);
+  g_free (self->strips);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Survey, survey_clear)
 
 ASSAY_BODY void
 scan_body (Strip *self, const double *x, gsize n)
@@ -207,61 +231,117 @@ measure_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErr
   return TRUE;
 }
 
-static gboolean
-list_kept_rows (Survey *self, gsize first, const Block *block, GError **error)
+/* The update of Chan, Golub and LeVeque. */
+static void
+add_block (Tally *self, gsize kept, const Strip *strips, gsize d)
 {
-  const MiningRows *rows = self->rows;
-  const gsize n = MIN (self->block_rows, rows->n - first);
-
-  if (self->kept_rows == NULL)
-    {
-      if (block->kept == n)
-        return TRUE;
-      self->kept_rows = assay_new (gsize, rows->n, _ ("the row numbers"), error);
-      if (self->kept_rows == NULL)
-        return FALSE;
-      for (gsize i = 0; i < first; i++)
-        self->kept_rows[i] = mining_rows_get_file_row (rows, i);
-    }
-  for (gsize i = 0, at = self->kept; i < n; i++)
-    if (block->kept == n || !block->gaps[i])
-      self->kept_rows[at++] = mining_rows_get_file_row (rows, first + i);
-  return TRUE;
-}
-
-/* The update of Chan, Golub and LeVeque. Means are kept relative to the first block's shift, so
- * that a large offset costs no digits. */
-static gboolean
-merge_block (gpointer data, gsize index, gconstpointer partial, GError **error)
-{
-  Survey *self = data;
-  const Block *block = partial;
-  const long double n = block->kept, before = self->kept;
+  const long double n = kept, before = self->kept;
   const long double each = 1 / MAX (n, 1), share = n / MAX (before + n, 1);
 
-  if (!list_kept_rows (self, index * self->block_rows, block, error))
-    return FALSE;
-  for (gsize j = 0; j < self->rows->d && block->kept > 0; j++)
+  for (gsize j = 0; j < d && kept > 0; j++)
     {
-      const Strip *strip = &block->strips[j];
-      MiningColumn *c = &self->rows->columns[j];
-      Moments *moments = &self->moments[j];
+      const Strip *strip = &strips[j];
+      Moments *moments = &self->columns[j];
 
       if (self->kept == 0)
-        c->mean = strip->shift;
+        *moments = (Moments){ 0, 0, strip->shift, INFINITY, -INFINITY, INFINITY };
 
       const long double unit = 1 / strip->gain, offset = strip->sum * unit * each;
-      const long double step = (long double) strip->shift - c->mean + offset - moments->mean;
+      const long double step = (long double) strip->shift - moments->shift + offset - moments->mean;
 
       moments->mean += step * share;
       moments->ss +=
           strip->squares * unit * unit - offset * offset * n + step * step * before * share;
-      c->min = MIN (c->min, strip->min);
-      c->max = MAX (c->max, strip->max);
-      c->least = MIN (c->least, strip->least);
+      moments->min = MIN (moments->min, strip->min);
+      moments->max = MAX (moments->max, strip->max);
+      moments->least = MIN (moments->least, strip->least);
     }
-  self->kept += block->kept;
+  self->kept += kept;
+}
+
+static gboolean
+need_gaps (Survey *self, gsize n, GError **error)
+{
+  if (self->gaps == NULL)
+    self->gaps = assay_new (guint8, n + self->block_rows, _ ("the row numbers"), error);
+  return self->gaps != NULL;
+}
+
+static gsize
+count_own (const MiningRows *rows)
+{
+  return (rows->source != NULL ? rows->source : rows)->n;
+}
+
+static gboolean
+merge_block (gpointer data, gsize index, gconstpointer partial, GError **error)
+{
+  Survey *self = data;
+  const MiningRows *rows = self->rows;
+  const Block *block = partial;
+  const gsize first = index * self->block_rows, n = MIN (self->block_rows, rows->n - first);
+
+  if (block->kept < n)
+    {
+      if (!need_gaps (self, count_own (rows), error))
+        return FALSE;
+      memcpy (self->gaps + rows->skipped + first, block->gaps, n);
+    }
+  if (rows->part == 0)
+    add_block (self->tally, block->kept, block->strips, rows->d);
+  else
+    {
+      self->kept[index] = block->kept;
+      memcpy (self->strips + index * rows->d, block->strips, rows->d * sizeof (Strip));
+    }
   return TRUE;
+}
+
+static gboolean
+measure_blocks (Survey *self, AssayJob *job, GError **error)
+{
+  const MiningRows *rows = self->rows;
+  const gsize tally_size = sizeof (Tally) + rows->d * sizeof (Moments);
+  const gsize blocks = (rows->n + self->block_rows - 1) / self->block_rows;
+  const gsize waiting = rows->part > 0 ? blocks : 0;
+  const AssayRound round = {
+    .units = blocks,
+    .cpu_piece = BLOCK_CELLS / (self->block_rows * rows->d),
+    .on_cpu = measure_piece,
+    .merge = merge_block,
+    .partial_size = get_block_size (rows->d),
+    .data = self,
+  };
+
+  self->tally = g_malloc0 (tally_size);
+  self->kept = g_new (gsize, waiting);
+  self->strips = assay_new (Strip, waiting * rows->d, _ ("partial results"), error);
+  if (self->strips == NULL || !assay_job_run_round (job, &round, error))
+    return FALSE;
+  for (guint part = 0; part < rows->n_parts; part++)
+    {
+      for (gsize i = 0; part == rows->part && i < waiting; i++)
+        add_block (self->tally, self->kept[i], self->strips + i * rows->d, rows->d);
+      if (!mining_rows_broadcast (rows, job, part, self->tally, tally_size, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+drop_rows (MiningRows *rows, AssayJob *job, const guint8 *gaps, GError **error)
+{
+  gsize *kept = assay_new (gsize, rows->n, _ ("the row numbers"), error), n = 0;
+
+  if (kept == NULL)
+    return FALSE;
+  for (gsize i = 0; i < rows->n; i++)
+    if (!gaps[i])
+      kept[n++] = mining_rows_get_file_row (rows, i);
+  g_free (rows->file_rows);
+  rows->file_rows = kept;
+  rows->n = rows->total = n;
+  return rows->n_parts == 1 || mining_rows_share (rows, job, error);
 }
 
 static gboolean
@@ -271,9 +351,12 @@ finish_columns (MiningRows *rows, const Moments *moments, GError **error)
     {
       MiningColumn *c = &rows->columns[j];
 
+      c->min = moments[j].min;
+      c->max = moments[j].max;
+      c->least = moments[j].least;
       c->constant = c->min == c->max;
-      c->mean = c->constant ? c->min : (double) (c->mean + moments[j].mean);
-      c->sd = c->constant ? 0 : (double) sqrtl (moments[j].ss / (rows->n - 1));
+      c->mean = c->constant ? c->min : (double) (moments[j].shift + moments[j].mean);
+      c->sd = c->constant ? 0 : (double) sqrtl (moments[j].ss / (rows->total - 1));
       rows->n_constant += c->constant;
       if (!isfinite (c->mean) || !isfinite (c->sd))
         return assay_fail (error, ASSAY_ERROR_INPUT,
@@ -287,40 +370,27 @@ finish_columns (MiningRows *rows, const Moments *moments, GError **error)
 gboolean
 mining_rows_survey (MiningRows *self, AssayJob *job, GError **error)
 {
-  g_autofree Moments *moments = g_new0 (Moments, self->d);
-  Survey survey = {
+  g_autoptr (MiningRows) dealt = NULL;
+  g_auto (Survey) survey = {
     .rows = self,
     .block_rows = CLAMP (BLOCK_CELLS / self->d / 64 * 64, FEWEST_BLOCK_ROWS, MOST_BLOCK_ROWS),
     .scan = assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? scan_avx2 : scan_portable,
-    .moments = moments,
-  };
-  const AssayRound round = {
-    .units = (self->n + survey.block_rows - 1) / survey.block_rows,
-    .cpu_piece = BLOCK_CELLS / (survey.block_rows * self->d),
-    .on_cpu = measure_piece,
-    .merge = merge_block,
-    .partial_size = get_block_size (self->d),
-    .data = &survey,
   };
 
-  for (MiningColumn *c = self->columns; c < self->columns + self->d; c++)
-    {
-      c->min = c->least = INFINITY;
-      c->max = -INFINITY;
-    }
-
-  const gboolean ok = assay_job_run_round (job, &round, error);
-
-  if (survey.kept_rows != NULL)
-    {
-      g_free (self->file_rows);
-      self->file_rows = survey.kept_rows;
-    }
-  self->dropped = self->n - survey.kept;
-  self->n = survey.kept;
-  if (ok && self->n == 0)
+  if (self->n_parts > 1)
+    survey.rows = dealt = mining_rows_deal (self, job, survey.block_rows, error);
+  if (survey.rows == NULL || !measure_blocks (&survey, job, error))
+    return FALSE;
+  if (survey.tally->kept == 0)
     return assay_fail (error, ASSAY_ERROR_INPUT,
                        _ ("No row is left: each is missing a value in one of the chosen columns. "
                           "Choose fewer with --columns."));
-  return ok && finish_columns (self, moments, error);
+
+  self->dropped = self->total - survey.tally->kept;
+  if (self->dropped > 0
+      && (!need_gaps (&survey, self->n, error)
+          || (dealt != NULL && !mining_rows_hand_back (dealt, job, survey.gaps, 1, error))
+          || !drop_rows (self, job, survey.gaps, error)))
+    return FALSE;
+  return finish_columns (self, survey.tally->columns, error);
 }

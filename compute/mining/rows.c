@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "mining/rows-shared.h"
 #include "mining/rows-survey.h"
 
 /* Rows of the file that are read at once to pick the kept ones from. */
@@ -14,7 +15,9 @@ rows_new (gsize n, gsize d)
 {
   MiningRows *self = g_new (MiningRows, 1);
 
-  *self = (MiningRows){ .n = n, .d = d, .columns = g_new0 (MiningColumn, d), .in_memory = TRUE };
+  *self = (MiningRows){
+    .n = n, .d = d, .columns = g_new0 (MiningColumn, d), .in_memory = TRUE, .total = n, .n_parts = 1
+  };
   return self;
 }
 
@@ -39,7 +42,8 @@ mining_rows_new (AssayJob *job, const AssayColumn *const *columns, gsize d, gboo
 
   for (gsize j = 0; j < d; j++)
     set_column (self, j, columns[j]);
-  if (!mining_rows_survey (self, job, error))
+  if ((assay_job_has_share (job) && !mining_rows_share (self, job, error))
+      || !mining_rows_survey (self, job, error))
     return NULL;
 
   self->scaled = scale;
@@ -68,19 +72,46 @@ mining_rows_new_subset (AssayJob *job, const MiningRows *whole, const gsize *ind
     return NULL;
   for (gsize i = 0; i < n; i++)
     self->file_rows[i] = mining_rows_get_file_row (whole, indices[i]);
-  if (!mining_rows_survey (self, job, error))
+  if ((whole->n_parts > 1 && !mining_rows_share (self, job, error))
+      || !mining_rows_survey (self, job, error))
     return NULL;
   self->scaled = whole->scaled;
+  return g_steal_pointer (&self);
+}
+
+MiningRows *
+mining_rows_new_copy (AssayJob *job, const MiningRows *original, const AssayColumn *const *columns,
+                      GError **error)
+{
+  g_autoptr (MiningRows) self = rows_new (assay_column_get_rows (columns[0]), original->d);
+
+  for (gsize j = 0; j < self->d; j++)
+    {
+      self->columns[j] = original->columns[j];
+      set_column (self, j, columns[j]);
+    }
+
+  /* All the rows keep their very statistics, which depend in the last bit on where gaps were. */
+  if (self->n == original->total)
+    self->n_constant = original->n_constant;
+  else if (!mining_rows_survey (self, job, error))
+    return NULL;
+  self->scaled = original->scaled;
   return g_steal_pointer (&self);
 }
 
 void
 mining_rows_free (MiningRows *self)
 {
-  for (gsize j = 0; j < self->d; j++)
-    assay_column_unref (self->columns[j].column);
-  g_free (self->columns);
-  g_free (self->file_rows);
+  if (self->source == NULL)
+    {
+      for (gsize j = 0; j < self->d; j++)
+        assay_column_unref (self->columns[j].column);
+      g_free (self->columns);
+      g_free (self->file_rows);
+    }
+  g_free (self->starts);
+  g_free (self->borrowed);
   g_free (self);
 }
 
@@ -107,7 +138,7 @@ mining_rows_get_ss (const MiningRows *self, gsize column)
   const MiningColumn *c = &self->columns[column];
   const double sd = c->unit > 0 ? c->sd / c->unit : 0;
 
-  return sd * sd * (double) (self->n - 1);
+  return sd * sd * (double) (self->total - 1);
 }
 
 double
@@ -123,7 +154,11 @@ mining_rows_get_total_ss (const MiningRows *self)
 const double *
 mining_rows_peek (const MiningRows *self, gsize column)
 {
-  return self->scaled || self->file_rows != NULL ? NULL : self->columns[column].cells;
+  const double *cells = self->columns[column].cells;
+
+  return cells == NULL || self->scaled || self->file_rows != NULL || self->n_borrowed > 0
+             ? NULL
+             : cells + self->skipped;
 }
 
 static gboolean
@@ -159,10 +194,15 @@ mining_rows_read_column (const MiningRows *self, gsize column, gsize first, gsiz
 {
   const MiningColumn *c = &self->columns[column];
   const double shift = c->shift, unit = c->unit;
+  const gsize n_own = self->n - self->n_borrowed, from = self->skipped + first;
+  const gsize own = first < n_own ? MIN (count, n_own - first) : 0;
 
-  if (self->file_rows != NULL ? !pick_cells (c, self->file_rows + first, count, values, error)
-                              : !assay_column_read (c->column, first, count, values, error))
+  if (own > 0
+      && (self->file_rows != NULL ? !pick_cells (c, self->file_rows + from, own, values, error)
+                                  : !assay_column_read (c->column, from, own, values, error)))
     return FALSE;
+  for (gsize i = own; i < count; i++)
+    values[i] = self->borrowed[(first + i - n_own) * self->d + column];
   if (self->scaled)
     for (gsize i = 0; i < count; i++)
       values[i] = unit > 0 ? (values[i] - shift) / unit : 0;
@@ -185,9 +225,16 @@ gather_column (const MiningRows *self, const MiningColumn *c, const gsize *indic
                double *values, gsize step, GError **error)
 {
   const double *cells = c->cells;
+  const gsize n_own = self->n - self->n_borrowed;
 
   for (gsize i = 0; i < count; i++)
     {
+      if (G_UNLIKELY (indices[i] >= n_own))
+        {
+          values[i * step] = self->borrowed[(indices[i] - n_own) * self->d + (c - self->columns)];
+          continue;
+        }
+
       const gsize row = mining_rows_get_file_row (self, indices[i]);
 
       if (cells != NULL)

@@ -1,6 +1,9 @@
 /* The working rows of clustering and PCA: the chosen columns, less the rows with a gap in any,
  * scaled if asked. They are a view: cells are read from the columns when wanted, so a table that
- * is still in its file is never copied whole. Once made, safe on any thread. */
+ * is still in its file is never copied whole. Once made, safe on any thread.
+ *
+ * If the job has a share of its table, so have the rows (rows-shared.h). Then `n` and the indices
+ * here are this rank's, while the statistics are those of all ranks' rows. */
 #pragma once
 
 #include "data/column.h"
@@ -11,7 +14,7 @@ typedef struct
   AssayColumn *column;
   const double *cells; /* All the file's, or NULL if they are not in memory. */
 
-  /* Of the kept rows, in the input's units. The same bits for any number of threads. */
+  /* Of the kept rows, in the input's units. The same bits for any threads and ranks. */
   double min, max, mean;
   double sd;         /* With divisor n - 1; exactly 0 if constant. */
   double least;      /* The least magnitude above 0, or infinity. */
@@ -21,7 +24,9 @@ typedef struct
   double shift, unit;
 } MiningColumn;
 
-typedef struct
+typedef struct MiningRows MiningRows;
+
+struct MiningRows
 {
   gsize n, d;
   MiningColumn *columns;
@@ -29,7 +34,18 @@ typedef struct
   gsize *file_rows; /* Of each kept row, from 0; NULL if all are kept. */
   gboolean scaled;
   gboolean in_memory; /* Every column has `cells`. */
-} MiningRows;
+
+  /* Its place among the rows of all ranks. Whole rows are the one part, and have no `starts`. */
+  gsize first, total;
+  guint part, n_parts;
+  gsize *starts; /* Of each part, and then the total. */
+
+  /* Only of a view from mining_rows_deal(). It begins `skipped` rows into its source, and its last
+   * rows may be other ranks': these are kept row after row, in the input's units. */
+  const MiningRows *source;
+  gsize skipped, n_borrowed;
+  double *borrowed;
+};
 
 /* One threaded pass, which is not counted in the job's progress. Fails if a column is text or no
  * row is left. Warns of nothing. */
@@ -39,16 +55,20 @@ MiningRows *mining_rows_new (AssayJob *job, const AssayColumn *const *columns, g
 /* The `n` rows of `whole` with these rising indices, scaled as there, with their own statistics. */
 MiningRows *mining_rows_new_subset (AssayJob *job, const MiningRows *whole, const gsize *indices,
                                     gsize n, GError **error);
+
+/* Whole rows from `columns`, which hold some or all of the rows of `original`, scaled as there. */
+MiningRows *mining_rows_new_copy (AssayJob *job, const MiningRows *original,
+                                  const AssayColumn *const *columns, GError **error);
 void mining_rows_free (MiningRows *self);
 
 /* Scales by the means and deviations of an earlier run. */
 void mining_rows_set_scaling (MiningRows *self, const double *means, const double *sds);
 
-/* From 0. */
+/* From 0, among the columns' rows. Not for a borrowed row. */
 static inline gsize
 mining_rows_get_file_row (const MiningRows *self, gsize row)
 {
-  return self->file_rows != NULL ? self->file_rows[row] : row;
+  return self->file_rows != NULL ? self->file_rows[self->skipped + row] : self->skipped + row;
 }
 
 static inline double
@@ -88,7 +108,7 @@ gboolean mining_rows_gather (const MiningRows *self, const gsize *indices, gsize
 static inline __attribute__ ((always_inline)) void
 mining_rows_prefetch (const MiningRows *self, gsize row)
 {
-  for (gsize j = 0; j < self->d && self->in_memory; j++)
+  for (gsize j = 0; j < self->d && self->in_memory && row + self->n_borrowed < self->n; j++)
     __builtin_prefetch (self->columns[j].cells + mining_rows_get_file_row (self, row), 0, 2);
 }
 

@@ -3,7 +3,7 @@
  * go to each fit's clusters, so a range of k costs little more than one.
  *
  * A tile of rows lies across the SIMD lanes, and one thread adds up all of its distances, so the
- * number of threads changes no bit. */
+ * number of threads changes no bit. Every rank has the whole sample, and takes a run of tiles. */
 #include "mining/scores.h"
 
 #include <glib/gi18n-lib.h>
@@ -18,11 +18,11 @@
 #include "base/simd.h"
 #include "engine/devices.h"
 #include "engine/round.h"
+#include "mining/rows-shared.h"
 
 #define TILE_ROWS 32
 #define VECTORS (TILE_ROWS / 4)
 #define PORTABLE_LANES 16
-#define GATHER_ROWS 256
 
 /* Cells are cut at about this many numbers, so that cancelling is prompt. */
 #define CELL_NUMBERS (1 << 18)
@@ -53,6 +53,7 @@ typedef struct
   double *values;    /* In that order, n rows of d. */
   gsize *cell_ends;
   gsize n_cells;
+  gsize first_tile; /* Of this rank's. */
 } Pairs;
 
 static void
@@ -161,7 +162,8 @@ measure_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErro
 {
   const Pairs *self = data;
   const gsize d = self->d, n_clusters = self->first_cluster[self->n_fits];
-  const gsize first = piece->first * TILE_ROWS, count = MIN (TILE_ROWS, self->n - first);
+  const gsize first = (self->first_tile + piece->first) * TILE_ROWS,
+              count = MIN (TILE_ROWS, self->n - first);
   Lanes *tile = assay_worker_get_scratch (worker, (d + 1 + n_clusters) * sizeof (Lanes), error);
 
   if (tile == NULL)
@@ -231,7 +233,7 @@ compare_cells (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static void
-sort_into_cells (Pairs *self, const ClusterFits *fits)
+sort_into_cells (Pairs *self)
 {
   const gsize longest = assay_tiny_pieces () ? 3 : MAX (CELL_NUMBERS / self->d, 1);
 
@@ -240,8 +242,7 @@ sort_into_cells (Pairs *self, const ClusterFits *fits)
       self->order[i] = i;
       for (gsize fit = 0; fit < self->n_fits; fit++)
         {
-          const gsize cluster =
-              self->first_cluster[fit] + fits->fits[fit].labels[self->out->rows[i]];
+          const gsize cluster = self->first_cluster[fit] + self->out->labels[fit * self->n + i];
 
           self->clusters[i * self->n_fits + fit] = cluster;
           self->sizes[cluster]++;
@@ -256,16 +257,19 @@ sort_into_cells (Pairs *self, const ClusterFits *fits)
 }
 
 static gboolean
-gather_rows (gpointer data, gsize index, guint thread, GError **error)
+collect_sample (Pairs *self, AssayJob *job, const ClusterFits *fits, GError **error)
 {
-  const Pairs *self = data;
-  const gsize first = index * GATHER_ROWS, count = MIN (GATHER_ROWS, self->n - first);
-  gsize rows[GATHER_ROWS];
+  const ScoresSilhouettes *out = self->out;
+  g_autofree gsize *sorted = g_new (gsize, self->n);
 
-  for (gsize i = 0; i < count; i++)
-    rows[i] = self->out->rows[self->order[first + i]];
-  return mining_rows_gather (self->rows, rows, count, self->values + first * self->d, self->d, 1,
-                             error);
+  for (gsize fit = 0; fit < self->n_fits; fit++)
+    if (!cluster_collect_labels (job, self->rows, fits->fits[fit].labels, out->rows, self->n,
+                                 out->labels + fit * self->n, error))
+      return FALSE;
+  sort_into_cells (self);
+  for (gsize i = 0; i < self->n; i++)
+    sorted[i] = out->rows[self->order[i]];
+  return mining_rows_collect (self->rows, job, sorted, self->n, self->values, error);
 }
 
 static double
@@ -294,6 +298,7 @@ allocate (Pairs *self, const ClusterFits *fits, GError **error)
   self->out->means = g_new (double, self->n_fits);
 
   return (self->out->rows = assay_new (gsize, n, what, error))
+         && (self->out->labels = assay_new (gsize, n * self->n_fits, what, error))
          && (self->out->widths = assay_new (double, n * self->n_fits, what, error))
          && (self->sizes = assay_new (gsize, self->first_cluster[self->n_fits], what, error))
          && (self->clusters = assay_new (guint32, n * self->n_fits, what, error))
@@ -307,13 +312,15 @@ scores_measure_silhouettes (AssayJob *job, const MiningRows *rows, const Cluster
                             gsize most_rows, GError **error)
 {
   g_autoptr (ScoresSilhouettes) out = g_new0 (ScoresSilhouettes, 1);
-  const gsize n = MIN (MIN (rows->n, most_rows), G_MAXINT);
+  const gsize n = MIN (MIN (rows->total, most_rows), G_MAXINT);
+  const gsize tiles = (n + TILE_ROWS - 1) / TILE_ROWS;
+  const guint rank = assay_job_get_rank (job), ranks = assay_job_count_ranks (job);
   g_auto (Pairs) pairs = {
-    rows, out, n, rows->d, fits->n_fits, choose_sum (),
+    rows, out, n, rows->d, fits->n_fits, choose_sum (), .first_tile = tiles * rank / ranks,
   };
   const AssayRound round = {
-    .units = (n + TILE_ROWS - 1) / TILE_ROWS,
-    .work = scores_estimate_seconds (n, rows->d),
+    .units = tiles * (rank + 1) / ranks - pairs.first_tile,
+    .work = scores_estimate_seconds (n, rows->d) / ranks,
     .on_cpu = measure_tile,
     .data = &pairs,
   };
@@ -322,10 +329,9 @@ scores_measure_silhouettes (AssayJob *job, const MiningRows *rows, const Cluster
     return NULL;
 
   assay_job_set_stage (job, _ ("Scoring the clusters"), round.work);
-  draw_sample (assay_job_get_seed (job), rows->n, out->rows, n);
-  sort_into_cells (&pairs, fits);
-  if (!assay_job_for_each (job, (n + GATHER_ROWS - 1) / GATHER_ROWS, 0, gather_rows, &pairs, error)
-      || !assay_job_run_round (job, &round, error))
+  draw_sample (assay_job_get_seed (job), rows->total, out->rows, n);
+  if (!collect_sample (&pairs, job, fits, error) || !assay_job_run_round (job, &round, error)
+      || !assay_job_add_up (job, (gpointer) out->widths, n * fits->n_fits, error))
     return NULL;
 
   for (gsize fit = 0; fit < fits->n_fits; fit++)
@@ -337,6 +343,7 @@ void
 scores_silhouettes_free (ScoresSilhouettes *self)
 {
   g_free (self->rows);
+  g_free (self->labels);
   g_free (self->widths);
   g_free (self->means);
   g_free (self);

@@ -11,7 +11,7 @@ count_clusters (const MiningRows *rows, const ClusterFit *fit)
 
   for (gsize c = 0; c < fit->k; c++)
     filled += fit->sizes[c] > 0;
-  return filled > 1 && filled < rows->n ? (double) filled : NAN;
+  return filled > 1 && filled < rows->total ? (double) filled : NAN;
 }
 
 static double
@@ -33,7 +33,7 @@ scores_calinski_harabasz (const MiningRows *rows, const ClusterFit *fit)
    * differences of the rounded means. */
   const double between = MAX (mining_rows_get_total_ss (rows) - within, 0);
 
-  return finite_or_nan ((between / (k - 1)) / (within / ((double) rows->n - k)));
+  return finite_or_nan ((between / (k - 1)) / (within / ((double) rows->total - k)));
 }
 
 typedef struct

@@ -1,4 +1,4 @@
-/* How good clusterings are. Every score has the same bits for any number of threads, and is NaN
+/* How good clusterings are. Every score has the same bits for any threads and ranks, and is NaN
  * where it is undefined. */
 #pragma once
 
@@ -8,8 +8,9 @@
 typedef struct
 {
   gsize n;
-  gsize *rows;    /* Rising. */
-  double *widths; /* For each fit, n of them. */
+  gsize *rows;    /* Rising indices among all ranks' rows. */
+  gsize *labels;  /* For each fit, n of them, */
+  double *widths; /* and of these. */
   double *means;  /* For each fit, its score. */
 } ScoresSilhouettes;
 

@@ -106,7 +106,7 @@ explain (const Study *self)
   else
     g_string_printf (text, _ ("%s."), winner);
   append_second_opinions (self, text);
-  if (next >= 0 && self->chosen == self->fits->n_fits - 1 && self->fit->k < self->rows->n)
+  if (next >= 0 && self->chosen == self->fits->n_fits - 1 && self->fit->k < self->rows->total)
     g_string_append (text, _ (" It is the last of the range, so try a wider --k."));
   assay_result_note (self->result, "%s", text->str);
 }

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "figures.h"
 #include "mining/pca/pca.h"
+#include "sample.h"
 
 /* With more rows and columns than this, the components would take longer than the clusters. */
 #define MOST_COMPONENT_ORDER 1500
@@ -25,13 +26,33 @@ coordinate_clear (Coordinate *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Coordinate, coordinate_clear)
 
+/* The rows that are drawn, and their cells of the result's columns. */
+typedef struct
+{
+  MiningSample *sample;
+  AssayColumn *row_numbers, *cluster_numbers;
+  AssayColumn *memberships, *weights; /* Only fuzzy. */
+} Shown;
+
+static void
+shown_clear (Shown *self)
+{
+  g_clear_pointer (&self->sample, mining_sample_free);
+  g_clear_pointer (&self->row_numbers, assay_column_unref);
+  g_clear_pointer (&self->cluster_numbers, assay_column_unref);
+  g_clear_pointer (&self->memberships, assay_column_unref);
+  g_clear_pointer (&self->weights, assay_column_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Shown, shown_clear)
+
 /* The kept rows of a column, in the input's units. */
 static AssayColumn *
-keep_rows (const Study *self, gsize j, GError **error)
+keep_rows (const MiningRows *rows, gsize j, GError **error)
 {
-  const AssayColumn *column = self->columns->pdata[j];
+  const AssayColumn *column = rows->columns[j].column;
   const char *name = assay_column_get_name (column);
-  MiningRows unscaled = *self->rows;
+  MiningRows unscaled = *rows;
 
   unscaled.scaled = FALSE;
   if (mining_rows_peek (&unscaled, j) != NULL)
@@ -48,16 +69,17 @@ keep_rows (const Study *self, gsize j, GError **error)
 }
 
 static gboolean
-take_column (const Study *self, gsize j, Coordinate *coordinate, GError **error)
+take_column (const Study *self, const MiningRows *rows, gsize j, Coordinate *coordinate,
+             GError **error)
 {
   coordinate->centres = assay_column_ref (
       assay_table_get_column (assay_result_find_table (self->result, "centres"), j));
-  coordinate->rows = keep_rows (self, j, error);
+  coordinate->rows = keep_rows (rows, j, error);
   return coordinate->rows != NULL;
 }
 
 static void
-take_component (const Study *self, Pca *pca, gsize index, Coordinate *coordinate)
+take_component (const Study *self, Pca *pca, gsize n, gsize index, Coordinate *coordinate)
 {
   const gsize k = self->fit->k, d = pca->d;
   g_autofree char *name = g_strdup_printf (_ ("PC%zu"), index + 1);
@@ -71,7 +93,7 @@ take_component (const Study *self, Pca *pca, gsize index, Coordinate *coordinate
   g_ascii_formatd (share, sizeof share, "%.1f", 100 * pca->variances[index] / pca->total_variance);
   g_strlcat (share, "%", sizeof share);
   coordinate->rows =
-      assay_column_new_numbers (name, share, g_steal_pointer (&pca->scores[index]), self->rows->n);
+      assay_column_new_numbers (name, share, g_steal_pointer (&pca->scores[index]), n);
   coordinate->centres = assay_column_new_numbers (name, NULL, centres, k);
 }
 
@@ -110,24 +132,25 @@ has_components (const MiningRows *rows)
 }
 
 static gboolean
-choose_plane (const Study *self, Coordinate *x, Coordinate *y, GError **error)
+choose_plane (const Study *self, const Shown *shown, Coordinate *x, Coordinate *y, GError **error)
 {
+  const MiningRows *rows = shown->sample->rows;
   const AssayColumns *plot = &self->params->plot;
   guint across = 0, up = 0;
 
   if (self->rows->d == 1)
     {
-      y->rows = assay_column_ref (self->row_numbers);
-      return take_column (self, 0, x, error);
+      y->rows = assay_column_ref (shown->row_numbers);
+      return take_column (self, rows, 0, x, error);
     }
-  if (plot->n == 0 && has_components (self->rows))
+  if (plot->n == 0 && has_components (rows))
     {
-      g_autoptr (Pca) pca = pca_fit (self->job, self->rows, 2, error);
+      g_autoptr (Pca) pca = pca_fit (self->job, rows, 2, error);
 
       if (pca == NULL)
         return FALSE;
-      take_component (self, pca, 0, x);
-      take_component (self, pca, 1, y);
+      take_component (self, pca, rows->n, 0, x);
+      take_component (self, pca, rows->n, 1, y);
       return TRUE;
     }
 
@@ -144,7 +167,7 @@ choose_plane (const Study *self, Coordinate *x, Coordinate *y, GError **error)
       g_ptr_array_find (self->columns, plot->items[0], &across);
       g_ptr_array_find (self->columns, plot->items[1], &up);
     }
-  return take_column (self, across, x, error) && take_column (self, up, y, error);
+  return take_column (self, rows, across, x, error) && take_column (self, rows, up, y, error);
 }
 
 /* Each row's membership of its own cluster. */
@@ -165,16 +188,38 @@ static AssayColumn *
 weigh_memberships (const Study *self, const AssayColumn *memberships, GError **error)
 {
   const double *own = assay_column_peek (memberships), even = 1 / (double) self->fit->k;
-  double *weights = assay_new (double, self->rows->n, _ ("the scatter plot"), error);
+  const gsize n = assay_column_get_rows (memberships);
+  double *weights = assay_new (double, n, _ ("the scatter plot"), error);
   double greatest = 0;
 
   if (weights == NULL)
     return NULL;
-  for (gsize i = 0; i < self->rows->n; i++)
+  for (gsize i = 0; i < n; i++)
     greatest = MAX (greatest, own[i]);
-  for (gsize i = 0; i < self->rows->n; i++)
+  for (gsize i = 0; i < n; i++)
     weights[i] = greatest > even ? (own[i] - even) / (greatest - even) : 1;
-  return assay_column_new_numbers ("weight", NULL, weights, self->rows->n);
+  return assay_column_new_numbers ("weight", NULL, weights, n);
+}
+
+static gboolean
+choose_shown (const Study *self, Shown *shown, GError **error)
+{
+  if (!(shown->sample = mining_sample_new (self->job, self->rows, error))
+      || !(shown->row_numbers = mining_sample_take (shown->sample, self->row_numbers, error))
+      || !(shown->cluster_numbers =
+               mining_sample_take (shown->sample, self->cluster_numbers, error)))
+    return FALSE;
+  if (shown->sample->n < self->rows->total)
+    assay_result_note (self->result, _ ("The scatter plot shows a sample of %s of the %s rows."),
+                       assay_format_count (shown->sample->n).text,
+                       assay_format_count (self->rows->total).text);
+  if (self->memberships == NULL)
+    return TRUE;
+
+  g_autoptr (AssayColumn) own = find_own_memberships (self, error);
+
+  return own != NULL && (shown->memberships = mining_sample_take (shown->sample, own, error))
+         && (shown->weights = weigh_memberships (self, shown->memberships, error));
 }
 
 static AssayAxis
@@ -194,9 +239,9 @@ add_centres (const Study *self, AssayFigure *figure, const Coordinate *x, const 
 
   /* Against the rows' numbers, centres stand halfway up. */
   for (gsize c = 0; c < self->fit->k; c++)
-    sheet_add (&sheet,
-               (double[SHEET_WIDTH]){ (double) self->fit->sizes[c],
-                                      ((double) assay_table_get_rows (self->table) + 1) / 2 });
+    sheet_add (&sheet, (double[SHEET_WIDTH]){
+                           (double) self->fit->sizes[c],
+                           ((double) (self->rows->total + self->rows->dropped) + 1) / 2 });
 
   assay_figure_add_layer (
       figure, 0,
@@ -217,13 +262,9 @@ figure_add_scatter (const Study *self, GError **error)
 {
   g_auto (Coordinate) x = { 0 };
   g_auto (Coordinate) y = { 0 };
-  g_autoptr (AssayColumn) memberships = NULL;
-  g_autoptr (AssayColumn) weights = NULL;
+  g_auto (Shown) shown = { 0 };
 
-  if (!choose_plane (self, &x, &y, error)
-      || (self->memberships != NULL
-          && ((memberships = find_own_memberships (self, error)) == NULL
-              || (weights = weigh_memberships (self, memberships, error)) == NULL)))
+  if (!choose_shown (self, &shown, error) || !choose_plane (self, &shown, &x, &y, error))
     return FALSE;
 
   g_autoptr (AssayFigure) figure = assay_figure_new ("clusters", _ ("Clusters"));
@@ -234,10 +275,10 @@ figure_add_scatter (const Study *self, GError **error)
 
   assay_figure_add_layer (figure, assay_figure_add_plot (figure, &across, &up),
                           &(AssayLayer){ ASSAY_LAYER_POINTS, _ ("Cluster"), .x = x.rows,
-                                         .y = y.rows, .rows = has_plane ? self->row_numbers : NULL,
-                                         .categories = self->cluster_numbers,
-                                         .category_names = numbers, .weights = weights,
-                                         .notes = { memberships } });
+                                         .y = y.rows, .rows = has_plane ? shown.row_numbers : NULL,
+                                         .categories = shown.cluster_numbers,
+                                         .category_names = numbers, .weights = shown.weights,
+                                         .notes = { shown.memberships } });
   add_centres (self, figure, &x, &y, numbers);
   assay_result_add_figure (self->result, figure);
   return TRUE;

@@ -91,7 +91,8 @@ sort_bars (const Study *self)
   Bar *bars = g_new (Bar, sample->n);
 
   for (gsize i = 0; i < sample->n; i++)
-    bars[i] = (Bar){ self->labels[sample->rows[i]], sample->widths[self->chosen * sample->n + i] };
+    bars[i] = (Bar){ sample->labels[self->chosen * sample->n + i],
+                     sample->widths[self->chosen * sample->n + i] };
   qsort (bars, sample->n, sizeof *bars, compare_bars);
   return bars;
 }

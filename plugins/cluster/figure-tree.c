@@ -35,7 +35,8 @@ place_nodes (const ClusterNode *nodes, gsize n)
 }
 
 static void
-add_layers (const Study *self, AssayFigure *figure, const Place *places, gsize n)
+add_layers (const Study *self, AssayFigure *figure, const Place *places, const gsize *labels,
+            gsize n)
 {
   const ClusterNode *nodes = self->fits->nodes;
   g_auto (Sheet) branches = { 0 };
@@ -49,9 +50,9 @@ add_layers (const Study *self, AssayFigure *figure, const Place *places, gsize n
 
       sheet_add (&branches, (double[SHEET_WIDTH]){ places[node->parent].x, top, x, top });
       sheet_add (&branches, (double[SHEET_WIDTH]){ x, top, x, node->inertia });
-      sheet_add (places[i].is_split ? &splits : &leaves,
-                 (double[SHEET_WIDTH]){ x, node->inertia, (double) node->size,
-                                        self->labels[node->first_row] + 1.0 });
+      sheet_add (
+          places[i].is_split ? &splits : &leaves,
+          (double[SHEET_WIDTH]){ x, node->inertia, (double) node->size, (double) labels[i] + 1 });
     }
 
   const AssayColumn *clusters = sheet_get (&leaves, 3, _ ("Cluster"));
@@ -71,14 +72,22 @@ add_layers (const Study *self, AssayFigure *figure, const Place *places, gsize n
     assay_figure_add_layer (figure, 0, &layers[i]);
 }
 
-void
-figure_add_tree (const Study *self)
+gboolean
+figure_add_tree (const Study *self, GError **error)
 {
   const gsize k = self->fit->k, n = 2 * k - 1;
   AssayAxis height = { _ ("Inertia of the cluster"), .scale = ASSAY_SCALE_LOG };
 
   if (self->fits->n_nodes < n || k < 2)
-    return;
+    return TRUE;
+
+  g_autofree gsize *firsts = g_new (gsize, n);
+  g_autofree gsize *labels = g_new (gsize, n);
+
+  for (gsize i = 0; i < n; i++)
+    firsts[i] = self->fits->nodes[i].first_row;
+  if (!cluster_collect_labels (self->job, self->rows, self->labels, firsts, n, labels, error))
+    return FALSE;
 
   g_autoptr (AssayFigure) figure = assay_figure_new ("tree", _ ("Split Tree"));
   g_autofree Place *places = place_nodes (self->fits->nodes, n);
@@ -89,6 +98,7 @@ figure_add_tree (const Study *self)
 
   assay_figure_add_plot (figure, &(AssayAxis){ .min = 0.5, .max = (double) k + 1, .hidden = TRUE },
                          &height);
-  add_layers (self, figure, places, n);
+  add_layers (self, figure, places, labels, n);
   assay_result_add_figure (self->result, figure);
+  return TRUE;
 }

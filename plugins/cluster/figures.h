@@ -7,7 +7,7 @@ gboolean figure_add_scatter (const Study *self, GError **error);
 void figure_add_choice (const Study *self);
 void figure_add_silhouettes (const Study *self);
 void figure_add_profiles (const Study *self);
-void figure_add_tree (const Study *self);
+gboolean figure_add_tree (const Study *self, GError **error);
 
 /* The columns of a small layer, built a row at a time. */
 #define SHEET_WIDTH 5

@@ -125,10 +125,10 @@ remarks_on_fits (const Study *self)
                        _ ("A silhouette below %s means that the clusters overlap much, or that the "
                           "rows have none."),
                        assay_format_exact (WEAK_SILHOUETTE).text);
-  if (self->silhouettes->n < self->rows->n)
+  if (self->silhouettes->n < self->rows->total)
     assay_result_note (self->result,
                        _ ("The silhouette is that of a random sample of %s of the %s rows; "
                           "--silhouette-rows sets how many."),
                        assay_format_count (self->silhouettes->n).text,
-                       assay_format_count (self->rows->n).text);
+                       assay_format_count (self->rows->total).text);
 }

@@ -160,7 +160,7 @@ trim_range (Study *self, GError **error)
   ClusterRequest *request = &self->request;
   gsize distinct;
 
-  if (!cluster_count_distinct (self->job, self->rows, MIN (request->k_last, self->rows->n),
+  if (!cluster_count_distinct (self->job, self->rows, MIN (request->k_last, self->rows->total),
                                &distinct, error))
     return FALSE;
 
@@ -195,8 +195,8 @@ request_prepare_fit (Study *self, GError **error)
   const Params *params = self->params;
 
   if (!request_read_options (params, &self->request, &self->is_range, error)
-      || (self->columns =
-              mining_choose_measurements (self->table, &params->columns, self->result, error))
+      || (self->columns = mining_choose_measurements (self->job, self->table, &params->columns,
+                                                      self->result, error))
              == NULL
       || !check_plot (self, error))
     return FALSE;

@@ -67,19 +67,23 @@ fit (Study *self, GError **error)
 }
 
 static gboolean
+draw (const Study *self, GError **error)
+{
+  if (!figure_add_scatter (self, error))
+    return FALSE;
+  figure_add_choice (self);
+  figure_add_silhouettes (self);
+  figure_add_profiles (self);
+  return figure_add_tree (self, error);
+}
+
+static gboolean
 add_figures (const Study *self, GError **error)
 {
   assay_job_pause_clock (self->job);
 
-  const gboolean drawn = figure_add_scatter (self, error);
+  const gboolean drawn = draw (self, error);
 
-  if (drawn)
-    {
-      figure_add_choice (self);
-      figure_add_silhouettes (self);
-      figure_add_profiles (self);
-      figure_add_tree (self);
-    }
   assay_job_resume_clock (self->job);
   return drawn;
 }
@@ -95,7 +99,7 @@ study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **e
                       : request_prepare_fit (&study, error)))
     return FALSE;
 
-  assay_job_set_size (job, (double) study.rows->n, _ ("rows"));
+  assay_job_set_size (job, (double) study.rows->total, _ ("rows"));
   if (!fit (&study, error) || !choice_make (&study, error))
     return FALSE;
 

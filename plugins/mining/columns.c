@@ -6,6 +6,7 @@
 
 #include "data/column-traits.h"
 #include "data/names.h"
+#include "sample.h"
 
 #define ROWS_SEEN 1024
 
@@ -208,14 +209,20 @@ warn_of_identifiers (const GPtrArray *columns, AssayResult *result)
 }
 
 GPtrArray *
-mining_choose_measurements (const AssayTable *table, const AssayColumns *given, AssayResult *result,
-                            GError **error)
+mining_choose_measurements (AssayJob *job, const AssayTable *table, const AssayColumns *given,
+                            AssayResult *result, GError **error)
 {
-  GPtrArray *columns = mining_choose_columns (table, given, result, error);
+  g_autoptr (GPtrArray) columns = mining_choose_columns (table, given, result, error);
 
-  if (columns != NULL && given->n == 0)
-    warn_of_identifiers (columns, result);
-  return columns;
+  if (columns == NULL || given->n > 0)
+    return g_steal_pointer (&columns);
+
+  g_autoptr (GPtrArray) heads = mining_sample_heads (job, columns, ROWS_SEEN, error);
+
+  if (heads == NULL)
+    return NULL;
+  warn_of_identifiers (heads, result);
+  return g_steal_pointer (&columns);
 }
 
 gboolean

@@ -9,8 +9,9 @@ GPtrArray *mining_choose_columns (const AssayTable *table, const AssayColumns *g
                                   AssayResult *result, GError **error);
 
 /* The same, with a warning of those taken by default that look like identifiers or years. */
-GPtrArray *mining_choose_measurements (const AssayTable *table, const AssayColumns *given,
-                                       AssayResult *result, GError **error);
+GPtrArray *mining_choose_measurements (AssayJob *job, const AssayTable *table,
+                                       const AssayColumns *given, AssayResult *result,
+                                       GError **error);
 
 /* How many those would be, for an estimate. */
 gsize mining_count_columns (const AssayTable *table, const AssayColumns *given);

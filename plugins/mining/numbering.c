@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "engine/ranks.h"
 
 #define BLOCK_ROWS ((gsize) 1 << 16)
 
@@ -29,7 +30,8 @@ mining_number_rows (const MiningRows *rows, AssayJob *job, GError **error)
 {
   const AssayColumn *column = rows->columns->column;
 
-  if (rows->n == assay_column_get_rows (assay_column_get_uncut (column)))
+  if (!assay_job_has_share (job)
+      && rows->n == assay_column_get_rows (assay_column_get_uncut (column)))
     return assay_column_new_ordinals ("row", NULL, rows->n);
 
   g_autofree guint64 *numbers = assay_new (guint64, rows->n, _ ("the row numbers"), error);

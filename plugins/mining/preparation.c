@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "columns.h"
+#include "engine/ranks.h"
 
 #define DOMINANT_SHARE 0.95
 
@@ -26,12 +27,17 @@ get_name (const MiningColumn *column)
 }
 
 static gboolean
-check_not_empty (const GPtrArray *columns, GError **error)
+check_not_empty (AssayJob *job, const GPtrArray *columns, GError **error)
 {
   g_autoptr (GPtrArray) empty = g_ptr_array_new ();
+  g_autofree guint64 *filled = g_new (guint64, columns->len);
 
   for (guint c = 0; c < columns->len; c++)
-    if (mining_is_empty (columns->pdata[c]))
+    filled[c] = !mining_is_empty (columns->pdata[c]);
+  if (assay_job_has_share (job) && !assay_job_add_up (job, filled, columns->len, error))
+    return FALSE;
+  for (guint c = 0; c < columns->len; c++)
+    if (filled[c] == 0)
       g_ptr_array_add (empty, columns->pdata[c]);
 
   g_autofree char *names = mining_join_names (empty);
@@ -48,7 +54,7 @@ read_rows (AssayJob *job, const GPtrArray *columns, gboolean scale, AssayResult 
            GError **error)
 {
   assay_job_set_stage (job, _ ("Measuring the columns"), 0);
-  if (!check_not_empty (columns, error))
+  if (!check_not_empty (job, columns, error))
     return NULL;
 
   MiningRows *rows = mining_rows_new (job, (const AssayColumn *const *) columns->pdata,
@@ -133,7 +139,7 @@ static void
 warn_of_stray (const MiningRows *rows, AssayResult *result)
 {
   const MiningColumn *widest = find_widest (rows), *worst = NULL;
-  double greatest = STRAY_SHARE * (double) (rows->n - 1);
+  double greatest = STRAY_SHARE * (double) (rows->total - 1);
 
   for (const MiningColumn *c = rows->columns; c < rows->columns + rows->d; c++)
     {
@@ -148,7 +154,7 @@ warn_of_stray (const MiningRows *rows, AssayResult *result)
           worst = c;
         }
     }
-  if (worst != NULL && rows->n >= FEWEST_ROWS_WITH_STRAY)
+  if (worst != NULL && rows->total >= FEWEST_ROWS_WITH_STRAY)
     assay_result_warn (result,
                        _ ("One value of column “%s”, %s, makes nearly all of its variance. If it "
                           "stands for a gap, list it in --missing."),
@@ -187,7 +193,7 @@ mining_prepare_apply (AssayJob *job, const GPtrArray *columns, const double *mea
 void
 mining_add_sizes (AssayResult *result, const MiningRows *rows)
 {
-  assay_result_add_count (result, "n", _ ("Rows used"), rows->n);
+  assay_result_add_count (result, "n", _ ("Rows used"), rows->total);
   assay_result_add_count (result, "d", _ ("Columns"), rows->d);
   assay_result_add_count (result, "constant_columns",
                           rows->n_constant > 0 ? _ ("Constant columns") : NULL, rows->n_constant);

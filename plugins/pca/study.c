@@ -70,8 +70,8 @@ check_plot (const AssayNumbers *plot, gsize k, GError **error)
 static gboolean
 fit (Study *self, GError **error)
 {
-  self->columns =
-      mining_choose_measurements (self->table, &self->params->columns, self->result, error);
+  self->columns = mining_choose_measurements (self->job, self->table, &self->params->columns,
+                                              self->result, error);
   if (self->columns == NULL)
     return FALSE;
   self->rows =

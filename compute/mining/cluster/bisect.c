@@ -8,7 +8,7 @@
 /* What is kept of a node besides its ClusterNode. */
 typedef struct
 {
-  gsize start; /* Of its rows in the order. */
+  gsize start, count; /* Of this rank's rows of it in the order. */
   double spread;
   gboolean split, whole; /* A whole one cannot be split. */
 } Branch;
@@ -27,13 +27,14 @@ typedef struct
 } Tree;
 
 static void
-add_node (Tree *self, gsize parent, gsize start, const ClusterFit *fit, gsize cluster)
+add_node (Tree *self, gsize parent, Branch branch, gsize first_row, const ClusterFit *fit,
+          gsize cluster)
 {
   const gsize d = self->problem->rows->d, node = self->n_nodes++;
 
   self->nodes[node] =
-      (ClusterNode){ parent, fit->sizes[cluster], self->order[start], fit->scatters[cluster] };
-  self->branches[node] = (Branch){ start, fit->spreads[cluster] };
+      (ClusterNode){ parent, fit->sizes[cluster], first_row, fit->scatters[cluster] };
+  self->branches[node] = (Branch){ branch.start, branch.count, fit->spreads[cluster] };
   memcpy (self->means + node * d, fit->means + cluster * d, d * sizeof (double));
 }
 
@@ -60,7 +61,7 @@ add_root (Tree *self, GError **error)
   g_autoptr (ClusterFits) fits = cluster_fit_problem (&one, error);
 
   if (fits != NULL)
-    add_node (self, 0, 0, fits->fits, 0);
+    add_node (self, 0, (Branch){ 0, one.rows->n }, 0, fits->fits, 0);
   return fits != NULL;
 }
 
@@ -85,19 +86,31 @@ choose_leaf (const Tree *self)
 static gboolean
 add_halves (Tree *self, gsize leaf, const ClusterFit *fit, GError **error)
 {
-  const gsize start = self->branches[leaf].start;
-  const guint32 first = fit->labels[0], second = 1 - first;
-  gsize *order = self->order + start, n_first = 0, n_second = 0;
-  g_autofree gsize *later = assay_new (gsize, fit->sizes[second], _ ("the row numbers"), error);
+  const MiningRows *rows = self->problem->rows;
+  const Branch whole = self->branches[leaf];
+  gsize *order = self->order + whole.start;
+  gsize counts[2] = { 0 }, firsts[2] = { G_MAXSIZE, G_MAXSIZE };
+  g_autofree gsize *later =
+      assay_new (gsize, MIN (fit->sizes[1], whole.count), _ ("the row numbers"), error);
 
   if (later == NULL)
     return FALSE;
-  for (gsize i = 0; i < self->nodes[leaf].size; i++)
-    *(fit->labels[i] == first ? &order[n_first++] : &later[n_second++]) = order[i];
-  memcpy (order + n_first, later, n_second * sizeof *order);
+  for (gsize i = 0; i < whole.count; i++)
+    *(fit->labels[i] == 0 ? &order[counts[0]++] : &later[counts[1]++]) = order[i];
+  memcpy (order + counts[0], later, counts[1] * sizeof *order);
 
-  add_node (self, leaf, start, fit, first);
-  add_node (self, leaf, start + n_first, fit, second);
+  const Branch halves[2] = { { whole.start, counts[0] }, { whole.start + counts[0], counts[1] } };
+
+  for (gsize c = 0; c < 2; c++)
+    if (counts[c] > 0)
+      firsts[c] = rows->first + self->order[halves[c].start];
+  if (!mining_rows_take_least (rows, self->problem->job, firsts, 2, error))
+    return FALSE;
+
+  const gsize first = firsts[1] < firsts[0], second = 1 - first;
+
+  add_node (self, leaf, halves[first], firsts[first], fit, first);
+  add_node (self, leaf, halves[second], firsts[second], fit, second);
   self->branches[leaf].split = TRUE;
   self->iterations += fit->iterations;
   self->converged &= fit->converged;
@@ -115,7 +128,7 @@ split_leaf (Tree *self, gsize leaf, GError **error)
   if (leaf > 0)
     {
       part = mining_rows_new_subset (two.job, two.rows, self->order + self->branches[leaf].start,
-                                     self->nodes[leaf].size, error);
+                                     self->branches[leaf].count, error);
       two.rows = part;
     }
   if (two.rows == NULL || !cluster_count_distinct (two.job, two.rows, 2, &distinct, error))
@@ -166,7 +179,7 @@ record_leaves (const Tree *self, ClusterFit *fit)
       fit->spreads[c] = self->branches[leaf].spread;
       fit->inertia += fit->inertias[c];
       memcpy (fit->means + c * d, self->means + leaf * d, d * sizeof (double));
-      for (gsize i = 0; i < fit->sizes[c]; i++)
+      for (gsize i = 0; i < self->branches[leaf].count; i++)
         fit->labels[self->order[self->branches[leaf].start + i]] = c;
     }
   memcpy (fit->centres, fit->means, fit->k * d * sizeof (double));

@@ -9,7 +9,8 @@
 static gboolean
 fit_init (ClusterFit *self, const ClusterProblem *problem, gsize k, GError **error)
 {
-  const gsize n = problem->rows->n, d = problem->rows->d;
+  /* Borrowed rows are labelled here too, before they are handed back. */
+  const gsize n = problem->rows->n + CLUSTER_GROUP, d = problem->rows->d;
   const char *what = _ ("the clusters");
 
   self->k = k;
@@ -89,26 +90,64 @@ permute (gpointer items, gsize size, const guint32 *numbers, gsize k, char *befo
     memcpy ((char *) items + numbers[c] * size, before + c * size, size);
 }
 
+/* G_MAXSIZE for an empty cluster. */
+static gboolean
+find_first_rows (AssayJob *job, const MiningRows *rows, const ClusterFit *fit, gsize *firsts,
+                 GError **error)
+{
+  gsize unseen = 0;
+
+  for (gsize c = 0; c < fit->k; c++)
+    {
+      firsts[c] = G_MAXSIZE;
+      unseen += fit->sizes[c] > 0;
+    }
+  for (gsize i = 0; i < rows->n && unseen > 0; i++)
+    if (firsts[fit->labels[i]] == G_MAXSIZE)
+      {
+        firsts[fit->labels[i]] = rows->first + i;
+        unseen--;
+      }
+  return mining_rows_take_least (rows, job, firsts, fit->k, error);
+}
+
+gboolean
+cluster_collect_labels (AssayJob *job, const MiningRows *rows, const guint32 *own,
+                        const gsize *indices, gsize count, gsize *labels, GError **error)
+{
+  for (gsize i = 0; i < count; i++)
+    labels[i] = mining_rows_hold (rows, indices[i]) ? own[indices[i] - rows->first] : 0;
+  return mining_rows_add_up (rows, job, labels, count, error);
+}
+
+static int
+compare_firsts (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const gsize *firsts = data;
+  const guint32 x = *(const guint32 *) a, y = *(const guint32 *) b;
+
+  if (firsts[x] != firsts[y])
+    return firsts[x] < firsts[y] ? -1 : 1;
+  return (x > y) - (x < y);
+}
+
 /* By first row, and the empty ones last. */
 static gboolean
 renumber (ClusterFit *fit, AssayJob *job, const MiningRows *rows, GError **error)
 {
   g_autofree guint32 *numbers = g_new (guint32, fit->k);
+  g_autofree guint32 *order = g_new (guint32, fit->k);
+  g_autofree gsize *firsts = g_new (gsize, fit->k);
   g_autofree char *spare =
       assay_alloc_uncleared (fit->k * rows->d, sizeof (double), _ ("the centres"), error);
-  guint32 filled = 0, next = 0;
 
-  if (spare == NULL)
+  if (spare == NULL || !find_first_rows (job, rows, fit, firsts, error))
     return FALSE;
-  memset (numbers, 0xFF, fit->k * sizeof *numbers);
-  for (gsize c = 0; c < fit->k; c++)
-    filled += fit->sizes[c] > 0;
-  for (gsize i = 0; i < rows->n && next < filled; i++)
-    if (numbers[fit->labels[i]] == G_MAXUINT32)
-      numbers[fit->labels[i]] = next++;
-  for (gsize c = 0; c < fit->k; c++)
-    if (fit->sizes[c] == 0)
-      numbers[c] = next++;
+  for (guint32 c = 0; c < fit->k; c++)
+    order[c] = c;
+  g_qsort_with_data (order, (int) fit->k, sizeof *order, compare_firsts, firsts);
+  for (guint32 c = 0; c < fit->k; c++)
+    numbers[order[c]] = c;
 
   permute (fit->centres, rows->d * sizeof (double), numbers, fit->k, spare);
   permute (fit->means, rows->d * sizeof (double), numbers, fit->k, spare);
@@ -116,8 +155,28 @@ renumber (ClusterFit *fit, AssayJob *job, const MiningRows *rows, GError **error
   permute (fit->inertias, sizeof (double), numbers, fit->k, spare);
   permute (fit->scatters, sizeof (double), numbers, fit->k, spare);
   permute (fit->spreads, sizeof (double), numbers, fit->k, spare);
-  return assay_job_for_each (job, (rows->n - 1) / RELABEL_ROWS + 1, 0, relabel_block,
+  return assay_job_for_each (job, (rows->n + RELABEL_ROWS - 1) / RELABEL_ROWS, 0, relabel_block,
                              &(Relabel){ fit->labels, rows->n, numbers }, error);
+}
+
+/* Each rank solves for whole blocks of the rows that are added in a fixed order. */
+static gboolean
+solve_dealt (const ClusterProblem *problem, ClusterFits *fits, GError **error)
+{
+  AssayJob *job = problem->job;
+  const gsize grain = cluster_get_grain (&problem->request);
+  g_autoptr (MiningRows) rows = mining_rows_deal (problem->rows, job, grain, error);
+  ClusterProblem dealt = *problem;
+
+  dealt.rows = rows;
+  if (rows == NULL || !problem->solver (&dealt, fits->fits, error))
+    return FALSE;
+  for (const ClusterFit *fit = fits->fits; fit < fits->fits + fits->n_fits; fit++)
+    if (!mining_rows_hand_back (rows, job, fit->labels, sizeof (guint32), error)
+        || (fit->distances != NULL
+            && !mining_rows_hand_back (rows, job, fit->distances, sizeof (double), error)))
+      return FALSE;
+  return TRUE;
 }
 
 static ClusterFits *
@@ -128,15 +187,15 @@ solve (ClusterProblem *problem, GError **error)
   const gboolean drawn = request->start == CLUSTER_START_PLUS_PLUS;
 
   request->restarts = drawn ? request->restarts : 1;
-  problem->settled =
-      request->tolerance * (mining_rows_get_total_ss (rows) / (double) rows->n / (double) rows->d);
+  problem->settled = request->tolerance
+                     * (mining_rows_get_total_ss (rows) / (double) rows->total / (double) rows->d);
   if (!cluster_grids_init (&problem->grids, rows, request->centres, drawn ? 0 : request->k_last,
                            error))
     return NULL;
 
   g_autoptr (ClusterFits) fits = cluster_fits_new (problem, error);
 
-  if (fits == NULL || !problem->solver (problem, fits->fits, error))
+  if (fits == NULL || !solve_dealt (problem, fits, error))
     return NULL;
   for (gsize i = 0; drawn && i < fits->n_fits; i++)
     if (!renumber (&fits->fits[i], problem->job, rows, error))

@@ -1,5 +1,6 @@
 /* k-means, fuzzy c-means and bisecting k-means of working rows. Everything is in working units,
- * clusters are numbered from 0, and every result has the same bits on any device. */
+ * clusters are numbered from 0, and every result has the same bits on any devices and ranks.
+ * Of shared rows, labels, distances and memberships are this rank's, and all else is whole. */
 #pragma once
 
 #include "engine/plugin.h"
@@ -91,6 +92,10 @@ void cluster_fits_free (ClusterFits *self);
 /* The root of each row's D to its own centre, for g_free(). A lone fit has them ready. */
 double *cluster_fit_take_distances (ClusterFit *self, AssayJob *job, const MiningRows *rows,
                                     GError **error);
+
+/* The labels of some rows, from each rank's `own`. */
+gboolean cluster_collect_labels (AssayJob *job, const MiningRows *rows, const guint32 *own,
+                                 const gsize *indices, gsize count, gsize *labels, GError **error);
 
 /* Sets each of the k `columns` to n memberships, for g_free(); on failure, to NULL. */
 gboolean cluster_fit_get_memberships (const ClusterFit *self, AssayJob *job, const MiningRows *rows,

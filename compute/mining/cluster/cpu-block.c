@@ -35,7 +35,7 @@ cluster_blocks_new (AssayJob *job, const MiningRows *rows, gsize k, GError **err
   g_autoptr (ClusterBlocks) self =
       g_malloc0 (sizeof (ClusterBlocks) + threads * sizeof (ClusterBlock));
 
-  self->n = MIN (threads, (rows->n - 1) / size + 1);
+  self->n = MIN (threads, (rows->n + size - 1) / size);
   self->size = size;
   for (ClusterBlock *block = self->items; block < self->items + self->n; block++)
     {

@@ -118,13 +118,13 @@ screen (const Work *self, const ClusterModel *model, const guint32 *before, GErr
   return TRUE;
 }
 
-/* Sets the block's labels. Those from `before` may be NULL. */
+/* Sets the block's labels, by the model at `centres`. Those from `before` may be NULL. */
 static gboolean
-assign (const Work *self, const guint32 *before, GError **error)
+assign (const Work *self, gsize centres, const guint32 *before, GError **error)
 {
   ClusterBlock *block = self->block;
   const ClusterModel model =
-      cluster_get_model (self->inputs + self->task->centres, self->task->k, self->frame->d);
+      cluster_get_model (self->inputs + centres, self->task->k, self->frame->d);
 
   if (!block->has_floats)
     {
@@ -187,7 +187,14 @@ do_lloyd (const Work *self, guint32 *state, GError **error)
 
   if (self->task->fresh)
     memset (state, 0xFF, block->count * sizeof *state);
-  if ((self->task->last && !cluster_block_read (block, error)) || !assign (self, state, error))
+  else if (block->is_new)
+    {
+      if (!assign (self, self->task->other, NULL, error))
+        return FALSE;
+      memcpy (state, block->labels, block->count * sizeof *state);
+    }
+  if ((self->task->last && !cluster_block_read (block, error))
+      || !assign (self, self->task->centres, state, error))
     return FALSE;
 
   const gsize movers = block->loops->list (block->labels, state, block->count, block->listed);
@@ -318,7 +325,7 @@ seed_group (const Work *self, gsize first, double *state)
                          get_values (self, task->centres), task->k, block->table);
   for (gsize c = 0; c < task->k; c++)
     lower (least, block->table + c * CLUSTER_GROUP);
-  fill_pool (self, block->first + first, least, count);
+  fill_pool (self, self->frame->first_row + block->first + first, least, count);
 
   block->loops->measure (block->cells + first, block->stride, count, d,
                          get_values (self, task->other), task->trials, block->table);
@@ -340,7 +347,7 @@ cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsize index,
   if (pass->kind == CLUSTER_PASS_LLOYD)
     return do_lloyd (&work, state, error);
   if (!cluster_block_read (self, error)
-      || (pass->kind == CLUSTER_PASS_DESCRIBE && !assign (&work, NULL, error)))
+      || (pass->kind == CLUSTER_PASS_DESCRIBE && !assign (&work, task->centres, NULL, error)))
     return FALSE;
 
   for (gsize first = 0; first < self->count; first += CLUSTER_GROUP)

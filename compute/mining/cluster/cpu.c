@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
-#include "engine/round.h"
 
 /* What the state and the floats of a small table may take anyway. */
 #define SMALL_BYTES ((gsize) 32 << 20)
@@ -19,39 +18,43 @@
 #define SMALL_SUMS 32768
 #define SMALL_FUZZY_SUMS 262144
 
-typedef struct
+struct ClusterCpu
 {
+  ClusterPass *pass;
   ClusterBlocks *blocks;
-  gsize n_blocks;
+  gsize least_block, n_blocks; /* It has room for the blocks from the one to before the other. */
   char *state;
-  float *floats; /* Only of a table in memory. */
-  gboolean has_floats;
+  float *floats;     /* Only of a table in memory. */
+  gsize floats_from; /* The first block that has them. */
 
   gint64 *sums; /* Of the threads after the first. */
   gsize words;
   pthread_mutex_t mutexes[CLUSTER_LOCKS];
 
   /* The pass in hand. */
-  gsize piece_blocks;
+  gsize first_block, piece_blocks, helpers;
   pthread_mutex_t *locks; /* If the threads share the sums. */
-} Cpu;
+};
 
 static gboolean
-do_block (ClusterPass *pass, gsize index, guint thread, GError **error)
+do_block (const ClusterCpu *self, gsize index, guint thread, GError **error)
 {
-  const Cpu *self = pass->device;
+  const ClusterPass *pass = self->pass;
+  const gsize size = self->blocks->size, place = (index - self->least_block) * size;
+  const gsize slot_rows = (self->n_blocks - self->least_block) * size;
   ClusterBlock *block = cluster_blocks_take (self->blocks, thread, index);
   gint64 *sums =
       thread == 0 || self->locks != NULL ? pass->sums : self->sums + (thread - 1) * pass->words;
 
+  block->is_new = block->first < pass->border_before;
   if (self->floats != NULL)
     {
-      block->floats = (float *) cluster_to_line (self->floats) + block->first * pass->frame.d;
-      block->has_floats = self->has_floats;
+      block->floats = (float *) cluster_to_line (self->floats) + place * pass->frame.d;
+      block->has_floats = index >= self->floats_from;
     }
   for (gsize t = 0; t < pass->n_tasks; t++)
     {
-      const gsize at = (pass->tasks[t].slot * self->n_blocks + index) * self->blocks->size;
+      const gsize at = pass->tasks[t].slot * slot_rows + place;
 
       if (!cluster_block_do_task (block, pass, t, self->state + at * pass->state_size, sums,
                                   self->locks, error))
@@ -61,25 +64,24 @@ do_block (ClusterPass *pass, gsize index, guint thread, GError **error)
 }
 
 static gboolean
-do_piece (gpointer data, gsize piece, guint thread, GError **error)
+do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
-  ClusterPass *pass = data;
-  const Cpu *self = pass->device;
-  const gsize first = piece * self->piece_blocks;
+  const ClusterCpu *self = data;
+  const gsize first = self->first_block + piece->first * self->piece_blocks;
 
   for (gsize index = first; index < MIN (first + self->piece_blocks, self->n_blocks); index++)
-    if (!do_block (pass, index, thread, error))
+    if (!do_block (self, index, assay_worker_get_index (worker), error))
       return FALSE;
   return TRUE;
 }
 
 static gsize
-choose_piece_blocks (const ClusterPass *pass)
+choose_piece_blocks (const ClusterCpu *self)
 {
-  const Cpu *self = pass->device;
-  const double block_cost =
-      cluster_pass_get_cost (pass) * (double) (self->blocks->size * (pass->frame.d + 8));
-  const double cost = block_cost * (double) self->n_blocks / (double) self->blocks->n / 8;
+  const double block_cost = cluster_pass_get_cost (self->pass)
+                            * (double) (self->blocks->size * (self->pass->frame.d + 8));
+  const double cost =
+      block_cost * (double) (self->n_blocks - self->first_block) / (double) self->blocks->n / 8;
 
   if (assay_tiny_pieces ())
     return 1;
@@ -103,9 +105,10 @@ should_share_sums (const ClusterPass *pass, gsize threads)
 }
 
 static gboolean
-clear_sums (ClusterPass *pass, gsize helpers, GError **error)
+clear_sums (ClusterCpu *self, GError **error)
 {
-  Cpu *self = pass->device;
+  const ClusterPass *pass = self->pass;
+  const gsize helpers = self->helpers;
   AssayJob *job = pass->problem->job;
 
   if (!cluster_clear (job, pass->sums, pass->words * sizeof (gint64), error))
@@ -118,65 +121,98 @@ clear_sums (ClusterPass *pass, gsize helpers, GError **error)
   return self->sums != NULL;
 }
 
-static gboolean
-run (ClusterPass *pass, double work, GError **error)
+gboolean
+cluster_cpu_prepare (ClusterCpu *self, double work, AssayRound *round, GError **error)
 {
-  Cpu *self = pass->device;
+  const ClusterPass *pass = self->pass;
 
-  self->piece_blocks = choose_piece_blocks (pass);
+  self->first_block = pass->border / self->blocks->size;
+  self->piece_blocks = choose_piece_blocks (self);
 
-  const gsize pieces = (self->n_blocks - 1) / self->piece_blocks + 1;
+  const gsize pieces = (self->n_blocks - self->first_block - 1) / self->piece_blocks + 1;
   const gsize threads = MIN (self->blocks->n, pieces);
 
   self->locks = should_share_sums (pass, threads) ? self->mutexes : NULL;
+  self->helpers = self->locks != NULL ? 0 : threads - 1;
+  *round = (AssayRound){
+    .units = pieces,
+    .work = work * (1 - (double) pass->border / (double) pass->problem->rows->n),
+    .on_cpu = do_piece,
+    .data = self,
+  };
+  return clear_sums (self, error);
+}
 
-  const gsize helpers = self->locks != NULL ? 0 : threads - 1;
+void
+cluster_cpu_finish (ClusterCpu *self)
+{
+  for (gsize i = 0; i < self->helpers; i++)
+    cluster_pass_merge (self->pass, self->sums + i * self->pass->words);
+  if (self->pass->kind == CLUSTER_PASS_LLOYD)
+    self->floats_from = MIN (self->floats_from, self->first_block);
+}
 
-  if (!clear_sums (pass, helpers, error)
-      || !assay_job_for_each (pass->problem->job, pieces, work, do_piece, pass, error))
-    return FALSE;
-  for (gsize i = 0; i < helpers; i++)
-    cluster_pass_merge (pass, self->sums + i * pass->words);
-  self->has_floats |= pass->kind == CLUSTER_PASS_LLOYD;
-  return TRUE;
+gsize
+cluster_cpu_fit_border (const ClusterCpu *self, gsize row)
+{
+  const gsize size = self->blocks->size;
+
+  return MIN (MAX ((row + size - 1) / size, self->least_block) * size,
+              self->pass->problem->rows->n);
 }
 
 static gboolean
-open_cpu (ClusterPass *pass, GError **error)
+make_room (ClusterCpu *self, gboolean alone, GError **error)
 {
+  ClusterPass *pass = self->pass;
   const MiningRows *rows = pass->problem->rows;
   const ClusterRequest *request = &pass->problem->request;
   const char *what = _ ("working space");
-  Cpu *self = pass->device = g_new0 (Cpu, 1);
-
-  for (gsize i = 0; i < CLUSTER_LOCKS; i++)
-    pthread_mutex_init (&self->mutexes[i], NULL);
-  self->blocks = cluster_blocks_new (pass->problem->job, rows, request->k_last, error);
-  if (self->blocks == NULL)
-    return FALSE;
-  self->n_blocks = (rows->n - 1) / self->blocks->size + 1;
-
-  const gsize padded = self->n_blocks * self->blocks->size,
-              half = padded * rows->d * sizeof (float);
+  const gsize size = self->blocks->size, row_floats = rows->d * sizeof (float);
+  const gsize half = self->n_blocks * size * row_floats;
   const gsize room = half > SMALL_BYTES ? MIN (half, assay_memory_available () / 3) : SMALL_BYTES;
-  const gsize sums_size = cluster_pass_size_sums (pass, 1);
+  const gsize run_sums = self->blocks->n * cluster_pass_size_sums (pass, 1);
 
-  pass->frame.keeps_state = TRUE;
-  pass->wave =
-      CLAMP (room / (padded * pass->state_size + self->blocks->n * sums_size), 1, pass->wave);
-  if (rows->in_memory && half <= room && request->method != CLUSTER_FUZZY
+  if (alone)
+    {
+      pass->frame.keeps_state = TRUE;
+      pass->wave =
+          CLAMP (room / (self->n_blocks * size * pass->state_size + run_sums), 1, pass->wave);
+    }
+  else
+    self->least_block =
+        self->n_blocks - MIN (room / (pass->wave * size * pass->state_size), self->n_blocks);
+
+  const gsize padded = (self->n_blocks - self->least_block) * size;
+
+  if (rows->in_memory && padded * row_floats <= room && request->method != CLUSTER_FUZZY
       && request->max_iterations > 0
-      && !(self->floats = assay_alloc_uncleared (half + CLUSTER_LINE, 1, what, error)))
+      && !(self->floats =
+               assay_alloc_uncleared (padded * row_floats + CLUSTER_LINE, 1, what, error)))
     return FALSE;
   self->state = assay_alloc_uncleared (pass->wave * padded, pass->state_size, what, error);
   return self->state != NULL;
 }
 
-static void
-close_cpu (gpointer device)
+ClusterCpu *
+cluster_cpu_new (ClusterPass *pass, gboolean alone, GError **error)
 {
-  Cpu *self = device;
+  const ClusterProblem *problem = pass->problem;
+  g_autoptr (ClusterCpu) self = g_new0 (ClusterCpu, 1);
 
+  self->pass = pass;
+  for (gsize i = 0; i < CLUSTER_LOCKS; i++)
+    pthread_mutex_init (&self->mutexes[i], NULL);
+  self->blocks = cluster_blocks_new (problem->job, problem->rows, problem->request.k_last, error);
+  if (self->blocks == NULL)
+    return NULL;
+  self->floats_from = self->n_blocks = (problem->rows->n - 1) / self->blocks->size + 1;
+  return make_room (self, alone, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+cluster_cpu_free (ClusterCpu *self)
+{
   g_clear_pointer (&self->blocks, cluster_blocks_free);
   for (gsize i = 0; i < CLUSTER_LOCKS; i++)
     pthread_mutex_destroy (&self->mutexes[i]);
@@ -185,5 +221,3 @@ close_cpu (gpointer device)
   g_free (self->sums);
   g_free (self);
 }
-
-const ClusterBackend cluster_cpu_backend = { open_cpu, run, close_cpu };

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "engine/round.h"
 #include "mining/cluster/pass.h"
 
 /* The filter's floats lie in strips of this many rows, each column after column. */
@@ -51,6 +52,7 @@ typedef struct
   const MiningRows *rows;
   const ClusterLoops *loops;
   gsize first, count;
+  gboolean is_new; /* A GPU had it in the pass before, so its state is out of date. */
 
   /* Read when first wanted. Padded with zeros to whole groups, and with a column of ones. */
   double *cells;
@@ -115,4 +117,20 @@ gboolean cluster_block_do_task (ClusterBlock *self, const ClusterPass *pass, gsi
                                 gpointer state, gint64 *sums, pthread_mutex_t *locks,
                                 GError **error);
 
+/* Passes over the rows from the pass's `border` on. */
+typedef struct ClusterCpu ClusterCpu;
+
+/* Alone it takes all rows, and lowers the pass's wave to what there is room for. Beside GPUs it
+ * takes as many of the last rows as there is room for with that wave. */
+ClusterCpu *cluster_cpu_new (ClusterPass *pass, gboolean alone, GError **error);
+void cluster_cpu_free (ClusterCpu *self);
+
+/* The first border from `row` on that it can take. */
+gsize cluster_cpu_fit_border (const ClusterCpu *self, gsize row);
+
+/* Clears the pass's sums, and sets out the round. Once that has run, finishing completes them. */
+gboolean cluster_cpu_prepare (ClusterCpu *self, double work, AssayRound *round, GError **error);
+void cluster_cpu_finish (ClusterCpu *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClusterCpu, cluster_cpu_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClusterBlocks, cluster_blocks_free)

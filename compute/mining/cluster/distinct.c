@@ -34,29 +34,61 @@ add_row (RowSet *self, const double *cells, gsize stride)
   self->slots[at] = ++self->count;
 }
 
+static gboolean
+add_own_rows (RowSet *self, const AssayJob *job, const MiningRows *rows, gsize limit,
+              GError **error)
+{
+  const gsize most_rows = MAX (BLOCK_CELLS / self->d, 8);
+  g_autofree double *block = g_new (double, most_rows * self->d);
+
+  for (gsize first = 0, n; first < rows->n && self->count < limit; first += n)
+    {
+      n = MIN (MIN (most_rows, first + limit), rows->n - first);
+      if (!assay_job_check (job, error) || !mining_rows_read (rows, first, n, block, n, error))
+        return FALSE;
+      for (gsize i = 0; i < n && self->count < limit; i++)
+        add_row (self, block + i, n);
+    }
+  return TRUE;
+}
+
+/* One part of the rows adds to the set, and the others learn what it found. */
+static gboolean
+take_turn (RowSet *self, AssayJob *job, const MiningRows *rows, guint part, gsize limit,
+           GError **error)
+{
+  const gsize known = self->count, d = self->d;
+
+  if (part == rows->part && !add_own_rows (self, job, rows, limit, error))
+    return FALSE;
+
+  gsize found = self->count - known;
+
+  if (!mining_rows_broadcast (rows, job, part, &found, sizeof found, error)
+      || !mining_rows_broadcast (rows, job, part, self->rows + known * d,
+                                 found * d * sizeof (double), error))
+    return FALSE;
+  for (gsize i = self->count; i < known + found; i++)
+    add_row (self, self->rows + i * d, 1);
+  return TRUE;
+}
+
 double *
 cluster_find_distinct (AssayJob *job, const MiningRows *rows, gsize limit, gsize *count,
                        GError **error)
 {
-  limit = MIN (limit, rows->n);
+  limit = MIN (limit, rows->total);
 
   const gsize d = rows->d, n_slots = (gsize) 2 << g_bit_storage (limit);
-  const gsize most_rows = MAX (BLOCK_CELLS / d, 8);
-  g_autofree double *block = g_new (double, most_rows *d);
   g_autofree double *found = assay_new (double, limit *d, _ ("the centres"), error);
   g_autofree gsize *slots = found ? assay_new (gsize, n_slots, _ ("the centres"), error) : NULL;
   RowSet set = { d, 0, n_slots - 1, found, slots };
 
   if (slots == NULL)
     return NULL;
-  for (gsize first = 0, n; first < rows->n && set.count < limit; first += n)
-    {
-      n = MIN (MIN (most_rows, first + limit), rows->n - first);
-      if (!assay_job_check (job, error) || !mining_rows_read (rows, first, n, block, n, error))
-        return NULL;
-      for (gsize i = 0; i < n && set.count < limit; i++)
-        add_row (&set, block + i, n);
-    }
+  for (guint part = 0; part < rows->n_parts && set.count < limit; part++)
+    if (!take_turn (&set, job, rows, part, limit, error))
+      return NULL;
   *count = set.count;
   return g_steal_pointer (&found);
 }

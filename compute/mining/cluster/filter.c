@@ -78,7 +78,7 @@ cluster_filter_init (ClusterFrame *frame, const MiningRows *rows, double *origin
       size = MAX (size, column[SAMPLE * 3 / 4] - column[SAMPLE / 4]);
     }
   if (size == 0)
-    size = sqrt (mining_rows_get_total_ss (rows) / (double) rows->n);
+    size = sqrt (mining_rows_get_total_ss (rows) / (double) rows->total);
   frexp (size, &exponent);
   frame->scale = ldexp (1, CLAMP (-exponent, -GREATEST_SCALING, GREATEST_SCALING));
   frame->usual_norm = get_median (norms, SAMPLE);

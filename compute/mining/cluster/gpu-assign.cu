@@ -115,7 +115,7 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
   const ClusterModel model = stage_model (launch, task, room);
   const size_t words = cluster_task_words (&frame, CLUSTER_PASS_LLOYD, &task);
   const Tally tally (launch.sums + task.sums, words, room.words);
-  const bool recalls = !task.fresh && !frame.keeps_state;
+  const bool recalls = !task.fresh && frame.recalls;
 
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
     {
@@ -124,7 +124,7 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
 
       if (group + gridDim.y < count_groups (launch))
         Row (launch, group + gridDim.y).prefetch (0, frame.d);
-      if (frame.keeps_state && !task.fresh && row.real)
+      if (!frame.recalls && !task.fresh && row.real)
         to = row.state<uint32_t> (launch, task);
 #pragma unroll 1
       for (uint32_t turn = !recalls; turn < 2; turn++)
@@ -134,7 +134,7 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
               launch, row,
               turn == 1 ? model : cluster_get_model (launch.inputs + task.other, task.k, frame.d));
         }
-      if (frame.keeps_state && row.real && from != to)
+      if (frame.keeps_state && row.real && (recalls || from != to))
         row.state<uint32_t> (launch, task) = to;
 
       move_rows (frame, row, from, to, tally);
@@ -195,15 +195,19 @@ launch_filter (Kernel narrow, Kernel wide, const ClusterLaunch &launch, void *st
 }
 
 int
-cluster_launch_lloyd (const ClusterLaunch *launch, void *stream)
+cluster_launch (const ClusterLaunch *launch, ClusterPassKind kind, void *stream)
 {
-  return launch_filter (iterate<Narrow>, iterate<Wide>, *launch, stream);
-}
-
-int
-cluster_launch_describe (const ClusterLaunch *launch, void *stream)
-{
-  return launch_filter (describe<Narrow>, describe<Wide>, *launch, stream);
+  switch (kind)
+    {
+    case CLUSTER_PASS_SEED:
+      return cluster_launch_seed (launch, stream);
+    case CLUSTER_PASS_FUZZY:
+      return cluster_launch_fuzzy (launch, stream);
+    case CLUSTER_PASS_LLOYD:
+      return launch_filter (iterate<Narrow>, iterate<Wide>, *launch, stream);
+    default:
+      return launch_filter (describe<Narrow>, describe<Wide>, *launch, stream);
+    }
 }
 
 int

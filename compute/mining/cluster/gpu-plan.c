@@ -71,9 +71,9 @@ cut_slabs (ClusterPlan *self, const ClusterPass *pass, gsize rows)
 }
 
 static ClusterPlan
-share_rows (const ClusterPass *pass, gsize lanes)
+share_rows (const ClusterPass *pass, gsize lanes, gsize grain)
 {
-  const gsize n = pass->problem->rows->n, share = round_up (divide_up (n, lanes), CLUSTER_GROUP);
+  const gsize n = pass->problem->rows->n, share = round_up (divide_up (n, lanes), grain);
 
   return (ClusterPlan){ .lanes = divide_up (n, share), .share = share };
 }
@@ -121,14 +121,14 @@ ClusterPlan
 cluster_plan (const ClusterPass *pass, gsize gpus, gsize lanes, guint64 budget)
 {
   /* A lone lane needs no thread, which keeps short passes quick. */
-  ClusterPlan self = share_rows (pass, gpus);
+  ClusterPlan self = share_rows (pass, gpus, cluster_get_grain (&pass->problem->request));
 
   if (plan_resident (&self, pass, budget))
     return self;
-  self = share_rows (pass, lanes);
+  self = share_rows (pass, lanes, CLUSTER_GROUP);
   if (plan_resident (&self, pass, budget))
     return self;
-  self = share_rows (pass, lanes);
+  self = share_rows (pass, lanes, CLUSTER_GROUP);
   plan_streamed (&self, pass, budget);
   return self;
 }

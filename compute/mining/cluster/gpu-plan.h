@@ -20,8 +20,8 @@ typedef enum
 typedef struct
 {
   gsize lanes, wave;
-  gsize share;     /* Rows of each lane but the last, in whole groups. */
-  gsize slab_rows; /* Whole groups too. */
+  gsize share;     /* Rows of each lane but the last, in whole grains. */
+  gsize slab_rows; /* Whole groups. */
 
   /* In whole slabs. If there is no tile, all rows are resident and so is their state. */
   gsize resident_rows, tile_rows, output_rows;

@@ -29,6 +29,7 @@ __launch_bounds__ (CLUSTER_GROUP) seed (const ClusterLaunch launch)
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
     {
       const Row row (launch, group);
+      const size_t index = frame.first_row + launch.first_row + row.index;
       double least = !row.real ? 0 : task.fresh ? INFINITY : row.state<double> (launch, task);
       double distances[QUAD];
 
@@ -38,8 +39,8 @@ __launch_bounds__ (CLUSTER_GROUP) seed (const ClusterLaunch launch)
                                  get_input<double> (launch, task.centres) + c * frame.d, frame.d));
       if (frame.keeps_state && row.real)
         row.state<double> (launch, task) = least;
-      if (assay_random_uniform (task.key, launch.first_row + row.index) < least * task.horizon)
-        join_pool (pool, launch.first_row + row.index, least);
+      if (assay_random_uniform (task.key, index) < least * task.horizon)
+        join_pool (pool, index, least);
 
       for (uint32_t first = 0; first < trials; first += QUAD)
         {

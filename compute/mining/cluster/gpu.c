@@ -5,28 +5,29 @@
 
 #include "base/memory.h"
 #include "engine/placement.h"
-#include "engine/round.h"
+#include "mining/cluster/gpu-lanes.h"
 #include "mining/cluster/gpu-plan.h"
 
 /* Multiplications in a launch: some milliseconds. */
 #define LAUNCH_COST 1e11
 
-typedef struct
+struct ClusterGpus
 {
+  ClusterPass *pass;
   ClusterPlan plan;
-  gint64 *sums; /* Of the lanes after the first, as they come back. */
+  gint64 *sums; /* Of the lanes as they come back, but for one that has the pass's to itself. */
   gboolean loaded;
   double work;
-} Gpus;
+};
 
 /* A lane in the pass in hand. */
 typedef struct
 {
   ClusterPass *pass;
-  const Gpus *gpus;
+  const ClusterGpus *gpus;
   AssayWorker *worker;
   gpointer buffers[CLUSTER_N_BUFFERS];
-  gsize first, end; /* Its rows. */
+  gsize index;
 } Lane;
 
 typedef struct
@@ -72,12 +73,6 @@ upload_rows (const Lane *self, ClusterBuffer buffer, gsize first, gsize end, GEr
 static gboolean
 launch_tasks (const Lane *self, ClusterLaunch *launch, gsize first, gsize count, GError **error)
 {
-  static int (*const launchers[]) (const ClusterLaunch *, void *) = {
-    [CLUSTER_PASS_SEED] = cluster_launch_seed,
-    [CLUSTER_PASS_LLOYD] = cluster_launch_lloyd,
-    [CLUSTER_PASS_FUZZY] = cluster_launch_fuzzy,
-    [CLUSTER_PASS_DESCRIBE] = cluster_launch_describe,
-  };
   const ClusterPass *pass = self->pass;
 
   launch->first_task = first;
@@ -90,7 +85,8 @@ launch_tasks (const Lane *self, ClusterLaunch *launch, gsize first, gsize count,
           MAX (launch->most_words, cluster_task_words (&pass->frame, pass->kind, task));
     }
   return assay_worker_check_launch (
-      self->worker, launchers[pass->kind](launch, assay_worker_get_stream (self->worker)), error);
+      self->worker, cluster_launch (launch, pass->kind, assay_worker_get_stream (self->worker)),
+      error);
 }
 
 static gboolean
@@ -142,6 +138,7 @@ compute_rows (const Lane *self, ClusterBuffer buffer, gsize first, gsize end, GE
         assay_placement_find_gpu (assay_worker_get_gpu (self->worker))->multiprocessors,
   };
 
+  launch.frame.recalls = !pass->frame.keeps_state || pass->border > pass->border_before;
   for (gsize done = 0; first + done < end; done += step)
     {
       launch.first_row = first + done;
@@ -162,20 +159,31 @@ compute_rows (const Lane *self, ClusterBuffer buffer, gsize first, gsize end, GE
   return TRUE;
 }
 
+/* The lanes' resident rows come first, so that the CPU relieves them of streamed ones. */
 static gboolean
-compute_share (const Lane *self, GError **error)
+compute_resident (const Lane *self, GError **error)
 {
   const ClusterPlan *plan = &self->gpus->plan;
-  const gsize streamed = MIN (self->first + plan->resident_rows, self->end);
+  const gsize n = self->pass->problem->rows->n, each = MIN (plan->resident_rows, plan->share);
+  const gsize first = MIN (self->index * each, n), end = MIN (first + each, n);
 
-  if ((!self->gpus->loaded
-       && !upload_rows (self, CLUSTER_BUFFER_RESIDENT, self->first, streamed, error))
-      || !compute_rows (self, CLUSTER_BUFFER_RESIDENT, self->first, streamed, error))
-    return FALSE;
+  return (self->gpus->loaded || upload_rows (self, CLUSTER_BUFFER_RESIDENT, first, end, error))
+         && compute_rows (self, CLUSTER_BUFFER_RESIDENT, first, MIN (end, self->pass->border),
+                          error);
+}
 
-  for (gsize first = streamed; first < self->end; first += plan->tile_rows)
+static gboolean
+compute_streamed (const Lane *self, GError **error)
+{
+  const ClusterPlan *plan = &self->gpus->plan;
+  const gsize border = self->pass->border, start = MIN (plan->lanes * plan->resident_rows, border);
+  const gsize groups = (border - start + CLUSTER_GROUP - 1) / CLUSTER_GROUP;
+  const gsize last = MIN (start + groups * (self->index + 1) / plan->lanes * CLUSTER_GROUP, border);
+
+  for (gsize first = start + groups * self->index / plan->lanes * CLUSTER_GROUP; first < last;
+       first += plan->tile_rows)
     {
-      const gsize end = MIN (first + plan->tile_rows, self->end);
+      const gsize end = MIN (first + plan->tile_rows, last);
 
       if (!upload_rows (self, CLUSTER_BUFFER_TILE, first, end, error)
           || !compute_rows (self, CLUSTER_BUFFER_TILE, first, end, error))
@@ -184,15 +192,22 @@ compute_share (const Lane *self, GError **error)
   return TRUE;
 }
 
+static gint64 *
+get_sums (const ClusterGpus *self, gsize lane)
+{
+  const ClusterPass *pass = self->pass;
+  const gsize place = lane + (pass->border < pass->problem->rows->n);
+
+  return place == 0 ? pass->sums : self->sums + (place - 1) * pass->words;
+}
+
 static gboolean
 run_lane (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
-  ClusterPass *pass = data;
-  const Gpus *gpus = pass->device;
-  const gsize first = piece->first * gpus->plan.share, bytes = pass->words * sizeof (gint64);
-  Lane lane = { pass, gpus, worker, .first = first,
-                .end = MIN (first + gpus->plan.share, pass->problem->rows->n) };
-  gint64 *sums = piece->first == 0 ? pass->sums : gpus->sums + (piece->first - 1) * pass->words;
+  const ClusterGpus *gpus = data;
+  ClusterPass *pass = gpus->pass;
+  const gsize bytes = pass->words * sizeof (gint64);
+  Lane lane = { pass, gpus, worker, .index = piece->first };
 
   return assay_worker_reserve (worker, CLUSTER_N_BUFFERS, gpus->plan.sizes, lane.buffers, error)
          && assay_worker_check_launch (worker,
@@ -202,8 +217,9 @@ run_lane (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **
                                        error)
          && assay_worker_upload (worker, lane.buffers[CLUSTER_BUFFER_INPUTS], pass->inputs,
                                  pass->input_bytes, error)
-         && compute_share (&lane, error)
-         && assay_worker_download (worker, sums, lane.buffers[CLUSTER_BUFFER_SUMS], bytes, error);
+         && compute_resident (&lane, error) && compute_streamed (&lane, error)
+         && assay_worker_download (worker, get_sums (gpus, lane.index),
+                                   lane.buffers[CLUSTER_BUFFER_SUMS], bytes, error);
 }
 
 static gboolean
@@ -224,48 +240,43 @@ touch_outputs (const ClusterPass *pass, GError **error)
   return TRUE;
 }
 
-static gboolean
-run (ClusterPass *pass, double work, GError **error)
+gboolean
+cluster_gpus_prepare (ClusterGpus *self, double work, AssayRound *round, GError **error)
 {
-  Gpus *self = pass->device;
-  const AssayRound round = {
-    .units = self->plan.lanes,
-    .on_gpu = run_lane,
-    .data = pass,
-    .pinned = TRUE,
-  };
-
+  *round =
+      (AssayRound){ .units = self->plan.lanes, .on_gpu = run_lane, .data = self, .pinned = TRUE };
   self->work = work;
-  if (!touch_outputs (pass, error) || !assay_job_run_round (pass->problem->job, &round, error))
-    return FALSE;
-  self->loaded = TRUE;
-  for (gsize lane = 1; lane < self->plan.lanes; lane++)
-    cluster_pass_merge (pass, self->sums + (lane - 1) * pass->words);
-  return TRUE;
+  return touch_outputs (self->pass, error);
 }
 
-static gboolean
-open_gpus (ClusterPass *pass, GError **error)
+void
+cluster_gpus_finish (ClusterGpus *self)
+{
+  self->loaded = TRUE;
+  for (gsize lane = 0; lane < self->plan.lanes; lane++)
+    if (get_sums (self, lane) != self->pass->sums)
+      cluster_pass_merge (self->pass, get_sums (self, lane));
+}
+
+ClusterGpus *
+cluster_gpus_new (ClusterPass *pass, GError **error)
 {
   const AssayJob *job = pass->problem->job;
-  Gpus *self = pass->device = g_new0 (Gpus, 1);
+  g_autoptr (ClusterGpus) self = g_new0 (ClusterGpus, 1);
 
+  self->pass = pass;
   self->plan = cluster_plan (pass, assay_job_count_gpus (job), assay_job_count_gpu_workers (job),
                              assay_job_get_gpu_budget (job));
   pass->wave = self->plan.wave;
   pass->frame.keeps_state = self->plan.tile_rows == 0;
-  self->sums = assay_alloc (self->plan.lanes - 1, self->plan.sizes[CLUSTER_BUFFER_SUMS],
-                            _ ("partial results"), error);
-  return self->sums != NULL;
+  self->sums = assay_alloc (self->plan.lanes - !assay_job_is_hybrid (job),
+                            self->plan.sizes[CLUSTER_BUFFER_SUMS], _ ("partial results"), error);
+  return self->sums != NULL ? g_steal_pointer (&self) : NULL;
 }
 
-static void
-close_gpus (gpointer device)
+void
+cluster_gpus_free (ClusterGpus *self)
 {
-  Gpus *self = device;
-
   g_free (self->sums);
   g_free (self);
 }
-
-const ClusterBackend cluster_gpu_backend = { open_gpus, run, close_gpus };

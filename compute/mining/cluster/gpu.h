@@ -34,10 +34,11 @@ extern "C"
 
   /* These give a cudaError_t. */
   int cluster_launch_clear (void *device, size_t bytes, void *stream);
+  int cluster_launch (const ClusterLaunch *launch, ClusterPassKind kind, void *stream);
+
+  /* Two of its kinds. */
   int cluster_launch_seed (const ClusterLaunch *launch, void *stream);
-  int cluster_launch_lloyd (const ClusterLaunch *launch, void *stream);
   int cluster_launch_fuzzy (const ClusterLaunch *launch, void *stream);
-  int cluster_launch_describe (const ClusterLaunch *launch, void *stream);
 
 #ifdef __cplusplus
 }

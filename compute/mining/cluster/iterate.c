@@ -43,7 +43,7 @@ add_task (ClusterPass *pass, ClusterRun *run, gsize slot)
   else
     {
       task.centres = cluster_pass_put_model (pass, run->centres, run->k);
-      if (!task.fresh && !pass->frame.keeps_state)
+      if (!task.fresh && pass->frame.recalls)
         task.other = cluster_pass_put_model (pass, run->before, run->k);
     }
   run->results = cluster_pass_add (pass, task);
@@ -97,7 +97,7 @@ take_fuzzy (const ClusterPass *pass, ClusterRun *run)
       run->score = cluster_sum_get (frame->measures, run->results);
       run->partition_coefficient =
           cluster_sum_get (frame->measures, run->results + frame->measures.limbs)
-          / (double) pass->problem->rows->n;
+          / (double) pass->problem->rows->total;
       run->measured = TRUE;
       return;
     }

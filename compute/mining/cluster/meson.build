@@ -1,10 +1,12 @@
 compute_sources += files(
+  'balance.c',
   'bisect.c',
   'cluster.c',
   'cpu-block.c',
   'cpu-portable.c',
   'cpu-tasks.c',
   'cpu.c',
+  'devices.c',
   'distinct.c',
   'draws.c',
   'filter.c',
@@ -22,10 +24,11 @@ if host_machine.cpu_family() == 'x86_64'
   compute_sources += files('cpu-avx2.c')
 endif
 
-# The plan is plain arithmetic, and is tested without a GPU too.
-compute_sources += files('gpu-plan.c')
+# The host's side of the GPUs' passes calls no CUDA but the launchers.
+compute_sources += files('gpu-plan.c', 'gpu.c')
 
 if nvcc.found()
-  compute_sources += files('gpu.c')
   compute_cuda_sources += files('gpu-assign.cu', 'gpu-fuzzy.cu', 'gpu-seed.cu')
+else
+  compute_sources += files('gpu-none.c')
 endif

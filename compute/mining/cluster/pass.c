@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "engine/crew.h"
 #include "engine/round.h"
+#include "mining/cluster/devices.h"
 #include "mining/cluster/draws.h"
 #include "mining/cluster/filter.h"
 
@@ -64,25 +65,27 @@ cluster_pass_new (const ClusterProblem *problem, GError **error)
 {
   g_autoptr (ClusterPass) self = g_new0 (ClusterPass, 1);
   const ClusterGrids *grids = &problem->grids;
-  const gsize d = problem->rows->d;
+  const MiningRows *rows = problem->rows;
+  const gsize d = rows->d;
   const char *what = _ ("the centres");
 
   self->problem = problem;
-  self->frame = (ClusterFrame){ d, grids->cells, grids->weighted, grids->measures,
-                                problem->request.fuzziness };
+  self->frame = (ClusterFrame){ d,
+                                grids->cells,
+                                grids->weighted,
+                                grids->measures,
+                                problem->request.fuzziness,
+                                .scale = 1,
+                                .first_row = rows->first };
   self->state_size =
       problem->request.start == CLUSTER_START_PLUS_PLUS ? sizeof (double) : sizeof (guint32);
   self->wave = get_widest_wave (self);
-  self->backend = &cluster_cpu_backend;
-#ifdef ASSAY_WITH_CUDA
-  if (assay_job_uses_gpu (problem->job))
-    self->backend = &cluster_gpu_backend;
-#endif
 
-  if (!self->backend->open (self, error)
+  if ((rows->n > 0 && !(self->devices = cluster_devices_new (self, error)))
+      || !mining_rows_take_least (rows, problem->job, &self->wave, 1, error)
       || !(self->inputs = assay_alloc (cluster_pass_size_inputs (self, self->wave), 1, what, error))
       || !(self->sums = assay_alloc (cluster_pass_size_sums (self, self->wave), 1, what, error))
-      || !cluster_filter_init (&self->frame, problem->rows, (double *) self->inputs, error))
+      || (rows->n > 0 && !cluster_filter_init (&self->frame, rows, (double *) self->inputs, error)))
     return NULL;
   self->tasks = (ClusterTask *) cluster_get_tasks (self->inputs, d);
   self->outputs = g_new0 (ClusterOutput, self->wave);
@@ -92,8 +95,7 @@ cluster_pass_new (const ClusterProblem *problem, GError **error)
 void
 cluster_pass_free (ClusterPass *self)
 {
-  if (self->device != NULL)
-    self->backend->close (self->device);
+  g_clear_pointer (&self->devices, cluster_devices_free);
   g_free (self->outputs);
   g_free (self->inputs);
   g_free (self->sums);
@@ -106,6 +108,9 @@ cluster_pass_begin (ClusterPass *self, ClusterPassKind kind)
   self->kind = kind;
   self->n_tasks = self->words = 0;
   self->input_bytes = get_head_size (self, self->wave);
+  if (self->devices != NULL)
+    cluster_devices_divide (self->devices);
+  self->frame.recalls = !self->frame.keeps_state || self->border != self->border_before;
 }
 
 gsize
@@ -204,6 +209,34 @@ cluster_pass_get_cost (const ClusterPass *self)
   return count_centres (self) * (filtered ? 1 : DOUBLE_COST) + (double) self->n_tasks * DOUBLE_COST;
 }
 
+/* Moves this rank's part of each pool behind those of the ranks before, with zeros around it, so
+ * that pools add up like all else. */
+static gboolean
+line_up_pools (ClusterPass *self, GError **error)
+{
+  const MiningRows *rows = self->problem->rows;
+  g_autofree gint64 *own = g_new (gint64, self->n_tasks);
+
+  for (gsize t = 0; t < self->n_tasks; t++)
+    own[t] = self->sums[self->tasks[t].sums];
+
+  g_autofree gint64 *counts =
+      mining_rows_gather_parts (rows, self->problem->job, own, self->n_tasks * sizeof *own, error);
+
+  for (gsize t = 0; counts != NULL && t < self->n_tasks; t++)
+    {
+      gint64 *pairs = self->sums + self->tasks[t].sums + 1, before = 0;
+
+      for (guint part = 0; part < rows->part; part++)
+        before += counts[part * self->n_tasks + t];
+      if (before + own[t] > CLUSTER_POOL)
+        continue;
+      memmove (pairs + 2 * before, pairs, 2 * own[t] * sizeof *pairs);
+      memset (pairs, 0, 2 * before * sizeof *pairs);
+    }
+  return counts != NULL;
+}
+
 gboolean
 cluster_pass_run (ClusterPass *self, double work_after, GError **error)
 {
@@ -213,7 +246,12 @@ cluster_pass_run (ClusterPass *self, double work_after, GError **error)
   assay_job_set_stage (problem->job,
                        self->kind == CLUSTER_PASS_SEED ? _ ("Choosing starts") : _ ("Clustering"),
                        work + work_after + problem->work_after);
-  return self->backend->run (self, work, error);
+  if (self->devices != NULL
+          ? !cluster_devices_run (self->devices, work, error)
+          : !cluster_clear (problem->job, self->sums, self->words * sizeof *self->sums, error))
+    return FALSE;
+  return (self->kind != CLUSTER_PASS_SEED || line_up_pools (self, error))
+         && mining_rows_add_up (problem->rows, problem->job, self->sums, self->words, error);
 }
 
 /* A count beyond the pool's size tells of its overflow. */

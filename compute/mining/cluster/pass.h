@@ -1,11 +1,12 @@
-/* Passes over a problem's rows, on the job's devices. Runs go through them together in waves: as
- * many at once as there is room for. */
+/* Passes over a problem's rows, on the job's devices and ranks. Runs go through them together in
+ * waves: as many at once as there is room for. */
 #pragma once
 
 #include "mining/cluster/problem.h"
 #include "mining/cluster/task.h"
 
 typedef struct ClusterPass ClusterPass;
+typedef struct ClusterDevices ClusterDevices;
 
 /* Where a describing task's rows go. `distances` may be NULL. */
 typedef struct
@@ -14,16 +15,6 @@ typedef struct
   double *distances;
 } ClusterOutput;
 
-typedef struct
-{
-  /* Lowers `wave` to what there is room for, and sets frame.keeps_state and `device`. */
-  gboolean (*open) (ClusterPass *pass, GError **error);
-  gboolean (*run) (ClusterPass *pass, double work, GError **error);
-  void (*close) (gpointer device);
-} ClusterBackend;
-
-extern const ClusterBackend cluster_cpu_backend, cluster_gpu_backend;
-
 struct ClusterPass
 {
   const ClusterProblem *problem;
@@ -31,11 +22,11 @@ struct ClusterPass
   gsize wave;
   gsize state_size; /* For a row of a run. */
 
-  const ClusterBackend *backend;
-  gpointer device;
+  ClusterDevices *devices; /* NULL if this rank has no rows. */
 
   /* The pass in hand. */
   ClusterPassKind kind;
+  gsize border, border_before; /* GPUs have the rows before it, and had those before the other. */
   ClusterTask *tasks;
   ClusterOutput *outputs;
   gsize n_tasks;
@@ -57,7 +48,7 @@ gsize cluster_pass_put_model (ClusterPass *self, const double *centres, gsize k)
 /* Gives the place of its results, which stay until the next pass is run. */
 const gint64 *cluster_pass_add (ClusterPass *self, ClusterTask task);
 
-/* `work_after` is for the progress. */
+/* Every rank gets the results for all rows. `work_after` is for the progress. */
 gboolean cluster_pass_run (ClusterPass *self, double work_after, GError **error);
 
 /* Calls `func` for ranges of whole panels of `k` centres, on several threads if they are large. */
@@ -65,7 +56,7 @@ typedef void (*ClusterRangeFunc) (gconstpointer data, gsize first, gsize end);
 void cluster_pass_share (const ClusterPass *self, gsize k, ClusterRangeFunc func,
                          gconstpointer data);
 
-/* For backends. */
+/* For the devices. */
 
 /* The most that a wave of this many runs needs. */
 gsize cluster_pass_size_inputs (const ClusterPass *self, gsize wave);

@@ -4,10 +4,12 @@
 
 #include "mining/cluster/cluster.h"
 #include "mining/cluster/sums.h"
+#include "mining/rows-shared.h"
 
 typedef struct ClusterProblem ClusterProblem;
 
-/* Fills in one fit for each k, whose arrays are there, in the order of the starts. */
+/* Fills in one fit for each k, whose arrays are there, in the order of the starts. Its rows are
+ * a view from mining_rows_deal(), whose labels and distances lie from item `skipped` on. */
 typedef gboolean (*ClusterSolver) (const ClusterProblem *problem, ClusterFit *fits, GError **error);
 
 struct ClusterProblem
@@ -24,7 +26,7 @@ struct ClusterProblem
   double settled; /* The movement that ends a run. */
 };
 
-/* The tuned solver, and the definition, slow and plain. */
+/* The tuned solver, and the definition, slow and plain, which is for a lone rank. */
 gboolean cluster_solve (const ClusterProblem *problem, ClusterFit *fits, GError **error);
 gboolean cluster_solve_plainly (const ClusterProblem *problem, ClusterFit *fits, GError **error);
 
@@ -46,6 +48,13 @@ gboolean cluster_touch (AssayJob *job, gpointer *arrays, gsize n, gsize bytes, G
 /* Fills an array with zeros. A large one is done in pieces, on all threads, and can be cancelled.
  */
 gboolean cluster_clear (AssayJob *job, gpointer array, gsize bytes, GError **error);
+
+/* The rows may be divided at any multiple of this, and the sums stay the same. */
+static inline gsize
+cluster_get_grain (const ClusterRequest *request)
+{
+  return request->method == CLUSTER_FUZZY ? CLUSTER_GROUP : CLUSTER_WARP;
+}
 
 /* The passes that a run is expected to take, for estimates. */
 static inline double

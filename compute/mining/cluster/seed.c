@@ -2,8 +2,10 @@
  * pools the few rows that could arrive early in the race for the next (draws.h). Choosing a
  * candidate only lowers their D and so delays them: if enough still arrive before the horizon,
  * they are the winners among all rows. If not, a pass without candidates makes a new pool. */
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "base/memory.h"
 #include "mining/cluster/draws.h"
 #include "mining/cluster/run.h"
 
@@ -32,17 +34,46 @@ get_key (const Seeding *self, const ClusterPass *pass, gsize step)
                            self->run->restart, step);
 }
 
-/* The run's `before` is free until it iterates, and holds the candidates. */
 static gboolean
-add_task (Seeding *self, ClusterPass *pass, gsize slot, GError **error)
+is_live (const Seeding *self)
+{
+  return self->chosen < self->run->k;
+}
+
+/* A run's `before` is free until it iterates, and holds the candidates. */
+static gboolean
+collect_candidates (const Seeding *seedings, gsize n, const ClusterProblem *problem, GError **error)
+{
+  const gsize d = problem->rows->d;
+  g_autofree gsize *indices = g_new (gsize, n * MOST_TRIALS);
+  gsize count = 0;
+
+  for (const Seeding *s = seedings; s < seedings + n; s++)
+    for (gsize t = 0; is_live (s) && t < s->trials; t++)
+      indices[count++] = s->candidates[t];
+
+  g_autofree double *values = assay_new (double, count *d, _ ("the centres"), error);
+  const double *next = values;
+
+  if (values == NULL
+      || !mining_rows_collect (problem->rows, problem->job, indices, count, values, error))
+    return FALSE;
+  for (const Seeding *s = seedings; s < seedings + n; s++)
+    if (is_live (s))
+      {
+        memcpy (s->run->before, next, s->trials * d * sizeof *next);
+        next += s->trials * d;
+      }
+  return TRUE;
+}
+
+static void
+add_task (Seeding *self, ClusterPass *pass, gsize slot)
 {
   ClusterRun *run = self->run;
-  const gsize d = pass->frame.d, known = pass->frame.keeps_state ? self->known : 0;
+  const gsize d = pass->frame.d, known = pass->frame.recalls ? 0 : self->known;
   const gsize step = self->chosen + (self->trials > 0);
 
-  if (!mining_rows_gather (pass->problem->rows, self->candidates, self->trials, run->before, d, 1,
-                           error))
-    return FALSE;
   self->horizon = step < run->k ? self->arrivals / self->total : 0;
   self->known = self->chosen;
 
@@ -54,7 +85,6 @@ add_task (Seeding *self, ClusterPass *pass, gsize slot, GError **error)
   task.key = get_key (self, pass, step);
   task.horizon = self->horizon;
   run->results = cluster_pass_add (pass, task);
-  return TRUE;
 }
 
 static void
@@ -78,25 +108,42 @@ choose_candidate (Seeding *self, const ClusterFrame *frame)
     memcpy (run->centres + self->chosen++ * frame->d, run->centres, size);
 }
 
+static gsize
+count_pool (const Seeding *self)
+{
+  return self->run->results[0] <= CLUSTER_POOL ? self->run->results[0] : 0;
+}
+
+/* D to the newest centre, for those rows of the pool that this rank has. */
 static gboolean
-draw_candidates (Seeding *self, const ClusterPass *pass, GError **error)
+measure_pool (const Seeding *self, const MiningRows *rows, double *distances, GError **error)
+{
+  const double *newest = self->run->centres + (self->chosen - 1) * rows->d;
+  double *row = self->run->before;
+
+  for (gsize i = 0; i < count_pool (self); i++)
+    {
+      const gsize index = self->run->results[1 + 2 * i], own = index - rows->first;
+
+      if (!mining_rows_hold (rows, index))
+        continue;
+      if (!mining_rows_gather (rows, &own, 1, row, 0, 1, error))
+        return FALSE;
+      distances[i] = cluster_distance (row, 1, newest, rows->d);
+    }
+  return TRUE;
+}
+
+static void
+draw_candidates (Seeding *self, const ClusterPass *pass, const double *distances)
 {
   const gint64 *pool = self->run->results;
-  const gsize d = pass->frame.d, n = pool[0] <= CLUSTER_POOL ? pool[0] : 0;
-  const gsize trials = cluster_count_trials (self->run->k);
-  const double *newest = self->run->centres + (self->chosen - 1) * d;
-  double *row = self->run->before;
+  const gsize n = count_pool (self), trials = cluster_count_trials (self->run->k);
   ClusterRunner runners[CLUSTER_POOL];
 
   for (gsize i = 0; i < n; i++)
-    {
-      const gsize index = pool[1 + 2 * i];
-
-      if (!mining_rows_gather (pass->problem->rows, &index, 1, row, 0, 1, error))
-        return FALSE;
-      runners[i] = (ClusterRunner){ index, fmin (cluster_from_bits (pool[2 + 2 * i]),
-                                                 cluster_distance (row, 1, newest, d)) };
-    }
+    runners[i] = (ClusterRunner){ pool[1 + 2 * i],
+                                  fmin (cluster_from_bits (pool[2 + 2 * i]), distances[i]) };
 
   const gboolean drawn =
       cluster_race (get_key (self, pass, self->chosen), runners, n, trials, self->candidates)
@@ -107,49 +154,59 @@ draw_candidates (Seeding *self, const ClusterPass *pass, GError **error)
   else if (self->trials == 0)
     self->arrivals *= pool[0] > CLUSTER_POOL ? 0.7 : 1.5;
   self->trials = drawn ? trials : 0;
-  return TRUE;
 }
 
 static gboolean
-is_live (const Seeding *self)
+take_results (Seeding *seedings, gsize n, const ClusterPass *pass, GError **error)
 {
-  return self->chosen < self->run->k;
+  const ClusterProblem *problem = pass->problem;
+  g_autofree double *distances = g_new0 (double, n *CLUSTER_POOL);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      if (is_live (&seedings[i]) && seedings[i].trials > 0)
+        choose_candidate (&seedings[i], &pass->frame);
+      if (is_live (&seedings[i])
+          && !measure_pool (&seedings[i], problem->rows, distances + i * CLUSTER_POOL, error))
+        return FALSE;
+    }
+  if (!mining_rows_add_up (problem->rows, problem->job, distances, n * CLUSTER_POOL, error))
+    return FALSE;
+  for (gsize i = 0; i < n; i++)
+    if (is_live (&seedings[i]))
+      draw_candidates (&seedings[i], pass, distances + i * CLUSTER_POOL);
+  return TRUE;
 }
 
 gboolean
 cluster_seed_runs (ClusterPass *pass, ClusterRun *runs, gsize n, double work_after, GError **error)
 {
-  const gsize rows = pass->problem->rows->n;
+  const MiningRows *rows = pass->problem->rows;
   g_autofree Seeding *seedings = g_new (Seeding, n);
 
   for (gsize i = 0; i < n; i++)
     {
       seedings[i] = (Seeding){ &runs[i], .total = INFINITY, .arrivals = ARRIVALS, .trials = 1 };
-      seedings[i].candidates[0] = cluster_draw_first (get_key (&seedings[i], pass, 0), rows);
+      seedings[i].candidates[0] = cluster_draw_first (get_key (&seedings[i], pass, 0), rows->total);
     }
 
   for (;;)
     {
       double centres_left = 0;
 
-      cluster_pass_begin (pass, CLUSTER_PASS_SEED);
-      for (Seeding *s = seedings; s < seedings + n; s++)
-        {
-          centres_left += (double) ((s->run->k - s->chosen) * cluster_count_trials (s->run->k));
-          if (is_live (s) && !add_task (s, pass, s - seedings, error))
-            return FALSE;
-        }
-      if (pass->n_tasks == 0)
+      for (const Seeding *s = seedings; s < seedings + n; s++)
+        centres_left += (double) ((s->run->k - s->chosen) * cluster_count_trials (s->run->k));
+      if (centres_left == 0)
         return TRUE;
-      if (!cluster_pass_run (pass, work_after + centres_left * (double) rows, error))
+      if (!collect_candidates (seedings, n, pass->problem, error))
         return FALSE;
 
-      for (Seeding *s = seedings; s < seedings + n; s++)
-        {
-          if (is_live (s) && s->trials > 0)
-            choose_candidate (s, &pass->frame);
-          if (is_live (s) && !draw_candidates (s, pass, error))
-            return FALSE;
-        }
+      cluster_pass_begin (pass, CLUSTER_PASS_SEED);
+      for (gsize i = 0; i < n; i++)
+        if (is_live (&seedings[i]))
+          add_task (&seedings[i], pass, i);
+      if (!cluster_pass_run (pass, work_after + centres_left * (double) rows->n, error)
+          || !take_results (seedings, n, pass, error))
+        return FALSE;
     }
 }

@@ -150,6 +150,7 @@ static gboolean
 describe (ClusterPass *pass, ClusterFit *fits, gsize n, GError **error)
 {
   const ClusterGrid grid = pass->frame.measures;
+  const gsize skipped = pass->problem->rows->skipped;
 
   cluster_pass_begin (pass, CLUSTER_PASS_DESCRIBE);
   for (gsize i = 0; i < n; i++)
@@ -158,7 +159,9 @@ describe (ClusterPass *pass, ClusterFit *fits, gsize n, GError **error)
 
       task.centres = cluster_pass_put_model (pass, fits[i].centres, fits[i].k);
       task.other = cluster_pass_put_values (pass, fits[i].means, fits[i].k * pass->frame.d);
-      pass->outputs[i] = (ClusterOutput){ fits[i].labels, fits[i].distances };
+      pass->outputs[i] =
+          (ClusterOutput){ fits[i].labels + skipped,
+                           fits[i].distances != NULL ? fits[i].distances + skipped : NULL };
       cluster_pass_add (pass, task);
     }
   if (!cluster_pass_run (pass, 0, error))

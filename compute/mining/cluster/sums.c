@@ -82,12 +82,13 @@ cluster_grids_init (ClusterGrids *self, const MiningRows *rows, const double *ce
 
   const int low = get_exponent (MIN (least, most)) - 53, high = get_exponent (most);
 
-  self->cells = make_grid (low, high, rows->n);
+  self->cells = make_grid (low, high, rows->total);
   self->weighted =
       make_grid (MIN (low, -53) - WEIGHTED_DEPTH, MAX (high, 1) + get_exponent (CLUSTER_GROUP),
-                 rows->n / CLUSTER_GROUP + 1);
-  self->measures = make_grid (
-      LEAST_EXPONENT, get_exponent (2 * CLUSTER_WARP * reach * reach * (double) rows->d), rows->n);
+                 rows->total / CLUSTER_GROUP + 1);
+  self->measures =
+      make_grid (LEAST_EXPONENT, get_exponent (2 * CLUSTER_WARP * reach * reach * (double) rows->d),
+                 rows->total);
   return TRUE;
 }
 

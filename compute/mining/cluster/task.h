@@ -13,7 +13,7 @@ typedef enum
   CLUSTER_PASS_DESCRIBE, /* Assigns, and gives labels, distances and each cluster's measures. */
 } ClusterPassKind;
 
-/* What all passes of a problem share. */
+/* What all tasks share. */
 typedef struct
 {
   size_t d;
@@ -27,6 +27,11 @@ typedef struct
   /* Whether each run has a slot with its rows' labels, or while seeding their least D. If not,
    * they are computed again, so that streamed rows take nothing else across the bus. */
   int keeps_state;
+
+  /* In this pass they are computed again anyway: there is no state, or rows have changed device. */
+  int recalls;
+
+  size_t first_row; /* The index of this rank's first among all rows, which the draws go by. */
 } ClusterFrame;
 
 typedef struct

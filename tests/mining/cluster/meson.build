@@ -1,6 +1,6 @@
-cluster_shapes = static_library('cluster-shapes', 'shapes.c', dependencies: assay_dep)
+cluster_shapes = static_library('cluster-shapes', 'same.c', 'shapes.c', dependencies: assay_dep)
 
-foreach name : ['definition', 'fits', 'rows']
+foreach name : ['balance', 'definition', 'fits', 'ranks', 'rows']
   test('mining-' + name,
     executable('test-mining-' + name, 'test-' + name + '.c',
       link_with: cluster_shapes,

@@ -262,7 +262,7 @@ test_plans (void)
         total += plan.sizes[i];
       g_assert_true (total <= budget || (plan.wave == 1 && plan.tile_rows == CLUSTER_GROUP));
       g_assert_cmpuint (plan.lanes * plan.share, >=, rows.n);
-      g_assert_cmpuint (plan.slab_rows % CLUSTER_GROUP + plan.share % CLUSTER_GROUP, ==, 0);
+      g_assert_cmpuint (plan.slab_rows % CLUSTER_GROUP + plan.share % CLUSTER_WARP, ==, 0);
       g_assert_cmpuint ((plan.resident_rows + plan.output_rows) % plan.slab_rows, ==, 0);
 
       /* Nothing streams that there is room for. */

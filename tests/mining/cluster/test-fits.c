@@ -2,28 +2,9 @@
 #include "base/random.h"
 #include "engine/job-private.h"
 #include "mining/cluster/cpu.h"
+#include "same.h"
 #include "shapes.h"
 #include "support/backends.h"
-
-#define assert_same(a, b, count)                                                                   \
-  g_assert_cmpmem (a, (count) * sizeof *(a), b, (count) * sizeof *(b))
-
-static void
-assert_same_fit (const MiningRows *rows, const ClusterFit *a, const ClusterFit *b)
-{
-  g_assert_cmpuint (a->iterations, ==, b->iterations);
-  g_assert_cmpint (a->converged, ==, b->converged);
-  assert_same (a->centres, b->centres, a->k * rows->d);
-  assert_same (a->labels, b->labels, rows->n);
-  assert_same (a->sizes, b->sizes, a->k);
-  assert_same (a->means, b->means, a->k * rows->d);
-  assert_same (a->inertias, b->inertias, a->k);
-  assert_same (a->scatters, b->scatters, a->k);
-  assert_same (a->spreads, b->spreads, a->k);
-  g_assert_cmpfloat (a->inertia, ==, b->inertia);
-  g_assert_cmpfloat (a->objective, ==, b->objective);
-  g_assert_cmpfloat (a->partition_coefficient, ==, b->partition_coefficient);
-}
 
 static void
 check (AssayJob *job, const MiningRows *rows, ClusterRequest request)
@@ -260,6 +241,29 @@ test_memory_caps (AssayJob *job)
   check (job, more, (ClusterRequest){ CLUSTER_KMEANS, 70, 70, CLUSTER_START_FIRST, NULL, 1, 3 });
 }
 
+/* With tiny pieces the border between the GPUs and the CPU moves in nearly every pass. */
+static void
+test_hybrid (gconstpointer n_gpus)
+{
+  if (skip_without_gpu ())
+    return;
+
+  const int gpu = assay_devices_get_gpus ()->items[0].index;
+  AssayPlacement placement = { 6, { gpu, gpu }, GPOINTER_TO_UINT (n_gpus), .hybrid = TRUE };
+
+  g_assert_true (assay_placement_start_gpus (&placement, NULL));
+  g_setenv ("ASSAY_TINY_PIECES", "1", TRUE);
+
+  g_autoptr (AssayJob) job = assay_job_new_placed (&placement, NULL);
+
+  for (ClusterMethod method = CLUSTER_KMEANS; method <= CLUSTER_BISECTING; method++)
+    check_shapes (job, method);
+  test_poor_starts (job);
+  test_memory_caps (job);
+  g_assert_true (assay_job_get_timing (job).hybrid);
+  g_unsetenv ("ASSAY_TINY_PIECES");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -271,6 +275,8 @@ main (int argc, char **argv)
   add_backend_tests ("/cluster/poor-starts", test_poor_starts);
   add_backend_tests ("/cluster/near-ties", test_near_ties);
   add_backend_tests ("/cluster/memory-caps", test_memory_caps);
+  g_test_add_data_func ("/cluster/hybrid/gpu", GUINT_TO_POINTER (1), test_hybrid);
+  g_test_add_data_func ("/cluster/hybrid/two-gpus", GUINT_TO_POINTER (2), test_hybrid);
   g_test_add_func ("/cluster/shared-fuzzy-sums", test_shared_fuzzy_sums);
   g_test_add_func ("/cluster/cancel-within-block", test_cancel_within_block);
   g_test_add_func ("/cluster/clear", test_clear);
