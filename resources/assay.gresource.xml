@@ -13,6 +13,7 @@
     <file>style.css</file>
     <file>ui/batch-window.ui</file>
     <file>ui/column-picker.ui</file>
+    <file>ui/compare-page.ui</file>
     <file>ui/devices-window.ui</file>
     <file>ui/export-menu.ui</file>
     <file>ui/figure-window.ui</file>
@@ -27,6 +28,8 @@
     <file>ui/reading-window.ui</file>
     <file>ui/results-panel.ui</file>
     <file>ui/run-bar.ui</file>
+    <file>ui/run-list.ui</file>
+    <file>ui/run-row.ui</file>
     <file>ui/shaping-bar.ui</file>
     <file>ui/sidebar.ui</file>
     <file>ui/welcome.ui</file>

@@ -267,16 +267,3 @@ assay_pages_show_table (AssayPages *self, const char *name)
         assay_pages_show (self, "tables");
       }
 }
-
-void
-assay_pages_step (AssayPages *self, int steps)
-{
-  const GtkWidget *page = adw_view_stack_get_visible_child (self->stack);
-
-  if (self->result == NULL)
-    return;
-  if (page == GTK_WIDGET (self->figures))
-    assay_switcher_step (self->figure_switcher, steps);
-  else if (page == GTK_WIDGET (self->tables))
-    assay_switcher_step (self->table_switcher, steps);
-}

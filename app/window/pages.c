@@ -8,7 +8,8 @@ typedef struct
   GtkWidget *child;
   AssayFigureView *view;
   AssayFigure *figure;
-  AssayNamedTable table; /* Its own copy. */
+  AssayNamedTable table;   /* Its own copy. */
+  AssaySwitcher *switcher; /* Or NULL. */
 } AddedPage;
 
 G_DEFINE_FINAL_TYPE (AssayPages, assay_pages, ADW_TYPE_BIN)
@@ -217,6 +218,26 @@ assay_pages_set_content (AssayPages *self, const char *name, const AssayFigure *
     assay_figure_view_set_figure (page->view, figure);
   clear_content (&old);
   assay_pages_emit_shown (self);
+}
+
+void
+assay_pages_set_switcher (AssayPages *self, const char *name, AssaySwitcher *switcher)
+{
+  find_added (self, adw_view_stack_get_child_by_name (self->stack, name))->switcher = switcher;
+}
+
+void
+assay_pages_step (AssayPages *self, int steps)
+{
+  const GtkWidget *page = adw_view_stack_get_visible_child (self->stack);
+  const AddedPage *added = get_added_on_show (self);
+
+  if (added != NULL && added->switcher != NULL)
+    assay_switcher_step (added->switcher, steps);
+  else if (self->result != NULL && page == GTK_WIDGET (self->figures))
+    assay_switcher_step (self->figure_switcher, steps);
+  else if (self->result != NULL && page == GTK_WIDGET (self->tables))
+    assay_switcher_step (self->table_switcher, steps);
 }
 
 void

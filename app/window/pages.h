@@ -9,6 +9,7 @@
 
 #include "figure-view.h"
 #include "shaping-bar.h"
+#include "switcher.h"
 
 #define ASSAY_TYPE_PAGES (assay_pages_get_type ())
 G_DECLARE_FINAL_TYPE (AssayPages, assay_pages, ASSAY, PAGES, AdwBin)
@@ -38,6 +39,9 @@ AdwViewStackPage *assay_pages_add (AssayPages *self, const char *name, const cha
  * table is the page's to show. */
 void assay_pages_set_content (AssayPages *self, const char *name, const AssayFigure *figure,
                               const AssayNamedTable *table);
+
+/* What assay_pages_step() moves on an added page. */
+void assay_pages_set_switcher (AssayPages *self, const char *name, AssaySwitcher *switcher);
 
 /* Puts a button at the end of the bar of "figures", "tables" or "data". */
 void assay_pages_add_button (AssayPages *self, const char *name, GtkWidget *button);

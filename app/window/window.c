@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/registry.h"
+#include "model/runs.h"
 #include "option-words.h"
 #include "parts.h"
 #include "window-private.h"
@@ -81,13 +82,16 @@ show_results (AssayWindow *self)
 {
   const AssaySource *source = assay_document_get_current (self->document);
   const AssayResult *result = assay_document_get_result (self->document);
+  guint n_runs = 0;
 
   assay_results_panel_set_result (self->results, result,
                                   result != NULL ? source->result_order->plugin : NULL);
   assay_results_panel_set_stale (self->results, assay_document_is_stale (self->document));
-  gtk_widget_set_visible (
-      self->results_side,
-      result != NULL && gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->results_toggle)));
+  assay_document_get_runs (self->document, &n_runs);
+  gtk_widget_set_visible (GTK_WIDGET (self->results), result != NULL);
+  gtk_widget_set_visible (self->results_side, (result != NULL || n_runs > 0)
+                                                  && gtk_toggle_button_get_active (
+                                                      GTK_TOGGLE_BUTTON (self->results_toggle)));
 }
 
 static void

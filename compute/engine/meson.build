@@ -13,6 +13,7 @@ compute_sources += files(
   'devices.c',
   'document.c',
   'faster.c',
+  'figure-join.c',
   'figure.c',
   'job.c',
   'named-files.c',

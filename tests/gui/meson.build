@@ -14,6 +14,7 @@ gui_tests = [
   'batch',
   'devices',
   'form',
+  'history',
   'images',
   'offers',
   'results',

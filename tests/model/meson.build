@@ -1,6 +1,7 @@
 model_session = static_library('model-session', 'session.c', dependencies: model_dep)
 
 model_tests = [
+  'comparison',
   'history',
   'undo',
 ]

@@ -1,0 +1,164 @@
+#include "run-words.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "engine/registry.h"
+
+#define VALUE_LENGTH 24
+#define LABEL_LENGTH 48
+
+GPtrArray *
+assay_plugin_list_run_options (const AssayPlugin *plugin)
+{
+  const AssayOption *tables[] = { plugin->options, assay_shaping_get_options (plugin),
+                                  assay_run_get_options () };
+  GPtrArray *options = g_ptr_array_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    for (const AssayOption *option = tables[i]; option->name != NULL; option++)
+      g_ptr_array_add (options, (gpointer) option);
+  return options;
+}
+
+char *
+assay_shorten (const char *text, gsize length)
+{
+  g_autofree char *head = g_strndup (text, 4 * (length + 1));
+  g_autofree char *valid = g_strdelimit (g_utf8_make_valid (head, -1), "\n\r\t", ' ');
+
+  if ((gsize) g_utf8_strlen (valid, -1) <= length)
+    return g_steal_pointer (&valid);
+  *g_utf8_offset_to_pointer (valid, (glong) length) = '\0';
+  return g_strconcat (valid, "…", NULL);
+}
+
+static const char *
+translate (const AssayPlugin *plugin, const AssayOption *option, const char *text)
+{
+  return assay_options_find (plugin->options, option->name) == option
+             ? assay_plugin_translate (plugin, text)
+             : _ (text);
+}
+
+static char *
+describe_option (const AssayPlugin *plugin, const AssayOption *option, const char *text)
+{
+  const char *label = translate (plugin, option, option->label);
+  const char *chosen = NULL;
+
+  if (option->type == ASSAY_OPTION_FLAG)
+    return g_strdup (label);
+  for (const AssayChoice *choice = option->choices; choice != NULL && choice->name != NULL;
+       choice++)
+    if (g_ascii_strcasecmp (choice->name, text) == 0)
+      chosen = translate (plugin, option, choice->label);
+
+  /* The main choices, such as methods, speak for themselves. */
+  if (chosen != NULL && option->type == ASSAY_OPTION_CHOICE && !option->advanced)
+    return g_strdup (chosen);
+
+  g_autofree char *file = option->type == ASSAY_OPTION_FILE ? g_path_get_basename (text) : NULL;
+  g_autofree char *value = assay_shorten (file != NULL ? file : text, VALUE_LENGTH);
+
+  /* Translators: the label of an option, and its value. */
+  return g_strdup_printf (_ ("%s: %s"), label, chosen != NULL ? chosen : value);
+}
+
+static const char *
+get_analysis_title (const AssayRun *run)
+{
+  return assay_plugin_translate (run->recipe->plugin, run->recipe->plugin->title);
+}
+
+static char *
+make_title (const AssayRun *run, const AssaySettings *shared)
+{
+  if (run->name != NULL)
+    return g_strdup (run->name);
+
+  g_autoptr (GPtrArray) options = assay_plugin_list_run_options (run->recipe->plugin);
+  g_autoptr (GString) title = g_string_new (NULL);
+
+  for (guint i = 0; i < options->len; i++)
+    {
+      const AssayOption *option = g_ptr_array_index (options, i);
+      const char *text = assay_settings_get (run->recipe->settings, option->name);
+
+      if (text == NULL || assay_settings_get (shared, option->name) != NULL)
+        continue;
+
+      g_autofree char *words = describe_option (run->recipe->plugin, option, text);
+
+      g_string_append_printf (title, "%s%s", title->len > 0 ? " · " : "", words);
+    }
+  return g_strdup (title->len > 0 ? title->str : get_analysis_title (run));
+}
+
+static gboolean
+are_akin (const AssayRun *a, const AssayRun *b)
+{
+  return a->source == b->source && a->recipe->plugin == b->recipe->plugin;
+}
+
+GStrv
+assay_runs_make_titles (const AssayRun *const *runs, guint n)
+{
+  GStrv titles = g_new0 (char *, (gsize) n + 1);
+
+  for (guint first = 0; first < n; first++)
+    {
+      if (titles[first] != NULL)
+        continue;
+
+      g_autoptr (AssaySettings) shared = assay_settings_copy (runs[first]->recipe->settings);
+
+      for (guint i = first + 1; i < n; i++)
+        if (are_akin (runs[first], runs[i]))
+          assay_settings_intersect (shared, runs[i]->recipe->settings);
+      for (guint i = first; i < n; i++)
+        if (are_akin (runs[first], runs[i]))
+          titles[i] = make_title (runs[i], shared);
+    }
+  return titles;
+}
+
+GStrv
+assay_runs_make_subtitles (const AssayRun *const *runs, guint n, GStrv titles)
+{
+  GStrv subtitles = g_new0 (char *, (gsize) n + 1);
+  gboolean many_analyses = FALSE, many_sources = FALSE;
+
+  for (guint i = 1; i < n; i++)
+    {
+      many_analyses |= runs[i]->recipe->plugin != runs[0]->recipe->plugin;
+      many_sources |= runs[i]->source != runs[0]->source;
+    }
+  for (guint i = 0; i < n; i++)
+    {
+      const char *analysis = get_analysis_title (runs[i]);
+      const char *source = many_sources ? runs[i]->source->title : NULL;
+
+      subtitles[i] = many_analyses && !g_str_equal (titles[i], analysis)
+                         ? g_strjoin (" · ", analysis, source, NULL)
+                         : g_strdup (source != NULL ? source : "");
+    }
+  return subtitles;
+}
+
+GStrv
+assay_runs_make_labels (const AssayRun *const *runs, guint n)
+{
+  GStrv labels = assay_runs_make_titles (runs, n);
+  g_auto (GStrv) subtitles = assay_runs_make_subtitles (runs, n, labels);
+
+  for (guint i = 0; i < n; i++)
+    if (runs[i]->name == NULL)
+      {
+        g_autofree char *title = labels[i];
+        g_autofree char *whole = g_strdup_printf ("#%u %s%s%s", runs[i]->number, title,
+                                                  *subtitles[i] != '\0' ? " · " : "", subtitles[i]);
+
+        labels[i] = assay_shorten (whole, LABEL_LENGTH);
+      }
+  return labels;
+}

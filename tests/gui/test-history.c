@@ -1,0 +1,154 @@
+/* The list of runs, the page that compares them, and Undo. */
+#include <string.h>
+
+#include "harness.h"
+#include "model/runs.h"
+#include "pages.h"
+
+static void
+fit_line (Fixture *fixture)
+{
+  g_autoptr (GString) text = g_string_new ("x,y\n");
+
+  for (int row = 1; row <= 30; row++)
+    g_string_append_printf (text, "%d,%d\n", row, 2 * row + row % 3 + (row > 27 ? 90 : 0));
+
+  g_autofree char *path = gui_write_file (fixture, "line.csv", text->str);
+
+  gui_launch (fixture, "regression --x x --y y --method ols", path);
+  gui_settle (fixture);
+  assay_document_set_quick_seconds (fixture->document, 0);
+}
+
+static void
+refit_without (Fixture *fixture, const char *rows)
+{
+  assay_document_set_shaping (fixture->document, "exclude-rows", rows);
+  gui_activate (fixture, "run");
+  gui_settle (fixture);
+}
+
+static const AssayFigure *
+show_comparison (Fixture *fixture)
+{
+  AssayPages *pages = gui_find (fixture->window, "pages");
+
+  gui_activate (fixture, "page::compare");
+  WAIT_UNTIL (assay_pages_get_figure (pages) != NULL);
+  return assay_pages_get_figure (pages);
+}
+
+static void
+test_restore (Fixture *fixture)
+{
+  fit_line (fixture);
+  gui_type (fixture->window, "cutoff", "3");
+  refit_without (fixture, "28:30");
+  g_assert_true (gui_shows (gui_find (fixture->window, "run-2"), "Excluded Rows: 28:30"));
+
+  gtk_widget_activate (gui_find (fixture->window, "run-1"));
+  gui_settle (fixture);
+  gui_assert_value (fixture, "n", "30");
+  g_assert_true (gtk_widget_has_css_class (gui_find (fixture->window, "run-1"), "current"));
+  g_assert_false (gtk_widget_has_css_class (gui_find (fixture->window, "run-2"), "current"));
+  g_assert_false (gui_shows (fixture->window, "Out of date"));
+
+  gui_press (fixture->window, "<Control>z");
+  gui_assert_value (fixture, "n", "27");
+  gui_press (fixture->window, "<Shift><Control>z");
+  gui_assert_value (fixture, "n", "30");
+}
+
+static void
+test_keys (Fixture *fixture)
+{
+  fit_line (fixture);
+  refit_without (fixture, "28:30");
+
+  GtkWidget *first = gui_find (fixture->window, "run-1");
+
+  gui_activate (fixture, "show-results");
+  gui_activate (fixture, "focus-runs");
+  g_assert_true (gtk_window_get_focus (GTK_WINDOW (fixture->window))
+                 == gui_find (fixture->window, "run-2"));
+  gtk_widget_grab_focus (first);
+  gui_activate (fixture, "pin");
+  g_assert_true (assay_document_find_run (fixture->document, 1)->pinned);
+
+  gui_press (first, "F2");
+  gtk_editable_set_text (gui_find (first, "run_name"), "<b>all & more");
+  g_signal_emit_by_name (gui_find (first, "run_name"), "activate");
+  g_assert_true (gui_shows (first, "<b>all & more"));
+
+  gui_press (first, "Delete");
+  g_assert_false (gui_shows (fixture->window, "<b>all & more"));
+  g_assert_true (gtk_window_get_focus (GTK_WINDOW (fixture->window))
+                 == gui_find (fixture->window, "run-2"));
+  gui_activate (fixture, "undo");
+  g_assert_true (gui_shows (fixture->window, "<b>all & more"));
+}
+
+static void
+test_compare (Fixture *fixture)
+{
+  AssayPages *pages = gui_find (fixture->window, "pages");
+
+  fit_line (fixture);
+  gui_activate (fixture, "pin");
+  refit_without (fixture, "28:30");
+  gui_activate (fixture, "pin");
+  g_assert_cmpstr (assay_figure_get_name (show_comparison (fixture)), ==, "compare-fit");
+  gui_activate (fixture, "step(1)");
+  g_assert_cmpstr (assay_figure_get_name (assay_pages_get_figure (pages)), ==, "compare-residuals");
+
+  g_autofree char *path = gui_export (fixture, "export-table", "runs.csv");
+  g_autofree char *text = NULL;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_true (g_str_has_prefix (text, "run,exclude-rows,slope,"));
+  g_assert_nonnull (strstr (text, "\n2,28:30,"));
+
+  gui_activate (fixture, "undo");
+  g_assert_true (gui_shows (pages, "Pin Another Run"));
+  g_assert_null (assay_pages_get_figure (pages));
+  gui_activate (fixture, "undo");
+  gui_assert_value (fixture, "n", "30");
+  gui_activate (fixture, "undo");
+  g_assert_cmpstr (assay_figure_get_name (assay_pages_get_figure (pages)), ==, "fit");
+}
+
+static void
+test_compare_recomputes (Fixture *fixture)
+{
+  fit_line (fixture);
+  assay_document_set_memory_budget (fixture->document, 1);
+  refit_without (fixture, "28:30");
+  gui_activate (fixture, "pin");
+  gui_activate (fixture, "pin-run(uint32 1)");
+  g_assert_null (assay_document_find_run (fixture->document, 1)->result);
+  g_assert_cmpstr (assay_figure_get_name (show_comparison (fixture)), ==, "compare-fit");
+  g_assert_nonnull (assay_document_find_run (fixture->document, 1)->result);
+}
+
+static void
+test_undo_close (Fixture *fixture)
+{
+  fit_line (fixture);
+  gui_activate (fixture, "close-source");
+  g_assert_false (gui_is_enabled (fixture, "pin"));
+  gui_activate (fixture, "undo");
+  gui_assert_value (fixture, "n", "30");
+  g_assert_true (gtk_widget_is_visible (gui_find (fixture->window, "run-1")));
+}
+
+int
+main (int argc, char **argv)
+{
+  gui_test_init (&argc, &argv);
+  gui_add_test ("/history/restore", test_restore);
+  gui_add_test ("/history/keys", test_keys);
+  gui_add_test ("/history/compare", test_compare);
+  gui_add_test ("/history/compare-recomputes", test_compare_recomputes);
+  gui_add_test ("/history/undo-close", test_undo_close);
+  return g_test_run ();
+}
