@@ -21,6 +21,9 @@ subdir('regression')
 subdir('shaping')
 subdir('model')
 subdir('cli')
+if with_mpi
+  subdir('mpi')
+endif
 subdir('widgets')
 if adwaita_dep.found()
   subdir('gui')

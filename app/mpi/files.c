@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <pnetcdf.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -92,8 +93,32 @@ read_bytes (AssayShareReader *reader, const AssayFile *file, guint64 offset, gsi
          && transfer (self->file, FALSE, offset, bytes, size, error);
 }
 
+/* PnetCDF reports success for a read that the system cut short, which leaves the end of the buffer
+ * as it was. Data cannot look like both of two patterns put there. */
 static int
-get_rows (int dataset, int id, gsize first, gsize rows, void *items)
+get_checked (int dataset, int id, const MPI_Offset *start, const MPI_Offset *count, char *items,
+             gsize size)
+{
+  static const char patterns[][8] = { "\x5a\x5a\x5a\x5a\x5a\x5a\x5a\x5a",
+                                      "\x3c\x3c\x3c\x3c\x3c\x3c\x3c\x3c" };
+  const gsize n = MIN (size, sizeof patterns[0]);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
+    {
+      memcpy (items + size - n, patterns[i], n);
+
+      /* With no type for the buffer, it gets the variable's own. */
+      const int status =
+          ncmpi_get_vara_all (dataset, id, start, count, items, 0, MPI_DATATYPE_NULL);
+
+      if (status != NC_NOERR || n == 0 || memcmp (items + size - n, patterns[i], n) != 0)
+        return status;
+    }
+  return NC_EREAD;
+}
+
+static int
+get_rows (int dataset, int id, gsize first, gsize rows, void *items, gsize size)
 {
   int n_axes = 0;
   int status = ncmpi_inq_varndims (dataset, id, &n_axes);
@@ -110,16 +135,12 @@ get_rows (int dataset, int id, gsize first, gsize rows, void *items)
   status = ncmpi_inq_vardimid (dataset, id, axes);
   for (int axis = 1; axis < n_axes && status == NC_NOERR; axis++)
     status = ncmpi_inq_dimlen (dataset, axes[axis], &count[axis]);
-
-  /* With no type for the buffer, it gets the variable's own. */
-  return status == NC_NOERR
-             ? ncmpi_get_vara_all (dataset, id, start, count, items, 0, MPI_DATATYPE_NULL)
-             : status;
+  return status == NC_NOERR ? get_checked (dataset, id, start, count, items, size) : status;
 }
 
 static gboolean
 read_variable (AssayShareReader *reader, const AssayFile *file, int id, gsize first, gsize rows,
-               void *items, GError **error)
+               void *items, gsize size, GError **error)
 {
   Reader *self = (Reader *) reader;
   g_autofree char *path = assay_file_dup_plain_path (file);
@@ -133,7 +154,7 @@ read_variable (AssayShareReader *reader, const AssayFile *file, int id, gsize fi
         self->dataset = NOT_OPEN;
     }
   if (status == NC_NOERR)
-    status = get_rows (self->dataset, id, first, rows, items);
+    status = get_rows (self->dataset, id, first, rows, items, size);
   mpi_unlock ();
   return file_check_netcdf (status, error);
 }

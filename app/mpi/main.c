@@ -3,9 +3,8 @@
  */
 #include <glib/gi18n.h>
 
-#include "common/export.h"
 #include "engine/background.h"
-#include "shaping/shaping.h"
+#include "engine/settings-private.h"
 #include "team.h"
 #include "work.h"
 
@@ -20,22 +19,13 @@
 static Work work;
 
 static GVariant *
-make_order (const char *verb, const Task *task, const AssayOption *const *tables)
+make_order (const char *verb, const Task *task)
 {
-  g_autoptr (GPtrArray) settings = g_ptr_array_new ();
-
-  for (; *tables != NULL; tables++)
-    for (const AssayOption *option = *tables; option->name != NULL; option++)
-      if (assay_settings_get (task->settings, option->name) != NULL)
-        {
-          g_ptr_array_add (settings, (gpointer) option->name);
-          g_ptr_array_add (settings, (gpointer) assay_settings_get (task->settings, option->name));
-        }
-  g_ptr_array_add (settings, NULL);
+  g_autofree const char **settings = assay_settings_list (task->settings);
 
   return g_variant_ref_sink (g_variant_new (
       ORDER_IN, ASSAY_VERSION, verb, task->plugin != NULL ? task->plugin->name : "",
-      task->paths != NULL ? task->paths : (const char *const[]){ NULL }, settings->pdata,
+      task->paths != NULL ? task->paths : (const char *const[]){ NULL }, settings,
       g_variant_new_maybe (G_VARIANT_TYPE_BYTESTRING,
                            task->folder != NULL ? g_variant_new_bytestring (task->folder) : NULL)));
 }
@@ -95,14 +85,19 @@ follow (GVariant *given, gboolean quiet, gboolean *done, GError **error)
     carry_out (order, quiet, done, &failure);
   if (team_agree (work.ranks, &failure))
     return TRUE;
+
+  /* A replay goes on to its next run, unless it was a signal that stopped this one. */
+  g_cancellable_reset (get_interruption ());
+  if (get_interrupting_signal () != 0)
+    g_cancellable_cancel (get_interruption ());
   g_propagate_error (error, failure);
   return FALSE;
 }
 
 static gboolean
-command (const char *verb, const Task *task, const AssayOption *const *tables, GError **error)
+command (const char *verb, const Task *task, GError **error)
 {
-  g_autoptr (GVariant) order = make_order (verb, task, tables);
+  g_autoptr (GVariant) order = make_order (verb, task);
   gboolean done;
 
   return follow (order, task->quiet, &done, error);
@@ -111,20 +106,14 @@ command (const char *verb, const Task *task, const AssayOption *const *tables, G
 static AssayResult *
 compute (const Task *task, GError **error)
 {
-  const AssayOption *tables[] = { task->plugin->options, assay_run_get_options (),
-                                  assay_shaping_get_options (task->plugin),
-                                  assay_input_get_options (), NULL };
-
-  return command ("compute", task, tables, error) ? assay_result_ref (work.result) : NULL;
+  return command ("compute", task, error) ? assay_result_ref (work.result) : NULL;
 }
 
 static gboolean
 write_shares (const char *folder, const AssaySettings *settings, GError **error)
 {
-  const AssayOption *tables[] = { assay_export_get_options (), NULL };
-
   return work.result == NULL
-         || command ("write", &(Task){ .settings = settings, .folder = folder }, tables, error);
+         || command ("write", &(Task){ .settings = settings, .folder = folder }, error);
 }
 
 static int
@@ -132,7 +121,7 @@ lead (const char *const *words)
 {
   const int status = program_run (words);
 
-  command ("end", &(Task){ 0 }, (const AssayOption *[]){ NULL }, NULL);
+  command ("end", &(Task){ 0 }, NULL);
   return status != 0 && get_interrupting_signal () != 0 ? SIGNALLED + get_interrupting_signal ()
                                                         : status;
 }

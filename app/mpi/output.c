@@ -12,7 +12,7 @@ typedef struct
   const Work *work;
   const char *folder;
   GPtrArray *drafts;
-} Output;
+} Writing;
 
 static gboolean
 name_the_file (const char *path, GError **error)
@@ -25,7 +25,7 @@ name_the_file (const char *path, GError **error)
 }
 
 static gboolean
-write_part (Output *self, const Part *part, const char *suffix, GError **error)
+write_part (Writing *self, const Part *part, const char *suffix, GError **error)
 {
   g_autofree char *file = g_strjoin (".", part->name, suffix, NULL);
   g_autofree char *path = g_build_filename (self->folder, file, NULL);
@@ -67,7 +67,7 @@ gboolean
 work_write (const Work *self, const char *folder, const char *table_format, GError **error)
 {
   g_autoptr (GPtrArray) drafts = g_ptr_array_new_with_free_func ((GDestroyNotify) draft_free);
-  Output output = { self, folder, drafts };
+  Writing writing = { self, folder, drafts };
 
   /* A table of this length is not for LaTeX. */
   const char *text = g_strcmp0 (table_format, "tsv") == 0 ? "tsv" : "csv";
@@ -77,9 +77,9 @@ work_write (const Work *self, const char *folder, const char *table_format, GErr
       const Part *part = self->parts->pdata[i];
       const char *binary = get_binary_suffix (self->result);
 
-      if ((binary != NULL && !write_part (&output, part, binary, error))
+      if ((binary != NULL && !write_part (&writing, part, binary, error))
           || (part->whole_rows > ASSAY_DOCUMENT_MOST_ROWS
-              && !write_part (&output, part, text, error)))
+              && !write_part (&writing, part, text, error)))
         return FALSE;
     }
   if (!team_wait (self->ranks, error))

@@ -187,6 +187,7 @@ team_agree (AssayRanks *ranks, GError **error)
   *error = choose_error (self, own, was_stopped);
   self->state = TEAM_WORKING;
   self->raised_alarm = FALSE;
+  self->heard_alarm = FALSE;
   return FALSE;
 }
 
@@ -207,12 +208,12 @@ attend (gpointer data)
         tickets_serve (self->tickets);
       mpi_lock ();
       MPI_Iprobe (MPI_ANY_SOURCE, TAG_ALARM, MPI_COMM_WORLD, &alarm, MPI_STATUS_IGNORE);
-      mpi_unlock ();
       if (alarm)
         {
           self->heard_alarm = TRUE;
           g_cancellable_cancel (self->cancellable);
         }
+      mpi_unlock ();
     }
   return NULL;
 }

@@ -38,7 +38,7 @@ load (Work *self, const Task *task, GError **error)
     own.folder = NULL;
   if (takes_shares (task))
     own.paths = task->paths + 1;
-  if (!check_same_files (self->ranks, task->paths, job, error))
+  if (!check_same_files (self->ranks, task, job, error))
     return NULL;
 
   g_autoptr (GPtrArray) inputs = task_load (&own, error);

@@ -23,7 +23,6 @@ gboolean work_write (const Work *self, const char *folder, const char *table_for
 
 /* sameness.c. These fail on a rank that has other files than rank 0. The first looks at only their
  * sizes and ends, and the second at their SHA-256. */
-gboolean check_same_files (AssayRanks *ranks, const char *const *paths, AssayJob *job,
-                           GError **error);
+gboolean check_same_files (AssayRanks *ranks, const Task *task, AssayJob *job, GError **error);
 gboolean check_same_inputs (AssayRanks *ranks, const AssayInput *const *inputs, guint n,
                             GError **error);

@@ -18,9 +18,9 @@ struct AssayShareReader
                           void *bytes, GError **error);
 
   /* Whole rows of a variable of a classic netCDF file, as they are stored but in this machine's
-   * byte order. */
+   * byte order. They fill `size` bytes. */
   gboolean (*read_variable) (AssayShareReader *self, const AssayFile *file, int id, gsize first,
-                             gsize rows, void *items, GError **error);
+                             gsize rows, void *items, gsize size, GError **error);
 };
 
 /* As assay_input_load(), called by every rank. Its table is this rank's share, but its count of

@@ -1,4 +1,4 @@
-#include "engine/settings.h"
+#include "engine/settings-private.h"
 
 #include "engine/settings-names.h"
 
@@ -70,6 +70,24 @@ const char *
 assay_settings_get (const AssaySettings *self, const char *name)
 {
   return self != NULL ? g_hash_table_lookup (self->values, name) : NULL;
+}
+
+static void
+list_cb (gpointer name, gpointer value, gpointer list)
+{
+  g_ptr_array_add (list, name);
+  g_ptr_array_add (list, value);
+}
+
+const char **
+assay_settings_list (const AssaySettings *self)
+{
+  GPtrArray *list = g_ptr_array_new ();
+
+  if (self != NULL)
+    g_hash_table_foreach (self->values, list_cb, list);
+  g_ptr_array_add (list, NULL);
+  return (const char **) g_ptr_array_free (list, FALSE);
 }
 
 gboolean

@@ -4,6 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "data/image/hash.h"
+#include "engine/ranks.h"
 
 typedef struct
 {
@@ -155,9 +156,12 @@ run_batch (Study *self, GError **error)
       if (run_file (self, i, &failure))
         continue;
 
-      /* These are no fault of the file, and would meet every other too. */
+      /* These are no fault of the file, and would meet every other too. A rank that alone lacks
+       * memory must not get ahead of the others. */
       if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
-          || g_error_matches (failure, ASSAY_ERROR, ASSAY_ERROR_DEVICE))
+          || g_error_matches (failure, ASSAY_ERROR, ASSAY_ERROR_DEVICE)
+          || (g_error_matches (failure, ASSAY_ERROR, ASSAY_ERROR_MEMORY)
+              && assay_job_count_ranks (self->job) > 1))
         {
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;

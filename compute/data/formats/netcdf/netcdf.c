@@ -23,6 +23,7 @@ typedef struct
   const AssayVariable *variable;
   AssayShareReader *share;
   const AssayFile *file;
+  gsize row_size;
 } Source;
 
 static char *
@@ -121,7 +122,7 @@ fetch_rows (gpointer data, gsize first, gsize rows, guint8 *bytes, GError **erro
 
   if (source->share != NULL)
     return source->share->read_variable (source->share, source->file, source->variable->id, first,
-                                         rows, bytes, error);
+                                         rows, bytes, rows * source->row_size, error);
 
   assay_netcdf_lock ();
   const gboolean ok = assay_variable_read (source->variable, first, rows, bytes, error);
@@ -210,7 +211,8 @@ add_variable (AssaySchema *schema, AssayDataset *dataset, const AssayVariable *v
   g_autofree char *unit = assay_variable_describe (variable, &element, reading);
   Source *source = g_new (Source, 1);
 
-  *source = (Source){ assay_dataset_ref (dataset), variable, reading->share, reading->file };
+  *source = (Source){ assay_dataset_ref (dataset), variable, reading->share, reading->file,
+                      (gsize) row_size };
   assay_schema_add_slab (schema,
                          assay_slab_new_fetched (reading->file, variable->rows, (gsize) row_size,
                                                  fetch_rows, source, source_free));
