@@ -163,6 +163,6 @@ beat_gpu_run_round (const BeatPeaks *peaks, AssayJob *job, AssayRound round, GEr
   choose_piece (&task, assay_job_get_gpu_budget (job));
   round.gpu_piece = task.piece;
   round.on_gpu = do_piece;
-  round.data = &task;
+  round.gpu_data = &task;
   return assay_job_run_round (job, &round, error);
 }

@@ -4,6 +4,6 @@
 #include "beat/peaks.h"
 #include "engine/round.h"
 
-/* `round` has its units and its work. */
+/* `round` is complete but for the GPU's part. */
 gboolean beat_gpu_run_round (const BeatPeaks *peaks, AssayJob *job, AssayRound round,
                              GError **error);

@@ -1,5 +1,7 @@
 #include "beat/peaks.h"
 
+#include <string.h>
+
 #include "beat/cpu.h"
 #include "beat/gpu.h"
 
@@ -91,21 +93,44 @@ do_cpu_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErro
   return TRUE;
 }
 
+static void
+pack (gpointer data, gsize first, gsize count, gpointer bytes)
+{
+  const BeatPeaks *self = data;
+
+  memcpy (bytes, self->beats + first, count * sizeof (double));
+  memcpy ((double *) bytes + count, self->powers + first, count * sizeof (double));
+}
+
+static void
+unpack (gpointer data, gsize first, gsize count, gconstpointer bytes)
+{
+  const BeatPeaks *self = data;
+
+  memcpy (self->beats + first, bytes, count * sizeof (double));
+  memcpy (self->powers + first, (const double *) bytes + count, count * sizeof (double));
+}
+
 gboolean
 beat_peaks_find (const BeatPeaks *self, AssayJob *job, GError **error)
 {
   const BeatTransform *transform = &self->signal.plan->transform;
   const gsize windows = self->signal.sweeps->windows;
-  AssayRound round = { windows, beat_plan_get_work (transform) * (double) windows };
+  const AssayRound round = { .units = windows,
+                             .work = beat_plan_get_work (transform) * (double) windows,
+                             .cpu_piece = beat_cpu_choose_piece (transform, job, windows, 1),
+                             .on_cpu = do_cpu_piece,
+                             .data = (gpointer) self,
+                             .portable = TRUE,
+                             .spread = TRUE,
+                             .pack = pack,
+                             .unpack = unpack,
+                             .output_size = 2 * sizeof (double) };
 
 #ifdef ASSAY_WITH_CUDA
   if (assay_job_uses_gpu (job))
     return beat_gpu_run_round (self, job, round, error);
 #endif
-
-  round.cpu_piece = beat_cpu_choose_piece (transform, job, windows, 1);
-  round.on_cpu = do_cpu_piece;
-  round.data = (gpointer) self;
   return assay_job_run_round (job, &round, error);
 }
 

@@ -151,8 +151,10 @@ run (Wave *self, double work, GError **error)
                        .on_cpu = do_on_cpu,
                        .merge = merge,
                        .partial_size = correlation_partial_size (&self->walk->task),
-                       .data = self };
-  const gsize to_share = round.units / PIECES_PER_THREAD / assay_job_get_threads (self->job);
+                       .data = self,
+                       .portable = TRUE,
+                       .spread = TRUE };
+  const gsize to_share = round.units / PIECES_PER_THREAD / assay_job_count_all_threads (self->job);
 
   round.cpu_piece =
       MIN (get_piece_units (&round, 1), MIN (to_share, CPU_PIECE_BYTES / round.partial_size));

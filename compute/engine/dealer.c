@@ -206,6 +206,14 @@ assay_schedule_deal (AssaySchedule *self, AssayWorker *worker, AssayClaim *claim
   return ASSAY_DEAL_PIECE;
 }
 
+/* Whether another device might succeed. */
+static gboolean
+is_gpu_failure (const GError *error)
+{
+  return g_error_matches (error, ASSAY_ERROR, ASSAY_ERROR_DEVICE)
+         || g_error_matches (error, ASSAY_ERROR, ASSAY_ERROR_MEMORY);
+}
+
 static void
 give_up_gpu (AssaySchedule *self, AssayWorker *worker, const AssayClaim *claim, GError *error)
 {
@@ -215,6 +223,7 @@ give_up_gpu (AssaySchedule *self, AssayWorker *worker, const AssayClaim *claim, 
     *loss = g_error_copy (error);
   if (!self->round->portable || (!assay_schedule_has_gpu (self) && self->round->on_cpu == NULL))
     {
+      self->job->stranded = TRUE;
       assay_schedule_fail (self, error);
       return;
     }
@@ -235,7 +244,7 @@ assay_schedule_settle (AssaySchedule *self, AssayWorker *worker, const AssayClai
 
   if (error != NULL)
     {
-      if (worker->gpu >= 0 && self->job->placement.failover && assay_is_gpu_failure (error))
+      if (worker->gpu >= 0 && self->job->placement.failover && is_gpu_failure (error))
         give_up_gpu (self, worker, claim, error);
       else
         assay_schedule_fail (self, error);

@@ -48,6 +48,7 @@ struct AssayJob
 
   /* Why each of the placement's GPUs was given up, or NULL. */
   GError *losses[ASSAY_MAX_GPUS];
+  gboolean stranded;         /* A round failed for that, since no other worker could do it. */
   guint64 pieces_to_failure; /* Of the first GPU's workers, by ASSAY_FAIL_GPU. */
 
   atomic_uint helpers; /* CPU threads at work beside the GPUs. */
@@ -92,9 +93,6 @@ void assay_job_join_threads (AssayJob *self);
 
 /* Its GPU's place in the placement. */
 guint assay_worker_get_place (const AssayWorker *self);
-
-/* Whether another device might succeed where a GPU's piece failed so. */
-gboolean assay_is_gpu_failure (const GError *error);
 
 gboolean assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPiece *piece,
                                 GError **error);

@@ -11,12 +11,13 @@ find_gpu_budget (const AssayPlacement *placement)
 
   for (guint i = 0; i < placement->n_gpus; i++)
     {
-      const guint64 usable = assay_gpu_get_usable_memory (placement->gpus[i]);
+      const int gpu = placement->gpus[i];
+      const guint64 usable = assay_gpu_is_started (gpu) ? assay_gpu_get_usable_memory (gpu) : cap;
       guint64 lanes = ASSAY_LANES_PER_GPU;
 
       /* A GPU that is listed again gets more lanes, not more memory. */
       for (guint j = 0; j < i; j++)
-        lanes += placement->gpus[j] == placement->gpus[i] ? ASSAY_LANES_PER_GPU : 0;
+        lanes += placement->gpus[j] == gpu ? ASSAY_LANES_PER_GPU : 0;
       budget = MIN (budget, MIN (cap, usable) / lanes / MAX (placement->gpu_sharers, 1));
     }
   return budget;

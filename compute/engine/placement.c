@@ -93,6 +93,13 @@ assay_placement_start_gpus (AssayPlacement *self, GError **error)
 {
   const AssayGpus *gpus = assay_devices_get_gpus ();
 
+  /* A GPU that is told to fail at once need not be there, so that any machine can test that. */
+  if (gpus->n == 0 && g_strcmp0 (g_getenv ("ASSAY_FAIL_GPU"), "0") == 0)
+    {
+      self->gpus[0] = 0;
+      self->n_gpus = 1;
+      return TRUE;
+    }
   if (gpus->n == 0)
     return assay_fail (error, ASSAY_ERROR_DEVICE,
                        _ ("There is no usable GPU. %s Set --device to cpu to run without one."),

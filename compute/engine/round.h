@@ -3,7 +3,7 @@
  * partial results in the order of the units. So no result depends on who did what. */
 #pragma once
 
-#include "engine/job.h"
+#include "engine/ranks.h"
 
 /* A CPU thread, or a stream on a GPU. */
 typedef struct AssayWorker AssayWorker;
@@ -57,6 +57,8 @@ typedef struct
   void (*pack) (gpointer data, gsize first, gsize count, gpointer bytes);
   void (*unpack) (gpointer data, gsize first, gsize count, gconstpointer bytes);
   gsize output_size;
+
+  gpointer gpu_data; /* For `on_gpu` in place of `data`, unless it is NULL. */
 } AssayRound;
 
 /* A round of one piece, unless it is portable or spread, is done by the job's first worker, on the

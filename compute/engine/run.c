@@ -107,8 +107,8 @@ count_jobs (const Run *self)
   return self->engine->repeat * assay_subject_count_calls (self->subject);
 }
 
-/* Takes the GPUs that `job` gave up out of the placement. Gives whether there were any. */
-static gboolean
+/* Takes the GPUs that `job` gave up out of the placement. */
+static void
 drop_lost_gpus (AssayPlacement *placement, const AssayJob *job, GPtrArray *warnings)
 {
   placement->n_gpus = 0;
@@ -120,7 +120,6 @@ drop_lost_gpus (AssayPlacement *placement, const AssayJob *job, GPtrArray *warni
                        g_strdup_printf (_ ("GPU %d dropped out, so the run began again without "
                                            "it. %s"),
                                         job->placement.gpus[i], job->losses[i]->message));
-  return placement->n_gpus < job->placement.n_gpus;
 }
 
 /* One repeat. If a GPU is lost with data that only it had, the others begin again; ranks cannot,
@@ -137,18 +136,19 @@ run_once (const Run *self, AssayPlacement *placement, AssayTiming *timing, GPtrA
 
       job->seed = self->engine->seed;
       job->wants_figures = self->figures;
-      if (assay_job_check (job, &failure) && assay_job_meet_ranks (job, &failure)
-          && assay_subject_analyse (self->subject, job, result, &failure)
-          && assay_job_gather_timing (job, timing, warnings, &failure))
+
+      const gboolean ok = assay_job_check (job, &failure) && assay_job_meet_ranks (job, &failure)
+                          && assay_subject_analyse (self->subject, job, result, &failure)
+                          && assay_job_gather_timing (job, timing, warnings, &failure);
+
+      /* A batch may have taken the loss for the fault of a file, and gone on. */
+      const gboolean again = job->stranded && assay_job_count_ranks (job) == 1;
+      drop_lost_gpus (placement, job, again ? warnings : NULL);
+      if (!again)
         {
-          drop_lost_gpus (placement, job, NULL);
-          return g_steal_pointer (&result);
-        }
-      if (!assay_is_gpu_failure (failure) || assay_job_count_ranks (job) > 1
-          || !drop_lost_gpus (placement, job, warnings))
-        {
-          g_propagate_error (error, g_steal_pointer (&failure));
-          return NULL;
+          if (!ok)
+            g_propagate_error (error, g_steal_pointer (&failure));
+          return ok ? g_steal_pointer (&result) : NULL;
         }
       assay_progress_restart (self->progress, NULL, count_jobs (self), FALSE);
     }

@@ -240,7 +240,10 @@ check_losses (AssaySchedule *self)
 
   for (guint place = 0; self->for_gpus && place < self->job->placement.n_gpus; place++)
     if (self->job->losses[place] != NULL && !has_others)
-      assay_schedule_fail (self, g_error_copy (self->job->losses[place]));
+      {
+        self->job->stranded = TRUE;
+        assay_schedule_fail (self, g_error_copy (self->job->losses[place]));
+      }
   return self->error == NULL;
 }
 

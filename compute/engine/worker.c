@@ -12,13 +12,6 @@ assay_worker_get_place (const AssayWorker *self)
   return self->index % self->job->placement.n_gpus;
 }
 
-gboolean
-assay_is_gpu_failure (const GError *error)
-{
-  return g_error_matches (error, ASSAY_ERROR, ASSAY_ERROR_DEVICE)
-         || g_error_matches (error, ASSAY_ERROR, ASSAY_ERROR_MEMORY);
-}
-
 static gboolean
 enter_gpu (AssayWorker *self, GError **error)
 {
@@ -39,8 +32,10 @@ assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPi
     return FALSE;
 
   assay_job_enter_phase (self->job, ASSAY_PHASE_COMPUTE);
-  const gboolean ok =
-      (self->gpu >= 0 ? round->on_gpu : round->on_cpu) (round->data, self, piece, error);
+  const gboolean ok = self->gpu >= 0
+                          ? round->on_gpu (round->gpu_data != NULL ? round->gpu_data : round->data,
+                                           self, piece, error)
+                          : round->on_cpu (round->data, self, piece, error);
   assay_job_leave_phase (self->job, ASSAY_PHASE_COMPUTE);
   if (!ok)
     return FALSE;

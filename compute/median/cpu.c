@@ -151,13 +151,11 @@ count_changed_avx2 (const MedianTile *tile, const guchar *original)
 }
 
 static gboolean
-do_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+do_rect (const MedianSweep *sweep, AssayWorker *worker, MedianRect rect, AssayMedianCounts *counts,
+         GError **error)
 {
-  const MedianSweep *sweep = data;
   const MedianPlan *plan = sweep->plan;
-  const MedianRect rect = median_sweep_get_tile (sweep, piece->first);
   const gsize start = median_sweep_locate (sweep, rect);
-  AssayMedianCounts *counts = piece->partials;
   MedianTile tile = { plan,
                       worker,
                       rect,
@@ -172,31 +170,54 @@ do_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **e
   if (plan->components < (int) plan->shape.channels)
     restore_alpha (&tile, sweep->source + start);
 
-  *counts = (AssayMedianCounts){ .impulses = tile.n_impulses };
+  counts->impulses += tile.n_impulses;
   if (sweep->original != NULL)
-    counts->changed = assay_devices_get_simd () == ASSAY_SIMD_AVX2
-                          ? count_changed_avx2 (&tile, sweep->original + start)
-                          : count_changed_portable (&tile, sweep->original + start);
+    counts->changed += assay_devices_get_simd () == ASSAY_SIMD_AVX2
+                           ? count_changed_avx2 (&tile, sweep->original + start)
+                           : count_changed_portable (&tile, sweep->original + start);
   return TRUE;
 }
 
-AssayRound
-median_cpu_prepare (MedianSweep *sweep, guint threads)
+/* The largest rectangle that stays in a processor's cache. */
+static MedianRect
+get_largest (const MedianPlan *plan)
 {
-  const MedianPlan *plan = sweep->plan;
-  const int width = plan->radius <= 4 ? 256 : 512;
+  return (MedianRect){ 0, 0, plan->radius <= 4 ? 256 : 512, 48 + 12 * plan->radius };
+}
+
+/* A tile that was cut for a GPU is done in parts. */
+gboolean
+median_cpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  const MedianSweep *sweep = data;
+  const MedianRect tile = median_sweep_get_tile (sweep, piece->first);
+  const MedianRect most = get_largest (sweep->plan);
+  AssayMedianCounts *counts = piece->partials;
+
+  *counts = (AssayMedianCounts){ 0 };
+  for (int y = 0; y < tile.height; y += most.height)
+    for (int x = 0; x < tile.width; x += most.width)
+      {
+        const MedianRect part = { tile.x + x, tile.y + y, MIN (most.width, tile.width - x),
+                                  MIN (most.height, tile.height - y) };
+
+        if (!assay_worker_check (worker, error) || !do_rect (sweep, worker, part, counts, error))
+          return FALSE;
+      }
+  return TRUE;
+}
+
+void
+median_cpu_cut (MedianSweep *sweep, guint threads)
+{
+  const MedianRect most = get_largest (sweep->plan);
 
   /* The margins are work done twice, but every thread should have tiles. */
-  const gsize share = assay_shape_pixels (&plan->shape) / width / threads / 2;
-  const int height = (int) CLAMP (share, 16, 48 + 12 * (gsize) plan->radius);
+  const gsize share = assay_shape_pixels (&sweep->plan->shape) / most.width / threads / 2;
 
   sweep->passes = 1;
   if (assay_tiny_pieces ())
     median_sweep_cut (sweep, 11, 5);
   else
-    median_sweep_cut (sweep, width, height);
-
-  AssayRound round = median_sweep_make_round (sweep);
-  round.on_cpu = do_tile;
-  return round;
+    median_sweep_cut (sweep, most.width, (int) CLAMP (share, 16, (gsize) most.height));
 }

@@ -105,14 +105,35 @@ assay_median_estimate (const AssayMedianFilter *filter, const AssayImageShape *s
   };
 }
 
-static AssayRound
-prepare (MedianSweep *sweep, AssayJob *job)
+static void
+cut (MedianSweep *sweep, AssayJob *job)
 {
 #ifdef ASSAY_WITH_CUDA
-  if (assay_job_uses_gpu (job))
-    return median_gpu_prepare (sweep, assay_job_get_gpu_budget (job));
+  const AssayAudience audience = assay_job_get_audience (job);
+
+  if (audience == ASSAY_FOR_BOTH)
+    sweep->passes = 1;
+  if (audience != ASSAY_FOR_CPUS)
+    {
+      median_gpu_cut (sweep, assay_job_get_gpu_budget (job),
+                      audience == ASSAY_FOR_BOTH || assay_job_count_ranks (job) > 1
+                          || assay_job_is_hybrid (job));
+      return;
+    }
 #endif
-  return median_cpu_prepare (sweep, assay_job_get_threads (job));
+  median_cpu_cut (sweep, assay_job_count_all_threads (job));
+}
+
+static gboolean
+run_sweep (MedianSweep *sweep, AssayJob *job, GError **error)
+{
+  cut (sweep, job);
+
+  AssayRound round = median_sweep_make_round (sweep);
+#ifdef ASSAY_WITH_CUDA
+  round.on_gpu = median_gpu_do_piece;
+#endif
+  return assay_job_run_round (job, &round, error);
 }
 
 gboolean
@@ -125,7 +146,7 @@ assay_median_filter (const AssayMedianFilter *filter, const AssayImageShape *sha
   g_autofree guchar *spare = NULL;
 
   *counts = (AssayMedianCounts){ 0 };
-  prepare (&sweep, job);
+  cut (&sweep, job);
 
   const guint each = sweep.passes, sweeps = (filter->passes - 1) / each + 1;
   if (sweeps > 1)
@@ -141,9 +162,7 @@ assay_median_filter (const AssayMedianFilter *filter, const AssayImageShape *sha
       sweep.passes = MIN (each, filter->passes - i * each);
       sweep.target = (sweeps - i) % 2 == 1 ? output : spare;
       sweep.original = i + 1 == sweeps ? input : NULL;
-
-      const AssayRound round = prepare (&sweep, job);
-      if (!assay_job_run_round (job, &round, error))
+      if (!run_sweep (&sweep, job, error))
         return FALSE;
       sweep.source = sweep.target;
     }

@@ -14,6 +14,9 @@
 /* Beyond this margin, filtering it again and again costs more than another trip does. */
 #define MOST_MARGIN 24
 
+/* Few enough for a CPU thread, and not so few that their margin is most of its work. */
+#define STRIP_ROWS 16
+
 enum
 {
   SOURCE,
@@ -31,7 +34,8 @@ get_sizes (const MedianSweep *sweep, gsize *sizes)
   const MedianPlan *plan = sweep->plan;
   const gsize rim = 2 * (gsize) plan->radius, margin = rim * sweep->passes;
   const gsize width = MIN (sweep->tile_width + margin, plan->shape.width);
-  const gsize height = MIN (sweep->tile_height + margin, plan->shape.height);
+  const gsize height =
+      MIN ((gsize) sweep->tile_height * sweep->gpu_tiles + margin, plan->shape.height);
   guint64 total = 0;
 
   sizes[SOURCE] = sizes[EVEN_PASS] = width * height * assay_shape_pixel_bytes (&plan->shape);
@@ -102,15 +106,27 @@ download (const MedianSweep *sweep, AssayWorker *worker, MedianPatch patch, GErr
                                      rows.row_bytes, scatter_rows, &rows, error);
 }
 
-static gboolean
-do_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+static MedianRect
+join_tiles (const MedianSweep *sweep, const AssayPiece *piece)
+{
+  MedianRect rect = median_sweep_get_tile (sweep, piece->first);
+  const MedianRect last = median_sweep_get_tile (sweep, piece->first + piece->count - 1);
+
+  rect.height = last.y + last.height - rect.y;
+  return rect;
+}
+
+/* The counts of all its tiles are given as those of the first. */
+gboolean
+median_gpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
   const MedianSweep *sweep = data;
   const MedianPlan *plan = sweep->plan;
-  const MedianRect rect = median_sweep_get_tile (sweep, piece->first);
+  const MedianRect rect = join_tiles (sweep, piece);
   gpointer buffers[N_BUFFERS];
   gsize sizes[N_BUFFERS];
 
+  memset (piece->partials, 0, piece->count * sizeof (AssayMedianCounts));
   get_sizes (sweep, sizes);
   if (!assay_worker_reserve (worker, N_BUFFERS, sizes, buffers, error))
     return FALSE;
@@ -150,12 +166,13 @@ do_tile (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **e
          && assay_worker_download (worker, piece->partials, buffers[COUNTS], sizes[COUNTS], error);
 }
 
-AssayRound
-median_gpu_prepare (MedianSweep *sweep, guint64 budget)
+void
+median_gpu_cut (MedianSweep *sweep, guint64 budget, gboolean shared)
 {
   const int radius = sweep->plan->radius;
   gsize sizes[N_BUFFERS];
 
+  sweep->gpu_tiles = 1;
   sweep->passes = MIN (sweep->passes, MAX (assay_tiny_pieces () ? 2 : MOST_MARGIN / radius, 1));
   if (assay_tiny_pieces ())
     median_sweep_cut (sweep, 37, 9);
@@ -180,7 +197,15 @@ median_gpu_prepare (MedianSweep *sweep, guint64 budget)
         median_sweep_cut (sweep, (sweep->tile_width + 1) / 2, sweep->tile_height);
     }
 
-  AssayRound round = median_sweep_make_round (sweep);
-  round.on_gpu = do_tile;
-  return round;
+  if (shared && sweep->passes == 1 && sweep->tile_width == (int) sweep->plan->shape.width
+      && sweep->tile_height > STRIP_ROWS)
+    {
+      const guint strips = (guint) sweep->tile_height / STRIP_ROWS;
+
+      /* Rounding up, for as many pieces as before, must not pass the budget. */
+      sweep->tile_height = (sweep->tile_height - 1) / (int) strips + 1;
+      sweep->gpu_tiles = strips;
+      if (get_sizes (sweep, sizes) > budget)
+        sweep->tile_height--;
+    }
 }

@@ -1,5 +1,7 @@
 #include "median/sweep.h"
 
+#include <string.h>
+
 static guint
 count_parts (guint length, guint part)
 {
@@ -46,6 +48,43 @@ add_counts (gpointer data, gsize unit, gconstpointer partial, GError **error)
   return TRUE;
 }
 
+static gsize
+get_output_size (const MedianSweep *self)
+{
+  const gsize pixels = (gsize) self->tile_width * self->tile_height;
+
+  return (pixels * assay_shape_pixel_bytes (&self->plan->shape) + 7) / 8 * 8;
+}
+
+static void
+copy_tiles (const MedianSweep *self, gsize first, gsize count, guchar *packed, gboolean into_image)
+{
+  const AssayImageShape *shape = &self->plan->shape;
+
+  for (gsize tile = 0; tile < count; tile++)
+    {
+      const MedianRect rect = median_sweep_get_tile (self, first + tile);
+      const gsize bytes = rect.width * assay_shape_pixel_bytes (shape);
+      guchar *row = self->target + median_sweep_locate (self, rect);
+      guchar *flat = packed + tile * get_output_size (self);
+
+      for (int y = 0; y < rect.height; y++, row += assay_shape_row_bytes (shape), flat += bytes)
+        memcpy (into_image ? row : flat, into_image ? flat : row, bytes);
+    }
+}
+
+static void
+pack (gpointer data, gsize first, gsize count, gpointer bytes)
+{
+  copy_tiles (data, first, count, bytes, FALSE);
+}
+
+static void
+unpack (gpointer data, gsize first, gsize count, gconstpointer bytes)
+{
+  copy_tiles (data, first, count, (guchar *) bytes, TRUE);
+}
+
 AssayRound
 median_sweep_make_round (MedianSweep *self)
 {
@@ -55,8 +94,15 @@ median_sweep_make_round (MedianSweep *self)
     .units = (gsize) count_parts (shape->width, self->tile_width)
              * count_parts (shape->height, self->tile_height),
     .work = (double) assay_shape_pixels (shape) * self->passes,
+    .gpu_piece = self->gpu_tiles,
+    .on_cpu = self->passes == 1 ? median_cpu_do_piece : NULL,
     .merge = add_counts,
     .partial_size = sizeof (AssayMedianCounts),
     .data = self,
+    .portable = TRUE,
+    .spread = TRUE,
+    .pack = pack,
+    .unpack = unpack,
+    .output_size = get_output_size (self),
   };
 }

@@ -13,6 +13,7 @@ typedef struct
   guchar *target;
   const guchar *original; /* What changes are counted against; NULL before the last sweep. */
   int tile_width, tile_height;
+  guint gpu_tiles; /* In a GPU's piece. If several, they are strips of whole rows. */
   AssayMedianCounts *counts;
 } MedianSweep;
 
@@ -24,9 +25,17 @@ MedianRect median_sweep_get_tile (const MedianSweep *self, gsize index);
 /* Where a rectangle starts in the samples of the whole image. */
 gsize median_sweep_locate (const MedianSweep *self, MedianRect rect);
 
-/* A round with a unit for each tile, whose partial is an AssayMedianCounts. */
+/* A round with a unit for each tile, whose partial is an AssayMedianCounts. It lacks the GPU's
+ * part. */
 AssayRound median_sweep_make_round (MedianSweep *self);
 
-/* Each does at least one of the sweep's passes, and lowers `passes` to what it will do. */
-AssayRound median_cpu_prepare (MedianSweep *sweep, guint threads);
-AssayRound median_gpu_prepare (MedianSweep *sweep, guint64 budget);
+/* Each cuts the tiles to its taste. The sweep will do at least one of its passes, and `passes` is
+ * lowered to what it will do. With `shared`, a CPU thread could take any tile too. */
+void median_cpu_cut (MedianSweep *sweep, guint threads);
+void median_gpu_cut (MedianSweep *sweep, guint64 budget, gboolean shared);
+
+/* The CPU takes one pass only. */
+gboolean median_cpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece,
+                              GError **error);
+gboolean median_gpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece,
+                              GError **error);

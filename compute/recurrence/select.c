@@ -224,7 +224,7 @@ recurrence_select (AssayJob *job, const RecurrenceShape *shape, const Recurrence
 {
   /* More bins save passes, but every tile must clear and return them. */
   const double side = sqrt (recurrence_count_work (shape));
-  const double most_bins = assay_job_uses_gpu (job) ? 65536 : 16384;
+  const double most_bins = assay_job_get_audience (job) == ASSAY_FOR_GPUS ? 65536 : 16384;
   const guint n_bins = assay_tiny_pieces () ? 16 : (guint) CLAMP (side / 4, 256, most_bins);
 
   g_autofree RecurrenceBin *bins = g_new (RecurrenceBin, n_bins + 1);

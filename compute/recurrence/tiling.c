@@ -85,31 +85,31 @@ static gsize
 tiles_in_memory (const RecurrenceTiling *self, const AssayJob *job)
 {
 #ifdef ASSAY_WITH_CUDA
-  if (assay_job_uses_gpu (job))
+  if (assay_job_get_audience (job) != ASSAY_FOR_CPUS)
     return assay_job_get_gpu_budget (job) / recurrence_gpu_tile_bytes (&self->task);
 #endif
   return G_MAXSIZE;
 }
 
-/* Gives the tiles in a piece. */
-static gsize
+static void
 choose_side (RecurrenceTiling *self, const AssayJob *job)
 {
-  const gboolean on_gpu = assay_job_uses_gpu (job);
-  const Taste *taste = on_gpu ? &gpu_taste : &cpu_taste;
+  const Taste *taste = assay_job_get_audience (job) == ASSAY_FOR_GPUS ? &gpu_taste : &cpu_taste;
 
   set_side (self, assay_tiny_pieces () ? 2 * SMALLEST_SIDE : taste->largest);
   while (self->side > SMALLEST_SIDE
          && ((self->side > taste->smallest && MAX (self->across, self->up) < taste->across)
              || tiles_in_largest (self, taste) < 1 || tiles_in_memory (self, job) < 1))
     set_side (self, self->side / 2);
+}
 
-  /* Small tiles go together, but not so many that workers are left without any. */
-  const gsize pieces = on_gpu ? 2 : 8 * assay_job_get_threads (job);
+/* Small tiles go together, but into at least so many pieces, so that no worker is left without. */
+static gsize
+count_piece_tiles (const RecurrenceTiling *self, const Taste *taste, gsize pieces)
+{
   gsize tiles = divide_up (self->tiles_per_plot * self->n_queries, pieces);
 
   tiles = MIN (tiles, (gsize) tiles_in_largest (self, taste));
-  tiles = MIN (tiles, tiles_in_memory (self, job));
   return MIN (tiles, MOST_PARTIAL_BYTES / MAX (self->task.partial_size, 1024));
 }
 
@@ -171,7 +171,7 @@ recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error)
 {
   const RecurrenceShape *shape = self->shape;
   AssayRound round = {
-    .work = self->work, .on_cpu = recurrence_cpu_do_piece, .merge = merge_tile, .data = self
+    .work = self->work, .merge = merge_tile, .data = self, .portable = TRUE, .spread = TRUE
   };
 
   g_assert (
@@ -184,9 +184,19 @@ recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error)
   self->task.band = shape->band_everywhere ? self->task.theiler : 0;
   self->task.inner = shape->inner_white;
 
-  round.cpu_piece = round.gpu_piece = choose_side (self, job);
+  choose_side (self, job);
+  round.cpu_piece =
+      count_piece_tiles (self, &cpu_taste, (gsize) 8 * assay_job_count_all_threads (job));
+  round.gpu_piece =
+      count_piece_tiles (self, &gpu_taste, 2 * (gsize) MAX (assay_job_count_gpus (job), 1));
+  round.gpu_piece = MIN (round.gpu_piece, tiles_in_memory (self, job));
   round.units = self->tiles_per_plot * self->n_queries;
   round.partial_size = self->task.partial_size;
+
+  /* Tiles small enough for the CPU to help with a large plot would cost a GPU more than that gives.
+   */
+  if (self->side <= cpu_taste.largest)
+    round.on_cpu = recurrence_cpu_do_piece;
 #ifdef ASSAY_WITH_CUDA
   round.on_gpu = recurrence_gpu_do_piece;
 #endif

@@ -38,3 +38,8 @@ typedef struct
 /* Gives the same bits on every device and for any number of threads, and a problem the same fit in
  * any batch. It adds one unit for each problem to the job's progress, and may rename the stage. */
 typedef gboolean (*RegressionMethod) (AssayJob *job, const RegressionBatch *batch, GError **error);
+
+/* Fits a batch whose problems have the same number of predictors. Ranks each take a run of the
+ * problems; a single one they work on together, as far as its method can share it. */
+gboolean regression_fit_batch (AssayJob *job, RegressionMethod method, const RegressionBatch *batch,
+                               GError **error);

@@ -1,3 +1,5 @@
+compute_sources += files('fit.c')
+
 subdir('linear')
 subdir('lms')
 subdir('lts')

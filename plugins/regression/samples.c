@@ -295,7 +295,7 @@ samples_fit (const Study *study, Samples *self, FillFunc fill, gpointer data, GE
         fits[batch.n++] = self->items[i].fit;
       }
   assay_job_advance (study->team.job, self->n - batch.n);
-  if (batch.n > 0 && !study->method->fit (study->team.job, &batch, error))
+  if (batch.n > 0 && !regression_fit_batch (study->team.job, study->method->fit, &batch, error))
     return FALSE;
 
   for (gsize i = 0, taken = 0; i < self->n; i++)

@@ -1,12 +1,26 @@
 stale_plugin = shared_module('stale', 'stale-plugin.c', name_prefix: '', dependencies: assay_dep)
 
-foreach name : ['bench', 'calibration', 'crew', 'groups', 'options', 'results', 'scheduler']
+engine_tests = [
+  'anywhere',
+  'bench',
+  'calibration',
+  'crew',
+  'groups',
+  'options',
+  'results',
+  'scheduler',
+  'sharing',
+]
+
+foreach name : engine_tests
   test('engine-' + name,
     executable('test-engine-' + name, 'test-' + name + '.c',
+      c_args: nvcc.found() ? '-DASSAY_WITH_CUDA' : [],
       dependencies: [test_support_dep, dependency('libcjson', include_type: 'system')],
     ),
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',
+    timeout: 300,
   )
 endforeach

@@ -7,6 +7,7 @@ typedef struct
   const char *name;
   AssaySimd simd;
   guint threads, gpus;
+  gboolean hybrid;
 } Backend;
 
 typedef struct
@@ -21,6 +22,7 @@ static const Backend backends[] = {
   { "avx2", ASSAY_SIMD_AVX2, 3 },
   { "gpu", .gpus = 1 },
   { "two-gpus", .gpus = 2 },
+  { "hybrid", ASSAY_SIMD_PORTABLE, 3, 1, TRUE },
 };
 
 gboolean
@@ -38,7 +40,9 @@ run_case (gconstpointer data)
 {
   const Case *self = data;
   const Backend *backend = self->backend;
-  AssayPlacement placement = { .threads = backend->threads, .n_gpus = backend->gpus };
+  AssayPlacement placement = { .threads = backend->threads,
+                               .n_gpus = backend->gpus,
+                               .hybrid = backend->hybrid };
   g_autoptr (GError) error = NULL;
 
   if (backend->simd > assay_devices_get_simd ())

@@ -5,7 +5,8 @@
 
 typedef void (*BackendTest) (AssayJob *job);
 
-/* Registers `path`/portable, /avx2, /gpu and /two-gpus, each as usual and with tiny pieces. */
+/* Registers `path`/portable, /avx2, /gpu, /two-gpus and /hybrid, each as usual and with tiny
+ * pieces. */
 void add_backend_tests (const char *path, BackendTest test);
 
 /* Marks the running test as skipped, with the reason, if there is no GPU. */

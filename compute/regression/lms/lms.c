@@ -19,6 +19,7 @@ typedef struct
   LmsCloud *clouds;
   LmsQuest *quests;
   LmsReport report;
+  gboolean large_are_done;
 } Work;
 
 static gboolean
@@ -82,12 +83,12 @@ prepare_if_small (gpointer data, gsize index, guint thread, GError **error)
 }
 
 static gboolean
-search_if_small (gpointer data, gsize index, guint thread, GError **error)
+search_alone (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
   const Work *self = data;
 
-  return is_large (&self->batch->problems[index])
-         || lms_search_on_cpu (&self->quests[index], self->job, FALSE, self->report, error);
+  return (self->large_are_done && is_large (&self->batch->problems[piece->first]))
+         || lms_search_on_cpu (&self->quests[piece->first], self->job, FALSE, self->report, error);
 }
 
 #ifdef ASSAY_WITH_CUDA
@@ -105,28 +106,23 @@ static gboolean
 search_all (Work *self, GError **error)
 {
   const RegressionBatch *batch = self->batch;
+  AssayRound round = { .units = batch->n, .on_cpu = search_alone, .data = self, .portable = TRUE };
 
 #ifdef ASSAY_WITH_CUDA
-  if (assay_job_uses_gpu (self->job))
-    {
-      gsize largest = 1;
-
-      for (gsize p = 0; p < batch->n; p++)
-        largest = MAX (largest, batch->problems[p].n);
-
-      const AssayRound round = { .units = batch->n,
-                                 .gpu_piece = ROWS_IN_GPU_PIECE / largest,
-                                 .on_gpu = search_piece,
-                                 .data = self };
-      return assay_job_run_round (self->job, &round, error);
-    }
-#endif
+  gsize largest = 1;
 
   for (gsize p = 0; p < batch->n; p++)
+    largest = MAX (largest, batch->problems[p].n);
+  round.gpu_piece = ROWS_IN_GPU_PIECE / largest;
+  round.on_gpu = search_piece;
+#endif
+
+  self->large_are_done = !assay_job_uses_gpu (self->job);
+  for (gsize p = 0; p < batch->n && self->large_are_done; p++)
     if (is_large (&batch->problems[p])
         && !lms_search_on_cpu (&self->quests[p], self->job, TRUE, self->report, error))
       return FALSE;
-  return assay_job_for_each (self->job, batch->n, 0, search_if_small, self, error);
+  return assay_job_run_round (self->job, &round, error);
 }
 
 gboolean

@@ -212,6 +212,18 @@ do_on_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError *
 }
 #endif
 
+static void
+pack (gpointer data, gsize first, gsize count, gpointer bytes)
+{
+  memcpy (bytes, ((const Search *) data)->lines + first, count * sizeof (LtsLine));
+}
+
+static void
+unpack (gpointer data, gsize first, gsize count, gconstpointer bytes)
+{
+  memcpy (((const Search *) data)->lines + first, bytes, count * sizeof (LtsLine));
+}
+
 static gboolean
 sweep_slabs (Search *self, AssayJob *job, GError **error)
 {
@@ -219,7 +231,12 @@ sweep_slabs (Search *self, AssayJob *job, GError **error)
                        .work = (double) self->batch->n,
                        .cpu_piece = CPU_PIECE_ROWS / MAX (self->rows, 1),
                        .on_cpu = do_on_cpu,
-                       .data = self };
+                       .data = self,
+                       .portable = TRUE,
+                       .spread = TRUE,
+                       .pack = pack,
+                       .unpack = unpack,
+                       .output_size = sizeof (LtsLine) };
 
 #ifdef ASSAY_WITH_CUDA
   const gsize slab_bytes =

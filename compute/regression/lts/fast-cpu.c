@@ -390,8 +390,27 @@ do_candidates (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErr
   return TRUE;
 }
 
+static void
+pack (gpointer data, gsize first, gsize count, gpointer bytes)
+{
+  const LtsStage *stage = ((const Run *) data)->stage;
+
+  memcpy (mempcpy (bytes, stage->candidates + first, count * sizeof (LtsCandidate)),
+          stage->coefficients + first * stage->p, count * stage->p * sizeof (double));
+}
+
+static void
+unpack (gpointer data, gsize first, gsize count, gconstpointer bytes)
+{
+  const LtsStage *stage = ((const Run *) data)->stage;
+
+  memcpy (stage->candidates + first, bytes, count * sizeof (LtsCandidate));
+  memcpy (stage->coefficients + first * stage->p, (const LtsCandidate *) bytes + count,
+          count * stage->p * sizeof (double));
+}
+
 gboolean
-lts_concentrate_on_cpu (AssayJob *job, const LtsStage *stage, double work, GError **error)
+lts_concentrate (AssayJob *job, const LtsStage *stage, double work, GError **error)
 {
   const guint threads = assay_job_get_threads (job);
   Run run = { job, stage, assay_devices_get_simd () == ASSAY_SIMD_AVX2, assay_tiny_pieces () };
@@ -402,14 +421,25 @@ lts_concentrate_on_cpu (AssayJob *job, const LtsStage *stage, double work, GErro
       large += is_large (&run, c);
       rows = MAX (rows, get_set (&run, c)->n);
     }
-  run.share_large = large > 0 && large < threads;
+  run.share_large = large > 0 && assay_job_get_audience (job) == ASSAY_FOR_CPUS
+                    && large * assay_job_count_ranks (job) < assay_job_count_all_threads (job);
 
   const double shared_work = run.share_large ? work : 0;
   const AssayRound round = { .units = stage->n_candidates,
                              .work = work - shared_work,
                              .cpu_piece = PIECE_WORK / (rows * lts_count_entries (stage->p)),
                              .on_cpu = do_candidates,
-                             .data = &run };
+                             .data = &run,
+                             .portable = TRUE,
+                             .spread = TRUE,
+                             .pack = pack,
+                             .unpack = unpack,
+                             .output_size = sizeof (LtsCandidate) + stage->p * sizeof (double) };
+
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (job))
+    return lts_gpu_run_round (job, stage, round, error);
+#endif
   if (!assay_job_run_round (job, &round, error))
     return FALSE;
   if (!run.share_large)

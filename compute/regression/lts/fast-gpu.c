@@ -33,7 +33,6 @@ enum
 typedef struct
 {
   const LtsStage *stage;
-  GArray *parcels; /* The first candidate of each, and then the end. */
   gsize budget;
   gboolean tiny;
 } Run;
@@ -175,11 +174,9 @@ have_settled (const LtsCandidate *candidates, gsize n)
 }
 
 static gboolean
-do_parcel (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+do_parcel (const Run *run, AssayWorker *worker, gsize first, gsize end, GError **error)
 {
-  const Run *run = data;
-  const gsize *ends = &g_array_index (run->parcels, gsize, piece->first);
-  Parcel self = lay_out (run->stage, ends[0], ends[1]);
+  Parcel self = lay_out (run->stage, first, end);
   LtsStepParcel launch = form_teams (run, &self);
   const gsize n = self.stage.n_candidates;
   char *host = assay_worker_get_scratch (worker, self.sizes[PARCEL], error);
@@ -203,41 +200,61 @@ do_parcel (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError *
         || !assay_worker_download (worker, host, device, self.coefficients_at, error))
       return FALSE;
 
+  /* Nothing changes on the host until all is back, so that another worker can take over. */
+  const gsize bytes = self.sets_at - self.coefficients_at;
+  if (!assay_worker_download (worker, host + self.coefficients_at, launch.stage.coefficients, bytes,
+                              error))
+    return FALSE;
+
+  memcpy (self.stage.coefficients, host + self.coefficients_at, bytes);
   for (gsize c = 0; c < n; c++)
-    self.stage.candidates[c].objective = results[c].objective;
-  return assay_worker_download (worker, self.stage.coefficients, launch.stage.coefficients,
-                                self.sets_at - self.coefficients_at, error);
+    self.stage.candidates[c] =
+        (LtsCandidate){ results[c].objective, self.stage.candidates[c].set, LTS_STARTED };
+  return TRUE;
+}
+
+/* Gives the end of the parcel that starts with this candidate. */
+static gsize
+fill_parcel (const Run *run, gsize first, gsize end)
+{
+  const LtsStage *stage = run->stage;
+  const gsize p = stage->p;
+  double work = 0;
+  gsize bytes = 0;
+
+  for (gsize c = first; c < end; c++)
+    {
+      const LtsSet *set = &stage->sets[stage->candidates[c].set];
+
+      work += get_step_work (set->n, p);
+      bytes += sizeof (LtsCandidate) + p * sizeof (double);
+      if (c == first || stage->candidates[c].set != stage->candidates[c - 1].set)
+        bytes += sizeof *set + get_spare_size (p) + get_rows_size (set, p);
+      if (c > first && (work > PARCEL_WORK || bytes > run->budget / 2))
+        return c;
+    }
+  return end;
+}
+
+static gboolean
+do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  for (gsize first = piece->first, end; first < piece->first + piece->count; first = end)
+    {
+      end = fill_parcel (data, first, piece->first + piece->count);
+      if (!do_parcel (data, worker, first, end, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 gboolean
-lts_concentrate_on_gpu (AssayJob *job, const LtsStage *stage, double work, GError **error)
+lts_gpu_run_round (AssayJob *job, const LtsStage *stage, AssayRound round, GError **error)
 {
-  g_autoptr (GArray) parcels = g_array_new (FALSE, FALSE, sizeof (gsize));
-  Run run = { stage, parcels, assay_job_get_gpu_budget (job), assay_tiny_pieces () };
-  const gsize p = stage->p, own_bytes = sizeof (LtsCandidate) + p * sizeof (double);
-  const double most_work = run.tiny ? 1e6 : PARCEL_WORK;
-  double packed_work = INFINITY;
-  gsize packed_bytes = 0;
+  Run run = { stage, assay_job_get_gpu_budget (job), assay_tiny_pieces () };
 
-  for (gsize c = 0; c < stage->n_candidates; c++)
-    {
-      const LtsSet *set = &stage->sets[stage->candidates[c].set];
-      const gsize set_bytes = sizeof *set + get_spare_size (p) + get_rows_size (set, p);
-      const gboolean new_set = c == 0 || stage->candidates[c].set != stage->candidates[c - 1].set;
-
-      packed_work += get_step_work (set->n, p);
-      packed_bytes += own_bytes + (new_set ? set_bytes : 0);
-      if (packed_work > most_work || packed_bytes > run.budget / 2)
-        {
-          g_array_append_val (parcels, c);
-          packed_work = get_step_work (set->n, p);
-          packed_bytes = own_bytes + set_bytes;
-        }
-    }
-
-  const AssayRound round = {
-    .units = parcels->len, .work = work, .on_gpu = do_parcel, .data = &run
-  };
-  g_array_append_vals (parcels, &stage->n_candidates, 1);
+  round.gpu_piece = fill_parcel (&run, 0, round.units);
+  round.on_gpu = do_piece;
+  round.gpu_data = &run;
   return assay_job_run_round (job, &round, error);
 }

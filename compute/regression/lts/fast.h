@@ -17,8 +17,10 @@ typedef gboolean (*LtsConcentrate) (AssayJob *job, const LtsStage *stage, double
 
 gboolean lts_concentrate_reference (AssayJob *job, const LtsStage *stage, double work,
                                     GError **error);
-gboolean lts_concentrate_on_cpu (AssayJob *job, const LtsStage *stage, double work, GError **error);
-gboolean lts_concentrate_on_gpu (AssayJob *job, const LtsStage *stage, double work, GError **error);
+gboolean lts_concentrate (AssayJob *job, const LtsStage *stage, double work, GError **error);
+
+/* Runs its round, which has a unit for each candidate and is complete but for the GPU's part. */
+gboolean lts_gpu_run_round (AssayJob *job, const LtsStage *stage, AssayRound round, GError **error);
 
 /* The problems all have the same number of predictors. */
 gboolean lts_fit_fast (AssayJob *job, const RegressionBatch *batch, LtsConcentrate concentrate,

@@ -96,11 +96,7 @@ fit_fast (AssayJob *job, const RegressionBatch *wave, GError **error)
                        _ ("--method lts takes at most %s rows, and as many --starts."),
                        assay_format_count (MOST_NUMBERED).text);
 
-#ifdef ASSAY_WITH_CUDA
-  if (assay_job_uses_gpu (job))
-    return lts_fit_fast (job, wave, lts_concentrate_on_gpu, error);
-#endif
-  return lts_fit_fast (job, wave, lts_concentrate_on_cpu, error);
+  return lts_fit_fast (job, wave, lts_concentrate, error);
 }
 
 gboolean

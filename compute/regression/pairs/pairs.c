@@ -23,6 +23,13 @@ typedef struct
   PairsLine line;
 } Best;
 
+/* What a rank tells the others of a span. */
+typedef struct
+{
+  double least;
+  guint64 chosen;
+} Finding;
+
 typedef struct
 {
   const RegressionBatch *batch;
@@ -82,9 +89,10 @@ get_parcel_work (const AssayJob *job, double work)
   if (assay_tiny_pieces ())
     return 4e4;
   /* A parcel takes less device memory than a sixteenth of a byte for each unit of its work. */
-  if (assay_job_uses_gpu (job))
+  if (assay_job_get_audience (job) == ASSAY_FOR_GPUS)
     return CLAMP (16.0 * (double) assay_job_get_gpu_budget (job), MOST_CPU_PARCEL, GPU_PARCEL);
-  return CLAMP (work / (8.0 * assay_job_get_threads (job)), LEAST_CPU_PARCEL, MOST_CPU_PARCEL);
+  return CLAMP (work / (8.0 * assay_job_count_all_threads (job)), LEAST_CPU_PARCEL,
+                MOST_CPU_PARCEL);
 }
 
 static gsize
@@ -131,6 +139,17 @@ make_spans (Search *self, double parcel_work, GError **error)
   return TRUE;
 }
 
+static void
+lower_least (Search *self, gsize span)
+{
+  _Atomic double *least = &self->best[self->owners[span]].least;
+  double seen = *least;
+
+  while (self->spans[span].least < seen
+         && !atomic_compare_exchange_weak (least, &seen, self->spans[span].least))
+    continue;
+}
+
 static gboolean
 search_parcel (Search *self, AssayWorker *worker, gsize parcel,
                gboolean (*search) (AssayWorker *, PairsSpan *, gsize, GError **), GError **error)
@@ -146,14 +165,7 @@ search_parcel (Search *self, AssayWorker *worker, gsize parcel,
     return FALSE;
 
   for (gsize s = first; s < end; s++)
-    {
-      _Atomic double *least = &self->best[self->owners[s]].least;
-      double seen = *least;
-
-      while (self->spans[s].least < seen
-             && !atomic_compare_exchange_weak (least, &seen, self->spans[s].least))
-        continue;
-    }
+    lower_least (self, s);
   return TRUE;
 }
 
@@ -171,10 +183,40 @@ do_on_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError *
 }
 #endif
 
+/* Ranks share a round only if each parcel is one span, as it is for a single problem. */
+static void
+pack (gpointer data, gsize first, gsize count, gpointer bytes)
+{
+  const PairsSpan *spans = ((const Search *) data)->spans + first;
+
+  for (gsize i = 0; i < count; i++)
+    ((Finding *) bytes)[i] = (Finding){ spans[i].least, spans[i].chosen };
+}
+
+static void
+unpack (gpointer data, gsize first, gsize count, gconstpointer bytes)
+{
+  Search *self = data;
+  const Finding *finding = bytes;
+
+  for (gsize s = first; s < first + count; s++, finding++)
+    {
+      self->spans[s].least = finding->least;
+      self->spans[s].chosen = finding->chosen;
+      lower_least (self, s);
+    }
+}
+
 static gboolean
 search_spans (Search *self, AssayJob *job, double parcel_work, double progress, GError **error)
 {
-  AssayRound round = { .work = progress, .on_cpu = do_on_cpu, .data = self };
+  AssayRound round = { .work = progress,
+                       .on_cpu = do_on_cpu,
+                       .data = self,
+                       .portable = TRUE,
+                       .pack = pack,
+                       .unpack = unpack,
+                       .output_size = sizeof (Finding) };
   double packed = INFINITY;
 
 #ifdef ASSAY_WITH_CUDA
@@ -192,6 +234,7 @@ search_spans (Search *self, AssayJob *job, double parcel_work, double progress, 
         }
     }
   self->parcels[round.units] = self->n_spans;
+  round.spread = round.units == self->n_spans;
   return assay_job_run_round (job, &round, error);
 }
 

@@ -314,7 +314,7 @@ fit_small_problems (gpointer data, AssayWorker *worker, const AssayPiece *piece,
 }
 
 gboolean
-slopes_fit_on_cpu (AssayJob *job, SlopesMethod method, const RegressionBatch *batch, GError **error)
+slopes_fit_batch (AssayJob *job, SlopesMethod method, const RegressionBatch *batch, GError **error)
 {
   const gsize threads = assay_job_get_threads (job);
   Plan plan = { job, method, batch, assay_devices_get_simd () == ASSAY_SIMD_AVX2,
@@ -325,6 +325,8 @@ slopes_fit_on_cpu (AssayJob *job, SlopesMethod method, const RegressionBatch *ba
     points += batch->problems[p].n;
   /* A problem is shared if it is more than a thread's part of the whole. */
   plan.most_alone = plan.tiny ? TINY_CHUNK : CLAMP (points / threads, LEAST_CHUNK, MOST_ALONE);
+  if (assay_job_uses_gpu (job))
+    plan.most_alone = G_MAXSIZE;
 
   for (gsize p = 0; p < batch->n; p++)
     if (batch->problems[p].n > plan.most_alone && !fit_problem (&plan, p, NULL, error))
@@ -333,6 +335,11 @@ slopes_fit_on_cpu (AssayJob *job, SlopesMethod method, const RegressionBatch *ba
   const AssayRound round = { .units = batch->n,
                              .cpu_piece = batch->n * 500 / MAX (points, 1),
                              .on_cpu = fit_small_problems,
-                             .data = &plan };
+                             .data = &plan,
+                             .portable = TRUE };
+#ifdef ASSAY_WITH_CUDA
+  if (assay_job_uses_gpu (job))
+    return slopes_gpu_run_round (job, method, batch, round, error);
+#endif
   return assay_job_run_round (job, &round, error);
 }

@@ -2,17 +2,12 @@
  * points stay on the device while their searches go forward together, a step at a time. */
 #include "regression/slopes/gpu.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "base/memory.h"
-#include "engine/round.h"
 #include "regression/slopes/devices.h"
 
 /* Enough to fill a GPU, while one lane's host work hides behind another's kernels. The bound is on
  * the problems times the largest of them, which is the size of the grid. */
 #define CROWD_POINTS (1 << 18)
 #define CROWD_PROBLEMS 4096
-#define TINY_CROWD_PROBLEMS 3
 
 enum
 {
@@ -31,7 +26,6 @@ typedef struct
   AssayJob *job;
   SlopesMethod method;
   const RegressionBatch *batch;
-  gsize *starts; /* The first problem of each crowd, and the end of the last. */
 } Plan;
 
 typedef struct
@@ -219,29 +213,14 @@ fit_crowd (Crowd *self, gsize first, GError **error)
   return TRUE;
 }
 
-static gboolean
-do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
-{
-  const Plan *plan = data;
-  const gsize first = plan->starts[piece->first], n = plan->starts[piece->first + 1] - first;
-  g_autofree SlopesSearch *searches = g_new0 (SlopesSearch, n);
-  Crowd crowd = { plan, worker, searches, n };
-  const gboolean ok = fit_crowd (&crowd, first, error);
-
-  for (gsize p = 0; p < n; p++)
-    slopes_search_clear (&searches[p]);
-  return ok;
-}
-
 /* Gives the end of the crowd that starts with this problem. */
 static gsize
-gather_crowd (const Plan *plan, gsize first)
+gather_crowd (const Plan *plan, gsize first, gsize end)
 {
-  const gsize most = assay_tiny_pieces () ? TINY_CROWD_PROBLEMS : CROWD_PROBLEMS;
   const guint64 budget = assay_job_get_gpu_budget (plan->job);
   gsize sizes[N_BUFFERS] = { 0 }, bytes = 0, largest = 0, n = 0;
 
-  for (; n < most && first + n < plan->batch->n; n++)
+  for (; n < CROWD_PROBLEMS && first + n < end; n++)
     {
       const gsize points = plan->batch->problems[first + n].n;
 
@@ -253,16 +232,37 @@ gather_crowd (const Plan *plan, gsize first)
   return first + n;
 }
 
-gboolean
-slopes_fit_on_gpu (AssayJob *job, SlopesMethod method, const RegressionBatch *batch, GError **error)
+static gboolean
+do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
-  g_autofree gsize *starts = assay_new (gsize, batch->n + 1, _ ("working space"), error);
-  Plan plan = { job, method, batch, starts };
-  AssayRound round = { .on_gpu = do_piece, .data = &plan };
+  const gsize end = piece->first + piece->count;
+  gboolean ok = TRUE;
 
-  if (starts == NULL)
-    return FALSE;
-  for (; starts[round.units] < batch->n; round.units++)
-    starts[round.units + 1] = gather_crowd (&plan, starts[round.units]);
+  for (gsize first = piece->first; ok && first < end;)
+    {
+      const gsize n = gather_crowd (data, first, end) - first;
+      g_autofree SlopesSearch *searches = g_new0 (SlopesSearch, n);
+      Crowd crowd = { data, worker, searches, n };
+
+      ok = fit_crowd (&crowd, first, error);
+      for (gsize p = 0; p < n; p++)
+        slopes_search_clear (&searches[p]);
+      first += n;
+    }
+  return ok;
+}
+
+gboolean
+slopes_gpu_run_round (AssayJob *job, SlopesMethod method, const RegressionBatch *batch,
+                      AssayRound round, GError **error)
+{
+  Plan plan = { job, method, batch };
+  gsize crowds = 0;
+
+  for (gsize first = 0; first < batch->n; crowds++)
+    first = gather_crowd (&plan, first, batch->n);
+  round.gpu_piece = (batch->n - 1) / MAX (crowds, 1) + 1;
+  round.on_gpu = do_piece;
+  round.gpu_data = &plan;
   return assay_job_run_round (job, &round, error);
 }

@@ -12,11 +12,7 @@ fit (AssayJob *job, SlopesMethod method, const RegressionBatch *batch, GError **
       return assay_fail (error, ASSAY_ERROR_INPUT,
                          _ ("This --method fits at most 2,147,483,647 rows at once."));
 
-#ifdef ASSAY_WITH_CUDA
-  if (assay_job_uses_gpu (job))
-    return slopes_fit_on_gpu (job, method, batch, error);
-#endif
-  return slopes_fit_on_cpu (job, method, batch, error);
+  return slopes_fit_batch (job, method, batch, error);
 }
 
 gboolean
