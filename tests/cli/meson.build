@@ -1,7 +1,12 @@
-test('cli',
-  executable('test-cli', 'test-cli.c', dependencies: test_support_dep),
-  depends: [assay_cli, format_modules, plugin_modules, stale_plugin],
-  env: test_env,
-  protocol: 'tap',
-  timeout: 300,
-)
+cli_program = static_library('cli-program', 'program.c', dependencies: test_support_dep)
+
+foreach name : ['cli', 'projects']
+  test(name,
+    executable('test-' + name, 'test-@0@.c'.format(name), link_with: cli_program,
+      dependencies: test_support_dep),
+    depends: [assay_cli, format_modules, plugin_modules, stale_plugin],
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach

@@ -9,60 +9,8 @@
 #include <unistd.h>
 
 #include "engine/devices.h"
+#include "program.h"
 #include "support/runs.h"
-
-typedef struct
-{
-  int status;
-  char *out, *err;
-} Outcome;
-
-static void
-outcome_clear (Outcome *self)
-{
-  g_free (self->out);
-  g_free (self->err);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
-
-static char *test_folder;
-
-static GStrv
-make_arguments (const char *words)
-{
-  g_autofree char *program = g_build_filename (test_folder, "../../app/cli/assay-cli", NULL);
-  g_autofree char *quoted = g_shell_quote (program);
-  g_autofree char *line = g_strjoin (" ", quoted, words, NULL);
-  GStrv arguments;
-
-  g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
-  return arguments;
-}
-
-static Outcome
-run (const char *words)
-{
-  g_auto (GStrv) arguments = make_arguments (words);
-  Outcome outcome;
-
-  g_assert_true (g_spawn_sync (NULL, arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, &outcome.out,
-                               &outcome.err, &outcome.status, NULL));
-  g_test_message ("%s", words);
-  g_assert_true (WIFEXITED (outcome.status));
-  outcome.status = WEXITSTATUS (outcome.status);
-  return outcome;
-}
-
-/* `message` is in the standard output of a success, or the standard error of a failure. */
-static void
-assert_run (const char *words, int status, const char *message)
-{
-  g_auto (Outcome) outcome = run (words);
-
-  g_assert_cmpint (outcome.status, ==, status);
-  assert_contains (status == 0 ? outcome.out : outcome.err, message);
-}
 
 static void
 set_up (gpointer fixture, gconstpointer data)
@@ -312,10 +260,7 @@ add_test (const char *path, GTestFixtureFunc test)
 int
 main (int argc, char **argv)
 {
-  g_autofree char *program = g_canonicalize_filename (argv[0], NULL);
-  g_autofree char *folder = test_folder = g_path_get_dirname (program);
-
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  cli_test_init (&argc, &argv);
   add_test ("/cli/report-and-json", test_report_and_json);
   add_test ("/cli/narrow-tables", test_narrow_tables);
   add_test ("/cli/help", test_help);

@@ -17,6 +17,7 @@ gui_tests = [
   'history',
   'images',
   'offers',
+  'project',
   'results',
   'runs',
   'shaping',

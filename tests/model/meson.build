@@ -1,15 +1,18 @@
-model_session = static_library('model-session', 'session.c', dependencies: model_dep)
+model_session = static_library('model-session', 'projects.c', 'session.c', dependencies: model_dep,
+  include_directories: include_directories('..'))
 
 model_tests = [
   'comparison',
   'history',
+  'keeper',
+  'project-file',
   'undo',
 ]
 
 foreach name : model_tests
   test('model-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: model_session,
-      dependencies: model_dep),
+      dependencies: [model_dep, test_support_dep]),
     env: test_env,
     depends: [plugin_modules, assay_cli],
     suite: 'model',

@@ -1,5 +1,5 @@
 test_support_dep = declare_dependency(
-  link_with: static_library('test-support', 'backends.c', 'images.c', 'ranks.c', 'runs.c',
+  link_with: static_library('test-support', 'backends.c', 'files.c', 'images.c', 'ranks.c', 'runs.c',
     dependencies: assay_dep),
   include_directories: include_directories('..'),
   dependencies: assay_dep,

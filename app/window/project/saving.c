@@ -152,13 +152,15 @@ save_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
-answered_cb (AssayWindow *self, const char *response)
+answered_cb (AssayWindow *self, const char *response, GtkWindow *dialog)
 {
   if (self->project == NULL)
     return;
   g_clear_weak_pointer (&self->project->question);
   if (g_str_equal (response, "discard"))
     {
+      /* The dialog outlives the window by a moment. */
+      gtk_window_set_transient_for (dialog, NULL);
       assay_keeper_close (self->project->keeper);
       gtk_window_destroy (GTK_WINDOW (self));
     }
