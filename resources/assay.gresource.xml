@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/assay/Assay">
+    <file>icons/scalable/actions/assay-chain-symbolic.svg</file>
+    <file>icons/scalable/actions/assay-command-symbolic.svg</file>
     <file>icons/scalable/actions/assay-data-symbolic.svg</file>
     <file>icons/scalable/actions/assay-figures-symbolic.svg</file>
     <file>icons/scalable/actions/assay-filter-symbolic.svg</file>
@@ -19,13 +21,14 @@
     <file>ui/figure-window.ui</file>
     <file>ui/help-window.ui</file>
     <file>ui/image-view.ui</file>
+    <file>ui/import-window.ui</file>
     <file>ui/levels-button.ui</file>
+    <file>ui/line-view.ui</file>
     <file>ui/offers.ui</file>
     <file>ui/option-form.ui</file>
     <file>ui/pages.ui</file>
     <file>ui/preferences-window.ui</file>
     <file>ui/progress-strip.ui</file>
-    <file>ui/reading-window.ui</file>
     <file>ui/results-panel.ui</file>
     <file>ui/run-bar.ui</file>
     <file>ui/run-list.ui</file>

@@ -234,7 +234,7 @@ assay_option_row_set_problem (AssayOptionRow *self, const char *message)
 {
   g_autofree char *words = message != NULL ? assay_message_reword (message, self->plugin) : NULL;
 
-  assay_label_show (self->problem, words);
+  assay_label_show (self->problem, words != NULL && *words != '\0' ? words : NULL);
   assay_widget_set_invalid (self->control, message != NULL);
 }
 

@@ -15,7 +15,7 @@ G_DECLARE_FINAL_TYPE (AssayOptionRow, assay_option_row, ASSAY, OPTION_ROW, GtkBo
 AssayOptionRow *assay_option_row_new (const AssayOption *option, const AssayPlugin *plugin,
                                       const AssayTable *table, const char *text);
 
-/* NULL removes these. */
+/* NULL removes these. An empty message only marks the control. */
 void assay_option_row_set_unit (AssayOptionRow *self, const char *unit);
 void assay_option_row_set_problem (AssayOptionRow *self, const char *message);
 

@@ -107,3 +107,13 @@ assay_remarks_show_input_warnings (AssayRemarks *self, const AssayInput *input)
   assay_remarks_show (self, ASSAY_REMARK_WARNING, warnings, g_strv_length ((char **) warnings),
                       NULL);
 }
+
+GtkWidget *
+assay_remarks_get_line (AssayRemarks *self, guint index)
+{
+  GtkWidget *line = gtk_widget_get_first_child (self->list);
+
+  for (guint i = 0; i < index && line != NULL; i++)
+    line = gtk_widget_get_next_sibling (line);
+  return index < MAX_LISTED ? line : NULL;
+}

@@ -20,3 +20,6 @@ typedef enum
 void assay_remarks_show (AssayRemarks *self, AssayRemarkKind kind, const char *const *messages,
                          guint n, const AssayPlugin *plugin);
 void assay_remarks_show_input_warnings (AssayRemarks *self, const AssayInput *input);
+
+/* The box of a message, to put buttons at its end. NULL if it is not among those listed. */
+GtkWidget *assay_remarks_get_line (AssayRemarks *self, guint index);

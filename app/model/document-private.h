@@ -24,6 +24,7 @@ struct _AssayDocument
   GPtrArray *sources;
   AssaySource *current;
   AssayOpener *opener;
+  GQueue doubts; /* Origins whose reading the user should look at. */
   AssayLaunch launch;
   AssayPreviewer *previewer;
 

@@ -2,15 +2,16 @@
 #include "sources.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "common/command.h"
 #include "data/image/folder.h"
+#include "data/input-private.h"
 #include "document-private.h"
 #include "engine/registry.h"
 
-/* However it was read. */
-static AssaySource *
-find_by_origin (AssayDocument *self, const AssayOrigin *origin)
+const AssaySource *
+assay_document_find_content (AssayDocument *self, const AssayOrigin *origin)
 {
   for (guint i = 0; i < self->sources->len; i++)
     {
@@ -31,7 +32,7 @@ find_by_path (AssayDocument *self, const char *path)
   g_autoptr (AssayOrigin) origin =
       assay_origin_new (&(AssayOrigin){ ASSAY_ORIGIN_FILE, .name = path });
 
-  return find_by_origin (self, origin);
+  return (AssaySource *) assay_document_find_content (self, origin);
 }
 
 AssaySource *
@@ -108,7 +109,7 @@ try_launch (AssayDocument *self)
 static void
 adopt (AssayDocument *self, AssaySource *fresh)
 {
-  self->current = find_by_origin (self, fresh->origin);
+  self->current = (AssaySource *) assay_document_find_content (self, fresh->origin);
   if (self->current == NULL)
     {
       assay_document_add_source (self, fresh);
@@ -121,18 +122,39 @@ adopt (AssayDocument *self, AssaySource *fresh)
   assay_source_unref (fresh);
 }
 
+static gboolean
+names_reading_option (const char *message)
+{
+  for (const char *at = message; (at = strstr (at, "--")) != NULL; at += 2)
+    for (const AssayOption *option = assay_input_get_options (); option->name != NULL; option++)
+      if (g_str_has_prefix (at + 2, option->name))
+        return TRUE;
+  return FALSE;
+}
+
 static void
 report_failure (AssayDocument *self, const AssayOrigin *origin, const GError *error)
 {
   assay_document_clear_problem (self);
   self->problem.message = g_strdup (error->message);
-  if (origin->kind == ASSAY_ORIGIN_FILE && g_file_test (origin->name, G_FILE_TEST_IS_REGULAR)
-      && !assay_path_names_image (origin->name))
+  if (assay_origin_can_glance (origin)
+      && (origin->kind != ASSAY_ORIGIN_FILE || !assay_path_names_image (origin->name)))
     {
-      self->problem.path = g_strdup (origin->name);
-      self->problem.reading = assay_settings_copy (origin->reading);
+      self->problem.origin = assay_origin_ref (origin);
+      if (names_reading_option (error->message))
+        g_queue_push_tail (&self->doubts, assay_origin_ref (origin));
     }
   assay_document_changed (self);
+}
+
+/* What is pasted was picked by hand, often without its header, so any warning counts. */
+static gboolean
+is_in_doubt (const AssaySource *source)
+{
+  return assay_origin_can_glance (source->origin)
+         && (source->origin->kind == ASSAY_ORIGIN_PASTE
+                 ? assay_input_get_warnings (source->input)[0] != NULL
+                 : assay_input_is_in_doubt (source->input));
 }
 
 static void
@@ -157,6 +179,8 @@ assay_document_loaded_cb (gpointer data, const AssayLoad *load, AssaySource *sou
       return;
     }
 
+  if (!load->is_trusted && is_in_doubt (source))
+    g_queue_push_tail (&self->doubts, assay_origin_ref (source->origin));
   adopt (self, source);
   if (load->origin->kind == ASSAY_ORIGIN_EXAMPLE)
     run_example (self, load->origin->name);
@@ -175,45 +199,10 @@ assay_document_add_source (AssayDocument *self, AssaySource *source)
     self->current = source;
 }
 
-static void
-start_loading (AssayDocument *self, AssayLoad load)
+AssayOrigin *
+assay_document_take_doubt (AssayDocument *self)
 {
-  load.engine = self->engine_settings;
-  assay_document_clear_problem (self);
-  assay_opener_add (self->opener, &load);
-  assay_document_changed (self);
-}
-
-void
-assay_document_open (AssayDocument *self, const char *path, const AssaySettings *reading)
-{
-  const AssaySource *open = find_by_path (self, path);
-
-  if (reading == NULL && open != NULL)
-    reading = open->origin->reading;
-
-  g_autoptr (AssayOrigin) origin =
-      assay_origin_new (&(AssayOrigin){ ASSAY_ORIGIN_FILE, .name = path, .reading = reading });
-
-  start_loading (self, (AssayLoad){ origin });
-}
-
-void
-assay_document_open_example (AssayDocument *self, const char *name)
-{
-  g_autoptr (GError) error = NULL;
-  const AssayPlugin *plugin;
-
-  if (assay_registry_find_example (name, &plugin, &error) == NULL)
-    {
-      assay_document_report (self, error->message);
-      return;
-    }
-
-  g_autoptr (AssayOrigin) origin =
-      assay_origin_new (&(AssayOrigin){ ASSAY_ORIGIN_EXAMPLE, .name = name });
-
-  start_loading (self, (AssayLoad){ origin });
+  return g_queue_pop_head (&self->doubts);
 }
 
 void

@@ -45,9 +45,8 @@ assay_document_watch (AssayDocument *self, gpointer widget, GCallback setup_chan
 void
 assay_document_clear_problem (AssayDocument *self)
 {
-  g_clear_pointer (&self->problem.reading, assay_settings_free);
+  g_clear_pointer (&self->problem.origin, assay_origin_unref);
   g_free (self->problem.message);
-  g_free (self->problem.path);
   self->problem = (AssayProblem){ 0 };
 }
 
@@ -99,6 +98,7 @@ assay_document_finalize (GObject *object)
   AssayDocument *self = ASSAY_DOCUMENT (object);
 
   assay_opener_free (self->opener);
+  g_queue_clear_full (&self->doubts, (GDestroyNotify) assay_origin_unref);
   assay_previewer_free (self->previewer);
   assay_runner_free (self->runner);
   g_clear_pointer (&self->asked, assay_order_free);

@@ -17,9 +17,8 @@ G_DECLARE_FINAL_TYPE (AssayDocument, assay_document, ASSAY, DOCUMENT, GObject)
 typedef struct
 {
   char *message;
-  gboolean of_run;        /* Of a run on the current source. */
-  char *path;             /* Of a file that other reading options may open, or NULL. */
-  AssaySettings *reading; /* With which that was tried. */
+  gboolean of_run;     /* Of a run on the current source. */
+  AssayOrigin *origin; /* That other reading options may open, or NULL. */
 } AssayProblem;
 
 AssayDocument *assay_document_new (void);

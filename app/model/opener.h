@@ -11,6 +11,7 @@ typedef struct
   const AssayOrigin *origin;
   const AssayResult *result;   /* That of the origin's recipe, if it is at hand. */
   const AssaySettings *engine; /* For its `threads`; may be NULL. */
+  gboolean is_trusted;         /* The reader's doubts are not to be put to the user. */
 } AssayLoad;
 
 /* Gets the source to keep, or else an error. It is not called for what was cancelled. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "data/input-private.h"
+#include "data/glance.h"
 #include "data/output.h"
 #include "engine/background.h"
 #include "engine/registry.h"
@@ -52,18 +52,12 @@ assay_recipe_run (const AssayRecipe *self, AssayProgress *progress, GError **err
   return assay_run_in_turn (&request, progress, error);
 }
 
-/* Takes over `text`, which a zero byte must follow. */
-static AssayInput *
-read_text (const AssayOrigin *self, GBytes *text, AssayJob *job, GError **error)
+static AssayFile *
+open_file (const AssayOrigin *self, AssayJob *job, GError **error)
 {
-  g_autoptr (AssayFile) file = assay_file_new_for_bytes (self->title, text);
+  if (self->kind == ASSAY_ORIGIN_FILE)
+    return assay_file_open (self->name, job, error);
 
-  return assay_input_read (file, self->reading, job, error);
-}
-
-static AssayInput *
-read_paste (const AssayOrigin *self, AssayJob *job, GError **error)
-{
   const gsize size = g_bytes_get_size (self->text);
   char *text = assay_alloc (size + 1, 1, _ ("the pasted text"), error);
 
@@ -72,7 +66,7 @@ read_paste (const AssayOrigin *self, AssayJob *job, GError **error)
   if (size > 0)
     memcpy (text, g_bytes_get_data (self->text, NULL), size);
   text[size] = '\0';
-  return read_text (self, g_bytes_new_take (text, size), job, error);
+  return assay_file_new_for_bytes (self->title, g_bytes_new_take (text, size));
 }
 
 /* A table goes by way of the CSV that --out would write, so that the window and a shell see the
@@ -89,8 +83,9 @@ take_from_result (const AssayOrigin *self, const AssayResult *result, AssayJob *
     {
       GBytes *csv = assay_table_make_csv (
           table, progress != NULL ? assay_progress_get_cancellable (progress) : NULL, error);
+      g_autoptr (AssayFile) file = csv != NULL ? assay_file_new_for_bytes (self->title, csv) : NULL;
 
-      return csv != NULL ? read_text (self, csv, job, error) : NULL;
+      return file != NULL ? assay_input_read (file, self->reading, job, error) : NULL;
     }
   for (guint i = 0; i < n_images; i++)
     if (g_str_equal (images[i].name, self->name))
@@ -141,13 +136,38 @@ assay_origin_load_with (const AssayOrigin *self, const AssayResult *result,
 
   if (self->kind == ASSAY_ORIGIN_FILE)
     return assay_input_load (self->name, self->reading, job, error);
-  if (self->kind == ASSAY_ORIGIN_PASTE)
-    return read_paste (self, job, error);
-  return take_from_result (self, result, job, progress, error);
+  if (self->kind == ASSAY_ORIGIN_RESULT)
+    return take_from_result (self, result, job, progress, error);
+
+  g_autoptr (AssayFile) file = open_file (self, job, error);
+
+  return file != NULL ? assay_input_read (file, self->reading, job, error) : NULL;
 }
 
 AssayInput *
 assay_origin_load (const AssayOrigin *self, AssayProgress *progress, GError **error)
 {
   return assay_origin_load_with (self, NULL, NULL, progress, error);
+}
+
+gboolean
+assay_origin_can_glance (const AssayOrigin *self)
+{
+  return self->kind == ASSAY_ORIGIN_PASTE
+         || (self->kind == ASSAY_ORIGIN_FILE && g_file_test (self->name, G_FILE_TEST_IS_REGULAR));
+}
+
+AssayGlance *
+assay_origin_glance (const AssayOrigin *self, const AssayInput *earlier, AssayProgress *progress,
+                     GError **error)
+{
+  g_autoptr (AssayJob) job = assay_job_new (0, progress);
+  g_autoptr (AssayFile) file = open_file (self, job, error);
+  const gboolean is_known =
+      earlier != NULL && assay_settings_equal (assay_input_get_settings (earlier), self->reading)
+      && assay_input_can_read_again (earlier);
+
+  return file != NULL
+             ? assay_glance_new (file, self->reading, is_known ? earlier : NULL, job, error)
+             : NULL;
 }

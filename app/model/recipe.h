@@ -69,6 +69,14 @@ AssayResult *assay_recipe_run (const AssayRecipe *self, AssayProgress *progress,
 AssayResult *assay_run_in_turn (const AssayRequest *request, AssayProgress *progress,
                                 GError **error);
 
+/* Whether its bytes can be looked at again: those of a paste or a file, but not of a pipe. */
+gboolean assay_origin_can_glance (const AssayOrigin *self);
+
+/* See data/glance.h. `earlier` is some reading of the same content, which is shown if it is still
+ * right; or NULL. Blocks. */
+struct AssayGlance *assay_origin_glance (const AssayOrigin *self, const AssayInput *earlier,
+                                         AssayProgress *progress, GError **error);
+
 /* The shell command that gives the same result: a line of assay-cli, after those that make its
  * inputs. */
 char *assay_recipe_format_command (const AssayRecipe *self);

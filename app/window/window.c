@@ -72,7 +72,7 @@ show_problem (AssayWindow *self)
 
   gtk_widget_set_visible (
       self->banner_button,
-      problem->path != NULL
+      problem->origin != NULL
           || (problem->of_run
               && assay_message_find_option (problem->message, assay_input_get_options ())));
 }

@@ -1,4 +1,4 @@
-/* What inspection, tests and fuzzers need of an input. */
+/* What inspection, the import preview, tests and fuzzers need of an input. */
 #pragma once
 
 #include "data/earlier.h"
@@ -20,6 +20,7 @@ AssayInput *assay_input_new_for_bytes (const char *path, GBytes *content);
 AssayInput *assay_input_new_for_earlier (const char *path, AssayEarlier *earlier);
 
 /* Reads its file again for the cells as they are written there: those of a text, all as text. */
+gboolean assay_input_can_read_again (const AssayInput *self);
 AssayTable *assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error);
 
 /* Of the table, or of all the image's pages. */
@@ -28,3 +29,7 @@ gsize assay_input_get_rows (const AssayInput *self);
 /* "text", "xlsx", ..., or NULL with no file. */
 const char *assay_input_get_format (const AssayInput *self);
 const AssayTextFacts *assay_input_get_text_facts (const AssayInput *self);
+
+/* Whether one of its warnings is of a guess that may well be wrong. */
+gboolean assay_input_is_in_doubt (const AssayInput *self);
+const AssaySuggestion *assay_input_get_suggestions (const AssayInput *self, guint *n);

@@ -9,6 +9,9 @@
 #include "data/formats/formats.h"
 #include "data/sentinels.h"
 
+/* Bytes that have no file are kept up to this size, to be read again. */
+#define MOST_BYTES_KEPT ((guint64) 64 << 20)
+
 struct AssayInput
 {
   char *path;
@@ -19,6 +22,9 @@ struct AssayInput
   gsize first_row;         /* Of a share. */
   AssayShareReader *share; /* If only a share was read. */
   GPtrArray *warnings;
+  GArray *suggestions;
+  gboolean in_doubt;
+  AssayFile *kept;
   const char *format;
   AssayTextFacts text;
   AssayDigest *digest;
@@ -27,6 +33,12 @@ struct AssayInput
   double load_seconds;
   struct stat status; /* Of the file, just before it was read. */
 };
+
+static void
+suggestion_clear (gpointer data)
+{
+  g_free (((AssaySuggestion *) data)->value);
+}
 
 static AssayInput *
 input_new (const char *path, const AssaySettings *settings, AssayTable *table)
@@ -37,6 +49,8 @@ input_new (const char *path, const AssaySettings *settings, AssayTable *table)
   self->table = table;
   self->rows = assay_table_get_rows (table);
   self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->suggestions = g_array_new (FALSE, FALSE, sizeof (AssaySuggestion));
+  g_array_set_clear_func (self->suggestions, suggestion_clear);
   self->settings = assay_settings_new ();
   for (const AssayOption *option = assay_input_get_options (); option->name != NULL; option++)
     assay_settings_set (self->settings, option->name, assay_settings_get (settings, option->name));
@@ -77,6 +91,7 @@ finish_table (AssayInput *self, AssayReading *reading, GError **error)
     return FALSE;
   assay_reading_warn_of_rest (reading);
   self->text = reading->text;
+  self->in_doubt = reading->in_doubt;
   return TRUE;
 }
 
@@ -97,9 +112,13 @@ read_content (AssayInput *self, AssayFile *file, const AssayReadOptions *options
                            ? _ ("The file is empty.")
                            : _ ("This is not an image. PNG, JPEG and TIFF files are read."));
 
-  AssayReading reading = {
-    content, options, job, self->table, .warnings = self->warnings, .share = self->share
-  };
+  AssayReading reading = { content,
+                           options,
+                           job,
+                           self->table,
+                           .warnings = self->warnings,
+                           .suggestions = self->suggestions,
+                           .share = self->share };
 
   /* Work is counted in bytes parsed; fetching a byte counts a quarter. */
   assay_job_set_stage (job, _ ("Reading"), 1.25 * (double) assay_file_get_size (content));
@@ -174,6 +193,10 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, gbo
     }
   self->load_seconds = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
 
+  if (open_file != NULL && assay_file_peek_bytes (file) != NULL
+      && assay_file_get_size (file) <= MOST_BYTES_KEPT)
+    self->kept = assay_file_ref (file);
+
   /* Only now, so that hashing takes no core from parsing. */
   if (self->share == NULL)
     self->digest = assay_digest_start (file);
@@ -193,6 +216,12 @@ assay_input_load_share (const char *path, const AssaySettings *settings, AssaySh
   return load (path, NULL, settings, FALSE, reader, job, error);
 }
 
+gboolean
+assay_input_can_read_again (const AssayInput *self)
+{
+  return self->kept != NULL || assay_input_is_current (self);
+}
+
 AssayTable *
 assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error)
 {
@@ -206,7 +235,8 @@ assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error
     return NULL;
   options.verbatim = TRUE;
 
-  g_autoptr (AssayFile) file = assay_file_open (self->path, job, error);
+  g_autoptr (AssayFile) file =
+      self->kept != NULL ? assay_file_ref (self->kept) : assay_file_open (self->path, job, error);
   if (file != NULL && read_content (again, file, &options, FALSE, job, error)
       && (again->rows == self->rows
           || assay_fail (error, ASSAY_ERROR_INPUT,
@@ -294,6 +324,8 @@ input_clear (gpointer data)
   g_clear_pointer (&self->stack, assay_stack_unref);
   g_free (self->sha256);
   g_ptr_array_unref (self->warnings);
+  g_array_unref (self->suggestions);
+  g_clear_pointer (&self->kept, assay_file_unref);
   g_clear_pointer (&self->digest, assay_digest_free);
   g_clear_pointer (&self->earlier, assay_earlier_free);
 }
@@ -368,6 +400,19 @@ const char *const *
 assay_input_get_warnings (const AssayInput *self)
 {
   return (const char *const *) self->warnings->pdata;
+}
+
+const AssaySuggestion *
+assay_input_get_suggestions (const AssayInput *self, guint *n)
+{
+  *n = self->suggestions->len;
+  return (const AssaySuggestion *) self->suggestions->data;
+}
+
+gboolean
+assay_input_is_in_doubt (const AssayInput *self)
+{
+  return self->in_doubt;
 }
 
 const char *

@@ -9,6 +9,7 @@ compute_sources += files(
   'digest.c',
   'earlier.c',
   'file.c',
+  'glance.c',
   'groups.c',
   'input.c',
   'inspect.c',

@@ -15,6 +15,14 @@ assay_reading_warn (AssayReading *self, const char *format, ...)
   g_ptr_array_add (self->warnings, g_utf8_make_valid (message, -1));
 }
 
+void
+assay_reading_suggest (AssayReading *self, const char *option, const char *value)
+{
+  const AssaySuggestion suggestion = { self->warnings->len - 1, option, g_strdup (value) };
+
+  g_array_append_val (self->suggestions, suggestion);
+}
+
 gboolean
 assay_reading_admit (AssayReading *self, AssayTopic topic)
 {

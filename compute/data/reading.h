@@ -22,6 +22,14 @@ typedef struct
   gsize first_data_line;
 } AssayTextFacts;
 
+/* A value for a reading option, which would answer a warning. */
+typedef struct
+{
+  guint warning; /* Its index. */
+  const char *option;
+  char *value;
+} AssaySuggestion;
+
 /* Warnings that every column of a wide table might raise. */
 typedef enum
 {
@@ -44,6 +52,8 @@ typedef struct
   AssayTextFacts text;
   GPtrArray *warnings;
   gsize raised[ASSAY_N_TOPICS];
+  GArray *suggestions;
+  gboolean in_doubt; /* It has warned of a guess that may well be wrong. */
 
   /* If not NULL, the table gets only this rank's rows, and `whole_rows` is the file's count. */
   AssayShareReader *share;
@@ -53,6 +63,9 @@ typedef struct
 typedef gboolean (*AssayReadFunc) (AssayReading *reading, GError **error);
 
 void assay_reading_warn (AssayReading *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* For the latest warning. `option` is not copied. */
+void assay_reading_suggest (AssayReading *self, const char *option, const char *value);
 
 /* Counts a warning about one column, and says whether it is among those that are spelled out. */
 gboolean assay_reading_admit (AssayReading *self, AssayTopic topic);

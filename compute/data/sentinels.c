@@ -68,12 +68,22 @@ warn_if_sentinel (AssayReading *reading, const AssayColumn *column, double value
 
   if (strspn (shown.text, "-.9") != length || (digits < 3 && value != -99))
     return;
-  if (assay_reading_admit (reading, ASSAY_TOPIC_SENTINEL))
-    assay_reading_warn (
-        reading,
-        _ ("Column “%s” reaches %s, which often marks a gap. If it does here, add %s to "
-           "--missing."),
-        assay_column_get_name (column), shown.text, shown.text);
+  if (!assay_reading_admit (reading, ASSAY_TOPIC_SENTINEL))
+    return;
+
+  const char *given = reading->options->missing_text;
+  g_autofree char *marks =
+      given != NULL ? g_strjoin (",", given, shown.text, NULL) : g_strdup (shown.text);
+
+  assay_reading_warn (
+      reading,
+      _ ("Column “%s” reaches %s, which often marks a gap. If it does here, add %s to "
+         "--missing."),
+      assay_column_get_name (column), shown.text, shown.text);
+  assay_reading_suggest (reading, "missing", marks);
+
+  /* Many an honest count ends at 999. */
+  reading->in_doubt |= value < 0;
 }
 
 /* Widens the extremes of a share's columns to those of the whole. */

@@ -60,7 +60,7 @@ append (AssayTable *annotated, const AssayTable *table, const AssayColumn *rows,
 static AssayTable *
 dup_cells (const AssayInput *input, AssayResult *result, AssayJob *job, GError **error)
 {
-  if (assay_input_is_current (input))
+  if (assay_input_can_read_again (input))
     return assay_input_read_verbatim (input, job, error);
   if (assay_input_get_format (input) != NULL)
     assay_result_warn (result, _ ("--with-input could not read the file again, so “annotated” has "

@@ -34,7 +34,11 @@ study_get_centre (const Study *self, gsize cluster, gsize column)
 gboolean
 study_suggest (const AssayTable *table, AssaySettings *settings)
 {
-  return assay_table_get_rows (table) > 2 && mining_suggest_columns (table, 2, settings);
+  static const char *const components[] = { "pc2", NULL };
+
+  if (assay_table_get_rows (table) <= 2 || !mining_suggest_columns (table, 2, settings))
+    return ASSAY_SUITS_NOT;
+  return assay_table_find_usual (table, components) != NULL ? ASSAY_SUITS_VERY_WELL : ASSAY_SUITS;
 }
 
 AssayCost

@@ -16,6 +16,7 @@ gui_tests = [
   'form',
   'history',
   'images',
+  'importing',
   'offers',
   'project',
   'results',

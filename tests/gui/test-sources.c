@@ -120,8 +120,7 @@ test_reading_options (Fixture *fixture)
 
   /* The command line's run waits until the reader has what it asks for. */
   g_assert_null (assay_document_get_current (fixture->document));
-  gui_activate (fixture, "reading-options");
-  g_assert_true (gui_is_marked (gui_get_dialog (fixture), "decimal"));
+  WAIT_UNTIL (gui_is_marked (gui_get_dialog (fixture), "decimal"));
   gtk_drop_down_set_selected (
       gui_find (gui_find (gui_get_dialog (fixture), "decimal"), "GtkDropDown"), 2);
   g_signal_emit_by_name (gui_find (gui_get_dialog (fixture), "read"), "clicked");

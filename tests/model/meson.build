@@ -2,8 +2,10 @@ model_session = static_library('model-session', 'projects.c', 'session.c', depen
   include_directories: include_directories('..'))
 
 model_tests = [
+  'commands',
   'comparison',
   'history',
+  'import',
   'keeper',
   'project-file',
   'undo',
@@ -13,6 +15,7 @@ foreach name : model_tests
   test('model-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: model_session,
       dependencies: [model_dep, test_support_dep]),
+      dependencies: [model_dep, dependency('libcjson', include_type: 'system')]),
     env: test_env,
     depends: [plugin_modules, assay_cli],
     suite: 'model',

@@ -65,7 +65,7 @@ save (AssayWindow *self, const char *path)
   Saving *saving = g_new (Saving, 1);
 
   /* The failure of an earlier attempt must not stand beside the success of this one. */
-  if (problem != NULL && !problem->of_run && problem->path == NULL)
+  if (problem != NULL && !problem->of_run && problem->origin == NULL)
     assay_document_report (self->document, NULL);
   *saving = (Saving){ assay_window_begin_errand (self), g_object_ref (part->keeper) };
   part->is_saving = TRUE;

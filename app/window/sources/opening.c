@@ -1,11 +1,11 @@
-/* Choosing, dropping and closing files. */
+/* Choosing, dropping, pasting and closing data. */
 #include <glib/gi18n-lib.h>
 
 #include "batch-window.h"
 #include "model/project/file.h"
+#include "model/sources.h"
 #include "opening.h"
 #include "project/project.h"
-#include "reading-window.h"
 #include "recent.h"
 #include "window-private.h"
 
@@ -81,27 +81,29 @@ close_source_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 read_again_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  assay_document_open (
-      ASSAY_WINDOW (window)->document,
-      assay_input_get_path (assay_document_get_current (ASSAY_WINDOW (window)->document)->input),
-      NULL);
+  AssayDocument *document = ASSAY_WINDOW (window)->document;
+
+  assay_document_open_origin (document, assay_document_get_current (document)->origin);
 }
 
-/* They are for a file that has just failed to open, or else for the current one. */
 static void
-reading_options_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+pasted_cb (GObject *clipboard, GAsyncResult *result, gpointer data)
 {
-  const AssayProblem *problem = assay_document_get_problem (ASSAY_WINDOW (window)->document);
+  g_autoptr (AssayDocument) document = data;
+  g_autofree char *text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
 
-  if (problem != NULL && problem->path != NULL)
-    assay_reading_window_present (window, problem->path, problem->reading, problem->message);
+  if (text != NULL && *text != '\0')
+    assay_document_paste (document, text);
   else
-    assay_reading_window_present (
-        window,
-        assay_input_get_path (assay_document_get_current (ASSAY_WINDOW (window)->document)->input),
-        assay_input_get_settings (
-            assay_document_get_current (ASSAY_WINDOW (window)->document)->input),
-        problem != NULL ? problem->message : NULL);
+    assay_document_report (document, _ ("The clipboard holds no text. Copy some cells of a "
+                                        "spreadsheet, or lines of a table, and paste again."));
+}
+
+static void
+paste_table_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (window), NULL, pasted_cb,
+                                 g_object_ref (ASSAY_WINDOW (window)->document));
 }
 
 void
@@ -134,14 +136,10 @@ static void
 update_actions (AssayWindow *self)
 {
   const AssaySource *source = assay_document_get_current (self->document);
-  const AssayProblem *problem = assay_document_get_problem (self->document);
-  const gboolean has_file = source != NULL && source->origin->kind == ASSAY_ORIGIN_FILE;
 
   assay_window_enable (self, "close-source", source != NULL);
-  assay_window_enable (self, "read-again", has_file);
-  assay_window_enable (self, "reading-options",
-                       (has_file && !assay_source_is_image (source))
-                           || (problem != NULL && problem->path != NULL));
+  assay_window_enable (self, "read-again",
+                       source != NULL && source->origin->kind == ASSAY_ORIGIN_FILE);
 }
 
 void
@@ -151,7 +149,7 @@ assay_window_init_sources (AssayWindow *self)
     { "open", open_cb },
     { "close-source", close_source_cb },
     { "read-again", read_again_cb },
-    { "reading-options", reading_options_cb },
+    { "paste-table", paste_table_cb },
   };
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
@@ -161,4 +159,7 @@ assay_window_init_sources (AssayWindow *self)
   assay_document_watch (self->document, self, NULL, G_CALLBACK (update_actions));
   update_actions (self);
   assay_window_init_open_menu (self);
+  assay_window_init_importing (self);
+  assay_window_init_reloading (self);
+  assay_window_init_chaining (self);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "engine/registry.h"
 #include "parts.h"
 
 struct _AssaySourceList
@@ -26,25 +27,83 @@ close_clicked_cb (AssaySourceList *self, GObject *button)
   assay_document_close (self->document, g_object_get_data (button, "source"));
 }
 
+/* "Principal Components of leaves.csv" */
+static char *
+describe_recipe (const AssayRecipe *recipe)
+{
+  const char *analysis = assay_plugin_translate (recipe->plugin, recipe->plugin->title);
+
+  /* Translators: an analysis, and the titles of its data. */
+  return recipe->n_inputs > 1
+             ? g_strdup_printf (_ ("%s of %s and %s"), analysis, recipe->inputs[0]->title,
+                                recipe->inputs[1]->title)
+             : g_strdup_printf (_ ("%s of %s"), analysis, recipe->inputs[0]->title);
+}
+
+/* A line for each link of the chain, down to the file. */
+static char *
+describe_origin (const AssayOrigin *origin)
+{
+  GString *lines = g_string_new (origin->title);
+
+  for (; origin->kind == ASSAY_ORIGIN_RESULT; origin = origin->recipe->inputs[0])
+    {
+      g_autofree char *link = describe_recipe (origin->recipe);
+
+      g_string_append_printf (lines, "\n%s", link);
+    }
+
+  g_autofree char *path =
+      origin->kind == ASSAY_ORIGIN_FILE ? g_filename_display_name (origin->name) : NULL;
+
+  if (path != NULL)
+    g_string_append_printf (lines, "\n%s", path);
+  return g_string_free (lines, FALSE);
+}
+
+static const char *
+get_icon (const AssaySource *source)
+{
+  if (source->origin->kind == ASSAY_ORIGIN_RESULT)
+    return "assay-chain-symbolic";
+  if (source->origin->kind == ASSAY_ORIGIN_PASTE)
+    return "edit-paste-symbolic";
+  return assay_source_is_image (source) ? "assay-image-symbolic" : "assay-data-symbolic";
+}
+
+static GtkWidget *
+make_words (const AssaySource *source)
+{
+  GtkWidget *words = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
+                                   GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
+  GtkWidget *title = assay_line_new (source->title, NULL);
+  g_autofree char *recipe =
+      source->origin->recipe != NULL ? describe_recipe (source->origin->recipe) : NULL;
+
+  gtk_label_set_ellipsize (GTK_LABEL (title), PANGO_ELLIPSIZE_MIDDLE);
+  gtk_box_append (GTK_BOX (words), title);
+  if (recipe != NULL)
+    gtk_box_append (GTK_BOX (words), assay_line_new (recipe, "caption dim-label"));
+  return words;
+}
+
 static GtkWidget *
 make_row (AssaySourceList *self, const AssaySource *source)
 {
-  g_autofree char *path = g_filename_display_name (assay_input_get_path (source->input));
+  g_autofree char *story = describe_origin (source->origin);
   GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9);
-  GtkWidget *title = assay_line_new (source->title, NULL);
   GtkWidget *close = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic",
                                    "tooltip-text", _ ("Close"), "valign", GTK_ALIGN_CENTER, NULL);
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", line, "tooltip-text",
-                                 source->origin->kind == ASSAY_ORIGIN_FILE ? path : NULL, "name",
-                                 source->title, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", line, "tooltip-text", story,
+                                 "name", source->title, NULL);
+  /* Translators: the title of some data. */
+  g_autofree char *closes = g_strdup_printf (_ ("Close %s"), source->title);
 
-  g_object_set (title, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  assay_widget_set_accessible_name (close, closes);
   gtk_widget_add_css_class (close, "flat");
   gtk_widget_add_css_class (close, "circular");
-  gtk_box_append (GTK_BOX (line), gtk_image_new_from_icon_name (assay_source_is_image (source)
-                                                                    ? "assay-image-symbolic"
-                                                                    : "assay-data-symbolic"));
-  gtk_box_append (GTK_BOX (line), title);
+  gtk_box_append (GTK_BOX (line), gtk_image_new_from_icon_name (get_icon (source)));
+  gtk_box_append (GTK_BOX (line), make_words (source));
   gtk_box_append (GTK_BOX (line), close);
   g_object_set_data (G_OBJECT (row), "source", (gpointer) source);
   g_object_set_data (G_OBJECT (close), "source", (gpointer) source);

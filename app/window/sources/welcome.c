@@ -4,13 +4,14 @@
 
 #include "engine/registry.h"
 #include "parts.h"
+#include "recent.h"
 #include "remarks.h"
 
 struct _AssayWelcome
 {
   AdwBin parent_instance;
 
-  GtkWidget *examples, *devices;
+  GtkWidget *examples, *devices, *recent;
   AssayRemarks *warnings;
 };
 
@@ -18,6 +19,8 @@ G_DEFINE_FINAL_TYPE (AssayWelcome, assay_welcome, ADW_TYPE_BIN)
 
 /* Its natural width decides how many stand in a row. */
 #define CARD_CHARS 20
+
+#define MOST_RECENT 5
 
 static GtkWidget *
 card_label_new (const char *text, const char *classes, int lines)
@@ -52,6 +55,37 @@ add_card (AssayWelcome *self, const AssayPlugin *plugin, const AssayExample *exa
   gtk_widget_set_focusable (gtk_widget_get_parent (card), FALSE);
 }
 
+static GtkWidget *
+make_recent_button (const char *uri)
+{
+  g_autofree char *name = NULL;
+  g_autofree char *folder = NULL;
+
+  assay_recent_describe (uri, &name, &folder);
+
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  GtkWidget *label = assay_line_new (name, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "child", label, "name", name, "tooltip-text", path, NULL);
+
+  g_object_set (label, "max-width-chars", CARD_CHARS, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  assay_widget_set_accessible_name (button, name);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", uri);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.open-recent");
+  return button;
+}
+
+static void
+recent_changed_cb (AssayWelcome *self)
+{
+  g_auto (GStrv) uris = assay_recent_dup_uris ();
+
+  assay_container_clear (self->recent);
+  for (guint i = 0; i < MOST_RECENT && uris[i] != NULL; i++)
+    gtk_box_append (GTK_BOX (self->recent), make_recent_button (uris[i]));
+  gtk_widget_set_visible (gtk_widget_get_parent (self->recent), uris[0] != NULL);
+}
+
 static void
 changed_cb (AssayWelcome *self, AssayDocument *document)
 {
@@ -78,6 +112,7 @@ assay_welcome_class_init (AssayWelcomeClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("welcome"));
   gtk_widget_class_bind_template_child (widget_class, AssayWelcome, examples);
   gtk_widget_class_bind_template_child (widget_class, AssayWelcome, devices);
+  gtk_widget_class_bind_template_child (widget_class, AssayWelcome, recent);
   gtk_widget_class_bind_template_child (widget_class, AssayWelcome, warnings);
 }
 
@@ -94,6 +129,7 @@ assay_welcome_init (AssayWelcome *self)
          example != NULL && example->name != NULL; example++)
       add_card (self, plugins[i], example);
   assay_remarks_show (self->warnings, ASSAY_REMARK_WARNING, warnings, n_warnings, NULL);
+  assay_recent_watch (self, G_CALLBACK (recent_changed_cb));
 }
 
 void

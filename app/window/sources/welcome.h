@@ -1,4 +1,5 @@
-/* What an empty window shows: Open, the examples, and what there is to compute on. */
+/* What an empty window shows: Open, Paste, recent files, the examples, and what there is to compute
+ * on. */
 #pragma once
 
 #include <adwaita.h>

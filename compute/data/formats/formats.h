@@ -17,6 +17,9 @@ typedef struct
 /* The content of a gzip file, or any other file itself. */
 AssayFile *assay_unpack (AssayFile *file, AssayJob *job, GError **error);
 
+/* Likewise, but unpacking may stop once there are `enough` bytes. */
+AssayFile *assay_unpack_beginning (AssayFile *file, gsize enough, AssayJob *job, GError **error);
+
 /* Fails, with advice, for a format that is known but not read. */
 const AssayFileFormat *assay_file_format_recognise (const AssayFile *file,
                                                     const AssayReadOptions *options,

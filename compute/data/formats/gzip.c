@@ -76,7 +76,7 @@ inflate_some (Inflation *self, gboolean *member_ended, GError **error)
 }
 
 static GBytes *
-inflate_file (const AssayFile *file, AssayJob *job, GError **error)
+inflate_file (const AssayFile *file, gsize enough, AssayJob *job, GError **error)
 {
   g_auto (Inflation) self = { file, .input = g_malloc (INPUT_BLOCK) };
   gboolean member_ended = FALSE;
@@ -86,7 +86,7 @@ inflate_file (const AssayFile *file, AssayJob *job, GError **error)
   while (assay_job_check (job, error) && refill (&self, job, error))
     {
       /* Another member may follow, or the zeros that pad a tape block. */
-      if (member_ended && self.stream.avail_in == 0)
+      if ((member_ended && self.stream.avail_in == 0) || self.output.size >= enough)
         return assay_buffer_finish (&self.output);
       if (member_ended && *self.stream.next_in == 0)
         {
@@ -103,7 +103,7 @@ inflate_file (const AssayFile *file, AssayJob *job, GError **error)
 }
 
 AssayFile *
-assay_unpack (AssayFile *file, AssayJob *job, GError **error)
+assay_unpack_beginning (AssayFile *file, gsize enough, AssayJob *job, GError **error)
 {
   char magic[2] = "";
 
@@ -113,7 +113,13 @@ assay_unpack (AssayFile *file, AssayJob *job, GError **error)
   if (memcmp (magic, "\x1f\x8b", sizeof magic) != 0)
     return assay_file_ref (file);
 
-  GBytes *content = inflate_file (file, job, error);
+  GBytes *content = inflate_file (file, enough, job, error);
 
   return content != NULL ? assay_file_new_for_bytes (assay_file_get_name (file), content) : NULL;
+}
+
+AssayFile *
+assay_unpack (AssayFile *file, AssayJob *job, GError **error)
+{
+  return assay_unpack_beginning (file, G_MAXSIZE, job, error);
 }

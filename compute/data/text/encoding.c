@@ -190,6 +190,7 @@ assay_decode_text (AssayReading *reading, GError **error)
   if (encoding == NULL)
     {
       encoding = FALLBACK;
+      reading->in_doubt = TRUE;
       assay_reading_warn (reading, _ ("The file is not UTF-8, and was read as Windows-1252. If "
                                       "letters look wrong, set --encoding."));
     }

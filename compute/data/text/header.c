@@ -317,6 +317,7 @@ warn_of_skipped (AssayDocument *self, const AssayHead *head, gsize table_line)
                    "to the table, set --header and --skip.",
                    n),
       n, assay_dialect_name_line (&self->dialect, head->records[0].line.number).text, excerpt);
+  self->reading->in_doubt = TRUE;
 }
 
 static void
@@ -328,6 +329,7 @@ use_run (AssayDocument *self, const AssayHead *head, const GArray *run)
 
   use_rows (self, rows, n);
   warn_of_skipped (self, head, rows[0].line->number);
+  self->reading->in_doubt |= n > 1;
   if (n > 1)
     assay_reading_warn (self->reading,
                         _ ("The header has several rows: the names were taken from %s and the "

@@ -66,6 +66,8 @@ assay_report_incidents (const AssayDocument *document, const AssayYield *yields,
       if (format != NULL)
         assay_reading_warn (document->reading, format, assay_format_count (all.count).text,
                             assay_dialect_name_line (&document->dialect, all.line).text);
+      if (format != NULL && kind == ASSAY_INCIDENT_COMMENT)
+        assay_reading_suggest (document->reading, "comment", "none");
     }
 }
 
@@ -124,6 +126,7 @@ report_text (const AssayColumnReport *report)
                                 "ways that do not agree. Check --decimal and --date-order."),
                              report->name);
   assay_reading_warn (reading, "%s", doubt);
+  reading->in_doubt = TRUE;
   return doubt;
 }
 
@@ -180,6 +183,8 @@ assay_report_column (const AssayColumnReport *report, char **doubt, GError **err
                              "If it is a decimal mark, set --decimal to “%c”."),
                           report->name, example.text, example.place.text,
                           verdict->reading == ASSAY_POINT ? ',' : '.');
+      assay_reading_suggest (reading, "decimal", verdict->reading == ASSAY_POINT ? "," : ".");
+      reading->in_doubt = TRUE;
     }
   report_strays (report);
   assay_reading_warn_of_infinities (reading, report->name,

@@ -57,6 +57,9 @@ warn_of_other_sheets (const AssayWorkbook *book, guint index, AssayReading *read
 
   assay_reading_warn (reading, _ ("Read the sheet “%s”. For --sheet there is also: %s."),
                       (const char *) book->sheet_names->pdata[index], list);
+  for (guint i = 0; i < others->len; i++)
+    assay_reading_suggest (reading, "sheet", others->pdata[i]);
+  reading->in_doubt |= reading->options->sheet == NULL;
 }
 
 gboolean
