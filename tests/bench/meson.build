@@ -5,3 +5,9 @@ benchmark('recurrence',
   timeout: 600,
   verbose: true,
 )
+
+benchmark('glance',
+  executable('bench-glance', 'bench-glance.c', dependencies: assay_dep),
+  timeout: 600,
+  verbose: true,
+)

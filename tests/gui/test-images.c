@@ -103,7 +103,7 @@ test_wrong_kind (Fixture *fixture)
   WAIT_UNTIL (gui_shows (fixture->window, "“b.csv” is a table"));
   gui_launch (fixture, "median-filter", damaged);
   WAIT_UNTIL (gui_shows (gui_find (fixture->window, "banner"), "c.png"));
-  g_assert_false (gui_shows (gui_find (fixture->window, "banner"), "Reading Options"));
+  g_assert_false (gui_shows (gui_find (fixture->window, "banner"), "Import Preview"));
 }
 
 static void
