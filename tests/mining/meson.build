@@ -1,4 +1,4 @@
-foreach name : ['cluster-plugin', 'preparation', 'scores']
+foreach name : ['cluster-plugin', 'cluster-shares', 'preparation', 'scores']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: test_support_dep),
     depends: plugin_modules,
