@@ -1,9 +1,9 @@
 cli_program = static_library('cli-program', 'program.c', dependencies: test_support_dep)
 
-foreach name : ['cli', 'projects']
+foreach name : ['cli', 'for-paper', 'projects']
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: cli_program,
-      dependencies: test_support_dep),
+      dependencies: [test_support_dep, test_tools_dep]),
     depends: [assay_cli, format_modules, plugin_modules, stale_plugin],
     env: test_env,
     protocol: 'tap',

@@ -5,11 +5,12 @@ data_support_dep = declare_dependency(
   dependencies: assay_dep,
 )
 
-foreach name : ['cells', 'files', 'fits', 'netcdf', 'npy', 'round-trip', 'text', 'xlsx']
+foreach name : ['cells', 'files', 'fits', 'netcdf', 'npy', 'round-trip', 'table-formats', 'text', 'xlsx']
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name),
       dependencies: [
         data_support_dep,
+        test_tools_dep,
         name == 'netcdf' ? dependency('netcdf', include_type: 'system') : [],
       ],
     ),

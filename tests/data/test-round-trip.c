@@ -7,6 +7,7 @@
 #include "data/calendar.h"
 #include "data/output.h"
 #include "support.h"
+#include "support/tools.h"
 
 #define TRIALS 400
 #define PICK(...) pick ((const char *[]){ __VA_ARGS__, NULL })
@@ -251,24 +252,13 @@ test_written_text (void)
                    "\"'@a \"\"b\"\"\",1\né,2\n");
 }
 
-/* The locale is compiled on the spot, as few machines have it installed. */
 static void
 test_comma_locale (void)
 {
-  g_autofree char *locale = scratch_path ("de_DE");
-  g_autoptr (GSubprocess) localedef =
-      g_subprocess_new (G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "/usr/bin/localedef", "-i",
-                        "de_DE", "-f", "ISO-8859-1", locale, NULL);
   g_autoptr (GBytes) json = g_bytes_new_static ("{\"x\":[1.5]}", strlen ("{\"x\":[1.5]}"));
 
-  g_setenv ("LOCPATH", g_get_user_cache_dir (), TRUE);
-  if (localedef == NULL || !g_subprocess_wait (localedef, NULL, NULL)
-      || setlocale (LC_NUMERIC, "de_DE") == NULL)
-    {
-      g_test_skip ("The German locale cannot be compiled: install the package “locales”.");
-      return;
-    }
-  g_assert_cmpstr (localeconv ()->decimal_point, ==, ",");
+  if (!use_comma_locale ())
+    return;
   test_written_csv ();
   check_bytes (json, "", "x=1.5", NULL);
   setlocale (LC_NUMERIC, "C");

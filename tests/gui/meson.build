@@ -18,6 +18,7 @@ gui_tests = [
   'images',
   'importing',
   'offers',
+  'paper',
   'project',
   'results',
   'runs',
@@ -30,7 +31,7 @@ gui_tests = [
 foreach name : gui_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name),
     link_with: gui_harness,
-    dependencies: window_dep,
+    dependencies: [window_dep, test_tools_dep],
   )
   test(name, xvfb_run,
     args: ['-a', '-s', '-screen 0 1280x720x24 -nolisten tcp', program],

@@ -4,3 +4,8 @@ test_support_dep = declare_dependency(
   include_directories: include_directories('..'),
   dependencies: assay_dep,
 )
+
+test_tools_dep = declare_dependency(
+  link_with: static_library('test-tools', 'tools.c', dependencies: gio_dep),
+  include_directories: include_directories('..'),
+)

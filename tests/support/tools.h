@@ -1,0 +1,23 @@
+/* Other people's programs, as judges of the files that Assay writes. */
+#pragma once
+
+#include <glib.h>
+
+/* The standard output of a program that must succeed. Its arguments end with NULL. */
+char *run_tool (const char *program, ...) G_GNUC_NULL_TERMINATED;
+
+/* What poppler reads in a PDF. */
+char *read_pdf_text (const char *path);
+
+/* Asserts the size of its page in mm; a height of 0 stands for any. */
+void assert_pdf_size (const char *path, double width, double height);
+
+/* Asserts that it has words, and that none is cut short, leaves the page or lies on another. */
+void assert_pdf_is_legible (const char *path);
+
+/* What an XPath expression gives for an XML file, which must be well-formed. */
+char *query_xml (const char *path, const char *expression);
+
+/* Has numbers written with a decimal comma, until LC_NUMERIC is set back. Skips the test and gives
+ * FALSE if it cannot. Needs G_TEST_OPTION_ISOLATE_DIRS. */
+gboolean use_comma_locale (void);

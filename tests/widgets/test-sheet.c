@@ -1,0 +1,214 @@
+/* Figures on paper, as poppler and libxml2 read them. */
+#include <locale.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "figure/sheet.h"
+#include "figure/style.h"
+#include "fixtures.h"
+#include "support/tools.h"
+
+#define TEXTS "//*[local-name()='text']"
+
+static const char *const run_names[] = { "Run 1: least median of squares",
+                                         "Run 2: <b>&amp; \"OLS\"", "Run 3",
+                                         "Run 4: a name so long that it cannot stand "
+                                         "on one line of a single column at all" };
+
+/* From names and values in turn. */
+static AssayFigure *
+restyle (const AssayFigure *figure, const char *const *words)
+{
+  g_autoptr (AssaySettings) style = assay_settings_new ();
+
+  for (; *words != NULL; words += 2)
+    assay_settings_set (style, words[0], words[1]);
+  g_assert_true (assay_style_check (style, NULL));
+  return assay_figure_restyle (figure, style);
+}
+
+#define STYLE(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static char *
+write_as (const AssayFigure *figure, AssayFigureFormat format, const char *const *words)
+{
+  g_autoptr (AssayFigure) restyled = restyle (figure, words);
+  char *path =
+      g_build_filename (g_get_user_cache_dir (), assay_figure_format_get_suffix (format), NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
+  assay_figure_export (restyled, NULL, path, format, NULL, &error);
+  g_assert_no_error (error);
+  return path;
+}
+
+static AssayFigure *
+make_four_curves (void)
+{
+  AssayFigure *figure = assay_figure_new ("curves", "Curves");
+  g_autoptr (AssayColumn) x = fixture_column (50, fixture_row_number);
+
+  assay_figure_add_plot (figure, &(AssayAxis){ "Time", "s" },
+                         &(AssayAxis){ "Flux", .scale = ASSAY_SCALE_LOG, .min = 1, .max = 1e7 });
+  for (guint i = 0; i < G_N_ELEMENTS (run_names); i++)
+    assay_figure_add_layer (figure, 0,
+                            &(AssayLayer){ ASSAY_LAYER_LINE, run_names[i], i, .x = x, .y = x });
+  return figure;
+}
+
+static void
+test_pdf (void)
+{
+  g_autoptr (AssayFigure) figure = make_four_curves ();
+  g_autofree char *path =
+      write_as (figure, ASSAY_FIGURE_PDF, STYLE ("width", "85", "title", "Größe & flux"));
+  g_autofree char *text = read_pdf_text (path);
+
+  assert_pdf_size (path, 85, 0);
+  assert_pdf_is_legible (path);
+  g_assert_nonnull (strstr (text, "Größe & flux"));
+  g_assert_nonnull (strstr (text, "Time (s)"));
+  g_assert_nonnull (strstr (text, run_names[0]));
+  g_assert_nonnull (strstr (text, run_names[1]));
+
+  g_free (write_as (figure, ASSAY_FIGURE_PDF,
+                    STYLE ("width", "170", "height", "60.5", "legend", "top-left")));
+  assert_pdf_size (path, 170, 60.5);
+  assert_pdf_is_legible (path);
+}
+
+static void
+assert_query (const char *path, const char *expression, const char *expected)
+{
+  g_autofree char *found = query_xml (path, expression);
+
+  g_assert_cmpstr (found, ==, expected);
+}
+
+static void
+test_svg (void)
+{
+  g_autoptr (AssayFigure) figure = make_four_curves ();
+  g_autofree char *path = write_as (
+      figure, ASSAY_FIGURE_SVG,
+      STYLE ("width", "127", "font-size", "7", "title", "</text><script>\x01\xff שלום עולם"));
+
+  assert_query (path, "string(/*/@width)", "360pt");
+  assert_query (path, "count(//*[local-name()='script' or local-name()='symbol'])", "0");
+  assert_query (path, "string(" TEXTS "[@font-weight='bold'])", "</text><script> \ufffd שלום עולם");
+  assert_query (path, "string(" TEXTS "[starts-with(., 'Run 2')])", run_names[1]);
+
+  /* An exponent is raised, and the y axis reads upwards in text of 14 × 0.5 points. */
+  assert_query (path, "string(" TEXTS "[.='106']/*[@dy<0])", "6");
+  assert_query (path, "string(" TEXTS "[.='Flux']/@font-size)", "14");
+  assert_query (path, "starts-with(" TEXTS "[.='Flux']/@transform, 'matrix(0 -0.5 0.5 0 ')",
+                "true");
+}
+
+static void
+test_comma_locale (void)
+{
+  if (!use_comma_locale ())
+    return;
+  test_svg ();
+  test_pdf ();
+  setlocale (LC_NUMERIC, "C");
+}
+
+static void
+test_png (void)
+{
+  static const char resolution[] = "\0\0\0\x09pHYs\0\0\x2e\x23\0\0\x2e\x23\x01\x78\xa5\x3f\x76";
+  g_autoptr (AssayFigure) figure = make_four_curves ();
+  g_autofree char *path =
+      write_as (figure, ASSAY_FIGURE_PNG, STYLE ("width", "85", "height", "76.2", "dpi", "300"));
+  g_autoptr (cairo_surface_t) image = cairo_image_surface_create_from_png (path);
+  g_autofree char *content = NULL;
+
+  g_assert_cmpint (cairo_image_surface_get_width (image), ==, 1004);
+  g_assert_cmpint (cairo_image_surface_get_height (image), ==, 900);
+  g_assert_cmpint (cairo_image_surface_get_format (image), ==, CAIRO_FORMAT_RGB24);
+  g_assert_true (g_file_get_contents (path, &content, NULL, NULL));
+  g_assert_cmpmem (content + 33, sizeof resolution - 1, resolution, sizeof resolution - 1);
+}
+
+static void
+test_dense_layers_have_the_dpi (void)
+{
+  g_autoptr (AssayFigure) figure =
+      fixture_plot (&(AssayLayer){ ASSAY_LAYER_LINE }, 50000, fixture_row_number, fixture_wave);
+  g_autofree char *path = write_as (figure, ASSAY_FIGURE_PDF, STYLE ("width", "85", "dpi", "450"));
+  g_autofree char *images = run_tool ("pdfimages", "-list", path, NULL);
+
+  g_assert_true (g_regex_match_simple ("image .* 450 +450 ", images, 0, 0));
+}
+
+static AssaySheet *
+try_sheet (const AssayFigure *figure, const char *const *words, GError **error)
+{
+  g_autoptr (AssayFigure) restyled = restyle (figure, words);
+
+  return assay_sheet_new (restyled, NULL, NULL, ASSAY_FIGURE_PNG, NULL, error);
+}
+
+static void
+test_ranges (void)
+{
+  g_autoptr (AssayFigure) figure = make_four_curves ();
+  g_autoptr (AssaySheet) sheet = try_sheet (
+      figure, STYLE ("x-min", "Time (s)\t-10", "x-max", "Time (s)\t20", "y-max", "Flux\t100"),
+      NULL);
+  const AssayProjection *shown = &sheet->scene->layout->panels[0].projection;
+
+  g_assert_true (assay_range_equal (shown->x, (AssayInterval){ -10, 20 }));
+  g_assert_true (assay_range_equal (shown->y, (AssayInterval){ 0, 2 }));
+}
+
+static void
+assert_refused (const char *const *words, const char *message)
+{
+  g_autoptr (AssayFigure) figure = make_four_curves ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (try_sheet (figure, words, &error));
+  g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_USAGE);
+  g_assert_nonnull (strstr (error->message, message));
+}
+
+static void
+test_refusals (void)
+{
+  assert_refused (STYLE ("x-min", "Time (s)\t60"), "“Time (s)” must end above its start");
+  assert_refused (STYLE ("y-min", "Flux\t0"), "“Flux” is logarithmic");
+  assert_refused (STYLE ("width", "30", "height", "20", "font-size", "12"),
+                  "does not fit into 30 × 20 mm");
+  assert_refused (STYLE ("width", "1000", "height", "1000", "dpi", "600"), "at most 311 dpi");
+}
+
+static void
+test_text_shrinks_only_if_it_must (void)
+{
+  g_autoptr (AssayFigure) figure = make_four_curves ();
+  g_autoptr (AssaySheet) column = try_sheet (figure, STYLE ("width", "85"), NULL);
+  g_autoptr (AssaySheet) stamp = try_sheet (figure, STYLE ("width", "85", "height", "36"), NULL);
+
+  g_assert_cmpfloat (column->size.font_size, ==, 8);
+  g_assert_cmpfloat (stamp->size.font_size, <, 8);
+  g_assert_cmpfloat (stamp->size.font_size, >=, 6);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/figure/sheet/pdf", test_pdf);
+  g_test_add_func ("/figure/sheet/svg", test_svg);
+  g_test_add_func ("/figure/sheet/png", test_png);
+  g_test_add_func ("/figure/sheet/comma-locale", test_comma_locale);
+  g_test_add_func ("/figure/sheet/dense-layers-have-the-dpi", test_dense_layers_have_the_dpi);
+  g_test_add_func ("/figure/sheet/ranges", test_ranges);
+  g_test_add_func ("/figure/sheet/refusals", test_refusals);
+  g_test_add_func ("/figure/sheet/text-shrinks-only-if-it-must", test_text_shrinks_only_if_it_must);
+  return g_test_run ();
+}
