@@ -8,6 +8,7 @@
 #include "application.h"
 #include "command-line.h"
 #include "engine/background.h"
+#include "parts.h"
 #include "preferences.h"
 
 #define PATIENCE_SECONDS 90
@@ -129,10 +130,32 @@ has_label (GtkWidget *widget, const char *text)
   return GTK_IS_LABEL (widget) && g_str_equal (gtk_label_get_text (GTK_LABEL (widget)), text);
 }
 
+static GtkWidget *
+find_picker (gpointer root, const char *name)
+{
+  return gui_find (gui_find (root, name), "AssayColumnPicker");
+}
+
+/* GDK cannot place a popover that points off the screen. */
+static gboolean
+bring_into_window (GtkWidget *widget)
+{
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (widget));
+  graphene_rect_t bounds;
+
+  if (!gtk_widget_get_mapped (widget) || !gtk_widget_compute_bounds (widget, window, &bounds)
+      || bounds.origin.y + bounds.size.height <= (float) gtk_widget_get_height (window))
+    return TRUE;
+  assay_widget_scroll_into_view (widget);
+  return FALSE;
+}
+
 void
 gui_pick (gpointer root, const char *name, const char *column)
 {
-  GtkWidget *picker = gui_find (gui_find (root, name), "AssayColumnPicker");
+  WAIT_UNTIL (bring_into_window (find_picker (root, name)));
+
+  GtkWidget *picker = find_picker (root, name);
 
   gtk_menu_button_popup (gui_find (picker, "button"));
 
