@@ -12,6 +12,9 @@ gnome.post_install(glib_compile_schemas: true)
 install_data('icons/scalable/apps' / app_id + '.svg',
   install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
 
+install_data(app_id + '.mime.xml', rename: app_id + '.xml',
+  install_dir: get_option('datadir') / 'mime/packages')
+
 i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',

@@ -16,14 +16,17 @@ set_up (gpointer fixture, gconstpointer data)
   write_file ("work/line.csv", "x,y\n1,3\n2,5.1\n3,6.9\n4,9\n5,70\n6,13.2\n7,15\n");
 }
 
-/* Its values and tables, which neither paths nor timings are among. */
+/* Its values and tables, up to any column of paths. */
 static char *
 cut_answer (const char *document)
 {
   const char *start = strstr (document, "\"values\""), *end = strstr (document, "\"timing\"");
 
   g_assert_true (start != NULL && end > start);
-  return g_strndup (start, end - start);
+
+  const char *paths = g_strstr_len (start, end - start, "\"path\"");
+
+  return g_strndup (start, (paths != NULL ? paths : end) - start);
 }
 
 static void

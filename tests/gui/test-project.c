@@ -6,6 +6,7 @@
 #include "harness.h"
 #include "model/project/file.h"
 #include "model/runs.h"
+#include "pages.h"
 #include "project/project.h"
 
 static const char *cli_path;
@@ -135,7 +136,7 @@ test_save_move_reopen_replay (Fixture *fixture)
 
   g_assert_false (gui_is_enabled (fixture, "save"));
   do_some_work (fixture);
-  gui_activate (fixture, "page::tables");
+  gui_activate (fixture, "show-table::vertical");
   save_as (fixture, "work/study");
   g_assert_true (g_str_has_prefix (get_title (fixture), "study – short.csv"));
   rename_file (fixture, "work", "moved");
@@ -148,6 +149,9 @@ test_save_move_reopen_replay (Fixture *fixture)
   g_assert_cmpstr (
       adw_view_stack_get_visible_child_name (gui_find (fixture->window, "AdwViewStack")), ==,
       "tables");
+
+  g_assert_cmpstr (assay_pages_get_table (gui_find (fixture->window, "pages"))->name, ==,
+                   "vertical");
 
   g_assert_true (g_spawn_sync (NULL, (char *[]){ (char *) cli_path, "run", path, "--check", NULL },
                                NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, NULL, &status, NULL));
@@ -249,6 +253,27 @@ test_open_beside_other_work (Fixture *fixture)
   g_assert_true (g_str_has_prefix (get_title (fixture), "first – "));
 }
 
+static void
+test_saved_from_elsewhere (Fixture *fixture)
+{
+  g_autofree char *path = make_path (fixture, "study.assay");
+
+  do_some_work (fixture);
+  save_as (fixture, "study.assay");
+  g_free (gui_write_file (fixture, "study.assay", "other work"));
+  gui_activate (fixture, "save");
+  answer (fixture, "close");
+  g_assert_null (assay_project_load (path, NULL));
+
+  gui_activate (fixture, "save");
+  answer (fixture, "replace");
+  WAIT_UNTIL (gui_is_enabled (fixture, "save"));
+
+  g_autoptr (AssayProject) project = assay_project_load (path, NULL);
+
+  g_assert_cmpuint (project->runs->len, ==, 2);
+}
+
 static gboolean
 has_draft_of (const char *text)
 {
@@ -297,6 +322,34 @@ test_recover_after_kill (Fixture *fixture)
   WAIT_UNTIL (!has_draft_of (""));
 }
 
+/* After a crash one is likely to start with the project itself. */
+static void
+test_recover_in_place (Fixture *fixture)
+{
+  g_autofree char *path = make_path (fixture, "study.assay");
+
+  do_some_work (fixture);
+  save_as (fixture, "study.assay");
+
+  g_autoptr (AssayProject) project = assay_project_load (path, NULL);
+  AssayDraft *draft = assay_draft_new (NULL);
+
+  project->draft_of = g_strdup (path);
+  ((AssayStoredRun *) project->runs->pdata[0])->name = g_strdup ("Named later");
+  g_assert_true (assay_project_save_draft (project, assay_draft_get_path (draft), NULL));
+  assay_draft_free (draft);
+
+  start_again (fixture);
+  open_project (fixture, "study.assay");
+  wait_until_open (fixture);
+  WAIT_UNTIL (gui_is_enabled (fixture, "recover"));
+  gui_activate (fixture, "recover");
+  wait_until_open (fixture);
+  assert_work_is_there (fixture);
+  g_assert_cmpstr (assay_document_find_run (fixture->document, 1)->name, ==, "Named later");
+  g_assert_true (g_str_has_prefix (get_title (fixture), "• study – "));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -310,5 +363,7 @@ main (int argc, char **argv)
   gui_add_test ("/project/relink", test_relink);
   gui_add_test ("/project/open-beside-other-work", test_open_beside_other_work);
   gui_add_test ("/project/recover-after-kill", test_recover_after_kill);
+  gui_add_test ("/project/recover-in-place", test_recover_in_place);
+  gui_add_test ("/project/saved-from-elsewhere", test_saved_from_elsewhere);
   return g_test_run ();
 }

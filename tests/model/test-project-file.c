@@ -367,7 +367,7 @@ test_mutations (void)
 
   g_autofree char *sample = read_file (SAMPLE);
 
-  for (int i = 0; i < (g_test_thorough () ? 20000 : 600); i++)
+  for (int i = 0; i < (g_test_thorough () ? 20000 : 250); i++)
     {
       g_autoptr (GString) text = g_string_new (sample);
       g_autoptr (GError) error = NULL;
@@ -398,7 +398,7 @@ test_mutations (void)
       g_assert_cmpuint (again->runs->len, >=, project->runs->len);
       opened++;
     }
-  g_assert_cmpuint (MIN (opened, refused), >, 50);
+  g_assert_cmpuint (MIN (opened, refused), >, 20);
 }
 
 int

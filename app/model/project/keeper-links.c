@@ -34,9 +34,9 @@ put_to_sleep (AssayKeeper *self, AssayProject *project)
 void
 assay_keeper_open (AssayKeeper *self, AssayProject *project, const char *path)
 {
-  g_return_if_fail (assay_keeper_is_blank (self));
+  g_return_if_fail (assay_keeper_has_room (self, project));
 
-  self->path = path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
+  assay_keeper_set_path (self, path);
   self->saved_revision = assay_keeper_get_revision (self);
   put_to_sleep (self, project);
   assay_keeper_wake (self);

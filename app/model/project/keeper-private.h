@@ -9,6 +9,7 @@ struct _AssayKeeper
 
   AssayDocument *document;
   char *path;
+  char *stamp; /* Its size and time, as it was last read or written here. */
   AssaySettings *command;
   gboolean is_closed, is_recovered;
 
@@ -30,6 +31,7 @@ struct _AssayKeeper
 };
 
 guint64 assay_keeper_get_revision (AssayKeeper *self);
+void assay_keeper_set_path (AssayKeeper *self, const char *path);
 void assay_keeper_changed (AssayKeeper *self);
 gboolean assay_keeper_is_asleep (AssayKeeper *self, const AssayStoredSource *source);
 

@@ -80,8 +80,7 @@ assay_keeper_save_finish (AssayKeeper *self, GAsyncResult *result, GError **erro
 
   if (!finish_writing (self, G_TASK (result), error))
     return FALSE;
-  g_free (self->path);
-  self->path = g_strdup (writing->path);
+  assay_keeper_set_path (self, writing->path);
   self->saved_revision = writing->revision;
   assay_keeper_changed (self);
   return TRUE;

@@ -225,7 +225,6 @@ woken_cb (GObject *object, GAsyncResult *result, gpointer data)
   assay_document_fit_device (self->document, self->document->engine_settings);
   assay_document_forget_undo (self->document);
   assay_document_setup_changed (self->document);
-  g_signal_emit_by_name (self, "woken");
 }
 
 /* The project may come from a machine with a GPU, and its chains have to be computed on this. */

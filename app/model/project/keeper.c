@@ -1,4 +1,7 @@
 /* The keeper's life, and whether its work is saved. */
+#include <glib/gstdio.h>
+#include <stdint.h>
+
 #include "engine/settings-names.h"
 #include "keeper-private.h"
 #include "model/runs.h"
@@ -28,6 +31,43 @@ assay_keeper_is_blank (AssayKeeper *self)
   return self->path == NULL && self->stored->sources->len == 0
          && assay_document_get_current (self->document) == NULL
          && assay_document_get_load_progress (self->document) == NULL;
+}
+
+gboolean
+assay_keeper_has_room (AssayKeeper *self, const AssayProject *project)
+{
+  return assay_keeper_is_blank (self)
+         || (self->path != NULL && g_strcmp0 (project->draft_of, self->path) == 0
+             && !assay_keeper_has_unsaved_work (self));
+}
+
+/* NULL if there is no such file. */
+static char *
+dup_stamp (const char *path)
+{
+  GStatBuf status;
+
+  if (path == NULL || g_stat (path, &status) != 0)
+    return NULL;
+  return g_strdup_printf ("%jd %jd.%ld", (intmax_t) status.st_size,
+                          (intmax_t) status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+void
+assay_keeper_set_path (AssayKeeper *self, const char *path)
+{
+  g_free (self->path);
+  g_free (self->stamp);
+  self->path = path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
+  self->stamp = dup_stamp (self->path);
+}
+
+gboolean
+assay_keeper_is_overtaken (AssayKeeper *self)
+{
+  g_autofree char *stamp = dup_stamp (self->path);
+
+  return stamp != NULL && g_strcmp0 (stamp, self->stamp) != 0;
 }
 
 const char *
@@ -128,6 +168,7 @@ assay_keeper_finalize (GObject *object)
   assay_project_free (self->stored);
   assay_settings_free (self->command);
   g_free (self->path);
+  g_free (self->stamp);
   g_object_unref (self->document);
   G_OBJECT_CLASS (assay_keeper_parent_class)->finalize (object);
 }
@@ -138,7 +179,6 @@ assay_keeper_class_init (AssayKeeperClass *class)
   G_OBJECT_CLASS (class)->finalize = assay_keeper_finalize;
   g_signal_new ("changed", ASSAY_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
-  g_signal_new ("woken", ASSAY_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("draft-failed", ASSAY_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }

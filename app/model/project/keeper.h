@@ -4,7 +4,6 @@
  *
  * Signals:
  *   "changed" ()               its path, troubles or progress, or whether it is modified
- *   "woken" ()                 sources have come into the document
  *   "draft-failed" (message)   once, until a draft has been written again */
 #pragma once
 
@@ -20,8 +19,12 @@ AssayKeeper *assay_keeper_new (AssayDocument *document);
 /* Ends its work and discards its draft, as when the user closes the window. */
 void assay_keeper_close (AssayKeeper *self);
 
-/* Whether there is nothing in it, so that a project may be opened. */
+/* Whether there is nothing in it. */
 gboolean assay_keeper_is_blank (AssayKeeper *self);
+
+/* Whether opening `project` here would lose nothing: it is blank, or has only the saved state of
+ * what that is a draft of. */
+gboolean assay_keeper_has_room (AssayKeeper *self, const AssayProject *project);
 
 /* These take over what they are given, and load the inputs in the background. Recovered work is
  * unsaved, and goes on in the same draft. */
@@ -33,6 +36,9 @@ AssayProgress *assay_keeper_get_progress (AssayKeeper *self);
 
 /* NULL if it has never been saved. */
 const char *assay_keeper_get_path (AssayKeeper *self);
+
+/* Whether something else has written its file since it was opened or saved. */
+gboolean assay_keeper_is_overtaken (AssayKeeper *self);
 
 /* Whether closing would lose something that the user may miss. Until there is a file, that is more
  * than a look at some data, an example, or the one run of a command line. */

@@ -1,4 +1,4 @@
-/* The project in the window's frame: its name and its page. */
+/* The project in the window's frame: its name, and what its other files share. */
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
@@ -62,25 +62,6 @@ show_name (AssayWindow *self)
   assay_widget_set_accessible_name (part->save_button, tip);
 }
 
-/* A page may be there only once the result has been computed again. */
-static void
-turn_to_stored_page (AssayWindow *self)
-{
-  AssayProjectPart *part = self->project;
-
-  if (part->page == NULL || assay_keeper_get_progress (part->keeper) != NULL)
-    return;
-
-  AdwViewStack *stack = assay_pages_get_stack (self->pages);
-  GtkWidget *child = adw_view_stack_get_child_by_name (stack, part->page);
-
-  if (child != NULL && adw_view_stack_page_get_visible (adw_view_stack_get_page (stack, child)))
-    adw_view_stack_set_visible_child (stack, child);
-  else if (assay_document_get_run_progress (self->document) != NULL)
-    return;
-  g_clear_pointer (&part->page, g_free);
-}
-
 static void
 keeper_changed_cb (AssayWindow *self)
 {
@@ -98,14 +79,6 @@ cancel_cb (AssayWindow *self)
 
   if (progress != NULL)
     assay_progress_cancel (progress);
-}
-
-static void
-page_turned_cb (AssayWindow *self, GParamSpec *property, AdwViewStack *stack)
-{
-  if (self->project != NULL && assay_document_get_current (self->document) != NULL)
-    assay_keeper_set_view (self->project->keeper, "page",
-                           adw_view_stack_get_visible_child_name (stack));
 }
 
 gpointer
@@ -168,6 +141,7 @@ add_save_button (AssayWindow *self)
                                     "name", "save_button", NULL);
   gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name ("document-save-symbolic"));
   gtk_box_append (GTK_BOX (content), part->name_label);
+  gtk_widget_add_css_class (part->save_button, "flat");
   gtk_box_prepend (GTK_BOX (self->workbench_buttons), part->save_button);
 }
 
@@ -184,7 +158,7 @@ assay_window_clear_project (AssayWindow *self)
   g_clear_weak_pointer (&part->question);
   g_clear_pointer (&part->draft, assay_draft_free);
   g_clear_pointer (&part->draft_project, assay_project_free);
-  g_free (part->page);
+  g_clear_pointer (&part->wanted_view, assay_settings_free);
 }
 
 void
@@ -200,11 +174,9 @@ assay_window_init_project (AssayWindow *self)
   assay_window_init_saving (self);
   assay_window_init_troubles (self);
   assay_window_init_recovery (self);
+  assay_window_init_view (self);
 
   g_signal_connect_swapped (part->progress, "cancel", G_CALLBACK (cancel_cb), self);
   g_signal_connect_swapped (part->keeper, "changed", G_CALLBACK (keeper_changed_cb), self);
-  g_signal_connect_swapped (part->keeper, "changed", G_CALLBACK (turn_to_stored_page), self);
-  g_signal_connect_object (assay_pages_get_stack (self->pages), "notify::visible-child",
-                           G_CALLBACK (page_turned_cb), self, G_CONNECT_SWAPPED);
   keeper_changed_cb (self);
 }

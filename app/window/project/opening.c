@@ -8,10 +8,9 @@
 AssayWindow *
 assay_window_make_room (AssayWindow *self, const AssayProject *project)
 {
-  if (!assay_keeper_is_blank (self->project->keeper))
+  if (!assay_keeper_has_room (self->project->keeper, project))
     self = assay_window_new (gtk_window_get_application (GTK_WINDOW (self)));
-  g_free (self->project->page);
-  self->project->page = g_strdup (assay_settings_get (project->view, "page"));
+  assay_window_want_view (self, project->view);
   gtk_window_present (GTK_WINDOW (self));
   return self;
 }

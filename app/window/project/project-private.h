@@ -15,7 +15,7 @@ struct AssayProjectPart
   gboolean is_closing; /* Once it is saved. */
   GtkWindow *question; /* Weak. */
 
-  char *page; /* To turn to, once it is there. */
+  AssaySettings *wanted_view; /* Of a project that is being opened, or NULL. */
 
   AssayNotice *trouble_notice, *draft_notice;
   GtkWidget *locate_button, *accept_button;
@@ -28,6 +28,13 @@ struct AssayProjectPart
 void assay_window_init_saving (AssayWindow *self);
 void assay_window_init_troubles (AssayWindow *self);
 void assay_window_init_recovery (AssayWindow *self);
+void assay_window_init_view (AssayWindow *self);
+
+/* Tells the keeper what is on show. */
+void assay_window_note_view (AssayWindow *self);
+
+/* Turns to this once the project has opened. */
+void assay_window_want_view (AssayWindow *self, const AssaySettings *view);
 
 /* The project's name without its suffix, or NULL if it has no file. */
 char *assay_window_dup_project_name (AssayWindow *self);

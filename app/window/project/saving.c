@@ -70,6 +70,7 @@ save (AssayWindow *self, const char *path)
   *saving = (Saving){ assay_window_begin_errand (self), g_object_ref (part->keeper) };
   part->is_saving = TRUE;
   update_actions (self);
+  assay_window_note_view (self);
   assay_keeper_save_async (part->keeper, path, saved_cb, saving);
 }
 
@@ -141,14 +142,46 @@ save_as_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+overtaken_cb (AssayWindow *self, const char *response)
+{
+  if (g_str_equal (response, "replace"))
+    save (self, assay_keeper_get_path (self->project->keeper));
+  else if (g_str_equal (response, "save-as"))
+    save_as_cb (NULL, NULL, self);
+  else
+    self->project->is_closing = FALSE;
+}
+
+static void
+ask_before_replacing (AssayWindow *self)
+{
+  g_autofree char *name = assay_window_dup_project_name (self);
+  g_autofree char *body = g_strdup_printf (
+      _ ("“%s” has been saved from somewhere else since you opened it. Replacing it loses those "
+         "changes."),
+      name);
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (self), _ ("Replace the Project?"), body));
+
+  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "replace", _ ("_Replace"),
+                                    "save-as", _ ("Save _As…"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "save-as");
+  g_signal_connect_object (dialog, "response", G_CALLBACK (overtaken_cb), self, G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
 save_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  const char *path = assay_keeper_get_path (assay_window_get_keeper (window));
+  AssayKeeper *keeper = assay_window_get_keeper (window);
 
-  if (path != NULL)
-    save (window, path);
-  else
+  if (assay_keeper_get_path (keeper) == NULL)
     save_as_cb (NULL, NULL, window);
+  else if (assay_keeper_is_overtaken (keeper))
+    ask_before_replacing (window);
+  else
+    save (window, assay_keeper_get_path (keeper));
 }
 
 static void

@@ -5,6 +5,8 @@
 #include "parts.h"
 #include "project-private.h"
 
+/* A longer list scrolls. */
+#define MOST_ROWS 4
 #define LIST_HEIGHT 320
 
 static const AssayTrouble *
@@ -157,10 +159,10 @@ review_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
     gtk_box_append (GTK_BOX (list), make_row (get_trouble (window, i), i, dialog));
   gtk_widget_add_css_class (list, "card");
   gtk_widget_add_css_class (list, "troubles");
-  adw_message_dialog_set_extra_child (
-      message,
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
-                    "propagate-natural-height", TRUE, "max-content-height", LIST_HEIGHT, NULL));
+  if (get_trouble (window, MOST_ROWS) != NULL)
+    list = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
+                         GTK_POLICY_NEVER, "min-content-height", LIST_HEIGHT, NULL);
+  adw_message_dialog_set_extra_child (message, list);
   adw_message_dialog_add_responses (message, "close", _ ("_Close"), "retry", _ ("_Try Again"),
                                     NULL);
   if (has_sleepers)
@@ -168,6 +170,7 @@ review_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
       adw_message_dialog_add_response (message, "remove", _ ("_Remove Them"));
       adw_message_dialog_set_response_appearance (message, "remove", ADW_RESPONSE_DESTRUCTIVE);
     }
+  adw_message_dialog_set_default_response (message, "close");
   gtk_widget_insert_action_group (dialog, "win", window);
   g_signal_connect_object (dialog, "response", G_CALLBACK (reviewed_cb), window, G_CONNECT_SWAPPED);
   gtk_window_present (GTK_WINDOW (dialog));
