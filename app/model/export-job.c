@@ -10,6 +10,7 @@
 #include "data/input.h"
 #include "figure/sheet.h"
 #include "figure/style.h"
+#include "source-state.h"
 
 AssayExportJob *
 assay_export_job_new (const AssayResult *result)
@@ -48,19 +49,11 @@ assay_export_job_set_table (AssayExportJob *self, const AssayTable *table)
   self->table = self->held_table = assay_table_ref (table);
 }
 
-static void
-copy_style_cb (gpointer name, gpointer style, gpointer styles)
-{
-  g_hash_table_insert (styles, g_strdup (name), assay_settings_copy (style));
-}
-
 void
 assay_export_job_set_styles (AssayExportJob *self, GHashTable *styles)
 {
   g_return_if_fail (self->styles == NULL);
-  self->styles =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) assay_settings_free);
-  g_hash_table_foreach (styles, copy_style_cb, self->styles);
+  self->styles = assay_styles_copy (styles);
 }
 
 void

@@ -5,12 +5,13 @@
 #include "figure/style.h"
 #include "images.h"
 #include "model/runs.h"
+#include "pages.h"
 #include "support/tools.h"
 
 static GtkWindow *
 open_dialog (Fixture *fixture)
 {
-  AssayFigureView *view = gui_find (fixture->window, "figure_view");
+  AssayFigureView *view = assay_pages_get_figure_view (gui_find (fixture->window, "pages"));
 
   WAIT_UNTIL (!assay_figure_view_is_busy (view));
   gui_activate (fixture, "prepare-figure");
@@ -90,9 +91,48 @@ test_one_column (Fixture *fixture)
 
   g_assert_cmpstr (text_again, ==, text);
 
-  assay_document_undo (fixture->document);
+  gui_activate (fixture, "undo");
   g_assert_null (get_stored (fixture, "title"));
   WAIT_UNTIL (is_titled_on_screen (fixture, NULL));
+}
+
+static void
+test_four_runs (Fixture *fixture)
+{
+  static const char *const names[] = { "all rows", "from 11 on", "from 21 on", "<last> & best" };
+  static const char *const cuts[] = { NULL, "1:10", "1:20", "1:30" };
+  g_autoptr (GString) rows = g_string_new ("x,y\n");
+
+  for (int x = 1; x <= 60; x++)
+    g_string_append_printf (rows, "%d,%d\n", x, x * x / 10 + x % 7);
+
+  g_autofree char *input = gui_write_file (fixture, "bend.csv", rows->str);
+
+  assay_document_set_quick_seconds (fixture->document, 0);
+  gui_launch (fixture, "regression --x x --y y", input);
+  gui_settle (fixture);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      assay_document_set_shaping (fixture->document, "exclude-rows", cuts[i]);
+      gui_activate (fixture, "run");
+      gui_settle (fixture);
+      assay_document_name_run (fixture->document,
+                               assay_document_get_current_run (fixture->document), names[i]);
+      gui_activate (fixture, "pin");
+    }
+  gui_activate (fixture, "page::compare");
+  WAIT_UNTIL (gui_is_enabled (fixture, "prepare-figure"));
+
+  g_autofree char *path = export_from (fixture, open_dialog (fixture), "four.pdf");
+  g_autofree char *text = read_pdf_text (path);
+  GHashTable *styles = assay_document_get_overlay_styles (fixture->document);
+
+  assert_pdf_size (path, 85, 0);
+  assert_pdf_is_legible (path);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    g_assert_nonnull (strstr (text, names[i]));
+  g_assert_cmpstr (assay_settings_get (g_hash_table_lookup (styles, "compare-fit"), "width"), ==,
+                   "85");
 }
 
 static void
@@ -225,6 +265,7 @@ main (int argc, char **argv)
 {
   gui_test_init (&argc, &argv);
   gui_add_test ("/paper/one-column", test_one_column);
+  gui_add_test ("/paper/four-runs", test_four_runs);
   gui_add_test ("/paper/presets-and-bad-values", test_presets_and_bad_values);
   gui_add_test ("/paper/starts-from-zoom", test_starts_from_zoom);
   gui_add_test ("/paper/copy-figure", test_copy_figure);
