@@ -56,7 +56,7 @@ transfer (MPI_File file, gboolean writes, guint64 offset, char *bytes, gsize siz
 
   for (gsize done = 0; done < size; done += most)
     {
-      const MPI_Offset at = (MPI_Offset) (offset + done);
+      const MPI_Offset at = (MPI_Offset) offset + (MPI_Offset) done;
       const int wanted = (int) MIN (most, size - done);
       MPI_Status outcome;
       int moved = 0;

@@ -10,7 +10,7 @@
 
 /* A rank that has failed waits this long before it interrupts the others. Most faults are met by
  * all, and the message should then not depend on who was first. */
-#define GRACE_MICROSECONDS (2 * G_USEC_PER_SEC)
+#define GRACE_MICROSECONDS 2000000
 
 #define SERVING_MICROSECONDS 200
 #define WATCHING_MICROSECONDS 50000
