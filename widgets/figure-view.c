@@ -3,6 +3,7 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
+#include "figure/describe.h"
 #include "figure/style.h"
 #include "timing-overlay.h"
 
@@ -306,7 +307,10 @@ load_in_style (AssayFigureView *self, gboolean is_new)
 
   g_autoptr (AssayFigure) restyled =
       self->figure != NULL ? assay_figure_restyle (self->figure, wanted) : NULL;
+  g_autofree char *words = restyled != NULL ? assay_figure_describe (restyled) : g_strdup ("");
 
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->canvas),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, words, -1);
   g_clear_pointer (&self->figure_style, assay_settings_free);
   self->figure_style = wanted != NULL ? assay_settings_copy (wanted) : NULL;
   assay_loader_set_figure (self->loader, restyled);

@@ -236,6 +236,11 @@ assay_option_row_set_problem (AssayOptionRow *self, const char *message)
 
   assay_label_show (self->problem, words != NULL && *words != '\0' ? words : NULL);
   assay_widget_set_invalid (self->control, message != NULL);
+
+  /* A screen reader hears what is wrong where it otherwise hears the help. */
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (self->control), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      words != NULL ? words : gtk_label_get_text (GTK_LABEL (self->help)), -1);
 }
 
 void

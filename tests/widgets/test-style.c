@@ -1,6 +1,7 @@
 /* What a style does to a figure. */
 #include <string.h>
 
+#include "figure/describe.h"
 #include "figure/style-parts.h"
 #include "fixtures.h"
 
@@ -99,6 +100,16 @@ test_words (void)
 
   /* The data is shared. */
   g_assert_true (renamed->layers[0].layer->y == assay_figure_get_layers (figure, 0, &n)->y);
+}
+
+static void
+test_description (void)
+{
+  g_autoptr (AssayFigure) figure = make_line ();
+  g_autoptr (AssayScene) renamed = make_scene (figure, "labels", "Wave\tSwell");
+  g_autofree char *words = assay_figure_describe (renamed->figure);
+
+  g_assert_cmpstr (words, ==, "Height (m) is plotted against Time (s). It shows: Swell.");
 }
 
 static void
@@ -202,6 +213,7 @@ main (int argc, char **argv)
   g_test_add_func ("/figure/style/lines", test_lines);
   g_test_add_func ("/figure/style/bad-values", test_bad_values);
   g_test_add_func ("/figure/style/words", test_words);
+  g_test_add_func ("/figure/style/description", test_description);
   g_test_add_func ("/figure/style/title-and-legend", test_title_and_legend);
   g_test_add_func ("/figure/style/colours", test_colours);
   g_test_add_func ("/figure/style/parts", test_parts);

@@ -2,13 +2,10 @@
  * turn. Margins only grow, so that ends. */
 #include "figure/layout.h"
 
+#include "figure/layout-private.h"
 #include "figure/legend.h"
-#include "figure/style.h"
-#include "figure/tracks.h"
 
-#define PAGE_MARGIN 10
 #define STRIP_CLEARANCE 12
-#define LEGEND_GAP 6
 #define COLOUR_BAR_GAP 16
 #define COLOUR_BAR_WIDTH 10
 #define COLOUR_BAR_MAX_HEIGHT 280
@@ -19,19 +16,6 @@
 
 /* A longer square panel would be a sliver; its cells are stretched until zoom makes room. */
 #define MAX_ASPECT 3.0
-
-typedef struct
-{
-  AssayFigureLayout *layout;
-  const AssayAxis *axes;
-  const AssayViewport *viewport;
-  PangoContext *fonts;
-  AssayTracks columns, rows;
-  AssayPoint page; /* Its size. */
-  const AssayStyle *style;
-  double title_height, legend_height; /* Of what stands over all panels. */
-  gboolean margin_grew;
-} Grid;
 
 AssayLabel
 assay_axis_layout_get_caption (const AssayAxisLayout *self, double length, gboolean upright)
@@ -98,15 +82,6 @@ place_panels (Grid *self, double width, double height)
 
       item->projection.area = (AssayRect){ column->start, row->start, column->size, row->size };
     }
-}
-
-static void
-reserve (Grid *self, double *margin, double needed)
-{
-  if (needed <= *margin)
-    return;
-  *margin = ceil (needed);
-  self->margin_grew = TRUE;
 }
 
 /* Sets the caption beyond the tick labels, and returns the depth of both. */
@@ -210,14 +185,16 @@ borrows_colour_bar (const Grid *self, const AssayPanelLayout *item)
   return borrows;
 }
 
+/* A caption may be longer than its panel is high, and must keep clear of the page's top edge. */
 static double
-title_height (const Grid *self, const char *text, double length)
+measure_overhang (const Grid *self, const AssayPanelLayout *item)
 {
-  const AssayLabel title = assay_make_title (text, length);
+  const double height = item->projection.area.height;
+  const AssayLabel caption = assay_axis_layout_get_caption (&item->y, height, TRUE);
 
-  if (text == NULL || *text == '\0')
+  if (item->panel->row > 0 || !item->y.labelled)
     return 0;
-  return assay_label_measure (&title, self->fonts).y + ASSAY_CAPTION_GAP;
+  return (assay_label_measure (&caption, self->fonts).y - height - PAGE_MARGIN) / 2;
 }
 
 static void
@@ -230,7 +207,7 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
 
   reserve (self, &row->after, arrange_axis (self, &item->x, panel->x_axis, area.width, FALSE));
   reserve (self, &column->before, arrange_axis (self, &item->y, panel->y_axis, area.height, TRUE));
-  reserve (self, &row->before, title_height (self, panel->title, area.width));
+  reserve (self, &row->before, measure_overhang (self, item));
   item->has_colour_bar = item->raster != NULL && !borrows_colour_bar (self, item);
   if (item->has_colour_bar)
     arrange_colour_bar (self, item);
@@ -309,63 +286,6 @@ init_panel (Grid *self, const AssayFigure *figure, guint index)
     }
 }
 
-/* From the first panel's left edge to the right margin. */
-static AssayRect
-find_head (const Grid *self)
-{
-  const AssayRect inside = assay_rect_grow (self->layout->bounds, -PAGE_MARGIN);
-  const double left = self->columns.tracks[0].start;
-
-  return (AssayRect){ left, inside.y, inside.x + inside.width - left, self->title_height };
-}
-
-static void
-arrange_title (Grid *self)
-{
-  self->layout->title = find_head (self);
-  reserve (self, &self->title_height,
-           title_height (self, self->style->title, self->layout->title.width));
-}
-
-static void
-arrange_shared_legend (Grid *self, const AssayFigure *figure)
-{
-  const AssayFigureLayout *layout = self->layout;
-  const AssayRect head = find_head (self);
-  const AssayPoint corner = { head.x, head.y + head.height + self->legend_height - LEGEND_GAP };
-  const AssayLegend legend = { layout->legend, figure, 0, layout->n_panels, self->fonts };
-  guint host = 0;
-
-  while (host < layout->n_panels && layout->panels[host].panel->marginal)
-    host++;
-  if (host < layout->n_panels
-      && assay_legend_arrange_inside (&legend, layout->panels[host].projection.area))
-    return;
-
-  const double height = assay_legend_arrange (&legend, corner, head.width);
-
-  if (height > 0)
-    reserve (self, &self->legend_height, height + LEGEND_GAP);
-}
-
-static void
-arrange_own_legend (Grid *self, const AssayFigure *figure, guint index)
-{
-  const AssayPanelLayout *item = &self->layout->panels[index];
-  const AssayRect area = item->projection.area;
-  const AssayLegend legend = { self->layout->legend, figure, index, 1, self->fonts };
-
-  if (assay_legend_arrange_inside (&legend, area))
-    return;
-
-  const double offset = title_height (self, item->panel->title, area.width) + LEGEND_GAP / 2.0;
-  const double height =
-      assay_legend_arrange (&legend, (AssayPoint){ area.x, area.y - offset }, area.width);
-
-  if (height > 0)
-    reserve (self, &self->rows.tracks[item->panel->row].before, offset + height);
-}
-
 static void
 settle (Grid *self, const AssayFigure *figure, double width, double height)
 {
@@ -377,16 +297,9 @@ settle (Grid *self, const AssayFigure *figure, double width, double height)
     {
       place_panels (self, width, height);
       self->margin_grew = FALSE;
-      g_array_set_size (layout->legend, 0);
       for (guint i = 0; i < layout->n_panels; i++)
-        {
-          arrange_surroundings (self, &layout->panels[i]);
-          if (!shares_legend)
-            arrange_own_legend (self, figure, i);
-        }
-      arrange_title (self);
-      if (shares_legend)
-        arrange_shared_legend (self, figure);
+        arrange_surroundings (self, &layout->panels[i]);
+      assay_layout_arrange_heads (self, figure, shares_legend);
       align_captions (self);
     }
 }

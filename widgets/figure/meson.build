@@ -7,10 +7,12 @@ figure_deps = [
 figure_include = include_directories('..')
 
 libfigure = static_library('assay-figure',
+  'describe.c',
   'detail-dense.c',
   'detail-raster.c',
   'detail.c',
   'figure-export.c',
+  'layout-heads.c',
   'layout.c',
   'legend.c',
   'loader.c',
