@@ -19,6 +19,27 @@ typedef struct
 typedef gboolean (*AssayPieceFunc) (gpointer data, AssayWorker *worker, const AssayPiece *piece,
                                     GError **error);
 
+/* A part of a unit's partial, and the one rank that needs it. */
+#define ASSAY_MAX_ROUTES 4
+typedef struct
+{
+  gsize offset, bytes;
+  guint rank;
+} AssayRoute;
+
+/* For a spread round whose merge would take too long if every rank did all of it. Each is left with
+ * a part of the answer, and the caller adds those up. */
+typedef struct
+{
+  /* Merges what needs no order, on the rank that did the unit. */
+  void (*keep) (gpointer data, gsize unit, gconstpointer partial);
+
+  /* Gives the number of the other parts. Each goes to `join` on its rank, in the order of the
+   * units. */
+  guint (*route) (gpointer data, gsize unit, AssayRoute *routes);
+  void (*join) (gpointer data, gsize unit, guint index, gconstpointer bytes);
+} AssayRouting;
+
 typedef struct
 {
   gsize units;
@@ -57,6 +78,8 @@ typedef struct
   void (*pack) (gpointer data, gsize first, gsize count, gpointer bytes);
   void (*unpack) (gpointer data, gsize first, gsize count, gconstpointer bytes);
   gsize output_size;
+
+  const AssayRouting *routing; /* In place of `merge` if there are several ranks; may be NULL. */
 
   gpointer gpu_data; /* For `on_gpu` in place of `data`, unless it is NULL. */
 } AssayRound;

@@ -65,7 +65,7 @@ recurrence_counts_clear (RecurrenceCounts *self)
 }
 
 static void
-end_plot (Merge *self)
+clear_plot (Merge *self)
 {
   recurrence_counts_clear (&self->counts);
   g_clear_pointer (&self->open_columns, g_free);
@@ -73,8 +73,9 @@ end_plot (Merge *self)
 }
 
 static gboolean
-begin_plot (Merge *self, GError **error)
+begin_plot (gpointer data, GError **error)
 {
+  Merge *self = data;
   const char *what = _ ("the counts of the plot");
 
   if (!recurrence_counts_init (&self->counts, self->shape, self->wanted, error))
@@ -157,11 +158,21 @@ join_diagonals (const Merge *self, const RecurrenceDiagonal *diagonals, gssize f
 }
 
 static void
-merge_lines (Merge *self, const RecurrenceTask *task, const RecurrencePlace *place,
-             const char *partial)
+join_seam (gpointer data, const RecurrenceSeam *seam, gconstpointer ends)
+{
+  const Merge *self = data;
+
+  if (seam->diagonal)
+    join_diagonals (self, ends, seam->first, seam->n);
+  else
+    join_columns (self, self->open_columns + seam->first, ends, seam->n);
+}
+
+static void
+add_histograms (Merge *self, const RecurrenceTask *task, const RecurrencePlace *place,
+                const char *partial)
 {
   const uint32_t *histograms = (const uint32_t *) (partial + task->histograms_at);
-  const RecurrenceDiagonal *diagonals = (const RecurrenceDiagonal *) (partial + task->diagonals_at);
   const gsize longest = MIN (task->longest, self->counts.longest);
 
   for (gsize kind = 0; kind < RECURRENCE_N_LINE_KINDS; kind++)
@@ -173,18 +184,6 @@ merge_lines (Merge *self, const RecurrenceTask *task, const RecurrencePlace *pla
       for (gsize length = 1; length <= longest; length++)
         lines[length] += (guint64) histogram[length] << shift;
     }
-
-  join_columns (self, self->open_columns + place->i,
-                (const RecurrenceEnds *) (partial + task->columns_at), place->width);
-  if (place->mirrored)
-    join_columns (self, self->open_columns + place->j,
-                  (const RecurrenceEnds *) (partial + task->rows_at), place->height);
-
-  /* A tile on the main diagonal has counted the lines of both its triangles, but only those of the
-   * upper one go on into other tiles. */
-  const gssize corner = (gssize) place->j - (gssize) place->i;
-  const gssize first = MAX (1 - (gssize) place->width, self->counts.first_lag - corner);
-  join_diagonals (self, diagonals + task->width + first, corner + first, place->height - first);
 }
 
 static void
@@ -238,25 +237,60 @@ merge_picture (RecurrenceCounts *counts, const RecurrenceTask *task, const Recur
             pixels[y * task->picture_width + x];
 }
 
-static gboolean
-merge_tile (gpointer data, const RecurrenceTask *task, const RecurrencePlace *place,
-            const char *partial, GError **error)
+static void
+add_tile (gpointer data, const RecurrenceTask *task, const RecurrencePlace *place,
+          const char *partial)
 {
   Merge *self = data;
 
-  if (place->first && !begin_plot (self, error))
-    return FALSE;
   if (self->wanted->lines)
-    merge_lines (self, task, place, partial);
+    add_histograms (self, task, place, partial);
   if (self->wanted->picture)
     merge_picture (&self->counts, task, place, partial);
-  if (!place->last)
+}
+
+/* They go in pairs, and no carry crosses, since each total fits its 32 bits. */
+static gboolean
+add_up_halves (AssayJob *job, guint32 *values, gsize n, GError **error)
+{
+  guint64 last = values[n - 1];
+
+  if (!assay_job_add_up (job, (guint64 *) values, n / 2, error)
+      || !assay_job_add_up (job, &last, 1, error))
+    return FALSE;
+  values[n - 1] = (guint32) last;
+  return TRUE;
+}
+
+static gboolean
+add_up_counts (RecurrenceCounts *self, AssayJob *job, GError **error)
+{
+  if (self->picture != NULL
+      && !add_up_halves (job, self->picture, self->picture_width * self->picture_height, error))
+    return FALSE;
+  if (self->lag_points == NULL)
     return TRUE;
+
+  for (int kind = 0; kind < RECURRENCE_N_LINE_KINDS; kind++)
+    if (!assay_job_add_up (job, self->lines[kind], self->longest + 1, error))
+      return FALSE;
+  return add_up_halves (job, self->lag_points, self->n_lags, error)
+         && add_up_halves (job, self->lag_cells, self->n_lags, error)
+         && assay_job_add_up (job, &self->points, 1, error)
+         && assay_job_add_up (job, &self->cells, 1, error);
+}
+
+static gboolean
+end_plot (gpointer data, gsize plot, AssayJob *ranks, GError **error)
+{
+  Merge *self = data;
 
   if (self->wanted->lines)
     finish_lines (self);
-  const gboolean ok = self->done (self->data, place->plot, &self->counts, error);
-  end_plot (self);
+
+  const gboolean ok = (ranks == NULL || add_up_counts (&self->counts, ranks, error))
+                      && self->done (self->data, plot, &self->counts, error);
+  clear_plot (self);
   return ok;
 }
 
@@ -282,7 +316,7 @@ recurrence_count (AssayJob *job, const RecurrenceShape *shape, const RecurrenceW
               .shift_x = wanted->shift_x,
               .shift_y = wanted->shift_y },
     .work = recurrence_count_work (shape) * (double) n,
-    .merge = merge_tile,
+    .merger = &(RecurrenceMerger){ begin_plot, add_tile, join_seam, end_plot },
     .data = &merge,
   };
 
@@ -296,6 +330,6 @@ recurrence_count (AssayJob *job, const RecurrenceShape *shape, const RecurrenceW
     }
 
   const gboolean ok = recurrence_tiling_run (&tiling, job, error);
-  end_plot (&merge);
+  clear_plot (&merge);
   return ok;
 }

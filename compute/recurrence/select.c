@@ -34,6 +34,7 @@ typedef struct
   Goal *goals;
 
   RecurrenceBin *bins; /* Of the plot in hand. */
+  guint n_bins;
 } Search;
 
 static double
@@ -179,22 +180,54 @@ narrow (Search *self, gsize index, guint n_bins)
 }
 
 static gboolean
-merge_tile (gpointer data, const RecurrenceTask *task, const RecurrencePlace *place,
-            const char *partial, GError **error)
+begin_plot (gpointer data, GError **error)
 {
   Search *self = data;
-  const RecurrenceBin *bins = (const RecurrenceBin *) (partial + task->bins_at);
 
-  if (place->first)
-    memset (self->bins, 0, sizeof *bins * (task->bins + 1));
-  for (gsize b = 0; b <= task->bins; b++)
+  memset (self->bins, 0, sizeof (RecurrenceBin) * (self->n_bins + 1));
+  return TRUE;
+}
+
+static void
+add_bins (Search *self, const RecurrenceBin *bins, guint weight)
+{
+  for (gsize b = 0; b <= self->n_bins; b++)
     {
-      self->bins[b].count += bins[b].count * (place->mirrored ? 2 : 1);
+      self->bins[b].count += bins[b].count * weight;
       self->bins[b].not_least = MAX (self->bins[b].not_least, bins[b].not_least);
       self->bins[b].greatest = MAX (self->bins[b].greatest, bins[b].greatest);
     }
-  if (place->last)
-    narrow (self, place->plot, task->bins);
+}
+
+static void
+add_tile (gpointer data, const RecurrenceTask *task, const RecurrencePlace *place,
+          const char *partial)
+{
+  add_bins (data, (const RecurrenceBin *) (partial + task->bins_at), place->mirrored ? 2 : 1);
+}
+
+static gboolean
+add_up_bins (Search *self, AssayJob *job, GError **error)
+{
+  const gsize n = self->n_bins + 1;
+  g_autofree RecurrenceBin *all = g_new (RecurrenceBin, n * assay_job_count_ranks (job));
+
+  if (!assay_job_gather (job, self->bins, n * sizeof *all, all, error))
+    return FALSE;
+  for (guint rank = 0; rank < assay_job_count_ranks (job); rank++)
+    if (rank != assay_job_get_rank (job))
+      add_bins (self, all + rank * n, 1);
+  return TRUE;
+}
+
+static gboolean
+end_plot (gpointer data, gsize plot, AssayJob *ranks, GError **error)
+{
+  Search *self = data;
+
+  if (ranks != NULL && !add_up_bins (self, ranks, error))
+    return FALSE;
+  narrow (self, plot, self->n_bins);
   return TRUE;
 }
 
@@ -230,7 +263,7 @@ recurrence_select (AssayJob *job, const RecurrenceShape *shape, const Recurrence
   g_autofree RecurrenceBin *bins = g_new (RecurrenceBin, n_bins + 1);
   g_autofree RecurrenceQuery *queries = g_new0 (RecurrenceQuery, n);
   g_autofree Goal *goals = g_new0 (Goal, n);
-  Search search = { shape, rate, thresholds, queries, goals, bins };
+  Search search = { shape, rate, thresholds, queries, goals, bins, n_bins };
   double work_left = recurrence_select_work (shape) * (double) n;
 
   for (gsize p = 0; p < n; p++)
@@ -246,7 +279,8 @@ recurrence_select (AssayJob *job, const RecurrenceShape *shape, const Recurrence
                                   open,
                                   .task = { .bins = n_bins },
                                   .work = MIN (work, work_left),
-                                  .merge = merge_tile,
+                                  .merger =
+                                      &(RecurrenceMerger){ begin_plot, add_tile, NULL, end_plot },
                                   .data = &search };
 
       work_left -= tiling.work;

@@ -136,8 +136,6 @@ get_place (const RecurrenceTiling *self, gsize unit)
     .width = MIN (self->side, self->shape->width - column * self->side),
     .height = MIN (self->side, self->shape->height - row * self->side),
     .mirrored = self->shape->symmetric && row != column,
-    .first = index == 0,
-    .last = index == self->tiles_per_plot - 1,
   };
 }
 
@@ -157,13 +155,105 @@ recurrence_tiling_get_tile (const RecurrenceTiling *self, gsize unit)
   return tile;
 }
 
-static gboolean
-merge_tile (gpointer data, gsize unit, gconstpointer partial, GError **error)
+static void
+add_seam (const RecurrenceTiling *self, RecurrenceSeam seam, gsize offset, RecurrenceSeam *seams,
+          AssayRoute *routes, guint *n)
+{
+  const gsize size = seam.diagonal ? sizeof (RecurrenceDiagonal) : sizeof (RecurrenceEnds);
+
+  /* A seam lies within one stretch of `side` columns or lags, and the ranks take those in turn. */
+  const gsize stretch = (gsize) (seam.first + (gssize) (self->across * self->side)) / self->side;
+
+  if (seam.n == 0)
+    return;
+  routes[*n] = (AssayRoute){ offset, seam.n * size, stretch % self->ranks };
+  seams[(*n)++] = seam;
+}
+
+static guint
+list_seams (const RecurrenceTiling *self, gsize unit, RecurrenceSeam *seams, AssayRoute *routes)
+{
+  const RecurrenceTask *task = &self->task;
+  const RecurrencePlace place = get_place (self, unit);
+  const gssize corner = (gssize) place.j - (gssize) place.i;
+  const gsize corner_at = task->diagonals_at + task->width * sizeof (RecurrenceDiagonal);
+  guint n = 0;
+
+  /* A tile on the main diagonal has counted the lines of both its triangles, but only those of the
+   * upper one go on into other tiles. */
+  const gsize below = self->shape->symmetric && corner == 0 ? 0 : place.width - 1;
+
+  if (!task->lines)
+    return 0;
+  add_seam (self, (RecurrenceSeam){ FALSE, (gssize) place.i, place.width }, task->columns_at, seams,
+            routes, &n);
+  add_seam (self, (RecurrenceSeam){ FALSE, (gssize) place.j, place.mirrored ? place.height : 0 },
+            task->rows_at, seams, routes, &n);
+  add_seam (self, (RecurrenceSeam){ TRUE, corner - (gssize) below, below },
+            corner_at - below * sizeof (RecurrenceDiagonal), seams, routes, &n);
+  add_seam (self, (RecurrenceSeam){ TRUE, corner, place.height }, corner_at, seams, routes, &n);
+  return n;
+}
+
+static void
+keep_tile (gpointer data, gsize unit, gconstpointer partial)
 {
   const RecurrenceTiling *self = data;
   const RecurrencePlace place = get_place (self, unit);
 
-  return self->merge (self->data, &self->task, &place, partial, error);
+  self->merger->add (self->data, &self->task, &place, partial);
+}
+
+static guint
+route_tile (gpointer data, gsize unit, AssayRoute *routes)
+{
+  RecurrenceSeam seams[ASSAY_MAX_ROUTES];
+
+  return list_seams (data, unit, seams, routes);
+}
+
+static void
+join_seam (gpointer data, gsize unit, guint index, gconstpointer bytes)
+{
+  const RecurrenceTiling *self = data;
+  RecurrenceSeam seams[ASSAY_MAX_ROUTES];
+  AssayRoute routes[ASSAY_MAX_ROUTES];
+
+  list_seams (self, unit, seams, routes);
+  self->merger->join (self->data, &seams[index], bytes);
+}
+
+static gboolean
+merge_tile (gpointer data, gsize unit, gconstpointer partial, GError **error)
+{
+  const RecurrenceTiling *self = data;
+  const gsize index = unit % self->tiles_per_plot;
+  RecurrenceSeam seams[ASSAY_MAX_ROUTES];
+  AssayRoute routes[ASSAY_MAX_ROUTES];
+  const guint n = list_seams (self, unit, seams, routes);
+
+  if (index == 0 && !self->merger->begin (self->data, error))
+    return FALSE;
+  keep_tile (data, unit, partial);
+  for (guint i = 0; i < n; i++)
+    self->merger->join (self->data, &seams[i], (const char *) partial + routes[i].offset);
+  return index + 1 < self->tiles_per_plot
+         || self->merger->end (self->data, unit / self->tiles_per_plot, NULL, error);
+}
+
+/* Ranks that all merged every tile of a large plot would spend much of their time on that. */
+static gboolean
+run_round (RecurrenceTiling *self, AssayJob *job, AssayRound *round, GError **error)
+{
+  static const AssayRouting routing = { keep_tile, route_tile, join_seam };
+
+  self->ranks = assay_job_count_ranks (job);
+  if (self->ranks == 1 || self->n_queries > 1)
+    return assay_job_run_round (job, round, error);
+
+  round->routing = &routing;
+  return self->merger->begin (self->data, error) && assay_job_run_round (job, round, error)
+         && self->merger->end (self->data, 0, job, error);
 }
 
 gboolean
@@ -200,5 +290,5 @@ recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error)
 #ifdef ASSAY_WITH_CUDA
   round.on_gpu = recurrence_gpu_do_piece;
 #endif
-  return assay_job_run_round (job, &round, error);
+  return run_round (self, job, &round, error);
 }

@@ -18,12 +18,32 @@ typedef struct
   gsize plot;
   gsize i, j; /* Its cell (0, 0), in the plot. */
   gsize width, height;
-  gboolean mirrored, first, last;
+  gboolean mirrored;
 } RecurrencePlace;
 
-typedef gboolean (*RecurrenceMergeFunc) (gpointer data, const RecurrenceTask *task,
-                                         const RecurrencePlace *place, const char *partial,
-                                         GError **error);
+/* Where lines cross a tile's edge: RecurrenceEnds for `n` columns from `first`, or
+ * RecurrenceDiagonal for `n` lags. */
+typedef struct
+{
+  gboolean diagonal;
+  gssize first;
+  gsize n;
+} RecurrenceSeam;
+
+/* How the tiles of a plot are put together. */
+typedef struct
+{
+  gboolean (*begin) (gpointer data, GError **error);
+
+  /* All of a partial but its seams, in any order. */
+  void (*add) (gpointer data, const RecurrenceTask *task, const RecurrencePlace *place,
+               const char *partial);
+  void (*join) (gpointer data, const RecurrenceSeam *seam, gconstpointer ends);
+
+  /* If `ranks` is not NULL, each of that job's ranks has been given only some of the partials and
+   * seams, and they must now add up what they have. */
+  gboolean (*end) (gpointer data, gsize plot, AssayJob *ranks, GError **error);
+} RecurrenceMerger;
 
 typedef struct
 {
@@ -32,11 +52,12 @@ typedef struct
   gsize n_queries;
   RecurrenceTask task; /* The caller sets what is wanted. */
   double work;
-  RecurrenceMergeFunc merge;
+  const RecurrenceMerger *merger;
   gpointer data;
 
   /* Set by recurrence_tiling_run(). */
   gsize side, across, up, tiles_per_plot;
+  guint ranks;
 } RecurrenceTiling;
 
 gboolean recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error);

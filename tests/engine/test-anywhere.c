@@ -20,6 +20,7 @@ typedef struct
 
 static const Case cases[] = {
   { "recurrence", "threshold", "column=x dimension=2 delay=1 threshold=0.5" },
+  { "recurrence", "cross", "column=x cross=y dimension=3 delay=2 threshold=2" },
   { "recurrence", "rate", "column=x dimension=2 delay=1 rate=0.1" },
   { "recurrence", "windows", "column=x dimension=1 delay=1 threshold=0.5 window=150 step=90" },
   { "regression", "lms", "x=x y=y method=lms", TRUE },
