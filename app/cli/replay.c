@@ -74,9 +74,9 @@ compare_values (Replay *self, const AssayStoredRun *run, const AssayResult *resu
 
   g_autofree char *was = assay_value_format (stored, TRUE);
   g_autofree char *is = assay_value_format (assay_result_find_value (result, stored->name), TRUE);
-  g_autofree char *text =
-      g_strdup_printf (_ ("Run %u gives other values than are stored: %s was %s and is now %s."),
-                       run->number, stored->name, was, is);
+  g_autofree char *text = g_strdup_printf (
+      _ ("Run %u gives other values than are stored: %s was %s and is now %s."), run->number,
+      stored->name, *was != '\0' ? was : "null", *is != '\0' ? is : "null");
 
   warn_of_difference (self, text);
 }

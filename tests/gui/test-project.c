@@ -212,9 +212,10 @@ test_relink (Fixture *fixture)
 
   gui_activate (fixture, "review-project");
   g_assert_true (gui_shows (gui_get_dialog (fixture), "work/short.csv"));
-  answer (fixture, "close");
-
-  gui_activate (fixture, "locate-file(0)");
+  g_signal_emit_by_name (
+      gui_find (adw_message_dialog_get_extra_child (ADW_MESSAGE_DIALOG (gui_get_dialog (fixture))),
+                "GtkButton"),
+      "clicked");
   gui_choose_file (path);
   wait_until_open (fixture);
   g_assert_false (gui_shows (fixture->window, "is missing."));

@@ -55,7 +55,7 @@ assay_json_add_bytes (cJSON *parent, const char *key, const char *bytes, gssize 
   const gboolean is_text = g_utf8_validate_len (bytes, length, NULL);
 
   /* GLib would count a zero byte among the characters that need no escape. */
-  const char *plain = memchr (bytes, 0, length) == NULL ? "/ ,;" : NULL;
+  const char *plain = strnlen (bytes, length) == length ? "/ ,;" : NULL;
   g_autofree char *text = is_text ? g_strndup (bytes, length)
                                   : g_uri_escape_bytes ((const guint8 *) bytes, length, plain);
   cJSON *node = is_text ? cJSON_CreateString (text) : cJSON_CreateObject ();

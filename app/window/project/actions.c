@@ -49,7 +49,7 @@ show_name (AssayWindow *self)
   const gboolean is_unsaved = assay_keeper_has_unsaved_work (part->keeper);
   const char *mark = is_unsaved ? "• " : "";
   g_autofree char *name = assay_window_dup_project_name (self);
-  g_autofree char *text = g_strconcat (mark, name != NULL ? name : _ ("Unsaved"), NULL);
+  g_autofree char *text = g_strchomp (g_strconcat (mark, name, NULL));
   g_autofree char *tip =
       name == NULL
           ? g_strdup (_ ("Save Project (Ctrl+S)"))
@@ -57,7 +57,7 @@ show_name (AssayWindow *self)
               is_unsaved ? _ ("Save the Changes to “%s” (Ctrl+S)") : _ ("“%s” Is Saved"), name);
 
   show_title (self, name, mark);
-  assay_label_show (part->name_label, name != NULL || is_unsaved ? text : NULL);
+  assay_label_show (part->name_label, *text != '\0' ? text : NULL);
   gtk_widget_set_tooltip_text (part->save_button, tip);
   assay_widget_set_accessible_name (part->save_button, tip);
 }
