@@ -9,6 +9,8 @@
     <file>icons/scalable/actions/assay-help-symbolic.svg</file>
     <file>icons/scalable/actions/assay-image-symbolic.svg</file>
     <file>icons/scalable/actions/assay-levels-symbolic.svg</file>
+    <file>icons/scalable/actions/assay-plot-symbolic.svg</file>
+    <file>icons/scalable/actions/assay-select-symbolic.svg</file>
     <file>icons/scalable/actions/assay-tables-symbolic.svg</file>
     <file>icons/scalable/actions/assay-timings-symbolic.svg</file>
     <file>icons/scalable/apps/org.assay.Assay.svg</file>

@@ -9,7 +9,6 @@ test_env = environment({
 })
 
 subdir('support')
-subdir('bench')
 subdir('data')
 subdir('engine')
 subdir('beat')
@@ -28,3 +27,4 @@ subdir('widgets')
 if adwaita_dep.found()
   subdir('gui')
 endif
+subdir('bench')

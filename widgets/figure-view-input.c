@@ -91,6 +91,12 @@ assay_figure_view_install_actions (GtkWidgetClass *widget_class)
                                          arrows[i].right, arrows[i].up);
 }
 
+static gboolean
+is_dragging_box (AssayFigureView *self)
+{
+  return self->gesture == ASSAY_GESTURE_BOX || self->gesture == ASSAY_GESTURE_BRUSH;
+}
+
 static void
 motion_cb (AssayFigureView *self, double x, double y)
 {
@@ -112,7 +118,7 @@ scroll_cb (AssayFigureView *self, double dx, double dy, GtkEventControllerScroll
 {
   AssayScene *scene = assay_loader_get_scene (self->loader);
 
-  if (scene == NULL || self->gesture == ASSAY_GESTURE_BOX)
+  if (scene == NULL || is_dragging_box (self))
     return GDK_EVENT_PROPAGATE;
 
   if (gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_SURFACE)
@@ -127,17 +133,19 @@ static void
 pressed_cb (AssayFigureView *self, int n_presses)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (n_presses == 2)
+  if (n_presses == 2 && !assay_figure_view_is_selecting (self))
     reset_action (GTK_WIDGET (self), NULL, NULL);
 }
 
 /* FALSE if there is nothing to move at that place. */
 static gboolean
-take_grip (AssayFigureView *self, AssayPoint place)
+take_grip (AssayFigureView *self, AssayPoint place, gboolean is_brush)
 {
   const AssayScene *scene = assay_loader_get_scene (self->loader);
 
-  self->grip = scene != NULL ? assay_scene_find_grip (scene, place) : (AssayGrip){ 0 };
+  self->grip = scene == NULL ? (AssayGrip){ 0 }
+               : is_brush    ? assay_scene_find_brush_grip (scene, place)
+                             : assay_scene_find_grip (scene, place);
   self->gesture_place = place;
   return self->grip.x || self->grip.y;
 }
@@ -156,23 +164,28 @@ drag_begin_cb (AssayFigureView *self, double x, double y, GtkGestureSingle *drag
 {
   const GdkModifierType held =
       gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (drag));
-  const gboolean is_box = (held & GDK_SHIFT_MASK) != 0
-                          || gtk_gesture_single_get_current_button (drag) == GDK_BUTTON_SECONDARY;
+  const guint button = gtk_gesture_single_get_current_button (drag);
+  const gboolean is_main = button != GDK_BUTTON_SECONDARY && button != GDK_BUTTON_MIDDLE;
+  const gboolean is_box = (held & GDK_SHIFT_MASK) != 0 || button == GDK_BUTTON_SECONDARY;
+  const gboolean is_brush =
+      is_main && assay_figure_view_can_select (self)
+      && ((held & GDK_CONTROL_MASK) != 0 || (!is_box && assay_figure_view_is_selecting (self)));
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
   self->pointer = (AssayPoint){ x, y };
   self->outlined = (AssayRect){ 0 };
-  if (take_grip (self, self->pointer))
-    self->gesture = is_box ? ASSAY_GESTURE_BOX : ASSAY_GESTURE_PAN;
+  self->drag_start = self->pointer;
+  self->held = held;
+  self->is_click = is_main;
+  if (take_grip (self, self->pointer, is_brush))
+    self->gesture = is_brush ? ASSAY_GESTURE_BRUSH : is_box ? ASSAY_GESTURE_BOX : ASSAY_GESTURE_PAN;
 }
 
 static void
-drag_update_cb (AssayFigureView *self, double dx, double dy, GtkGestureDrag *drag)
+drag_update_cb (AssayFigureView *self, double dx, double dy)
 {
-  AssayPoint start;
-
-  gtk_gesture_drag_get_start_point (drag, &start.x, &start.y);
-  self->pointer = (AssayPoint){ start.x + dx, start.y + dy };
+  self->pointer = (AssayPoint){ self->drag_start.x + dx, self->drag_start.y + dy };
+  self->is_click &= hypot (dx, dy) < SMALLEST_BOX;
   if (self->gesture == ASSAY_GESTURE_PAN)
     {
       follow_gesture (self, self->pointer);
@@ -185,11 +198,18 @@ drag_update_cb (AssayFigureView *self, double dx, double dy, GtkGestureDrag *dra
 static void
 drag_end_cb (AssayFigureView *self)
 {
-  if (self->gesture == ASSAY_GESTURE_PINCH)
+  if (self->gesture == ASSAY_GESTURE_PINCH || self->overlay == NULL)
     return;
   if (self->gesture == ASSAY_GESTURE_BOX
       && MIN (self->outlined.width, self->outlined.height) >= SMALLEST_BOX)
     assay_scene_zoom_to_box (assay_loader_get_scene (self->loader), self->grip, self->outlined);
+  if (self->is_click)
+    assay_figure_view_click (self, self->pointer, self->held);
+  else if (self->gesture == ASSAY_GESTURE_BRUSH)
+    assay_figure_view_brush (
+        self,
+        assay_scene_brush_box (assay_loader_get_scene (self->loader), self->grip, self->outlined),
+        assay_rows_change_for_keys (self->held));
   self->gesture = ASSAY_GESTURE_NONE;
   assay_figure_view_refresh (self);
 }
@@ -197,6 +217,7 @@ drag_end_cb (AssayFigureView *self)
 static void
 cancel_cb (AssayFigureView *self)
 {
+  self->is_click = FALSE;
   self->gesture = ASSAY_GESTURE_NONE;
   assay_figure_view_update_readout (self);
 }
@@ -212,7 +233,7 @@ drag_cancel_cb (AssayFigureView *self)
 static gboolean
 key_pressed_cb (AssayFigureView *self, guint key)
 {
-  if (key != GDK_KEY_Escape || self->gesture != ASSAY_GESTURE_BOX)
+  if (key != GDK_KEY_Escape || !is_dragging_box (self))
     return GDK_EVENT_PROPAGATE;
   cancel_cb (self);
   return GDK_EVENT_STOP;
@@ -224,7 +245,8 @@ pinch_begin_cb (AssayFigureView *self, GdkEventSequence *sequence, GtkGesture *p
   AssayPoint centre;
 
   self->pinch_scale = 1;
-  if (gtk_gesture_get_bounding_box_center (pinch, &centre.x, &centre.y) && take_grip (self, centre))
+  if (gtk_gesture_get_bounding_box_center (pinch, &centre.x, &centre.y)
+      && take_grip (self, centre, FALSE))
     self->gesture = ASSAY_GESTURE_PINCH;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/settings.h"
+#include "figure-table.h"
 #include "figure-view.h"
+#include "figure/brush.h"
 #include "figure/loader.h"
 #include "figure/navigation.h"
 
@@ -22,7 +24,13 @@ struct _AssayFigureView
   GtkWidget *failure;
   GtkWidget *tools;
   GtkWidget *spinner;
-  guint spinner_source;
+  guint spinner_source, show_source;
+
+  gboolean is_linked; /* To a selection. */
+  GtkWidget *select_toggle, *table_toggle;
+  AssayFigureTable *table; /* Over the canvas, or NULL. */
+  GCancellable *brushing;
+  guint n_strokes; /* Whose rows are being collected. */
 
   AssayPoint pointer; /* NaN while it is elsewhere. */
   AssayRect outlined;
@@ -33,15 +41,33 @@ struct _AssayFigureView
     ASSAY_GESTURE_NONE,
     ASSAY_GESTURE_PAN,
     ASSAY_GESTURE_BOX,
+    ASSAY_GESTURE_BRUSH,
     ASSAY_GESTURE_PINCH,
   } gesture;
   AssayGrip grip;
   AssayPoint gesture_place; /* Where a box began, or a pan or pinch last was. */
   double pinch_scale;
+  AssayPoint drag_start;
+  GdkModifierType held; /* When the drag began. */
+  gboolean is_click;    /* The main button is down, and has hardly moved. */
 };
 
 /* figure-view.c: call this after changing the scene's viewport. */
 void assay_figure_view_refresh (AssayFigureView *self);
+
+GtkWidget *assay_figure_view_add_tool (AssayFigureView *self, GType type, const char *icon,
+                                       const char *name, const char *hint);
+
+/* figure-view-select.c */
+void assay_figure_view_install_selecting (GtkWidgetClass *widget_class);
+void assay_figure_view_add_selecting (AssayFigureView *self);
+void assay_figure_view_update_selecting (AssayFigureView *self);
+gboolean assay_figure_view_can_select (AssayFigureView *self);
+gboolean assay_figure_view_is_selecting (AssayFigureView *self);
+AssayRowsChange assay_rows_change_for_keys (GdkModifierType held);
+void assay_figure_view_click (AssayFigureView *self, AssayPoint place, GdkModifierType held);
+void assay_figure_view_brush (AssayFigureView *self, AssayBrush brush, AssayRowsChange change);
+void assay_figure_view_cancel_brushing (AssayFigureView *self);
 
 /* figure-view-input.c */
 void assay_figure_view_install_actions (GtkWidgetClass *widget_class);

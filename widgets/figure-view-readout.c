@@ -1,6 +1,8 @@
 /* What follows the pointer. These are widgets over the canvas, so moving them repaints no data. */
 #include "figure-view-private.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "figure/readout.h"
 
 #define POINTER_OFFSET 16
@@ -83,11 +85,20 @@ assay_figure_view_update_readout (AssayFigureView *self)
   if (scene == NULL || self->grip.panel >= scene->layout->n_panels)
     self->gesture = ASSAY_GESTURE_NONE;
 
-  if (scene != NULL && self->gesture == ASSAY_GESTURE_NONE)
+  const gboolean is_idle = scene != NULL && self->gesture == ASSAY_GESTURE_NONE;
+  const gboolean has_box =
+      scene != NULL && (self->gesture == ASSAY_GESTURE_BOX || self->gesture == ASSAY_GESTURE_BRUSH);
+  const gboolean on_legend = is_idle && self->is_linked
+                             && assay_scene_brush_legend (scene, self->pointer, &(AssayBrush){ 0 });
+
+  if (on_legend)
+    readout.text = g_strdup (_ ("Click to select these rows"));
+  else if (is_idle)
     readout = assay_scene_read_out (scene, self->pointer);
 
-  if (self->gesture == ASSAY_GESTURE_BOX)
-    show_outline (self, find_box (self, scene), "box");
+  if (has_box)
+    show_outline (self, find_box (self, scene),
+                  self->gesture == ASSAY_GESTURE_BOX ? "box" : "brush");
   else if (readout.has_target && readout.target.width == 0)
     show_outline (self, assay_rect_grow (readout.target, SAMPLE_RING_RADIUS), "sample");
   else if (readout.has_target)
@@ -96,10 +107,12 @@ assay_figure_view_update_readout (AssayFigureView *self)
   if (readout.text != NULL)
     gtk_label_set_text (GTK_LABEL (self->readout), readout.text);
   gtk_widget_set_visible (self->readout, readout.text != NULL);
-  gtk_widget_set_visible (self->outline, readout.has_target || self->gesture == ASSAY_GESTURE_BOX);
+  gtk_widget_set_visible (self->outline, readout.has_target || has_box);
   gtk_widget_set_cursor_from_name (self->canvas, self->gesture == ASSAY_GESTURE_PAN ? "grabbing"
-                                                 : readout.text != NULL             ? "crosshair"
-                                                                                    : NULL);
+                                                 : on_legend                        ? "pointer"
+                                                 : assay_figure_view_is_selecting (self) ? "cell"
+                                                 : readout.text != NULL ? "crosshair"
+                                                                        : NULL);
   gtk_widget_queue_allocate (self->overlay);
   g_free (readout.text);
 }

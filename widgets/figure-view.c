@@ -5,6 +5,7 @@
 
 #include "figure/describe.h"
 #include "figure/style.h"
+#include "table-view.h"
 #include "timing-overlay.h"
 
 /* Of figures' text, against the interface's. */
@@ -23,6 +24,7 @@ static const char style[] =
     "figureview .outline { border: 2px solid @accent_color; }"
     "figureview .outline.sample { border-radius: 99px; border-color: @view_fg_color; }"
     "figureview .outline.box { border-width: 1px; background: alpha(@accent_color, 0.18); }"
+    "figureview .outline.brush { border: 1px solid #ee1289; background: alpha(#ee1289, 0.12); }"
     "figureview .failure { margin: 24px; padding: 9px 14px; border-radius: 9px;"
     "  color: @error_fg_color; background: @error_bg_color; }"
     "figureview .tools { margin: 6px 6px 6px 0; }"
@@ -80,6 +82,7 @@ show_scene (AssayFigureView *self)
   gtk_widget_action_set_enabled (widget, "figure.pan", zoomed);
   update_spinner (self);
   update_failure (self);
+  assay_figure_view_update_selecting (self);
   assay_figure_view_update_readout (self);
   gtk_widget_queue_draw (self->canvas);
 }
@@ -106,6 +109,15 @@ create_fonts (GtkWidget *widget)
 }
 
 static void
+show_later_cb (gpointer data)
+{
+  AssayFigureView *self = data;
+
+  self->show_source = 0;
+  show_scene (self);
+}
+
+static void
 update_page (AssayFigureView *self)
 {
   if (self->loader == NULL || gtk_widget_get_width (self->canvas) == 0)
@@ -119,12 +131,16 @@ update_page (AssayFigureView *self)
     .fonts = create_fonts (self->canvas),
   };
 
+  const gboolean had_no_scene = assay_loader_get_scene (self->loader) == NULL;
+
   assay_loader_set_page (self->loader, &page);
   g_object_unref (page.fonts);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "figure.zoom-in",
-                                 assay_loader_get_scene (self->loader) != NULL);
   update_spinner (self);
   gtk_widget_queue_draw (self->canvas);
+
+  /* A scene that was waiting for its page may need other tools, which cannot come during layout. */
+  if (had_no_scene && self->show_source == 0)
+    self->show_source = g_idle_add_once (show_later_cb, self);
 }
 
 static void
@@ -137,20 +153,29 @@ draw_cb (GtkDrawingArea *canvas, cairo_t *cr, int width, int height, gpointer da
     assay_scene_paint (scene, cr);
 }
 
-static void
-add_tool (GtkWidget *tools, const char *action, const char *icon, const char *name,
-          const char *hint)
+GtkWidget *
+assay_figure_view_add_tool (AssayFigureView *self, GType type, const char *icon, const char *name,
+                            const char *hint)
 {
-  GtkWidget *button = gtk_button_new_from_icon_name (icon);
+  GtkWidget *button = g_object_new (type, "icon-name", icon, NULL);
   g_autofree char *tooltip = g_strdup_printf ("%s\n%s", name, hint);
 
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
   gtk_widget_add_css_class (button, "flat");
   gtk_widget_set_focus_on_click (button, FALSE);
   gtk_widget_set_tooltip_text (button, tooltip);
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, hint, -1);
-  gtk_box_append (GTK_BOX (tools), button);
+  gtk_box_append (GTK_BOX (self->tools), button);
+  return button;
+}
+
+static void
+add_action (AssayFigureView *self, const char *action, const char *icon, const char *name,
+            const char *hint)
+{
+  gtk_actionable_set_action_name (
+      GTK_ACTIONABLE (assay_figure_view_add_tool (self, GTK_TYPE_BUTTON, icon, name, hint)),
+      action);
 }
 
 static void
@@ -159,12 +184,13 @@ build_tools (AssayFigureView *self)
   self->tools = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
                               "valign", GTK_ALIGN_START, "visible", FALSE, NULL);
   gtk_widget_add_css_class (self->tools, "tools");
-  add_tool (self->tools, "figure.zoom-in", "zoom-in-symbolic", _ ("Zoom In (+)"),
-            _ ("Or scroll at the pointer, or hold Shift and drag a box"));
-  add_tool (self->tools, "figure.zoom-out", "zoom-out-symbolic", _ ("Zoom Out (−)"),
-            _ ("Drag or press the arrow keys to move about"));
-  add_tool (self->tools, "figure.reset", "zoom-fit-best-symbolic", _ ("Show All (0)"),
-            _ ("Or double-click the figure"));
+  add_action (self, "figure.zoom-in", "zoom-in-symbolic", _ ("Zoom In (+)"),
+              _ ("Or scroll at the pointer, or hold Shift and drag a box"));
+  add_action (self, "figure.zoom-out", "zoom-out-symbolic", _ ("Zoom Out (−)"),
+              _ ("Drag or press the arrow keys to move about"));
+  add_action (self, "figure.reset", "zoom-fit-best-symbolic", _ ("Show All (0)"),
+              _ ("Or double-click the figure"));
+  assay_figure_view_add_selecting (self);
 
   self->spinner = g_object_new (GTK_TYPE_SPINNER, "margin-top", 6, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->spinner), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -202,6 +228,7 @@ assay_figure_view_dispose (GObject *object)
 {
   AssayFigureView *self = ASSAY_FIGURE_VIEW (object);
 
+  assay_figure_view_cancel_brushing (self);
   g_clear_pointer (&self->timings, gtk_widget_unparent);
   g_clear_pointer (&self->overlay, gtk_widget_unparent);
   g_clear_pointer (&self->tools, gtk_widget_unparent);
@@ -214,6 +241,7 @@ assay_figure_view_dispose (GObject *object)
   g_clear_pointer (&self->styles, g_hash_table_unref);
   g_clear_pointer (&self->figure_style, assay_settings_free);
   g_clear_handle_id (&self->spinner_source, g_source_remove);
+  g_clear_handle_id (&self->show_source, g_source_remove);
   G_OBJECT_CLASS (assay_figure_view_parent_class)->dispose (object);
 }
 
@@ -228,6 +256,8 @@ assay_figure_view_class_init (AssayFigureViewClass *klass)
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_GRID_LAYOUT);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   assay_figure_view_install_actions (widget_class);
+  assay_figure_view_install_selecting (widget_class);
+  assay_selected_signal_new (ASSAY_TYPE_FIGURE_VIEW);
 }
 
 static void
@@ -280,7 +310,7 @@ assay_figure_view_init (AssayFigureView *self)
   gtk_accessible_update_property (
       GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Figure"),
       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-      _ ("Plus and minus zoom, the arrow keys move about, and 0 shows all"), -1);
+      _ ("Plus and minus zoom, the arrow keys move about, 0 shows all, and T shows a table"), -1);
 
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (show_scene), self,
                            G_CONNECT_SWAPPED);
@@ -342,6 +372,8 @@ assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *figure)
   g_autoptr (AssayFigure) old = self->figure;
 
   self->figure = figure != NULL ? assay_figure_ref (figure) : NULL;
+  if (figure != old)
+    assay_figure_view_cancel_brushing (self);
   load_in_style (self, figure != old);
   gtk_widget_set_visible (self->tools, figure != NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->canvas), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -378,5 +410,5 @@ assay_figure_view_is_busy (AssayFigureView *self)
 {
   g_return_val_if_fail (ASSAY_IS_FIGURE_VIEW (self), FALSE);
 
-  return assay_loader_is_busy (self->loader);
+  return assay_loader_is_busy (self->loader) || self->n_strokes > 0;
 }

@@ -1,8 +1,11 @@
-/* Shows a figure, with zoom, pan, a read-out under the pointer, and the timing overlay. */
+/* Shows a figure, with zoom, pan, a read-out under the pointer, and the timing overlay.
+ *
+ * Signal: "selected", as a table view's, once it has been given a selection. */
 #pragma once
 
 #include <gtk/gtk.h>
 
+#include "data/row-set.h"
 #include "engine/result.h"
 #include "figure/figure-export.h"
 
@@ -17,6 +20,9 @@ void assay_figure_view_set_figure (AssayFigureView *self, const AssayFigure *fig
  * again whenever those may have changed. May be NULL. */
 void assay_figure_view_set_styles (AssayFigureView *self, GHashTable *styles);
 GHashTable *assay_figure_view_get_styles (AssayFigureView *self);
+
+/* Lights these rows up, or none for NULL, and lets the user select others. */
+void assay_figure_view_set_selection (AssayFigureView *self, const AssayRowSet *selection);
 
 /* Shows this result's timings on the figure, or none for NULL. */
 void assay_figure_view_set_timings (AssayFigureView *self, const AssayResult *result);

@@ -3,10 +3,15 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "data/row-numbers.h"
+#include "figure/detail.h"
+
+#define SELECTION_EDGE 3
 
 typedef struct
 {
   const AssayTableGrid *grid;
+  const AssayTableMarks *marks;
   GtkSnapshot *snapshot;
   PangoLayout *layout;
   GdkRGBA ink;
@@ -81,6 +86,42 @@ clip_from (const Painter *painter, int left, int top)
                                                MAX (painter->height - top, 0)));
 }
 
+gsize
+assay_table_marks_get_row (const AssayTableMarks *self, gsize row)
+{
+  return self->numbers != NULL ? assay_row_from_cell (assay_column_get_number (self->numbers, row))
+                               : 0;
+}
+
+static gboolean
+is_among (const Painter *painter, const AssayRowSet *rows, gsize row)
+{
+  return rows != NULL
+         && assay_row_set_contains (rows, assay_table_marks_get_row (painter->marks, row));
+}
+
+static void
+paint_marks (const Painter *painter, gsize row, double top)
+{
+  const AssayTableGrid *grid = painter->grid;
+  const GdkRGBA lit = { (ASSAY_SELECTION_COLOUR >> 16) / 255.0F,
+                        (ASSAY_SELECTION_COLOUR >> 8 & 0xff) / 255.0F,
+                        (ASSAY_SELECTION_COLOUR & 0xff) / 255.0F, 1 };
+  const double end = grid->gutter + grid->edges[grid->columns] - painter->x;
+
+  if (is_among (painter, painter->marks->selection, row))
+    {
+      fill (painter, GRAPHENE_RECT_INIT (0, top, painter->width, grid->row_height),
+            faded (lit, 0.2F));
+      fill (painter, GRAPHENE_RECT_INIT (0, top, SELECTION_EDGE, grid->row_height), lit);
+    }
+  if (is_among (painter, painter->marks->excluded, row))
+    fill (painter,
+          GRAPHENE_RECT_INIT (grid->gutter, top + floor (grid->row_height / 2.0),
+                              MIN (end, painter->width) - grid->gutter, 1),
+          faded (painter->ink, 0.45F));
+}
+
 static void
 paint_rows (const Painter *painter)
 {
@@ -94,6 +135,7 @@ paint_rows (const Painter *painter)
       if (row % 2 == 1)
         fill (painter, GRAPHENE_RECT_INIT (0, top, painter->width, grid->row_height),
               faded (painter->ink, 0.04F));
+      paint_marks (painter, row, top);
       write_text (painter, GRAPHENE_RECT_INIT (0, top, grid->gutter, grid->row_height),
                   assay_format_count (assay_table_grid_get_row_number (grid, row)).text, FALSE,
                   faded (painter->ink, 0.55F));
@@ -113,7 +155,9 @@ paint_cells (const Painter *painter, const AssayCell *cursor, GdkRGBA accent)
 
         if (cursor != NULL && cursor->row == row && cursor->column == column)
           fill (painter, box, faded (accent, 0.25F));
-        write_text (painter, box, text, is_text (painter, column), painter->ink);
+        write_text (
+            painter, box, text, is_text (painter, column),
+            faded (painter->ink, is_among (painter, painter->marks->excluded, row) ? 0.55F : 1));
       }
   gtk_snapshot_pop (painter->snapshot);
 }
@@ -142,7 +186,7 @@ paint_header (const Painter *painter)
 
 void
 assay_table_paint (const AssayTableGrid *grid, GtkWidget *widget, GtkSnapshot *snapshot, double x,
-                   double y, const AssayCell *cursor)
+                   double y, const AssayCell *cursor, const AssayTableMarks *marks)
 {
   GtkStyleContext *style = gtk_widget_get_style_context (widget);
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, NULL);
@@ -150,6 +194,7 @@ assay_table_paint (const AssayTableGrid *grid, GtkWidget *widget, GtkSnapshot *s
   const int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
   Painter painter = {
     .grid = grid,
+    .marks = marks,
     .snapshot = snapshot,
     .layout = layout,
     .x = x,

@@ -3,6 +3,7 @@
 
 #include <gtk/gtk.h>
 
+#include "data/row-set.h"
 #include "table-grid.h"
 
 typedef struct
@@ -11,7 +12,17 @@ typedef struct
   guint column;
 } AssayCell;
 
+/* Which rows of a file the table's are, and which of those stand out. Any may be NULL. */
+typedef struct
+{
+  AssayColumn *numbers;
+  AssayRowSet *selection, *excluded;
+} AssayTableMarks;
+
+/* The row of the file, or 0 for none. */
+gsize assay_table_marks_get_row (const AssayTableMarks *self, gsize row);
+
 /* `x` and `y` are how far it is scrolled; `cursor` may be NULL. Fonts and colours are the
  * widget's. */
 void assay_table_paint (const AssayTableGrid *grid, GtkWidget *widget, GtkSnapshot *snapshot,
-                        double x, double y, const AssayCell *cursor);
+                        double x, double y, const AssayCell *cursor, const AssayTableMarks *marks);

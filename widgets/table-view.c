@@ -4,16 +4,7 @@
 #include <math.h>
 
 #include "base/format.h"
-#include "table-paint.h"
-
-struct _AssayTableView
-{
-  GtkWidget parent_instance;
-
-  AssayTableGrid *grid;
-  AssayCell cursor;
-  GtkAdjustment *adjustments[2]; /* By orientation, in pixels. */
-};
+#include "table-view-private.h"
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (AssayTableView, assay_table_view, GTK_TYPE_WIDGET,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
@@ -57,8 +48,8 @@ format_in_full (AssayTableView *self, AssayCell cell)
                                    cell.row);
 }
 
-static void
-move_cursor (AssayTableView *self, double rows, double columns)
+void
+assay_table_view_move_cursor (AssayTableView *self, double rows, double columns)
 {
   const AssayTableGrid *grid = self->grid;
   const gsize row = (gsize) CLAMP (self->cursor.row + rows, 0, grid->rows - 1.0);
@@ -70,6 +61,7 @@ move_cursor (AssayTableView *self, double rows, double columns)
   gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL],
                              (double) row * grid->row_height,
                              (double) (row + 1) * grid->row_height);
+  assay_table_view_describe_cursor (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -86,7 +78,8 @@ move_cb (GtkWidget *widget, const char *action, GVariant *steps)
   const int page = MAX (gtk_widget_get_height (widget) / self->grid->row_height - 2, 1);
 
   g_variant_get (steps, "(ddd)", &rows, &pages, &columns);
-  move_cursor (self, rows + pages * page, columns);
+  g_clear_pointer (&self->base, assay_row_set_unref);
+  assay_table_view_move_cursor (self, rows + pages * page, columns);
 }
 
 static void
@@ -100,16 +93,20 @@ copy_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-pressed_cb (AssayTableView *self, int presses, double x, double y)
+pressed_cb (AssayTableView *self, int presses, double x, double y, GtkEventController *click)
 {
   AssayCell cell;
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (find_cell (self, x, y, &cell))
-    {
-      self->cursor = cell;
-      move_cursor (self, 0, 0);
-    }
+  if (!has_cells (self))
+    return;
+
+  /* A row is picked by its number too, or by the room after its last cell. */
+  const double end = self->grid->gutter + self->grid->edges[self->grid->columns]
+                     - get_offset (self, GTK_ORIENTATION_HORIZONTAL);
+
+  if (find_cell (self, CLAMP (x, self->grid->gutter, end - 1), y, &cell))
+    assay_table_view_pick (self, cell, gtk_event_controller_get_current_event_state (click));
 }
 
 /* A cell that is rounded or may be cut short shows itself in full. */
@@ -137,7 +134,7 @@ assay_table_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (self->grid != NULL)
     assay_table_paint (self->grid, widget, snapshot, get_offset (self, GTK_ORIENTATION_HORIZONTAL),
                        get_offset (self, GTK_ORIENTATION_VERTICAL),
-                       gtk_widget_is_focus (widget) ? &self->cursor : NULL);
+                       gtk_widget_is_focus (widget) ? &self->cursor : NULL, &self->marks);
 }
 
 static void
@@ -160,6 +157,8 @@ assay_table_view_size_allocate (GtkWidget *widget, int width, int height, int ba
              width - grid->gutter, grid->row_height);
   configure (self->adjustments[GTK_ORIENTATION_VERTICAL], (double) grid->rows * grid->row_height,
              height - grid->row_height, grid->row_height);
+  if (self->wants_reveal)
+    assay_table_view_reveal_selection (self);
 }
 
 static void
@@ -199,6 +198,10 @@ assay_table_view_finalize (GObject *object)
   AssayTableView *self = ASSAY_TABLE_VIEW (object);
 
   g_clear_pointer (&self->grid, assay_table_grid_free);
+  g_clear_pointer (&self->marks.numbers, assay_column_unref);
+  g_clear_pointer (&self->marks.selection, assay_row_set_unref);
+  g_clear_pointer (&self->marks.excluded, assay_row_set_unref);
+  g_clear_pointer (&self->base, assay_row_set_unref);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   G_OBJECT_CLASS (assay_table_view_parent_class)->finalize (object);
@@ -228,8 +231,15 @@ add_keys (GtkWidgetClass *class)
   gtk_widget_class_install_action (class, "table.move", "(ddd)", move_cb);
   gtk_widget_class_install_action (class, "table.copy", NULL, copy_cb);
   for (gsize i = 0; i < G_N_ELEMENTS (moves); i++)
-    gtk_widget_class_add_binding_action (class, moves[i].key, moves[i].modifiers, "table.move",
-                                         "(ddd)", moves[i].rows, moves[i].pages, moves[i].columns);
+    {
+      gtk_widget_class_add_binding_action (class, moves[i].key, moves[i].modifiers, "table.move",
+                                           "(ddd)", moves[i].rows, moves[i].pages,
+                                           moves[i].columns);
+      if (moves[i].columns == 0)
+        gtk_widget_class_add_binding_action (class, moves[i].key,
+                                             moves[i].modifiers | GDK_SHIFT_MASK, "table.extend",
+                                             "(ddd)", moves[i].rows, moves[i].pages, 0.0);
+    }
   gtk_widget_class_add_binding_action (class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
 }
 
@@ -253,6 +263,8 @@ assay_table_view_class_init (AssayTableViewClass *class)
   gtk_widget_class_set_css_name (widget_class, "tableview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
   add_keys (widget_class);
+  assay_table_view_install_selecting (widget_class);
+  assay_selected_signal_new (ASSAY_TYPE_TABLE_VIEW);
 }
 
 static void
@@ -272,6 +284,7 @@ assay_table_view_set_table (AssayTableView *self, const AssayTable *table)
 {
   if (table == (self->grid != NULL ? self->grid->table : NULL))
     return;
+  assay_table_view_link (self, NULL, NULL);
   g_clear_pointer (&self->grid, assay_table_grid_free);
   if (table != NULL)
     self->grid = assay_table_grid_new (table, gtk_widget_get_pango_context (GTK_WIDGET (self)));

@@ -1,5 +1,7 @@
 #include "order.h"
 
+#include "engine/settings-private.h"
+
 AssayOrder *
 assay_order_new (const AssayPlugin *plugin, const AssayInput *first, const AssayInput *second,
                  const AssaySettings *settings)
@@ -41,5 +43,5 @@ assay_settings_take_over (AssaySettings *to, const AssaySettings *from, const As
 {
   for (const AssayOption *option = options; option->name != NULL; option++)
     if (assay_settings_get (from, option->name) != NULL)
-      assay_settings_set (to, option->name, assay_settings_get (from, option->name));
+      assay_settings_share (to, option->name, from);
 }

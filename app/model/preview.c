@@ -1,14 +1,22 @@
 #include "preview.h"
 
+#include "engine/settings-private.h"
+
 static const char *const column_options[] = { "time", "time-format", "define", NULL };
 static const char *const cut_options[] = { "where", "exclude-rows", NULL };
+static const char *const filter_options[] = { "where", NULL };
 
 static gboolean
 agree (const AssaySettings *a, const AssaySettings *b, const char *const *options)
 {
   for (; *options != NULL; options++)
-    if (g_strcmp0 (assay_settings_get (a, *options), assay_settings_get (b, *options)) != 0)
-      return FALSE;
+    {
+      const char *first = assay_settings_get (a, *options),
+                 *second = assay_settings_get (b, *options);
+
+      if (first != second && g_strcmp0 (first, second) != 0)
+        return FALSE;
+    }
   return TRUE;
 }
 
@@ -60,7 +68,7 @@ shape (AssayPreview *self, const AssayTable *const *tables, const char *const *o
       g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
 
   for (; *options != NULL; options++)
-    assay_settings_set (settings, *options, assay_settings_get (order->settings, *options));
+    assay_settings_share (settings, *options, order->settings);
   for (guint i = 0; i < order->n_inputs; i++)
     g_ptr_array_add (
         inputs, assay_input_new_for_table (assay_input_get_path (order->inputs[i]), tables[i]));
@@ -102,12 +110,41 @@ make_columns (AssayPreview *self, AssayJob *job, GError **error)
   return TRUE;
 }
 
-static void
-cut (AssayPreview *self, AssayJob *job, GError **error)
+/* The same table as before if that will do, so that a view of it keeps its place. */
+static AssayTable *
+dup_listed (AssayPreview *self, const AssayPreview *earlier, AssayJob *job, GError **error)
 {
-  if (!sets_any (self->order, cut_options))
+  if (self->excluded == NULL)
+    return assay_table_ref (self->kept);
+  if (!sets_any (self->order, filter_options))
+    return assay_table_ref (self->columns[0]);
+  if (earlier->message == NULL && earlier->columns[0] == self->columns[0]
+      && are_alike_in (self->order, earlier->order, filter_options))
+    return assay_table_ref (earlier->listed);
+
+  g_autoptr (AssayShaping) shaping =
+      shape (self, (const AssayTable *const *) self->columns, filter_options, job, error);
+
+  return shaping != NULL ? assay_shaping_dup_kept (shaping, 0, error) : NULL;
+}
+
+static void
+take_cut (AssayPreview *self, const AssayTable *listed, const AssayTable *kept,
+          const AssayRowSet *excluded)
+{
+  g_clear_pointer (&self->kept, assay_table_unref);
+  g_clear_pointer (&self->excluded, assay_row_set_unref);
+  self->listed = assay_table_ref (listed);
+  self->kept = assay_table_ref (kept);
+  self->excluded = excluded != NULL ? assay_row_set_ref (excluded) : NULL;
+}
+
+static void
+cut (AssayPreview *self, const AssayPreview *earlier, AssayJob *job, GError **error)
+{
+  if (earlier == NULL || !sets_any (self->order, cut_options))
     {
-      self->kept = assay_table_ref (self->columns[0]);
+      take_cut (self, self->columns[0], self->columns[0], NULL);
       return;
     }
 
@@ -116,8 +153,12 @@ cut (AssayPreview *self, AssayJob *job, GError **error)
 
   if (shaping == NULL)
     return;
-  self->fault = (AssayFault){ 0 };
   self->kept = assay_shaping_dup_kept (shaping, 0, error);
+  if (assay_shaping_get_excluded (shaping) != NULL)
+    self->excluded = assay_row_set_ref (assay_shaping_get_excluded (shaping));
+  if (self->kept != NULL)
+    self->listed = dup_listed (self, earlier, job, error);
+  self->fault = (AssayFault){ 0 };
   self->cut_warnings = g_strdupv ((char **) assay_shaping_get_warnings (shaping));
 }
 
@@ -136,7 +177,7 @@ assay_preview_new (const AssayOrder *order, const AssayPreview *earlier, AssayJo
            || !make_columns (self, job, &error))
     keep_columns (self, earlier);
   if (error == NULL)
-    cut (self, job, &error);
+    cut (self, earlier, job, &error);
   if (error == NULL)
     return self;
 
@@ -144,9 +185,10 @@ assay_preview_new (const AssayOrder *order, const AssayPreview *earlier, AssayJo
   if (self->fault.option == NULL)
     self->fault.option = "where";
   self->message = g_strdup (error->message);
-  self->kept = assay_table_ref (earlier != NULL && earlier->columns[0] == self->columns[0]
-                                    ? earlier->kept
-                                    : self->columns[0]);
+  if (earlier != NULL && earlier->columns[0] == self->columns[0])
+    take_cut (self, earlier->listed, earlier->kept, earlier->excluded);
+  else
+    take_cut (self, self->columns[0], self->columns[0], NULL);
   return self;
 }
 
@@ -163,7 +205,9 @@ clear (gpointer data)
 
   for (guint i = 0; i < ASSAY_ORDER_MAX_INPUTS; i++)
     g_clear_pointer (&self->columns[i], assay_table_unref);
+  assay_table_unref (self->listed);
   assay_table_unref (self->kept);
+  g_clear_pointer (&self->excluded, assay_row_set_unref);
   assay_order_free (self->order);
   assay_order_free (self->columns_order);
   g_strfreev (self->column_warnings);

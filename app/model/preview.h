@@ -16,7 +16,9 @@ typedef struct
   AssayTable *columns[ASSAY_ORDER_MAX_INPUTS];
   GStrv column_warnings;
 
-  AssayTable *kept; /* Of the first input. */
+  /* Of the first input: the rows that pass the filter, and those of them that are not excluded. */
+  AssayTable *listed, *kept;
+  AssayRowSet *excluded; /* Or NULL. */
   GStrv cut_warnings;
 } AssayPreview;
 

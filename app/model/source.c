@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "engine/registry.h"
+#include "engine/settings-private.h"
 
 static int
 compare_offers (gconstpointer a, gconstpointer b, gpointer data)
@@ -201,7 +202,7 @@ take_what_applies (AssaySettings *to, const AssaySettings *from, const AssayOpti
 {
   for (const AssayOption *option = options; option->name != NULL; option++)
     if (assay_option_applies (option, options, from))
-      assay_settings_set (to, option->name, assay_settings_get (from, option->name));
+      assay_settings_share (to, option->name, from);
 }
 
 static AssayOrder *

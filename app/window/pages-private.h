@@ -11,6 +11,7 @@ struct _AssayPages
 {
   AdwBin parent_instance;
 
+  AssayDocument *document;
   AssayResult *result;   /* The one on show. */
   AssayStack *original;  /* Of the current source, if that is an image. */
   AssayPreview *preview; /* Likewise, if it is a table. */

@@ -1,7 +1,9 @@
 /* The pages that show the current source: its result's figures, images and tables, and its data. */
 #include <glib/gi18n-lib.h>
 
+#include "data/row-numbers.h"
 #include "engine/registry.h"
+#include "model/selection.h"
 #include "pages-private.h"
 #include "parts.h"
 
@@ -99,6 +101,13 @@ show_table (AssayPages *self)
   const AssayNamedTable *named = assay_pages_get_result_table (self);
 
   show_sized_table (self->table_view, self->table_size, named != NULL ? named->table : NULL);
+
+  g_autoptr (AssayColumn) rows =
+      named != NULL
+          ? assay_source_dup_row_numbers (assay_document_get_current (self->document), named)
+          : NULL;
+
+  assay_table_view_link (self->table_view, rows, NULL);
   gtk_stack_set_visible_child_name (self->tables, named != NULL ? "content" : "empty");
 }
 
@@ -166,15 +175,31 @@ show_data (AssayPages *self, const AssaySource *source)
   if (preview == self->preview)
     return;
   g_clear_pointer (&self->preview, assay_preview_unref);
-  show_sized_table (self->data_view, self->data_size, preview != NULL ? preview->kept : NULL);
+  show_sized_table (self->data_view, self->data_size, preview != NULL ? preview->listed : NULL);
   if (preview == NULL)
     return;
 
   g_auto (GStrv) warnings = assay_preview_dup_warnings (preview);
+  g_autoptr (AssayColumn) rows = assay_table_new_row_numbers (preview->listed);
 
   self->preview = assay_preview_ref (preview);
+  assay_table_view_link (self->data_view, rows, preview->excluded);
   assay_remarks_show (self->data_warnings, ASSAY_REMARK_WARNING, (const char *const *) warnings,
                       g_strv_length (warnings), NULL);
+}
+
+static void
+show_selection (AssayPages *self, const AssayRowSet *selection)
+{
+  assay_figure_view_set_selection (self->figure_view, selection);
+  assay_table_view_set_selection (self->table_view, selection);
+  assay_table_view_set_selection (self->data_view, selection);
+}
+
+static void
+selected_cb (AssayPages *self, const AssayRowSet *rows, AssayRowsChange change)
+{
+  assay_document_select_rows (self->document, change, rows);
 }
 
 static void
@@ -186,6 +211,7 @@ changed_cb (AssayPages *self, AssayDocument *document)
   const gboolean stale = assay_document_is_stale (document);
 
   show_data (self, source);
+  show_selection (self, source != NULL ? source->selection : NULL);
   assay_figure_view_set_styles (self->figure_view, source != NULL ? source->styles : NULL);
   assay_widget_set_class (GTK_WIDGET (self->figure_view), "stale", stale);
   assay_widget_set_class (GTK_WIDGET (self->image_view), "stale", stale);
@@ -249,6 +275,10 @@ assay_pages_bind_source (AssayPages *self, AssayDocument *document)
   g_signal_connect_swapped (self->figure_switcher, "changed", G_CALLBACK (figure_chosen_cb), self);
   g_signal_connect_swapped (self->table_switcher, "changed", G_CALLBACK (table_chosen_cb), self);
   g_signal_connect_swapped (self->timings_toggle, "toggled", G_CALLBACK (show_timings), self);
+  g_signal_connect_swapped (self->figure_view, "selected", G_CALLBACK (selected_cb), self);
+  g_signal_connect_swapped (self->table_view, "selected", G_CALLBACK (selected_cb), self);
+  g_signal_connect_swapped (self->data_view, "selected", G_CALLBACK (selected_cb), self);
+  self->document = document;
   assay_offers_bind (self->offers, document);
   assay_document_watch (document, self, G_CALLBACK (setup_changed_cb), G_CALLBACK (changed_cb));
 }
@@ -266,4 +296,14 @@ assay_pages_show_table (AssayPages *self, const char *name)
         assay_switcher_select (self->table_switcher, i);
         assay_pages_show (self, "tables");
       }
+}
+
+void
+assay_pages_find_selected (AssayPages *self, gboolean forwards)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->table_view))
+      && assay_table_view_find_selected (self->table_view, forwards))
+    return;
+  assay_pages_show (self, "data");
+  assay_table_view_find_selected (self->data_view, forwards);
 }

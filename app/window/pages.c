@@ -249,6 +249,12 @@ assay_pages_add_button (AssayPages *self, const char *name, GtkWidget *button)
                   button);
 }
 
+void
+assay_pages_add_foot (AssayPages *self, GtkWidget *bar)
+{
+  gtk_box_append (self->foot, bar);
+}
+
 const AssayFigure *
 assay_pages_get_figure (AssayPages *self)
 {

@@ -46,6 +46,13 @@ void assay_pages_set_switcher (AssayPages *self, const char *name, AssaySwitcher
 /* Puts a button at the end of the bar of "figures", "tables" or "data". */
 void assay_pages_add_button (AssayPages *self, const char *name, GtkWidget *button);
 
+/* Puts a bar under all pages. */
+void assay_pages_add_foot (AssayPages *self, GtkWidget *bar);
+
+/* Goes to the next or previous selected row: in the result's table if that is on show and has
+ * rows of the file, else in the data. */
+void assay_pages_find_selected (AssayPages *self, gboolean forwards);
+
 /* The current ones, or NULL: those of an added page while that is on show, else the chosen ones of
  * the result. */
 const AssayFigure *assay_pages_get_figure (AssayPages *self);

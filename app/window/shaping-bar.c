@@ -9,6 +9,9 @@
 #include "parts.h"
 #include "shaping-words.h"
 
+/* An entry lays out all of its text, so a longer list of rows is only counted. */
+#define LONGEST_LIST 2000
+
 struct _AssayShapingBar
 {
   GtkBox parent_instance;
@@ -185,8 +188,11 @@ static gboolean
 show_excluded (AssayShapingBar *self)
 {
   const gboolean bad = show_step (self, "exclude-rows", self->exclude_line, self->exclude_message);
+  g_autofree char *abridged = assay_shaping_abridge_excluded (get_source (self), LONGEST_LIST);
 
-  assay_editable_follow (GTK_EDITABLE (self->exclude_rows), get_option (self, "exclude-rows"));
+  gtk_widget_set_sensitive (self->exclude_rows, abridged == NULL);
+  assay_editable_follow (GTK_EDITABLE (self->exclude_rows),
+                         abridged != NULL ? abridged : get_option (self, "exclude-rows"));
   assay_widget_set_invalid (self->exclude_rows, bad);
   return bad;
 }

@@ -7,6 +7,9 @@
 #include "option-words.h"
 #include "shaping/times.h"
 
+/* In a summary. */
+#define LONGEST_LIST 30
+
 /* The engine takes these columns as text, since it finds them in each input by itself. */
 static AssayOption
 make_pickable (const char *name, gsize max_items)
@@ -118,12 +121,29 @@ assay_shaping_describe_count (const AssaySource *source)
 }
 
 char *
+assay_shaping_abridge_excluded (const AssaySource *source, gsize longest)
+{
+  const char *list = assay_settings_get (source->shaping, "exclude-rows");
+  const gsize count = assay_row_set_count (source->preview->excluded);
+
+  if (list == NULL || memchr (list, '\0', longest + 1) != NULL)
+    return NULL;
+  if (source->preview->message != NULL || !assay_source_is_previewed (source))
+    return g_strdup ("…");
+  return g_strdup_printf (g_dngettext (NULL, "%s row", "%s rows", count),
+                          assay_format_count (count).text);
+}
+
+char *
 assay_shaping_summarise (const AssaySource *source)
 {
   static const char *const names[] = { "exclude-rows", "group", "define", "time" };
   g_autoptr (AssayOrder) order = assay_source_make_preview_order (source);
   g_autoptr (GString) words = g_string_new (NULL);
+  g_autofree char *excluded = assay_shaping_abridge_excluded (source, LONGEST_LIST);
 
+  if (excluded != NULL)
+    assay_settings_set (order->settings, "exclude-rows", excluded);
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {
       const AssayOption *option = assay_options_find (assay_shaping_get_options (NULL), names[i]);

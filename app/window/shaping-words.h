@@ -25,3 +25,6 @@ char *assay_shaping_describe_count (const AssaySource *source);
 
 /* All but the filter, in a line; NULL if there is nothing else. */
 char *assay_shaping_summarise (const AssaySource *source);
+
+/* How many rows are excluded, if their list has more bytes than `longest`; else NULL. */
+char *assay_shaping_abridge_excluded (const AssaySource *source, gsize longest);

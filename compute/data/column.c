@@ -291,9 +291,12 @@ assay_column_get_count (const AssayColumn *self, gsize row)
 
   if (self->uncut != NULL)
     return assay_column_get_count (self->uncut, self->selected[row]);
-  if (self->read == read_ordinals)
-    return (guint64) assay_column_get_number (self, row);
-  return self->counts != NULL ? self->counts[row] : ASSAY_COUNT_MISSING;
+  if (self->counts != NULL)
+    return self->counts[row];
+
+  const double count = self->type == ASSAY_COLUMN_COUNT ? assay_column_get_number (self, row) : NAN;
+
+  return isnan (count) ? ASSAY_COUNT_MISSING : (guint64) count;
 }
 
 const char *

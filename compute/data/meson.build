@@ -1,4 +1,5 @@
 compute_sources += files(
+  'row-numbers.c',
   'row-set.c',
   'bounds.c',
   'buffer.c',

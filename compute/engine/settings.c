@@ -2,6 +2,7 @@
 
 #include "engine/settings-names.h"
 
+/* Copies share their values, since a list of rows may be megabytes long. */
 struct AssaySettings
 {
   GHashTable *values;
@@ -12,7 +13,8 @@ assay_settings_new (void)
 {
   AssaySettings *self = g_new (AssaySettings, 1);
 
-  self->values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                        (GDestroyNotify) g_ref_string_release);
   return self;
 }
 
@@ -32,25 +34,41 @@ assay_settings_free (AssaySettings *self)
   g_free (self);
 }
 
+static void
+put (AssaySettings *self, const char *name, GRefString *value)
+{
+  if (value != NULL)
+    g_hash_table_replace (self->values, g_strdup (name), value);
+  else
+    g_hash_table_remove (self->values, name);
+}
+
 void
 assay_settings_set (AssaySettings *self, const char *name, const char *value)
 {
-  if (value != NULL)
-    g_hash_table_replace (self->values, g_strdup (name), g_strdup (value));
-  else
-    g_hash_table_remove (self->values, name);
+  put (self, name, value != NULL ? g_ref_string_new (value) : NULL);
+}
+
+void
+assay_settings_share (AssaySettings *self, const char *name, const AssaySettings *other)
+{
+  char *value = (char *) assay_settings_get (other, name);
+
+  put (self, name, value != NULL ? g_ref_string_acquire (value) : NULL);
 }
 
 static void
 set_cb (gpointer name, gpointer value, gpointer self)
 {
-  assay_settings_set (self, name, value);
+  put (self, name, g_ref_string_acquire (value));
 }
 
 static gboolean
 differs_cb (gpointer name, gpointer value, gpointer other)
 {
-  return g_strcmp0 (value, assay_settings_get (other, name)) != 0;
+  const char *others = assay_settings_get (other, name);
+
+  return value != others && g_strcmp0 (value, others) != 0;
 }
 
 void

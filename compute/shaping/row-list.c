@@ -6,22 +6,17 @@
 #include "base/error.h"
 #include "data/file.h"
 #include "data/input-private.h"
-#include "data/row-set.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static gboolean
-exclude (const char *text, guint8 *kept, const AssayInput *input, GError **error)
+static AssayRowSet *
+parse (const char *text, gsize rows, GError **error)
 {
-  g_autoptr (AssayRowSet) set = assay_row_set_parse (text, assay_input_get_rows (input), error);
-  const gsize first = assay_input_get_first_row (input);
-  const gsize last = first + assay_table_get_rows (assay_input_get_table (input));
+  AssayRowSet *set = assay_row_set_parse (text, rows, error);
 
   if (set == NULL)
     g_prefix_error (error, "--exclude-rows: ");
-  for (gsize row = first; (row = assay_row_set_next (set, row)) != 0 && row <= last;)
-    kept[row - first - 1] = 0;
-  return set != NULL;
+  return set;
 }
 
 static GBytes *
@@ -41,20 +36,19 @@ read_list (const char *path, AssayJob *job, GError **error)
   return NULL;
 }
 
-gboolean
-shaping_exclude_rows (const char *list, guint8 *kept, const AssayInput *input, AssayInput **record,
-                      AssayJob *job, GError **error)
+AssayRowSet *
+shaping_read_rows (const char *list, gsize rows, AssayInput **record, AssayJob *job, GError **error)
 {
   if (*list != '@')
-    return exclude (list, kept, input, error);
+    return parse (list, rows, error);
 
   g_autoptr (GBytes) bytes = read_list (list + 1, job, error);
   if (bytes == NULL)
-    return FALSE;
+    return NULL;
 
   *record = assay_input_new_for_bytes (list + 1, bytes);
 
   const char *text = g_bytes_get_size (bytes) > 0 ? g_bytes_get_data (bytes, NULL) : "";
-  return exclude (text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0),
-                  kept, input, error);
+  return parse (text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0),
+                rows, error);
 }

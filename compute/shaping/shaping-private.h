@@ -32,6 +32,7 @@ struct AssayShaping
   ShapedInput inputs[ASSAY_MAX_INPUTS];
   guint n_inputs;
   GPtrArray *warnings, *notes;
+  AssayRowSet *excluded;
   AssayInput *row_list; /* The record of the file that --exclude-rows names, or NULL. */
 };
 

@@ -88,6 +88,7 @@ assay_shaping_free (AssayShaping *self)
       g_clear_pointer (&input->groups, assay_groups_free);
     }
   g_clear_pointer (&self->arguments, assay_arguments_free);
+  g_clear_pointer (&self->excluded, assay_row_set_unref);
   g_clear_pointer (&self->row_list, assay_input_unref);
   g_ptr_array_unref (self->warnings);
   g_ptr_array_unref (self->notes);
@@ -117,6 +118,12 @@ assay_shaping_dup_kept (const AssayShaping *self, guint input, GError **error)
 
   g_autoptr (GBytes) list = g_bytes_new_take (rows, shaped->n_kept * sizeof *rows);
   return assay_table_new_selection (shaped->uncut, list);
+}
+
+const AssayRowSet *
+assay_shaping_get_excluded (const AssayShaping *self)
+{
+  return self->excluded;
 }
 
 const char *const *

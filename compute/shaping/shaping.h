@@ -4,6 +4,7 @@
 #pragma once
 
 #include "data/input.h"
+#include "data/row-set.h"
 #include "engine/plugin.h"
 #include "shaping/expression.h"
 
@@ -39,6 +40,9 @@ const AssayTable *assay_shaping_get_uncut (const AssayShaping *self, guint input
 
 /* Likewise, but only the rows that are kept. Its columns know their rows' numbers in the file. */
 AssayTable *assay_shaping_dup_kept (const AssayShaping *self, guint input, GError **error);
+
+/* The rows that `exclude-rows` names, or NULL if it is not set. */
+const AssayRowSet *assay_shaping_get_excluded (const AssayShaping *self);
 
 /* Ends with NULL. */
 const char *const *assay_shaping_get_warnings (const AssayShaping *self);

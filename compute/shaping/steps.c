@@ -5,8 +5,9 @@
 
 #include "base/memory.h"
 #include "data/column-private.h"
-#include "data/names.h"
+#include "data/input-private.h"
 #include "data/share.h"
+#include "data/names.h"
 #include "shaping/row-list.h"
 #include "shaping/shaping-private.h"
 #include "shaping/times.h"
@@ -245,10 +246,18 @@ exclude (Task *task, GError **error)
   guint8 *flags = list != NULL ? get_flags (first, error) : NULL;
 
   task->fault = (AssayFault){ .option = "exclude-rows" };
-  return list == NULL
-         || (flags != NULL
-             && shaping_exclude_rows (list, flags, first->input, &task->shaping->row_list,
-                                      task->job, error));
+  if (flags == NULL)
+    return list == NULL;
+
+  AssayRowSet *rows = shaping_read_rows (list, assay_input_get_rows (first->input),
+                                         &task->shaping->row_list, task->job, error);
+  const gsize before = assay_input_get_first_row (first->input);
+  const gsize last = before + assay_table_get_rows (first->uncut);
+
+  for (gsize row = before; (row = assay_row_set_next (rows, row)) != 0 && row <= last;)
+    flags[row - before - 1] = 0;
+  task->shaping->excluded = rows;
+  return rows != NULL;
 }
 
 static void

@@ -51,6 +51,7 @@ typedef struct
   Clock clock;
   AssayAxis value_axis;
   AssayColumn *times;
+  AssayColumn *rows; /* NULL for the second file, since a selection is of the first. */
   GPtrArray *values;
 } Strip;
 
@@ -58,10 +59,21 @@ static void
 strip_clear (Strip *self)
 {
   g_clear_pointer (&self->times, assay_column_unref);
+  g_clear_pointer (&self->rows, assay_column_unref);
   g_clear_pointer (&self->values, g_ptr_array_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Strip, strip_clear)
+
+static AssayColumn *
+make_row_numbers (const Source *source, gsize n, GError **error)
+{
+  guint64 *rows = assay_new (guint64, n, _ ("the figure"), error);
+
+  for (gsize i = 0; rows != NULL && i < n; i++)
+    rows[i] = assay_column_get_row_number (source->columns->items[0], source->series->start + i);
+  return rows != NULL ? assay_column_new_counts ("row", rows, n) : NULL;
+}
 
 static gboolean
 strip_init (Strip *self, const Study *study, const Source *source, gsize vectors, GError **error)
@@ -89,6 +101,8 @@ strip_init (Strip *self, const Study *study, const Source *source, gsize vectors
                        assay_column_new_numbers (assay_column_get_name (source->columns->items[c]),
                                                  NULL, values, vectors));
     }
+  if (source == study->sources && (self->rows = make_row_numbers (source, vectors, error)) == NULL)
+    return FALSE;
   self->times = make_times (&self->clock, 0, 1, vectors, error);
   return self->times != NULL;
 }
@@ -110,6 +124,7 @@ add_strip (AssayFigure *figure, const Strip *strip, guint time_axis, gboolean up
         c,
         .x = upright ? values : strip->times,
         .y = upright ? strip->times : values,
+        .rows = strip->rows,
       };
 
       assay_figure_add_layer (figure, panel, &line);

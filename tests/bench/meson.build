@@ -11,3 +11,20 @@ benchmark('glance',
   timeout: 600,
   verbose: true,
 )
+
+if adwaita_dep.found()
+  bench_window = executable('bench-window', 'bench-window.c',
+    include_directories: include_directories('../gui'),
+    link_with: gui_harness,
+    dependencies: window_dep,
+  )
+  foreach name : ['frames', 'stalls']
+    benchmark('window-' + name, xvfb_run,
+      args: ['-a', '-s', '-screen 0 1280x720x24 -nolisten tcp', bench_window, '-p', '/' + name],
+      env: gui_env,
+      depends: plugin_modules,
+      timeout: 600,
+      verbose: true,
+    )
+  endforeach
+endif

@@ -22,6 +22,7 @@ gui_tests = [
   'project',
   'results',
   'runs',
+  'selection',
   'shaping',
   'shaping-jobs',
   'sources',

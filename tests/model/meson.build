@@ -8,6 +8,7 @@ model_tests = [
   'import',
   'keeper',
   'project-file',
+  'selection',
   'undo',
 ]
 

@@ -1,6 +1,6 @@
 figure_fixtures = static_library('figure-fixtures', 'fixtures.c', dependencies: figure_dep)
 
-foreach name : ['detail', 'export', 'layers', 'layout', 'loader', 'navigation', 'sheet', 'style', 'ticks', 'timing-summary']
+foreach name : ['detail', 'export', 'layers', 'layout', 'loader', 'navigation', 'selection', 'sheet', 'style', 'ticks', 'timing-summary']
   program = executable('test-figure-' + name, 'test-' + name + '.c',
     link_with: figure_fixtures,
     dependencies: [figure_dep, test_tools_dep],

@@ -1,19 +1,12 @@
 /* Pictures of layers with too many rows for cairo. Every row in view leaves its mark: lines and
- * bars as their least and greatest value in each pixel column, points as a count in each bin. */
+ * bars as their least and greatest value in each pixel column, points from their count in each bin.
+ */
 #include "figure/detail-private.h"
 
-/* In logical pixels. A bin is large enough for a lone point to be seen. */
-#define BIN_SIZE 2
 #define LONE_POINT_ALPHA 0.55
 #define LONE_TINTED_POINT_ALPHA 0.8
 
 #define N_LEVELS 256
-
-/* The colours of the rows that fell on a pixel, added up. */
-typedef struct
-{
-  double red, green, blue, count;
-} Tint;
 
 /* The picture while it is drawn: each pixel holds a level, which becomes a colour at the end. */
 typedef struct
@@ -24,8 +17,8 @@ typedef struct
   int thickness;
 
   const AssayTheme *theme;
-  Tint *tints; /* For each pixel, or NULL if all rows have one colour. */
-  Tint pen;
+  AssayTint *tints; /* For each pixel, or NULL if all rows have one colour. */
+  AssayTint pen;
   guint category;
 
   /* A line that runs upwards is drawn with x and y exchanged. */
@@ -37,27 +30,8 @@ typedef struct
   AssayPoint previous;
 } Canvas;
 
-static inline Tint
-tint_of (const Canvas *self, const AssaySample *sample)
-{
-  const AssayColour own = assay_theme_get_category (self->theme, self->layer, sample->category);
-  const AssayColour back = self->theme->background;
-  const double share = assay_weight_strength (sample->weight);
-
-  return (Tint){ share * (own >> 16) + (1 - share) * (back >> 16),
-                 share * (own >> 8 & 0xff) + (1 - share) * (back >> 8 & 0xff),
-                 share * (own & 0xff) + (1 - share) * (back & 0xff), 1 };
-}
-
-static inline void
-add_tint (Tint *sum, Tint tint)
-{
-  *sum =
-      (Tint){ sum->red + tint.red, sum->green + tint.green, sum->blue + tint.blue, sum->count + 1 };
-}
-
 static AssayColour
-mean_colour (const Tint *sum)
+mean_colour (const AssayTint *sum)
 {
   return lround (sum->red / sum->count) << 16 | lround (sum->green / sum->count) << 8
          | lround (sum->blue / sum->count);
@@ -88,7 +62,7 @@ draw_run (Canvas *self)
 
           picture->pixels[pixel] = MAX (picture->pixels[pixel], level);
           if (self->tints != NULL)
-            add_tint (&self->tints[pixel], self->pen);
+            assay_tint_add (&self->tints[pixel], self->pen);
         }
     }
 }
@@ -102,7 +76,7 @@ take_pen (Canvas *self, const AssaySample *sample)
 
   draw_run (self);
   self->run = (AssayInterval){ INFINITY, -INFINITY };
-  self->pen = tint_of (self, sample);
+  self->pen = assay_tint_of (self->theme, self->layer, sample);
   if (sample->category != self->category)
     self->previous = (AssayPoint){ NAN, NAN };
   self->category = sample->category;
@@ -206,28 +180,6 @@ draw_uprights (gpointer data, const AssaySample *samples, gsize n)
 }
 
 static void
-count_points (gpointer data, const AssaySample *samples, gsize n)
-{
-  Canvas *self = data;
-  const AssayPicture *picture = self->picture;
-
-  for (const AssaySample *sample = samples; sample < samples + n; sample++)
-    {
-      const AssayPoint place = assay_sample_place (sample, &self->projection);
-
-      if (!assay_rect_contains (self->projection.area, place))
-        continue;
-
-      const gsize bin = (gsize) MIN ((int) place.y, picture->height - 1) * picture->width
-                        + MIN ((int) place.x, picture->width - 1);
-
-      picture->pixels[bin]++;
-      if (self->tints != NULL)
-        add_tint (&self->tints[bin], tint_of (self, sample));
-    }
-}
-
-static void
 counts_to_levels (guint32 *pixels, gsize n)
 {
   guint32 most = 4;
@@ -263,10 +215,9 @@ pixel_of_level (const Canvas *self, AssayColour colour, double level)
 }
 
 static void
-levels_to_colours (const Canvas *self, gsize n_pixels)
+levels_to_colours (const Canvas *self, guint32 *pixels, gsize n_pixels)
 {
   const AssayColour plain = assay_theme_get_series (self->theme, self->layer->colour);
-  guint32 *pixels = self->picture->pixels;
   guint32 colours[N_LEVELS] = { 0 };
 
   for (int i = 1; i < N_LEVELS; i++)
@@ -277,6 +228,14 @@ levels_to_colours (const Canvas *self, gsize n_pixels)
           pixel_of_level (self, mean_colour (&self->tints[i]), pixels[i] / (N_LEVELS - 1.0));
     else
       pixels[i] = colours[pixels[i]];
+}
+
+void
+assay_counts_to_pixels (const AssayLayer *layer, const AssayTheme *theme, AssayTint *tints,
+                        guint32 *counts, gsize n)
+{
+  counts_to_levels (counts, n);
+  levels_to_colours (&(Canvas){ .layer = layer, .theme = theme, .tints = tints }, counts, n);
 }
 
 /* Whether the line moves further across than up from row to row, as one that runs upwards does. */
@@ -304,13 +263,11 @@ assay_detail_draw_dense (AssayDetail *self, const AssayLayer *layer, GCancellabl
                          GError **error)
 {
   const AssayProjection *view = &self->request.projection;
-  const gboolean binned = layer->kind == ASSAY_LAYER_POINTS;
-  const double scale = binned ? 1.0 / BIN_SIZE : self->request.scale;
+  const double scale = self->request.scale;
   const int width = (int) ceil (view->area.width * scale);
   const int height = (int) ceil (view->area.height * scale);
   const gsize n_pixels = (gsize) width * height;
-  g_autofree Tint *tints =
-      layer->categories != NULL || layer->weights != NULL ? g_new0 (Tint, n_pixels) : NULL;
+  g_autofree AssayTint *tints = assay_layer_is_tinted (layer) ? g_new0 (AssayTint, n_pixels) : NULL;
   Canvas canvas = {
     .layer = layer,
     /* Pictures are never reversed: painting does that. */
@@ -322,7 +279,7 @@ assay_detail_draw_dense (AssayDetail *self, const AssayLayer *layer, GCancellabl
     .run = { INFINITY, -INFINITY },
     .previous = { NAN, NAN },
   };
-  AssaySamplesFunc draw = binned ? count_points : draw_uprights;
+  AssaySamplesFunc draw = draw_uprights;
 
   self->picture = (AssayPicture){ view->x, view->y, width, height, g_new0 (guint32, n_pixels) };
   if (layer->kind == ASSAY_LAYER_SEGMENTS)
@@ -335,11 +292,7 @@ assay_detail_draw_dense (AssayDetail *self, const AssayLayer *layer, GCancellabl
   if (!assay_layer_scan (layer, draw, &canvas, cancellable, error))
     return FALSE;
 
-  if (binned)
-    counts_to_levels (self->picture.pixels, n_pixels);
-  else
-    draw_run (&canvas);
-
-  levels_to_colours (&canvas, n_pixels);
+  draw_run (&canvas);
+  levels_to_colours (&canvas, self->picture.pixels, n_pixels);
   return TRUE;
 }

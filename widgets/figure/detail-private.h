@@ -4,6 +4,49 @@
 
 #define ASSAY_BAND_ALPHA 0.2
 
+/* In pixels: how far outside the area a marker still shows. */
+#define ASSAY_MARKER_REACH 8
+
+/* The colours of the rows that fell on a pixel, added up. */
+typedef struct
+{
+  double red, green, blue, count;
+} AssayTint;
+
+static inline gboolean
+assay_layer_is_tinted (const AssayLayer *layer)
+{
+  return layer->categories != NULL || layer->weights != NULL;
+}
+
+static inline AssayTint
+assay_tint_of (const AssayTheme *theme, const AssayLayer *layer, const AssaySample *sample)
+{
+  const AssayColour own = assay_theme_get_category (theme, layer, sample->category);
+  const AssayColour back = theme->background;
+  const double share = assay_weight_strength (sample->weight);
+
+  return (AssayTint){ share * (own >> 16) + (1 - share) * (back >> 16),
+                      share * (own >> 8 & 0xff) + (1 - share) * (back >> 8 & 0xff),
+                      share * (own & 0xff) + (1 - share) * (back & 0xff), 1 };
+}
+
+static inline void
+assay_tint_add (AssayTint *sum, AssayTint tint)
+{
+  *sum = (AssayTint){ sum->red + tint.red, sum->green + tint.green, sum->blue + tint.blue,
+                      sum->count + tint.count };
+}
+
+/* Turns counts of points into pixels, in place. `tints` is NULL if all have one colour. */
+void assay_counts_to_pixels (const AssayLayer *layer, const AssayTheme *theme, AssayTint *tints,
+                             guint32 *counts, gsize n);
+
+/* Fills in the detail's picture or its samples, from the rows in `only`, or all for NULL. */
+gboolean assay_detail_count_points (AssayDetail *self, const AssayLayer *layer,
+                                    const AssayRowSet *only, GCancellable *cancellable,
+                                    GError **error);
+
 /* These fill in the detail's picture, for its request. */
 gboolean assay_detail_draw_dense (AssayDetail *self, const AssayLayer *layer,
                                   GCancellable *cancellable, GError **error);

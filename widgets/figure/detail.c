@@ -1,7 +1,6 @@
 #include "figure/detail-private.h"
 
-/* In pixels: how far outside the area a marker still shows, and how finely the pointer picks. */
-#define MARKER_REACH 8
+/* In pixels: how finely the pointer picks. */
 #define PICK_SIZE 3
 
 /* One pass that keeps the samples in view, and thins them once there are too many to draw. */
@@ -24,14 +23,12 @@ typedef struct
 static gboolean
 is_in_view (const Selection *self, const AssaySample *sample, AssayPoint place)
 {
-  const AssayRect near = assay_rect_grow (self->projection->area, MARKER_REACH);
+  const AssayRect near = assay_rect_grow (self->projection->area, ASSAY_MARKER_REACH);
   AssayPoint from = self->previous_place;
   AssayInterval across, down;
 
   switch (self->layer->kind)
     {
-    case ASSAY_LAYER_POINTS:
-      return assay_rect_contains (near, place);
     case ASSAY_LAYER_LINE:
       return assay_rect_contains (near, place) || assay_rect_clip_segment (near, &from, &place);
     case ASSAY_LAYER_SEGMENTS:
@@ -121,19 +118,42 @@ reduce_rows (AssayDetail *self, const AssayLayer *layer, GCancellable *cancellab
   return scanned && (!is_dense || assay_detail_draw_dense (self, layer, cancellable, error));
 }
 
+static AssayDetail *
+new_empty (const AssayDetailRequest *request)
+{
+  AssayDetail *self = g_atomic_rc_box_new0 (AssayDetail);
+
+  self->request = *request;
+  self->request.selection = NULL;
+  self->samples = g_array_new (FALSE, FALSE, sizeof (AssaySample));
+  return self;
+}
+
+static gboolean
+reduce (AssayDetail *self, const AssayLayer *layer, GCancellable *cancellable, GError **error)
+{
+  if (layer->kind == ASSAY_LAYER_RASTER)
+    return assay_detail_draw_raster (self, layer->raster, cancellable, error);
+  if (layer->kind == ASSAY_LAYER_POINTS)
+    return assay_detail_count_points (self, layer, NULL, cancellable, error);
+  return reduce_rows (self, layer, cancellable, error);
+}
+
 AssayDetail *
 assay_detail_new (const AssayLayer *layer, const AssayDetailRequest *request,
                   GCancellable *cancellable, GError **error)
 {
-  g_autoptr (AssayDetail) self = g_atomic_rc_box_new0 (AssayDetail);
+  g_autoptr (AssayDetail) self = new_empty (request);
 
-  self->request = *request;
-  self->samples = g_array_new (FALSE, FALSE, sizeof (AssaySample));
-
-  if (layer->kind == ASSAY_LAYER_RASTER
-          ? !assay_detail_draw_raster (self, layer->raster, cancellable, error)
-          : !reduce_rows (self, layer, cancellable, error))
+  if (!reduce (self, layer, cancellable, error))
     return NULL;
+  if (request->selection != NULL && assay_layer_has_rows (layer))
+    {
+      self->selected = new_empty (request);
+      if (!assay_detail_count_points (self->selected, layer, request->selection, cancellable,
+                                      error))
+        return NULL;
+    }
   return g_steal_pointer (&self);
 }
 
@@ -151,6 +171,8 @@ clear_detail (gpointer data)
   g_array_unref (self->samples);
   g_free (self->picture.pixels);
   g_free (self->values);
+  g_free (self->firsts);
+  g_clear_pointer (&self->selected, assay_detail_unref);
 }
 
 void

@@ -34,6 +34,7 @@ struct _AssayLoader
   AssayScene *scene;
   Slot *slots; /* One for each of its layers. */
   AssayPage page;
+  AssayRowSet *selection;
   guint grace_source;
 };
 
@@ -47,6 +48,8 @@ job_free (gpointer data)
   Job *job = data;
 
   assay_figure_unref (job->figure);
+  if (job->request.selection != NULL)
+    assay_row_set_unref ((AssayRowSet *) job->request.selection);
   g_object_unref (job->cancellable);
   g_free (job);
 }
@@ -118,7 +121,8 @@ accept_answer (AssayLoader *self, const Job *job, AssayDetail *detail, const GEr
     {
       replace_detail (&item->detail, detail);
       g_clear_error (&slot->error);
-      if (is_current)
+      if (is_current
+          && (job->request.selection == self->selection || !assay_layer_has_rows (job->layer)))
         slot->answered = job->request;
     }
   if (job->for_overview)
@@ -182,6 +186,8 @@ start_job (AssayLoader *self, const Job *plan)
   Job *job = g_memdup2 (plan, sizeof *plan);
 
   job->figure = assay_figure_ref (plan->figure);
+  if (job->request.selection != NULL)
+    assay_row_set_ref (job->request.selection);
   job->cancellable = g_cancellable_new ();
   self->slots[job->index].running = job;
 
@@ -246,6 +252,7 @@ take_scene (AssayLoader *self, AssayScene *scene)
     hand_down (self, scene, slots);
 
   drop_scene (self);
+  scene->selection = self->selection;
   self->scene = scene;
   self->slots = slots;
   assay_loader_refresh (self);
@@ -307,6 +314,7 @@ assay_loader_dispose (GObject *object)
 
   assay_loader_set_figure (self, NULL);
   g_clear_object (&self->page.fonts);
+  g_clear_pointer (&self->selection, assay_row_set_unref);
   G_OBJECT_CLASS (assay_loader_parent_class)->dispose (object);
 }
 
@@ -362,6 +370,29 @@ assay_loader_set_page (AssayLoader *self, const AssayPage *page)
   g_set_object (&self->page.fonts, page->fonts);
   self->page = *page;
   assay_loader_refresh (self);
+}
+
+void
+assay_loader_set_selection (AssayLoader *self, const AssayRowSet *selection)
+{
+  if (selection == self->selection)
+    return;
+
+  g_clear_pointer (&self->selection, assay_row_set_unref);
+  self->selection = selection != NULL ? assay_row_set_ref (selection) : NULL;
+  if (self->scene == NULL)
+    return;
+  self->scene->selection = selection;
+  for (guint i = 0; i < self->scene->n_layers; i++)
+    if (assay_layer_has_rows (self->scene->layers[i].layer))
+      self->slots[i].answered = (AssayDetailRequest){ 0 };
+  assay_loader_refresh (self);
+}
+
+const AssayRowSet *
+assay_loader_get_selection (AssayLoader *self)
+{
+  return self->selection;
 }
 
 void

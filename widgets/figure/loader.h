@@ -17,6 +17,10 @@ const AssayFigure *assay_loader_get_figure (AssayLoader *self);
 
 void assay_loader_set_page (AssayLoader *self, const AssayPage *page);
 
+/* These rows light up in every figure. May be NULL. */
+void assay_loader_set_selection (AssayLoader *self, const AssayRowSet *selection);
+const AssayRowSet *assay_loader_get_selection (AssayLoader *self);
+
 /* Call it after changing the scene's viewport. */
 void assay_loader_refresh (AssayLoader *self);
 

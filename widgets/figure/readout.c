@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/format.h"
+#include "data/row-numbers.h"
 #include "figure/tick-labels.h"
 
 /* In pixels: how near the pointer a sample must be, and the smallest cell that is outlined. */
@@ -16,7 +17,7 @@
 typedef struct
 {
   const AssayLayer *layer;
-  const AssaySample *sample;
+  AssaySample sample;
   double distance;
 } Hit;
 
@@ -160,7 +161,8 @@ find_nearest (Hit *hit, const AssaySceneLayer *item, const AssayProjection *proj
               AssayPoint place)
 {
   const AssayLayer *layer = item->layer;
-  const GArray *samples = item->detail->samples;
+  g_autoptr (GArray) samples = assay_detail_dup_samples_near (
+      item->detail, layer, assay_unproject (projection, place), REACH);
 
   for (guint i = 0; i < samples->len; i++)
     {
@@ -174,7 +176,7 @@ find_nearest (Hit *hit, const AssaySceneLayer *item, const AssayProjection *proj
       if (is_better
           && assay_rect_contains (projection->area,
                                   assay_sample_anchor (sample, layer, projection)))
-        *hit = (Hit){ layer, sample, distance };
+        *hit = (Hit){ layer, *sample, distance };
     }
 }
 
@@ -182,7 +184,7 @@ static void
 add_identity (GString *text, const Hit *hit)
 {
   const AssayLayer *layer = hit->layer;
-  const guint category = hit->sample->category;
+  const guint category = hit->sample.category;
 
   if (category > 0 && layer->categories != NULL)
     {
@@ -198,14 +200,14 @@ add_identity (GString *text, const Hit *hit)
     add_line (text, NULL, layer->label);
 
   if (layer->kind == ASSAY_LAYER_SEGMENTS)
-    add_cell_of (text, NULL, layer->labels, hit->sample->index);
-  add_cell_of (text, _ ("Row"), layer->rows, hit->sample->index);
+    add_cell_of (text, NULL, layer->labels, hit->sample.index);
+  add_cell_of (text, _ ("Row"), layer->rows, hit->sample.index);
 }
 
 static void
 add_sample (GString *text, const AssayScene *self, const AssayPanelLayout *panel, const Hit *hit)
 {
-  AssaySample at = *hit->sample;
+  AssaySample at = hit->sample;
 
   if (hit->layer->kind == ASSAY_LAYER_SEGMENTS)
     {
@@ -319,12 +321,15 @@ read_panel (const AssayScene *self, guint index, AssayPoint place)
         find_nearest (&hit, item, projection, place);
     }
 
-  if (hit.sample != NULL)
+  if (hit.layer != NULL)
     {
-      const AssayPoint at = assay_sample_anchor (hit.sample, hit.layer, projection);
+      const AssayPoint at = assay_sample_anchor (&hit.sample, hit.layer, projection);
 
       add_sample (text, self, panel, &hit);
       readout = (AssayReadout){ .has_target = TRUE, .target = { at.x, at.y, 0, 0 } };
+      if (hit.layer->rows != NULL && hit.sample.index < assay_column_get_rows (hit.layer->rows))
+        readout.row =
+            assay_row_from_cell (assay_column_get_number (hit.layer->rows, hit.sample.index));
     }
   else
     add_place (text, &readout, self, panel, raster, place);

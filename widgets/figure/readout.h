@@ -10,6 +10,7 @@ typedef struct
   /* What the text is about: a sample's place, with no size, or a cell. */
   gboolean has_target;
   AssayRect target;
+  gsize row; /* The sample's in the file, or 0. */
 } AssayReadout;
 
 AssayReadout assay_scene_read_out (const AssayScene *self, AssayPoint place);

@@ -80,6 +80,16 @@ read_block (const AssayLayer *layer, gsize first, gsize n, AssaySample *samples,
 }
 
 gboolean
+assay_layer_read (const AssayLayer *layer, gsize first, gsize n, AssaySample *samples,
+                  GError **error)
+{
+  for (gsize done = 0; done < n; done += BLOCK_ROWS)
+    if (!read_block (layer, first + done, MIN (BLOCK_ROWS, n - done), samples + done, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
 assay_layer_scan (const AssayLayer *layer, AssaySamplesFunc func, gpointer data,
                   GCancellable *cancellable, GError **error)
 {

@@ -36,6 +36,15 @@ typedef void (*AssaySamplesFunc) (gpointer data, const AssaySample *samples, gsi
 /* 0 for marks and rasters. */
 gsize assay_layer_count_samples (const AssayLayer *layer);
 
+static inline gboolean
+assay_layer_has_rows (const AssayLayer *layer)
+{
+  return layer->rows != NULL && assay_layer_count_samples (layer) > 0;
+}
+
+gboolean assay_layer_read (const AssayLayer *layer, gsize first, gsize n, AssaySample *samples,
+                           GError **error);
+
 /* Hands all rows to `func`, in order, a block at a time. */
 gboolean assay_layer_scan (const AssayLayer *layer, AssaySamplesFunc func, gpointer data,
                            GCancellable *cancellable, GError **error);

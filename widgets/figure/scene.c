@@ -3,6 +3,7 @@
 #include "figure/legend.h"
 #include "figure/paint-frame.h"
 #include "figure/paint-layer.h"
+#include "figure/paint-selection.h"
 #include "figure/style.h"
 
 /* How far the ends of a successor's x axis may move, as a share of its span. Some options, such as
@@ -72,6 +73,7 @@ assay_scene_get_request (const AssayScene *self, guint layer)
     .projection = self->layout->panels[self->layers[layer].panel].projection,
     .theme = self->page.theme,
     .scale = self->page.scale,
+    .selection = self->selection,
   };
 }
 
@@ -131,6 +133,24 @@ paint_title (const AssayScene *self, const AssayPainter *painter)
                      (AssayPoint){ 0, 0 });
 }
 
+/* Selected rows stand on the last layer that has rows, and so under any fitted line. */
+static void
+paint_layers (const AssayPainter *painter, const AssayProjection *projection,
+              const AssaySceneLayer *items, guint n)
+{
+  guint below = 0;
+
+  for (guint i = 0; i < n; i++)
+    if (items[i].detail != NULL && items[i].detail->selected != NULL)
+      below = i + 1;
+  for (guint i = 0; i < n; i++)
+    {
+      paint_layer (painter, projection, &items[i]);
+      if (i + 1 == below)
+        assay_paint_selection (painter, projection, items, below);
+    }
+}
+
 void
 assay_scene_paint (const AssayScene *self, cairo_t *cr)
 {
@@ -141,13 +161,16 @@ assay_scene_paint (const AssayScene *self, cairo_t *cr)
     {
       const AssayPanelLayout *panel = &self->layout->panels[p];
       const AssayRect area = panel->projection.area;
+      const guint first_layer = next_layer;
 
       cairo_save (cr);
       cairo_rectangle (cr, area.x, area.y, area.width, area.height);
       cairo_clip (cr);
       assay_paint_grid (&painter, panel);
-      for (; next_layer < self->n_layers && self->layers[next_layer].panel == p; next_layer++)
-        paint_layer (&painter, &panel->projection, &self->layers[next_layer]);
+      while (next_layer < self->n_layers && self->layers[next_layer].panel == p)
+        next_layer++;
+      paint_layers (&painter, &panel->projection, self->layers + first_layer,
+                    next_layer - first_layer);
       if (self->viewport->axes[panel->panel->y_axis].is_empty)
         assay_paint_empty_note (&painter, area);
       cairo_restore (cr);

@@ -30,6 +30,7 @@ typedef struct
   AssayViewport *viewport;
   AssaySceneLayer *layers; /* In the order of painting. */
   guint n_layers;
+  const AssayRowSet *selection; /* Borrowed, or NULL. */
 
   /* Once it is arranged. */
   AssayPage page;
