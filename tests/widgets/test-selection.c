@@ -1,8 +1,8 @@
 #include "fixtures.h"
 
+#include "figure/binning.h"
 #include "figure/brush.h"
 #include "figure/readout.h"
-#include "figure/binning.h"
 #include "figure/tabulate.h"
 
 /* Enough for two threads. The outlier is in the second one's half. */
@@ -191,7 +191,8 @@ test_binning (gconstpointer is_log)
             g_assert_cmpint (placed.bin, ==, (tenth + 40) / 10);
         }
       for (gsize i = 0; i < G_N_ELEMENTS (placeless); i++)
-        g_assert_cmpuint (assay_binning_place (&binning, &placeless[i], 1, &row, 1, &placed), ==, 0);
+        g_assert_cmpuint (assay_binning_place (&binning, &placeless[i], 1, &row, 1, &placed), ==,
+                          0);
     }
 }
 

@@ -68,7 +68,7 @@ assay_binning_init (AssayBinning *self, AssayInterval shown, gboolean is_log, in
   const double beyond = (double) margin / bins;
 
   *self = (AssayBinning){ { assay_range_at (shown, -beyond), assay_range_at (shown, 1 + beyond) },
-                        .bins = bins + 2 * margin };
+                          .bins = bins + 2 * margin };
   if (is_log)
     init_log (self);
   else
@@ -103,8 +103,8 @@ place_log (const AssayBinning self, const double *values, guint32 stride, const 
 }
 
 static gsize
-place_linear (const AssayBinning self, const double *values, guint32 stride, const AssayPlacing *from,
-              gsize n, AssayPlacing *to)
+place_linear (const AssayBinning self, const double *values, guint32 stride,
+              const AssayPlacing *from, gsize n, AssayPlacing *to)
 {
   gsize kept = 0;
 
@@ -124,7 +124,7 @@ place_linear (const AssayBinning self, const double *values, guint32 stride, con
 
 gsize
 assay_binning_place (const AssayBinning *self, const double *values, guint32 stride,
-                   const AssayPlacing *from, gsize n, AssayPlacing *to)
+                     const AssayPlacing *from, gsize n, AssayPlacing *to)
 {
   return (self->table != NULL ? place_log : place_linear) (*self, values, stride, from, n, to);
 }

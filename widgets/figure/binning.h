@@ -25,12 +25,12 @@ typedef struct
 
 /* `bins` span what is shown, and `margin` more lie beyond each end. */
 void assay_binning_init (AssayBinning *self, AssayInterval shown, gboolean is_log, int bins,
-                       int margin);
+                         int margin);
 void assay_binning_clear (AssayBinning *self);
 
 /* Copies to `to` the placings whose values it covers, adding `stride` times their bin. Gives how
  * many there are. */
 gsize assay_binning_place (const AssayBinning *self, const double *values, guint32 stride,
-                         const AssayPlacing *from, gsize n, AssayPlacing *to);
+                           const AssayPlacing *from, gsize n, AssayPlacing *to);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AssayBinning, assay_binning_clear)

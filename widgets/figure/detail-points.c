@@ -1,8 +1,8 @@
 /* Points, in one pass that the cores share. Every row in view is counted in its bin, so none is
  * lost; if they turn out to be few, they are drawn one by one instead. */
 #include "data/row-numbers.h"
-#include "figure/detail-private.h"
 #include "figure/binning.h"
+#include "figure/detail-private.h"
 
 /* In logical pixels. A bin is large enough for a lone point to be seen. */
 #define BIN_SIZE 2
@@ -224,9 +224,9 @@ assay_detail_count_points (AssayDetail *self, const AssayLayer *layer, const Ass
   g_auto (Tally) total = { 0 };
 
   assay_binning_init (&census.x, view->x, view->log_x,
-                    MAX ((int) ceil (view->area.width / BIN_SIZE), margin), margin);
+                      MAX ((int) ceil (view->area.width / BIN_SIZE), margin), margin);
   assay_binning_init (&census.y, view->y, view->log_y,
-                    MAX ((int) ceil (view->area.height / BIN_SIZE), margin), margin);
+                      MAX ((int) ceil (view->area.height / BIN_SIZE), margin), margin);
   census.n_bins = (gsize) census.x.bins * census.y.bins;
   for (guint32 i = 0; i < BLOCK_ROWS; i++)
     census.whole_block[i].offset = i;

@@ -7,9 +7,9 @@ figure_deps = [
 figure_include = include_directories('..')
 
 libfigure = static_library('assay-figure',
-  'describe.c',
   'binning.c',
   'brush.c',
+  'describe.c',
   'detail-dense.c',
   'detail-points.c',
   'detail-raster.c',
