@@ -126,6 +126,10 @@ gboolean assay_tiny_pieces (void);
 /* assay_job_check() of the worker's job. */
 gboolean assay_worker_check (const AssayWorker *self, GError **error);
 
+/* Reports the work of a long piece as it goes, in place of its round's `work`. It counts for the
+ * job's progress and for the worker's share. */
+void assay_worker_advance (AssayWorker *self, double work);
+
 /* In a piece on the CPU, the `thread` that assay_job_for_each() would give. */
 guint assay_worker_get_index (const AssayWorker *self);
 

@@ -40,14 +40,17 @@ assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPi
   if (!ok)
     return FALSE;
 
-  const double work = round->work * (double) piece->count / (double) round->units;
-  if (self->job->paused_at == 0)
-    {
-      self->pieces++;
-      self->work += work;
-    }
-  assay_job_advance (self->job, work);
+  self->pieces += self->job->paused_at == 0;
+  assay_worker_advance (self, round->work * (double) piece->count / (double) round->units);
   return TRUE;
+}
+
+void
+assay_worker_advance (AssayWorker *self, double work)
+{
+  if (self->job->paused_at == 0)
+    self->work += work;
+  assay_job_advance (self->job, work);
 }
 
 void

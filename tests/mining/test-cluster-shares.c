@@ -64,7 +64,7 @@ make_groups (gsize n)
 
   for (gsize i = 0; i < n; i++)
     {
-      x[i] = assay_random_normal (1, i) + 5 * (double) (i * 3 / n);
+      x[i] = assay_random_normal (1, i) + 5 * floor (3 * (double) i / (double) n);
       x[n + i] = assay_random_normal (2, i);
       x[2 * n + i] = i < 12 || i % 17 == 0 ? NAN : assay_random_normal (3, i);
       x[3 * n + i] = (double) i;

@@ -153,8 +153,8 @@ compute_rows (const Lane *self, ClusterBuffer buffer, gsize first, gsize end, GE
                    ? describe_rows (self, &launch, error)
                    : launch_tasks (self, &launch, 0, pass->n_tasks, error)))
         return FALSE;
-      assay_job_advance (pass->problem->job,
-                         self->gpus->work * (double) launch.rows / (double) pass->problem->rows->n);
+      assay_worker_advance (self->worker, self->gpus->work * (double) launch.rows
+                                              / (double) pass->problem->rows->n);
     }
   return TRUE;
 }
