@@ -60,7 +60,11 @@ static void
 assay_remarks_init (AssayRemarks *self)
 {
   self->list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list,
+
+  GtkWidget *viewport =
+      g_object_new (GTK_TYPE_VIEWPORT, "child", self->list, "scroll-to-focus", TRUE, NULL);
+
+  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport,
                                                    "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
   gtk_widget_set_layout_manager (GTK_WIDGET (self),
                                  gtk_custom_layout_new (get_request_mode, measure, allocate));

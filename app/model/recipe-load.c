@@ -127,9 +127,10 @@ assay_origin_load_with (const AssayOrigin *self, const AssayResult *result,
     return make_example (self->name, error);
   if (self->kind == ASSAY_ORIGIN_RESULT && result == NULL)
     {
-      result = computed = assay_recipe_run (self->recipe, progress, error);
-      if (result == NULL)
+      computed = assay_recipe_run (self->recipe, progress, error);
+      if (computed == NULL)
         return NULL;
+      result = computed;
     }
 
   g_autoptr (AssayJob) job = assay_job_new (count_threads (engine), progress);

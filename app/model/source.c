@@ -152,6 +152,9 @@ assay_source_renew (AssaySource *self, AssaySource *fresh)
   SWAP (offers);
   SWAP (n_offers);
   SWAP (chosen);
+  if (assay_table_get_rows (assay_input_get_table (self->input))
+      != assay_table_get_rows (assay_input_get_table (fresh->input)))
+    g_clear_pointer (&self->selection, assay_row_set_unref);
   if (assay_source_is_image (self) != assay_source_is_image (fresh))
     {
       g_clear_pointer (&self->result, assay_result_unref);

@@ -58,7 +58,8 @@ gboolean assay_source_is_image (const AssaySource *self);
 gboolean assay_source_is_for (const AssaySource *self, const AssayPlugin *plugin);
 
 /* Takes the input and origin of `fresh`, a new reading of its data. All settings are kept, but if
- * the reading options differ then guesses that were neither changed nor run are made anew. */
+ * the reading options differ then guesses that were neither changed nor run are made anew. The
+ * selection goes if the count of rows differs. */
 void assay_source_renew (AssaySource *self, AssaySource *fresh);
 
 void assay_source_choose (AssaySource *self, const AssayPlugin *plugin);

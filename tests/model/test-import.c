@@ -220,10 +220,13 @@ test_guesses_anew (Session *self)
 {
   g_autoptr (AssaySettings) reading = assay_settings_new ();
 
-  assay_settings_set (reading, "skip", "1");
+  ((AssaySource *) assay_document_get_current (self->document))->selection =
+      assay_row_set_parse ("40", 40, NULL);
+  assay_settings_set (reading, "skip", "2");
   assay_document_open (self->document, self->path, reading);
   session_settle (self);
   g_assert_cmpstr (session_get (self, "y"), ==, "col2");
+  g_assert_null (assay_document_get_current (self->document)->selection);
 }
 
 int

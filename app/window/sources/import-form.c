@@ -111,7 +111,7 @@ show_slot (Slot *slot, const AssayGlance *glance, const char *failure)
   const AssayOption *blamed =
       failure != NULL ? assay_message_find_option (failure, assay_input_get_options ()) : NULL;
   g_autofree char *guess =
-      glance->input != NULL && !is_set
+      glance->input != NULL && (!is_set || g_str_equal (name, "header"))
           ? describe_guess (&slot->option, assay_input_get_text_facts (glance->input))
           : NULL;
 

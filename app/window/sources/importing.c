@@ -1,4 +1,6 @@
 /* When the import preview is shown: on request, and when the reader is in doubt. */
+#include <glib/gi18n-lib.h>
+
 #include "import-window.h"
 #include "model/sources.h"
 #include "opening.h"
@@ -53,8 +55,11 @@ reading_options_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 
   if (open != NULL)
     gtk_window_present (open);
-  else
+  else if (assay_origin_can_glance (find_subject (document)))
     present (window, find_subject (document));
+  else
+    assay_document_report (document, _ ("This data cannot be read again: its file is gone, or it "
+                                        "came through a pipe."));
 }
 
 static void
