@@ -4,62 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/devices.h"
-
-/* Escape is not here but in window.ui, where popovers and the figure get it first. */
-static const struct
-{
-  const char *action;
-  const char *keys[3];
-} shortcuts[] = {
-  { "app.quit", { "<Control>q" } },
-  { "win.open", { "<Control>o" } },
-  { "win.close-source", { "<Control>w" } },
-  { "win.read-again", { "<Control>r" } },
-  { "win.reading-options", { "<Control>i" } },
-  { "win.run", { "<Control>Return", "<Control>KP_Enter" } },
-  { "win.skip-cpu", { "<Control>k" } },
-  { "win.device::auto", { "<Control>1" } },
-  { "win.device::cpu", { "<Control>2" } },
-  { "win.device::gpu", { "<Control>3" } },
-  { "win.device::compare", { "<Control>4" } },
-  { "win.device::hybrid", { "<Control>5" } },
-  { "win.page::figures", { "<Alt>1" } },
-  { "win.page::tables", { "<Alt>2" } },
-  { "win.page::data", { "<Alt>3" } },
-  { "win.focus-options", { "<Control>l" } },
-  { "win.shape::where", { "<Control>f" } },
-  { "win.shape::define", { "<Control>d" } },
-  { "win.step(1)", { "<Control>Page_Down" } },
-  { "win.step(-1)", { "<Control>Page_Up" } },
-  { "win.show-timings", { "<Control>t" } },
-  { "win.show-results", { "F9" } },
-  { "win.copy-results", { "<Control><Shift>c" } },
-  { "win.prepare-figure", { "<Control>e" } },
-  { "win.copy-table::tsv", { "<Control><Alt>t" } },
-  { "win.export-image('')", { "<Control>e" } },
-  { "win.batch", { "<Control>b" } },
-  { "win.export-table", { "<Control><Shift>e" } },
-  { "win.export-all", { "<Control><Alt>e" } },
-  { "win.help", { "F1" } },
-  { "win.page::plot", { "<Alt>4" } },
-  { "win.page::compare", { "<Alt>5" } },
-  { "win.save", { "<Control>s" } },
-  { "win.save-as", { "<Control><Shift>s" } },
-  { "win.paste-table", { "<Control><Shift>v" } },
-  { "win.use-as-input", { "<Control>u" } },
-  { "win.copy-command", { "<Control><Shift>k" } },
-  { "win.exclude-selection", { "<Control>Delete" } },
-  { "win.keep-selection", { "<Control><Shift>Delete" } },
-  { "win.include-selection", { "<Control><Alt>i" } },
-  { "win.find-selected(1)", { "F3" } },
-  { "win.find-selected(-1)", { "<Shift>F3" } },
-  { "win.clear-selection", { "<Control><Shift>a" } },
-  { "win.pin", { "<Control>p" } },
-  { "win.focus-runs", { "<Control>h" } },
-  { "win.copy-figure", { "<Control><Alt>c" } },
-  { "win.devices", { "<Control><Shift>d" } },
-  { "win.preferences", { "<Control>comma" } },
-};
+#include "shortcuts.h"
 
 static void
 about_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
@@ -93,8 +38,7 @@ startup_cb (GtkApplication *application)
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
-  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
+  assay_shortcuts_install (application);
   gtk_window_set_default_icon_name (ASSAY_APP_ID);
 }
 

@@ -3,6 +3,7 @@
 
 #include "engine/registry.h"
 #include "help-window.h"
+#include "shortcuts.h"
 #include "window-private.h"
 
 static AssayDocument *
@@ -118,6 +119,12 @@ help_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+shortcuts_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_shortcuts_window_present (window);
+}
+
+static void
 add_toggle (AssayWindow *self, const char *name, gpointer button)
 {
   g_autoptr (GPropertyAction) action = g_property_action_new (name, button, "active");
@@ -143,6 +150,7 @@ assay_window_init_actions (AssayWindow *self)
     { "copy-results", copy_results_cb },
     { "dismiss", dismiss_cb },
     { "help", help_cb },
+    { "show-help-overlay", shortcuts_cb },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

@@ -25,6 +25,7 @@ gui_tests = [
   'selection',
   'shaping',
   'shaping-jobs',
+  'shortcuts',
   'sources',
   'table',
 ]

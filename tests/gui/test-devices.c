@@ -6,6 +6,7 @@
 #include "harness.h"
 #include "model/runs.h"
 #include "preferences.h"
+#include "timing-overlay.h"
 
 static void
 store_speeds (void)
@@ -113,6 +114,24 @@ test_export_stored (Fixture *fixture)
   close_devices (window);
 }
 
+static void
+test_shares (Fixture *fixture)
+{
+  AssayTiming timing = { TRUE, "Card", .total_seconds = 1, .n_workers = 2, .hybrid = TRUE,
+                         .workers = { { 0, .share = 0.75 }, { -1, .share = 0.25 } } };
+
+  gui_run_short_series (fixture);
+
+  AssayTimingOverlay *overlay = gui_find (fixture->window, "AssayTimingOverlay");
+
+  assay_timing_overlay_set_timings (overlay, &timing, 1, ASSAY_NOT_COMPARED);
+  g_assert_true (gui_shows (overlay, "Hybrid"));
+  g_assert_true (gui_shows (overlay, "GPU 0: 75% · CPU: 25%"));
+  timing.hybrid = FALSE;
+  assay_timing_overlay_set_timings (overlay, &timing, 1, ASSAY_NOT_COMPARED);
+  g_assert_false (gui_shows (overlay, "%"));
+}
+
 static const char *
 get_engine_setting (AssayWindow *window, const char *name)
 {
@@ -179,14 +198,11 @@ test_no_repeats (Fixture *fixture)
 int
 main (int argc, char **argv)
 {
-  g_autofree char *state = g_dir_make_tmp ("assay-state-XXXXXX", NULL);
-
-  /* These tests replace the stored speeds, also when they are started by hand. */
-  g_setenv ("XDG_STATE_HOME", state, TRUE);
   gui_test_init (&argc, &argv);
   gui_add_test ("/devices/measure", test_measure);
   gui_add_test ("/devices/cancel-and-close", test_cancel_and_close);
   gui_add_test ("/devices/export-stored", test_export_stored);
+  gui_add_test ("/devices/shares", test_shares);
   gui_add_test ("/preferences/kept", test_preferences);
   gui_add_test ("/preferences/no-repeats", test_no_repeats);
   return g_test_run ();
