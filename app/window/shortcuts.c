@@ -180,7 +180,7 @@ assay_shortcuts_window_present (GtkWindow *parent)
 {
   AdwPreferencesWindow *window = g_object_new (
       ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for", parent,
-      "destroy-with-parent", TRUE, "default-width", 640, "default-height", 660, NULL);
+      "modal", TRUE, "destroy-with-parent", TRUE, "default-width", 640, "default-height", 660, NULL);
 
   add_page (window, _ ("_Window Keys"), "assay-data-symbolic", of_window);
   add_page (window, _ ("_View Keys"), "assay-figures-symbolic", of_views);

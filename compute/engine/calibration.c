@@ -12,6 +12,7 @@
 
 #define NUMBERS_PER_POINT (sizeof (AssayCurvePoint) / sizeof (double))
 #define MOST_SIZE 1e15
+#define LATEST_TIME G_GINT64_CONSTANT (100000000000)
 
 AssayCurve *
 assay_curve_new (const char *analysis, const char *name, int gpu, guint threads)
@@ -138,7 +139,8 @@ is_sound (const AssayCurve *curve)
         return FALSE;
       smaller = point->size;
     }
-  return curve->points->len > 0 && curve->gpu >= -1 && curve->threads > 0;
+  return curve->points->len > 0 && curve->gpu >= -1 && curve->threads > 0 && curve->measured >= 0
+         && curve->measured < LATEST_TIME;
 }
 
 static gboolean

@@ -128,6 +128,7 @@ test_damage (void)
     CURVE "points=1;2\n",
     CURVE "points=1;nan;1\n",
     CURVE "points=1;0;1\n",
+    CURVE "points=1;1;1\nmeasured=-5\n",
     CURVE "points=2;1;1;1;1;1\n",
   };
   g_autofree char *path = assay_calibration_dup_path ();
