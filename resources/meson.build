@@ -5,7 +5,16 @@ endif
 # All that the window needs is compiled in; the rest is for the desktop's launcher.
 window_resources = gnome.compile_resources('assay-resources', 'assay.gresource.xml', c_name: 'assay')
 
-window_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
+# The window reads a compiled schema of its own, which a staged install has too. The desktop's copy
+# is for the gsettings tool.
+window_schemas = custom_target(
+  input: app_id + '.gschema.xml',
+  output: 'gschemas.compiled',
+  command: [find_program('glib-compile-schemas'), '--strict', '--targetdir', '@OUTDIR@',
+    meson.current_source_dir()],
+  install: true,
+  install_dir: get_option('libdir') / 'assay',
+)
 install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0/schemas')
 gnome.post_install(glib_compile_schemas: true)
 

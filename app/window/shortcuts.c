@@ -85,7 +85,7 @@ static const Shortcut of_window[] = {
   { N_ ("Selected Rows") },
   { N_ ("Exclude them"), "<Control>Delete", "win.exclude-selection" },
   { N_ ("Keep only them"), "<Control><Shift>Delete", "win.keep-selection" },
-  { N_ ("Include them again"), "<Control><Alt>i", "win.include-selection" },
+  { N_ ("Bring them back"), "<Control><Alt>i", "win.include-selection" },
   { N_ ("Clear the selection"), "<Control><Shift>a", "win.clear-selection" },
   { N_ ("Go to the next one"), "F3", "win.find-selected(1)" },
   { N_ ("Go to the previous one"), "<Shift>F3", "win.find-selected(-1)" },

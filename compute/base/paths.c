@@ -12,7 +12,7 @@ static const struct
   [ASSAY_FOLDER_PLUGINS] = { "plugins", "assay/plugins" },
   [ASSAY_FOLDER_FORMATS] = { "compute/data/formats", "assay/formats" },
   [ASSAY_FOLDER_LOCALE] = { "po", ASSAY_LIB_TO_DATA "/locale" },
-  [ASSAY_FOLDER_SCHEMAS] = { "resources", ASSAY_LIB_TO_DATA "/glib-2.0/schemas" },
+  [ASSAY_FOLDER_SCHEMAS] = { "resources", "assay" },
   [ASSAY_FOLDER_LAPACK] = { "compute/mining/pca/lapack", "assay" },
 };
 
