@@ -165,7 +165,8 @@ add_page (AdwPreferencesWindow *window, const char *title, const char *icon, con
   while (row->title != NULL)
     {
       g_autofree char *heading = g_markup_escape_text (_ (row->title), -1);
-      AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", heading, NULL);
+      AdwPreferencesGroup *group =
+          g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", heading, NULL);
 
       for (row++; row->keys != NULL; row++)
         adw_preferences_group_add (group, row_new (row));
@@ -178,9 +179,10 @@ add_page (AdwPreferencesWindow *window, const char *title, const char *icon, con
 void
 assay_shortcuts_window_present (GtkWindow *parent)
 {
-  AdwPreferencesWindow *window = g_object_new (
-      ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for", parent,
-      "modal", TRUE, "destroy-with-parent", TRUE, "default-width", 640, "default-height", 660, NULL);
+  AdwPreferencesWindow *window =
+      g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for",
+                    parent, "modal", TRUE, "destroy-with-parent", TRUE, "default-width", 640,
+                    "default-height", 660, NULL);
 
   add_page (window, _ ("_Window Keys"), "assay-data-symbolic", of_window);
   add_page (window, _ ("_View Keys"), "assay-figures-symbolic", of_views);

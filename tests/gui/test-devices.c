@@ -117,8 +117,10 @@ test_export_stored (Fixture *fixture)
 static void
 test_shares (Fixture *fixture)
 {
-  AssayTiming timing = { TRUE, "Card", .total_seconds = 1, .n_workers = 2, .hybrid = TRUE,
-                         .workers = { { 0, .share = 0.75 }, { -1, .share = 0.25 } } };
+  AssayTiming timing = {
+    TRUE,           "Card",         .total_seconds = 1,
+    .n_workers = 2, .hybrid = TRUE, .workers = { { 0, .share = 0.75 }, { -1, .share = 0.25 } }
+  };
 
   gui_run_short_series (fixture);
 

@@ -46,7 +46,8 @@ test_application_keys (Fixture *fixture)
       g_auto (GStrv) keys = gtk_application_get_accels_for_action (application, *action);
       g_autoptr (GVariant) target = NULL;
       g_autofree char *name = NULL;
-      gpointer owner = g_str_has_prefix (*action, "app.") ? (gpointer) application : fixture->window;
+      gpointer owner =
+          g_str_has_prefix (*action, "app.") ? (gpointer) application : fixture->window;
 
       g_test_message ("%s", *action);
       g_assert_true (g_hash_table_contains (listed, keys[0]));
