@@ -282,7 +282,15 @@ run_as_hybrid (Run *self, GError **error)
 
   self->placement.gpu_worth = cost.cpu_seconds / cost.gpu_seconds;
   if (cost.gpu_seconds < on_cpu * (on_cpu > LONG_ENOUGH_TO_SHARE ? 2 : 1))
-    return try_gpus (self, error);
+    {
+      AssayResult *shared = try_gpus (self, error);
+
+      if (shared != NULL && ran_on_gpu (shared)
+          && !g_array_index (shared->timings, AssayTiming, 0).hybrid)
+        assay_result_note (shared,
+                           _ ("The CPU would not shorten this run, so the GPU did all of it."));
+      return shared;
+    }
 
   AssayResult *result = run_on_cpu (self, FALSE, error);
   if (result != NULL)
