@@ -294,7 +294,7 @@ rate_as_classes (const AssayColumn *column)
   static const char *const telling[] = { "species", "class",   "label",    "group",
                                          "type",    "variety", "category", NULL };
   const gsize rows = assay_column_get_rows (column);
-  const gsize seen = MIN (rows, ROWS_SEEN);
+  const gsize seen = MIN (rows, MINING_ROWS_SEEN);
   g_autoptr (GHashTable) classes = g_hash_table_new (g_str_hash, g_str_equal);
 
   /* Rows from all over the table, since it may be sorted by class. */

@@ -50,16 +50,17 @@ copy_rows (MiningSample *self, GError **error)
   return self->copy != NULL;
 }
 
-MiningSample *
-mining_sample_new (AssayJob *job, const MiningRows *source, GError **error)
+/* `width` is the number of columns that will be copied. */
+static MiningSample *
+choose_rows (AssayJob *job, const MiningRows *source, gsize width)
 {
-  g_autoptr (MiningSample) self = g_new (MiningSample, 1);
+  MiningSample *self = g_new (MiningSample, 1);
 
-  *self = (MiningSample){ source, source, job, source->total };
+  *self = (MiningSample){ NULL, source, job, source->total };
   if (source->n_parts == 1)
-    return g_steal_pointer (&self);
+    return self;
 
-  self->n = MIN (source->total, CLAMP (MOST_CELLS / source->d, FEWEST_ROWS, MOST_ROWS));
+  self->n = MIN (source->total, CLAMP (MOST_CELLS / width, FEWEST_ROWS, MOST_ROWS));
   self->indices = g_new (gsize, self->n);
 
   /* One from each of equal runs, at random, lest a table's rhythm hide some of its rows. */
@@ -69,7 +70,22 @@ mining_sample_new (AssayJob *job, const MiningRows *source, GError **error)
 
       self->indices[i] = first + assay_random (0, i) % (end - first);
     }
-  return copy_rows (self, error) ? g_steal_pointer (&self) : NULL;
+  return self;
+}
+
+MiningSample *
+mining_sample_new (AssayJob *job, const MiningRows *source, GError **error)
+{
+  g_autoptr (MiningSample) self = choose_rows (job, source, source->d);
+
+  self->rows = source;
+  return self->indices == NULL || copy_rows (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+MiningSample *
+mining_sample_choose (AssayJob *job, const MiningRows *source)
+{
+  return choose_rows (job, source, 1);
 }
 
 void
@@ -83,7 +99,7 @@ mining_sample_free (MiningSample *self)
 AssayColumn *
 mining_sample_take (const MiningSample *self, const AssayColumn *column, GError **error)
 {
-  if (self->copy == NULL)
+  if (self->indices == NULL)
     return assay_column_ref (column);
 
   g_autofree double *values = g_new0 (double, self->n);

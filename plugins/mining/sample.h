@@ -16,6 +16,9 @@ typedef struct
 } MiningSample;
 
 MiningSample *mining_sample_new (AssayJob *job, const MiningRows *source, GError **error);
+
+/* Only for mining_sample_take(): it has no `rows`, so their width costs nothing. */
+MiningSample *mining_sample_choose (AssayJob *job, const MiningRows *source);
 void mining_sample_free (MiningSample *self);
 
 /* The sample's cells of a column that has numbers, times or counts for this rank's working rows. */

@@ -2,13 +2,14 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "base/format.h"
 #include "base/memory.h"
 #include "base/select.h"
+#include "classes.h"
 #include "columns.h"
-#include "data/groups.h"
+#include "sample.h"
 #include "study.h"
 
-#define MOST_CLASSES 40
 #define MOST_ARROWS 12
 #define MOST_DRAWN_COMPONENTS 50
 
@@ -19,7 +20,8 @@
 typedef struct
 {
   gsize components[2];
-  const AssayColumn *rows, *x, *y;
+  MiningSample *sample;
+  AssayColumn *rows, *x, *y;
   char *titles[2];
   const AssayColumn *coloured_by;
   AssayColumn *classes, *class_names;
@@ -28,6 +30,10 @@ typedef struct
 static void
 plane_clear (Plane *self)
 {
+  g_clear_pointer (&self->sample, mining_sample_free);
+  g_clear_pointer (&self->rows, assay_column_unref);
+  g_clear_pointer (&self->x, assay_column_unref);
+  g_clear_pointer (&self->y, assay_column_unref);
   g_free (self->titles[0]);
   g_free (self->titles[1]);
   g_clear_pointer (&self->classes, assay_column_unref);
@@ -55,7 +61,7 @@ static gboolean
 colour_rows (Plane *self, const Study *study, const AssayColumn *column, GError **error)
 {
   const gsize n = study->rows->n;
-  g_autoptr (AssayGroups) groups = assay_groups_new (column, study->job, error);
+  g_autoptr (AssayGroups) groups = classes_find (study->job, column, error);
 
   if (groups == NULL)
     {
@@ -65,9 +71,9 @@ colour_rows (Plane *self, const Study *study, const AssayColumn *column, GError 
   if (groups->n > MOST_CLASSES || groups->n == 0)
     {
       assay_result_warn (study->result,
-                         _ ("Column “%s” has %u different values, but --colour needs from 1 to %d, "
-                            "so all rows are drawn alike."),
-                         assay_column_get_name (column), groups->n, MOST_CLASSES);
+                         _ ("Column “%s” must have from 1 to %d different values for --colour, so "
+                            "all rows are drawn alike."),
+                         assay_column_get_name (column), MOST_CLASSES);
       return TRUE;
     }
 
@@ -82,33 +88,47 @@ colour_rows (Plane *self, const Study *study, const AssayColumn *column, GError 
     }
 
   const char *name = assay_column_get_name (column);
+  g_autoptr (AssayColumn) own = assay_column_new_numbers (name, NULL, classes, n);
 
   self->coloured_by = column;
-  self->classes = assay_column_new_numbers (name, NULL, classes, n);
   self->class_names = assay_column_new_texts (name, (const char *const *) groups->names, groups->n);
-  return TRUE;
+  return (self->classes = mining_sample_take (self->sample, own, error)) != NULL;
+}
+
+static AssayColumn *
+take_scores (const Plane *self, const Study *study, gsize index, GError **error)
+{
+  const AssayTable *scores = assay_result_find_table (study->result, "scores");
+
+  return mining_sample_take (self->sample, assay_table_get_column (scores, index), error);
 }
 
 static gboolean
 plane_init (Plane *self, const Study *study, GError **error)
 {
   const Params *params = study->params;
-  const AssayTable *scores = assay_result_find_table (study->result, "scores");
   const gboolean flat = study->pca->k == 1;
+  const AssayColumn *classes = params->colour.n > 0 ? params->colour.items[0] : NULL;
 
   for (gsize i = 0; i < 2; i++)
     self->components[i] = params->plot.n > 0 ? (gsize) params->plot.items[i] - 1 : i;
-  self->rows = assay_table_get_column (scores, 0);
-  self->x = assay_table_get_column (scores, self->components[0] + 1);
-  self->y = flat ? self->rows : assay_table_get_column (scores, self->components[1] + 1);
+  self->sample = mining_sample_choose (study->job, study->rows);
+  if (!(self->rows = take_scores (self, study, 0, error))
+      || !(self->x = take_scores (self, study, self->components[0] + 1, error))
+      || !(self->y = flat ? assay_column_ref (self->rows)
+                          : take_scores (self, study, self->components[1] + 1, error)))
+    return FALSE;
+  if (self->sample->n < study->rows->total)
+    assay_result_note (study->result, _ ("The figures show a sample of %s of the %s rows."),
+                       assay_format_count (self->sample->n).text,
+                       assay_format_count (study->rows->total).text);
+
   self->titles[0] = make_title (study->pca, self->components[0]);
   self->titles[1] = flat ? g_strdup (_ ("Row")) : make_title (study->pca, self->components[1]);
   if (params->colour.keyword != NULL)
     return TRUE;
-
-  const AssayColumn *classes =
-      params->colour.n > 0 ? params->colour.items[0] : mining_guess_classes (study->table);
-
+  if (classes == NULL && !classes_guess (study->job, study->table, &classes, error))
+    return FALSE;
   return classes == NULL || colour_rows (self, study, classes, error);
 }
 

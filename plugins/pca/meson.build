@@ -1,5 +1,6 @@
 plugin_modules += shared_module('pca',
   'benchmark.c',
+  'classes.c',
   'example.c',
   'figures.c',
   'plugin.c',

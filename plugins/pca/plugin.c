@@ -59,4 +59,5 @@ const AssayPlugin assay_plugin = {
   .benchmark = &benchmark,
   .estimate = study_estimate,
   .run = study_run,
+  .takes_shares = TRUE,
 };

@@ -6,13 +6,14 @@
 
 #include "apply.h"
 #include "columns.h"
+#include "engine/devices.h"
 #include "preparation.h"
 
 /* Rough rates, for the choice of a device. */
 #define CPU_MULTIPLY_ADDS 2e10
 #define CPU_CELLS 6e8
 #define GPU_MULTIPLY_ADDS 4e12
-#define GPU_CELLS 2e9
+#define HOST_CELLS 2e9 /* What the host's memory gives to all its threads, or to a GPU. */
 #define GPU_LEAST_SECONDS 1e-3
 
 static void
@@ -42,9 +43,10 @@ study_estimate (const AssayCall *call)
   const double cells = (double) n * (double) (d + k);
   const double work =
       params->apply.path != NULL ? (double) n * (double) (d * k) : pca_estimate_products (n, d, k);
+  const double cells_each = fmin (CPU_CELLS, HOST_CELLS / assay_devices_get_cpu ()->threads);
 
-  return (AssayCost){ work / CPU_MULTIPLY_ADDS + cells / CPU_CELLS,
-                      work / GPU_MULTIPLY_ADDS + cells / GPU_CELLS + GPU_LEAST_SECONDS };
+  return (AssayCost){ work / CPU_MULTIPLY_ADDS + cells / cells_each,
+                      work / GPU_MULTIPLY_ADDS + cells / HOST_CELLS + GPU_LEAST_SECONDS };
 }
 
 static gsize
@@ -79,7 +81,7 @@ fit (Study *self, GError **error)
   if (self->rows == NULL)
     return FALSE;
 
-  const gsize n = self->rows->n, d = self->rows->d;
+  const gsize n = self->rows->total, d = self->rows->d;
   const gsize most = MIN (n - 1, d), k = count_kept (self, most);
 
   if (n < 2)
@@ -196,7 +198,7 @@ study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **e
   if (!(self.params->apply.path != NULL ? apply : fit) (&self, error))
     return FALSE;
 
-  assay_job_set_size (job, (double) self.rows->n * (double) self.rows->d, _ ("cells"));
+  assay_job_set_size (job, (double) self.rows->total * (double) self.rows->d, _ ("cells"));
   assay_result_set_parameter (result, "components", (double) self.pca->k);
   return report_add (&self, error)
          && (!assay_job_wants_figures (job) || figures_add (&self, error));

@@ -51,4 +51,5 @@ const AssayPlugin assay_plugin = {
   .suggest = study_suggest,
   .benchmark = &benchmark,
   .run = study_run,
+  .takes_shares = TRUE,
 };

@@ -62,7 +62,7 @@ static void
 add_columns (const Study *self)
 {
   const Summary *summary = self->summary;
-  const gsize d = summary->d, rows = assay_column_get_rows (self->columns->pdata[0]);
+  const gsize d = summary->d, rows = summary->rows;
   g_autoptr (AssayTable) table = assay_table_new ();
   guint64 *counts = g_new (guint64, d), *missing = g_new (guint64, d);
   guint64 *below = g_new (guint64, d), *above = g_new (guint64, d);
@@ -217,7 +217,6 @@ gboolean
 study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **error)
 {
   const Params *params = call->params;
-  const gsize rows = assay_table_get_rows (call->tables[0]);
   g_autoptr (GPtrArray) columns =
       mining_choose_columns (call->tables[0], &params->columns, result, error);
   if (columns == NULL || !check_params (params, columns, error))
@@ -229,8 +228,8 @@ study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **e
 
   const Study self = { params, job, result, columns, summary };
 
-  assay_job_set_size (job, (double) rows * columns->len, _ ("cells"));
-  assay_result_add_count (result, "n", _ ("Rows"), rows);
+  assay_job_set_size (job, (double) summary->rows * columns->len, _ ("cells"));
+  assay_result_add_count (result, "n", _ ("Rows"), summary->rows);
   assay_result_add_count (result, "d", _ ("Columns"), columns->len);
   warn_of_undefined (&self);
   add_columns (&self);

@@ -37,6 +37,7 @@ static const Case cases[] = {
   { "median-filter", "one-pass", "radius=2" },
   { "median-filter", "passes", "radius=1 passes=3 method=switching" },
   { "cluster", "k-means", "columns=x,y,ra k=4" },
+  { "pca", "components", "columns=x,y,ra,dec" },
 };
 
 static AssayInput *

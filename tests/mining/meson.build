@@ -1,6 +1,12 @@
+shares_dep = declare_dependency(
+  link_with: static_library('shares', 'shares.c', dependencies: test_support_dep),
+  include_directories: include_directories('.'),
+  dependencies: test_support_dep,
+)
+
 foreach name : ['cluster-plugin', 'cluster-shares', 'preparation', 'scores']
   test(name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: test_support_dep),
+    executable('test-' + name, 'test-' + name + '.c', dependencies: shares_dep),
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',

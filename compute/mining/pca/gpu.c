@@ -51,7 +51,7 @@ size_batches (PcaGpu *self, const PcaProducts *products)
 {
   const gsize rows = MIN (self->slabs * PCA_SLAB, products->down.depth);
   const gsize width = products->down.width, k = products->vectors.width;
-  const gsize partials = width <= products->down.depth ? pca_products_count_pairs (products) : 0;
+  const gsize partials = products->squared ? pca_products_count_pairs (products) : 0;
 
   self->sizes[PASSING] = rows * width * CELL;
   self->sizes[FIRST] = k * width * CELL;
@@ -294,31 +294,19 @@ get_batch (const PcaProducts *products, AssayWorker *worker, gsize index, const 
   double *place = claim_place (products->gpu, worker, buffers[KEPT]);
   double *cells = place != NULL ? place : buffers[PASSING];
 
+  if (!upload (worker, &products->down, get_batch_rows (products, index),
+               (PcaRange){ 0, products->down.width }, cells, error))
+    return NULL;
   *batch = (Batch){ place, gpu };
-  return upload (worker, &products->down, get_batch_rows (products, index),
-                 (PcaRange){ 0, products->down.width }, cells, error)
-             ? cells
-             : NULL;
-}
-
-static gsize
-count_square_units (const PcaProducts *products)
-{
-  return products->gpu->slabs * pca_products_count_pairs (products);
-}
-
-static gsize
-count_projection_units (const PcaProducts *products)
-{
-  return products->gpu->slabs * (PCA_SLAB / PCA_BLOCK) * pca_products_count_vector_tiles (products);
+  return cells;
 }
 
 static gboolean
 square_batch (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
   const PcaProducts *products = data;
-  const gsize index = piece->first / count_square_units (products);
-  const gsize bytes = piece->count * products->tile * products->tile * CELL;
+  const gsize index = piece->first, units = pca_products_unbundle (products, index, 1).count;
+  const gsize bytes = units * products->tile * products->tile * CELL;
   gpointer buffers[N_BUFFERS];
 
   if (!assay_worker_reserve (worker, N_BUFFERS, products->gpu->sizes, buffers, error))
@@ -338,7 +326,7 @@ static gboolean
 project_batch (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
   const PcaProducts *products = data;
-  const gsize index = piece->first / count_projection_units (products);
+  const gsize index = piece->first;
   const PcaRange rows = get_batch_rows (products, index);
   const PcaRange depth = { 0, products->vectors.depth }, vectors = { 0, products->vectors.width };
   gpointer buffers[N_BUFFERS];
@@ -361,16 +349,20 @@ project_batch (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErr
          && download_projections (worker, products, vectors, rows, buffers[SUMS], error);
 }
 
-void
+gsize
 pca_gpu_join_square (const PcaProducts *products, AssayRound *round)
 {
-  round->gpu_piece = count_square_units (products);
-  round->on_gpu = products->gpu->slabs > 0 ? square_batch : square_unit;
+  const gsize slabs = products->gpu->slabs;
+
+  round->on_gpu = slabs > 0 ? square_batch : square_unit;
+  return MAX (slabs * pca_products_count_pairs (products), 1);
 }
 
-void
+gsize
 pca_gpu_join_projection (const PcaProducts *products, AssayRound *round)
 {
-  round->gpu_piece = count_projection_units (products);
-  round->on_gpu = products->gpu->slabs > 0 ? project_batch : project_unit;
+  const gsize slabs = products->gpu->slabs;
+
+  round->on_gpu = slabs > 0 ? project_batch : project_unit;
+  return MAX (slabs * (PCA_SLAB / PCA_BLOCK) * pca_products_count_vector_tiles (products), 1);
 }

@@ -7,6 +7,6 @@
 PcaGpu *pca_gpu_new (PcaProducts *products);
 void pca_gpu_free (PcaGpu *self);
 
-/* These give a round its GPU side. */
-void pca_gpu_join_square (const PcaProducts *products, AssayRound *round);
-void pca_gpu_join_projection (const PcaProducts *products, AssayRound *round);
+/* These give a round its GPU side, and return the units in a bundle. */
+gsize pca_gpu_join_square (const PcaProducts *products, AssayRound *round);
+gsize pca_gpu_join_projection (const PcaProducts *products, AssayRound *round);

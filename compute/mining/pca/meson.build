@@ -1,10 +1,12 @@
 compute_sources += files(
+  'band.c',
   'cpu.c',
   'eigen.c',
   'loadings.c',
   'pca.c',
   'products.c',
   'reference.c',
+  'triangle.c',
   'tridiagonal.c',
 )
 

@@ -3,7 +3,7 @@
  * rows, or plain vectors. */
 #pragma once
 
-#include "mining/rows.h"
+#include "mining/rows-fetch.h"
 
 typedef struct
 {
@@ -44,13 +44,9 @@ pca_operand_get_centre (const PcaOperand *self, gsize line)
 static inline const double *
 pca_operand_fetch (const PcaOperand *self, gsize line, PcaRange cells, double *room, GError **error)
 {
-  const double *whole = self->vectors != NULL ? self->vectors + line * self->depth
-                                              : mining_rows_peek (self->rows, line);
-
-  if (whole != NULL)
-    return whole + cells.first;
-  return mining_rows_read_column (self->rows, line, cells.first, cells.count, room, error) ? room
-                                                                                           : NULL;
+  if (self->vectors != NULL)
+    return self->vectors + line * self->depth + cells.first;
+  return mining_rows_fetch (self->rows, line, cells.first, cells.count, room, error);
 }
 
 /* The index-th of the ranges of `size` that `total` is cut into, and how many there are. */

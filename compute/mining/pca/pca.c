@@ -9,9 +9,13 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/memory.h"
+#include "mining/pca/band.h"
 #include "mining/pca/eigen.h"
 #include "mining/pca/loadings.h"
 #include "mining/pca/products.h"
+#include "mining/pca/sums.h"
+#include "mining/relay.h"
+#include "mining/rows-shared.h"
 
 /* With a mean this many deviations from 0, its rounding shows in the covariances. */
 #define FAR_OFFSET 1e6
@@ -61,6 +65,7 @@ static Pca *
 pca_new (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
 {
   const char *what = _ ("the scores and loadings of so many --components");
+  const gsize room = rows->n + (rows->n_parts > 1 ? PCA_SLAB : 0); /* For borrowed rows. */
   g_autoptr (Pca) self = g_new (Pca, 1);
 
   *self = (Pca){ rows->d, k, g_new0 (double, rows->d), .scores = g_new0 (double *, k) };
@@ -68,7 +73,7 @@ pca_new (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
       || (self->loadings = assay_new (double, k * rows->d, what, error)) == NULL)
     return NULL;
   for (gsize c = 0; c < k; c++)
-    if ((self->scores[c] = assay_new (double, rows->n, what, error)) == NULL)
+    if ((self->scores[c] = assay_new (double, room, what, error)) == NULL)
       return NULL;
   if (rows->n >= HUGE_PAGE
       && !assay_job_for_each (job, k * pca_count_cuts (rows->n, HUGE_PAGE), 0, touch_pages,
@@ -84,56 +89,75 @@ check_rows (const MiningRows *rows, GError **error)
     return assay_fail (error, ASSAY_ERROR_INPUT,
                        _ ("Every column is constant, so there are no components. Choose others "
                           "with --columns."));
-  if (MIN (rows->n, rows->d) > PCA_MAX_ORDER)
+  if (MIN (rows->total, rows->d) > PCA_MAX_ORDER)
     return assay_fail (
         error, ASSAY_ERROR_INPUT,
         _ ("The table has %s rows and %s columns, but one of the two must be at most "
            "%s. Choose fewer with --columns."),
-        assay_format_count (rows->n).text, assay_format_count (rows->d).text,
+        assay_format_count (rows->total).text, assay_format_count (rows->d).text,
         assay_format_count (PCA_MAX_ORDER).text);
   return TRUE;
 }
 
-/* The means of the centred columns, which are not quite 0 because the centre is rounded. */
+/* The sums of the centred columns, which are not quite 0 because the centre is rounded. */
 typedef struct
 {
-  const PcaOperand *columns;
-  const AssayJob *job;
-  double *means;
+  const PcaProducts *products;
+  GArray *columns; /* Those where it matters. */
+  double *sums;
+  gsize first; /* Of those in hand. */
 } Remainders;
 
 static gboolean
-find_remainder (gpointer data, gsize j, guint thread, GError **error)
+add_remainder (gpointer data, gsize index, guint thread, GError **error)
 {
   const Remainders *self = data;
-  const MiningRows *rows = self->columns->rows;
-  double room[BLOCK_ROWS], sum = 0;
+  const PcaOperand *m = &self->products->down;
+  const gsize j = g_array_index (self->columns, gsize, self->first + index);
+  double room[BLOCK_ROWS], sum = self->sums[self->first + index];
 
-  if (rows->columns[j].constant || fabs (rows->columns[j].mean) < FAR_OFFSET * rows->columns[j].sd)
-    return TRUE;
-  for (gsize block = 0; block < pca_count_cuts (rows->n, BLOCK_ROWS); block++)
+  for (gsize block = 0; block < pca_count_cuts (m->depth, BLOCK_ROWS); block++)
     {
-      const PcaRange cells = pca_cut (rows->n, BLOCK_ROWS, block);
-      const double *values = pca_operand_fetch (self->columns, j, cells, room, error);
+      const PcaRange cells = pca_cut (m->depth, BLOCK_ROWS, block);
+      const double *values = pca_operand_fetch (m, j, cells, room, error);
 
-      if (values == NULL || !assay_job_check (self->job, error))
+      if (values == NULL || !assay_job_check (self->products->job, error))
         return FALSE;
       for (gsize i = 0; i < cells.count; i++)
-        sum += values[i] - self->columns->centre[j];
+        sum += values[i] - m->centre[j];
     }
-  self->means[j] = sum / (double) rows->n;
+  self->sums[self->first + index] = sum;
   return TRUE;
+}
+
+static gboolean
+add_remainders (gpointer data, gsize first, gsize count, GError **error)
+{
+  Remainders *self = data;
+
+  self->first = first;
+  return assay_job_for_each (self->products->job, count, 0, add_remainder, self, error);
 }
 
 static gboolean
 recentre_covariances (const PcaProducts *products, double *square, GError **error)
 {
-  const gsize n = products->down.depth, d = products->down.width;
+  const MiningRows *rows = products->down.rows;
+  const gsize n = rows->total, d = rows->d;
+  g_autoptr (GArray) far = g_array_new (FALSE, FALSE, sizeof (gsize));
+  g_autofree double *sums = g_new0 (double, d);
   g_autofree double *means = g_new0 (double, d);
 
-  if (!assay_job_for_each (products->job, d, 0, find_remainder,
-                           &(Remainders){ &products->down, products->job, means }, error))
+  for (gsize j = 0; j < d; j++)
+    if (!rows->columns[j].constant
+        && fabs (rows->columns[j].mean) >= FAR_OFFSET * rows->columns[j].sd)
+      g_array_append_val (far, j);
+  if (far->len > 0
+      && !mining_relay (products->job, sums, far->len, sizeof *sums, add_remainders,
+                        &(Remainders){ products, far, sums }, error))
     return FALSE;
+  for (guint i = 0; i < far->len; i++)
+    means[g_array_index (far, gsize, i)] = sums[i] / (double) n;
   for (gsize i = 0; i < d; i++)
     for (gsize j = 0; means[i] != 0 && j <= i; j++)
       square[i * d + j] -= (double) n * means[i] * means[j];
@@ -193,12 +217,34 @@ decompose (Pca *self, AssayJob *job, double *square, gsize order, gsize n, GErro
   return vectors;
 }
 
+/* The products are of rows from mining_rows_deal(). */
+static gboolean
+project_dealt (Pca *self, PcaProducts *products, GError **error)
+{
+  const MiningRows *dealt = products->down.rows;
+  g_autofree double **scores = g_new (double *, self->k);
+
+  for (gsize c = 0; c < self->k; c++)
+    scores[c] = self->scores[c] + dealt->skipped;
+  if (!pca_products_project (products, self->loadings, scores, error))
+    return FALSE;
+  for (gsize c = 0; c < self->k; c++)
+    if (!mining_rows_hand_back (dealt, products->job, self->scores[c], sizeof (double), error))
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 project_rows (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
 {
-  g_autoptr (PcaProducts) products = pca_products_new (job, rows, self->centre, FALSE, self->k);
+  g_autoptr (MiningRows) dealt = mining_rows_deal (rows, job, 1, error);
+  if (dealt == NULL)
+    return FALSE;
 
-  return pca_products_project (products, self->loadings, self->scores, error);
+  g_autoptr (PcaProducts) products =
+      pca_products_new (job, dealt, self->centre, PCA_OF_ROWS_UNSQUARED, self->k);
+
+  return project_dealt (self, products, error);
 }
 
 static double *
@@ -215,7 +261,8 @@ find_eigenvectors (Pca *self, PcaProducts *products, GError **error)
     return NULL;
 
   assay_job_rename_stage (products->job, _ ("Finding the components"));
-  double *vectors = decompose (self, products->job, square, order, products->down.rows->n, error);
+  double *vectors =
+      decompose (self, products->job, square, order, products->down.rows->total, error);
 
   assay_job_rename_stage (products->job, _ ("Projecting the rows"));
   return vectors;
@@ -224,26 +271,49 @@ find_eigenvectors (Pca *self, PcaProducts *products, GError **error)
 static gboolean
 fit_tall (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
 {
-  g_autoptr (PcaProducts) products = pca_products_new (job, rows, self->centre, FALSE, self->k);
+  g_autoptr (MiningRows) dealt = mining_rows_deal (rows, job, PCA_SLAB, error);
+  if (dealt == NULL)
+    return FALSE;
+
+  g_autoptr (PcaProducts) products =
+      pca_products_new (job, dealt, self->centre, PCA_OF_ROWS, self->k);
   g_autofree double *vectors = find_eigenvectors (self, products, error);
 
   if (vectors == NULL)
     return FALSE;
   memcpy (self->loadings, vectors, self->k * self->d * sizeof *vectors);
   pca_loadings_set_signs (self->loadings, self->k, self->d);
-  return pca_products_project (products, self->loadings, self->scores, error);
+
+  /* The same rows may still be on a GPU, but so few slabs would leave ranks idle. */
+  if (dealt->n_parts > 1 && rows->total < (gsize) dealt->n_parts * PCA_SLAB)
+    return project_rows (self, job, rows, error);
+  return project_dealt (self, products, error);
+}
+
+/* Each rank finds the loadings of its band and has 0 for the others, so a sum carries their bits.
+ */
+static gboolean
+find_wide_loadings (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
+{
+  g_autoptr (PcaBand) band = pca_band_new (job, rows, error);
+  if (band == NULL)
+    return FALSE;
+
+  g_autoptr (PcaProducts) products =
+      pca_products_new (job, &band->rows, self->centre + band->first, PCA_OF_COLUMNS, self->k);
+  g_autofree double *vectors = find_eigenvectors (self, products, error);
+  g_autofree double **loadings = g_new (double *, self->k);
+
+  for (gsize c = 0; c < self->k; c++)
+    loadings[c] = self->loadings + c * self->d + band->first;
+  return vectors != NULL && pca_products_project (products, vectors, loadings, error)
+         && assay_job_add_up (job, (gpointer) self->loadings, self->k * self->d, error);
 }
 
 static gboolean
 fit_wide (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
 {
-  g_autoptr (PcaProducts) products = pca_products_new (job, rows, self->centre, TRUE, self->k);
-  g_autofree double *vectors = find_eigenvectors (self, products, error);
-  g_autofree double **loadings = g_new (double *, self->k);
-
-  for (gsize c = 0; c < self->k; c++)
-    loadings[c] = self->loadings + c * self->d;
-  if (vectors == NULL || !pca_products_project (products, vectors, loadings, error)
+  if (!find_wide_loadings (self, job, rows, error)
       || !pca_loadings_straighten (job, self->loadings, self->variances, self->k, self->d, error))
     return FALSE;
   pca_loadings_set_signs (self->loadings, self->k, self->d);
@@ -261,7 +331,7 @@ pca_fit (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
 {
   if (!check_rows (rows, error))
     return NULL;
-  g_return_val_if_fail (k >= 1 && k < rows->n && k <= rows->d, NULL);
+  g_return_val_if_fail (k >= 1 && k < rows->total && k <= rows->d, NULL);
 
   g_autoptr (Pca) self = pca_new (job, rows, k, error);
   if (self == NULL)
@@ -270,9 +340,9 @@ pca_fit (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
   for (gsize j = 0; j < rows->d; j++)
     self->centre[j] = mining_rows_get_mean (rows, j);
   assay_job_set_stage (job, _ ("Summing the covariances"),
-                       pca_estimate_products (rows->n, rows->d, k)
-                           + pca_eigen_estimate (MIN (rows->n, rows->d), k));
-  if (!(rows->d > rows->n ? fit_wide : fit_tall) (self, job, rows, error))
+                       pca_estimate_products (rows->total, rows->d, k) / assay_job_count_ranks (job)
+                           + pca_eigen_estimate (MIN (rows->total, rows->d), k));
+  if (!(rows->d > rows->total ? fit_wide : fit_tall) (self, job, rows, error))
     return NULL;
   return g_steal_pointer (&self);
 }
@@ -288,6 +358,7 @@ pca_apply (AssayJob *job, const MiningRows *rows, const double *centre,
   memcpy (self->centre, centre, rows->d * sizeof *centre);
   for (gsize c = 0; c < k; c++)
     memcpy (self->loadings + c * rows->d, loadings[c], rows->d * sizeof *centre);
-  assay_job_set_stage (job, _ ("Projecting the rows"), (double) rows->n * (double) (rows->d * k));
+  assay_job_set_stage (job, _ ("Projecting the rows"),
+                       (double) rows->total * (double) (rows->d * k) / assay_job_count_ranks (job));
   return project_rows (self, job, rows, error) ? g_steal_pointer (&self) : NULL;
 }

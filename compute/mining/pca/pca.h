@@ -1,5 +1,5 @@
 /* Principal components of the working rows. The result has the same bits on every device and for
- * any number of threads. */
+ * any number of threads and ranks. Every rank makes each call, and they divide the work. */
 #pragma once
 
 #include "mining/rows.h"
@@ -16,7 +16,8 @@ typedef struct
   double *variances; /* [k], falling */
   double total_variance;
 
-  /* [k][n], each from g_malloc(), so that a column may steal it. */
+  /* [k][n], of the rows that this rank was given. Each is from g_malloc(), so that a column may
+   * steal it. */
   double **scores;
 } Pca;
 

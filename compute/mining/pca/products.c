@@ -1,10 +1,8 @@
 #include "mining/pca/products.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "mining/pca/cpu.h"
 #include "mining/pca/gpu.h"
 #include "mining/pca/sums.h"
@@ -17,14 +15,15 @@ G_STATIC_ASSERT (WIDEST_TILE <= PCA_WIDEST_SIDE && PCA_BLOCK <= PCA_WIDEST_SIDE)
 #define PIECE_WORK (1 << 23)
 
 PcaProducts *
-pca_products_new (AssayJob *job, const MiningRows *rows, const double *centre, gboolean transposed,
+pca_products_new (AssayJob *job, const MiningRows *rows, const double *centre, PcaForm form,
                   gsize k)
 {
   PcaProducts *self = g_new0 (PcaProducts, 1);
 
   self->job = job;
-  self->down = pca_operand_of_rows (rows, centre, transposed);
-  self->sideways = pca_operand_of_rows (rows, centre, !transposed);
+  self->down = pca_operand_of_rows (rows, centre, form == PCA_OF_COLUMNS);
+  self->sideways = pca_operand_of_rows (rows, centre, form != PCA_OF_COLUMNS);
+  self->squared = form != PCA_OF_ROWS_UNSQUARED;
   self->vectors = (PcaOperand){ .depth = self->down.width, .width = k };
 
   const gsize tiles =
@@ -32,7 +31,7 @@ pca_products_new (AssayJob *job, const MiningRows *rows, const double *centre, g
 
   self->tile = pca_count_cuts (self->down.width, tiles * PCA_STRIP) * PCA_STRIP;
 #ifdef ASSAY_WITH_CUDA
-  if (assay_job_uses_gpu (job))
+  if (assay_job_uses_gpu (job) && self->down.depth > 0)
     self->gpu = pca_gpu_new (self);
 #endif
   return self;
@@ -45,6 +44,26 @@ pca_products_free (PcaProducts *self)
   g_clear_pointer (&self->gpu, pca_gpu_free);
 #endif
   g_free (self);
+}
+
+PcaRange
+pca_products_unbundle (const PcaProducts *self, gsize first, gsize count)
+{
+  return (PcaRange){ first * self->bundle,
+                     MIN (count * self->bundle, self->units - first * self->bundle) };
+}
+
+/* `round` comes in single units. */
+static gboolean
+run_in_bundles (PcaProducts *self, AssayRound round, gsize bundle, GError **error)
+{
+  self->units = round.units;
+  self->bundle = bundle;
+  round.units = pca_count_cuts (round.units, bundle);
+  round.cpu_piece /= bundle;
+  round.partial_size *= bundle;
+  round.portable = TRUE;
+  return assay_job_run_round (self->job, &round, error);
 }
 
 gsize
@@ -89,10 +108,11 @@ static gboolean
 square_on_cpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
   const PcaProducts *self = data;
+  const PcaRange units = pca_products_unbundle (self, piece->first, piece->count);
 
-  for (gsize u = 0; u < piece->count; u++)
+  for (gsize u = 0; u < units.count; u++)
     {
-      const PcaTile tile = pca_products_get_square_unit (self, piece->first + u);
+      const PcaTile tile = pca_products_get_square_unit (self, units.first + u);
       const double *sums = pca_cpu_multiply (worker, &tile, self->tile, error);
 
       if (sums == NULL)
@@ -103,42 +123,21 @@ square_on_cpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErr
   return TRUE;
 }
 
-static void
-add_compensated (const double *restrict terms, gsize n, double *restrict sums,
-                 double *restrict lost)
-{
-  for (gsize j = 0; j < n; j++)
-    {
-      const double sum = sums[j] + terms[j], taken = sum - sums[j];
-
-      lost[j] += (sums[j] - (sum - taken)) + (terms[j] - taken);
-      sums[j] = sum;
-    }
-}
-
-static gsize
-get_triangle_size (gsize order)
-{
-  return order * (order + 1) / 2;
-}
-
 static gboolean
-merge_square (gpointer data, gsize unit, gconstpointer partial, GError **error)
+merge_square (gpointer data, gsize bundle, gconstpointer partial, GError **error)
 {
   const PcaProducts *self = data;
-  const PcaTile tile = pca_products_get_square_unit (self, unit);
-  const gsize first = tile.of_b.first;
-  const gboolean last = tile.depth.first + tile.depth.count == self->down.depth;
+  const PcaRange units = pca_products_unbundle (self, bundle, 1);
 
-  for (gsize i = 0, row = tile.of_a.first; i < tile.of_a.count; i++, row++)
+  for (gsize u = 0; u < units.count; u++)
     {
-      const gsize n = MIN (tile.of_b.count, row + 1 - first);
-      double *sums = self->sums + row * self->down.width + first;
-      double *lost = self->lost + get_triangle_size (row) + first;
+      const PcaTile tile = pca_products_get_square_unit (self, units.first + u);
+      const double *terms = (const double *) partial + u * self->tile * self->tile;
+      const gsize first = tile.of_b.first;
 
-      add_compensated ((const double *) partial + i * self->tile, n, sums, lost);
-      for (gsize j = 0; last && j < n; j++)
-        sums[j] += lost[j];
+      for (gsize i = 0, row = tile.of_a.first; i < tile.of_a.count; i++, row++)
+        pca_triangle_add (self->triangle, tile.depth.first / PCA_SLAB, row, first,
+                          terms + i * self->tile, MIN (tile.of_b.count, row + 1 - first));
     }
   return TRUE;
 }
@@ -147,45 +146,44 @@ double *
 pca_products_square (PcaProducts *self, GError **error)
 {
   const gsize order = self->down.width, cells = self->tile * self->tile;
-  const char *what = _ ("the covariances");
-  g_autofree double *sums = assay_new (double, order *order, what, error);
-  g_autofree double *lost =
-      sums ? assay_new (double, get_triangle_size (order), what, error) : NULL;
+  const gsize slabs = pca_count_cuts (self->down.depth, PCA_SLAB);
+  g_autoptr (PcaTriangle) triangle = pca_triangle_new (self->job, order, slabs, error);
   AssayRound round = {
-    .units = pca_count_cuts (self->down.depth, PCA_SLAB) * pca_products_count_pairs (self),
-    .work = (double) self->down.depth * (double) get_triangle_size (order),
+    .units = slabs * pca_products_count_pairs (self),
+    .work = (double) self->down.depth * (double) pca_triangle_count_cells (order),
     .cpu_piece = PIECE_WORK / (cells * PCA_SLAB),
     .on_cpu = square_on_cpu,
     .merge = merge_square,
     .partial_size = cells * sizeof (double),
     .data = self,
   };
+  gsize bundle = 1;
 
-  if (lost == NULL)
+  if (triangle == NULL)
     return NULL;
-  self->sums = sums;
-  self->lost = lost;
+  self->triangle = triangle;
 #ifdef ASSAY_WITH_CUDA
   if (self->gpu != NULL)
-    pca_gpu_join_square (self, &round);
+    bundle = pca_gpu_join_square (self, &round);
 #endif
-  const gboolean ok = assay_job_run_round (self->job, &round, error);
+  const gboolean ok = run_in_bundles (self, round, bundle, error);
 
-  self->sums = self->lost = NULL;
-  return ok ? g_steal_pointer (&sums) : NULL;
+  self->triangle = NULL;
+  return ok ? pca_triangle_finish (triangle, error) : NULL;
 }
 
 static gboolean
 project_on_cpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
   const PcaProducts *self = data;
+  const PcaRange units = pca_products_unbundle (self, piece->first, piece->count);
 
   /* Beyond a power of two, for the sake of the cache's sets. */
   const gsize stride = PCA_BLOCK + PCA_STRIP;
 
-  for (gsize u = 0; u < piece->count; u++)
+  for (gsize u = 0; u < units.count; u++)
     {
-      const PcaTile tile = pca_products_get_projection_unit (self, piece->first + u);
+      const PcaTile tile = pca_products_get_projection_unit (self, units.first + u);
       const double *sums = pca_cpu_multiply (worker, &tile, stride, error);
 
       if (sums == NULL)
@@ -209,12 +207,13 @@ pca_products_project (PcaProducts *self, const double *vectors, double *const *p
     .on_cpu = project_on_cpu,
     .data = self,
   };
+  gsize bundle = 1;
 
   self->vectors.vectors = vectors;
   self->projections = projections;
 #ifdef ASSAY_WITH_CUDA
   if (self->gpu != NULL)
-    pca_gpu_join_projection (self, &round);
+    bundle = pca_gpu_join_projection (self, &round);
 #endif
-  return assay_job_run_round (self->job, &round, error);
+  return run_in_bundles (self, round, bundle, error);
 }

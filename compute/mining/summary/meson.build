@@ -1,6 +1,7 @@
 compute_sources += files(
   'histogram.c',
   'moments.c',
+  'pool.c',
   'ranks.c',
   'reference.c',
   'summary.c',

@@ -1,5 +1,7 @@
 #include "mining/summary/moments.h"
 
+#include <string.h>
+
 #include "mining/summary/lanes.h"
 
 /* Values beyond these are multiplied by the other one first, to keep within the range of doubles.
@@ -9,7 +11,7 @@
 #define SHRINK 0x1p-600
 #define GROW 0x1p600
 
-/* Enough to keep a stretch's sum finite. */
+/* Enough to keep a block's sum finite. */
 #define SHRINK_SUM 0x1p-32
 
 static void
@@ -36,8 +38,9 @@ get_total (const SummarySum *self)
 
 /* Each lane sums as Ogita, Rump and Oishi's Sum2 does. */
 ASSAY_BODY void
-scan_totals_body (const double *values, gsize n, double gain, SummaryTotals *totals)
+scan_totals (const double *values, gsize n, double gain, SummaryTotals *totals)
 {
+  const long double unit = 1 / (long double) gain;
   Doubles min = ALL (INFINITY), max = -min, sums = ALL (0), lost = ALL (0);
   Masks counts = { 0 };
 
@@ -57,26 +60,32 @@ scan_totals_body (const double *values, gsize n, double gain, SummaryTotals *tot
 
   *totals = SUMMARY_NO_TOTALS;
   for (int lane = 0; lane < LANES; lane++)
-    summary_totals_merge (totals, &(SummaryTotals){ counts[lane],
-                                                    min[lane],
-                                                    max[lane],
-                                                    { (long double) sums[lane] / gain,
-                                                      (long double) lost[lane] / gain } });
+    summary_totals_merge (
+        totals, &(SummaryTotals){
+                    counts[lane], min[lane], max[lane], { sums[lane] * unit, lost[lane] * unit } });
 }
 
-DEFINE_FOR_EACH_SIMD (scan_totals,
-                      (const double *values, gsize n, double gain, SummaryTotals *totals),
-                      (values, n, gain, totals))
-
-SummaryTotals
-summary_totals_measure (const double *values, gsize n)
+ASSAY_BODY void
+measure_totals_body (const double *values, gsize n, gsize block, char *results)
 {
-  SummaryTotals totals;
+  for (gsize first = 0; first < n; first += block)
+    {
+      SummaryTotals totals;
 
-  scan_totals (values, n, 1, &totals);
-  if (!isfinite (get_total (&totals.sum)))
-    scan_totals (values, n, SHRINK_SUM, &totals);
-  return totals;
+      scan_totals (values + first, MIN (block, n - first), 1, &totals);
+      if (!isfinite (get_total (&totals.sum)))
+        scan_totals (values + first, MIN (block, n - first), SHRINK_SUM, &totals);
+      results = mempcpy (results, &totals, sizeof totals);
+    }
+}
+
+DEFINE_FOR_EACH_SIMD (measure_totals, (const double *values, gsize n, gsize block, char *results),
+                      (values, n, block, results))
+
+void
+summary_totals_measure (const double *values, gsize n, gsize block, gpointer totals)
+{
+  measure_totals (values, n, block, totals);
 }
 
 void
@@ -106,7 +115,7 @@ summary_totals_finish (const SummaryTotals *self, SummaryColumn *column)
 }
 
 ASSAY_BODY void
-scan_spread_body (const double *values, gsize n, double mean, double gain, SummarySpread *spread)
+scan_spread (const double *values, gsize n, double mean, double gain, SummarySpread *spread)
 {
   const long double unit = 1 / (long double) gain;
 
@@ -127,23 +136,32 @@ scan_spread_body (const double *values, gsize n, double mean, double gain, Summa
     }
 }
 
-DEFINE_FOR_EACH_SIMD (scan_spread,
-                      (const double *values, gsize n, double mean, double gain,
-                       SummarySpread *spread),
-                      (values, n, mean, gain, spread))
-
-SummarySpread
-summary_spread_measure (const SummaryColumn *column, const double *values, gsize n)
+ASSAY_BODY void
+measure_spread_body (const SummaryColumn *column, const double *values, gsize n, gsize block,
+                     char *results)
 {
   const double size = fmax (fabs (column->min), fabs (column->max));
-  SummarySpread spread = { { 0 } };
+  const double gain = size > HUGE_SIZE ? SHRINK : size < TINY_SIZE ? GROW : 1;
 
-  scan_spread (values, n, column->mean,
-               size > HUGE_SIZE   ? SHRINK
-               : size < TINY_SIZE ? GROW
-                                  : 1,
-               &spread);
-  return spread;
+  for (gsize first = 0; first < n; first += block)
+    {
+      SummarySpread spread = { { 0 } };
+
+      scan_spread (values + first, MIN (block, n - first), column->mean, gain, &spread);
+      results = mempcpy (results, &spread, sizeof spread);
+    }
+}
+
+DEFINE_FOR_EACH_SIMD (measure_spread,
+                      (const SummaryColumn *column, const double *values, gsize n, gsize block,
+                       char *results),
+                      (column, values, n, block, results))
+
+void
+summary_spread_measure (const SummaryColumn *column, const double *values, gsize n, gsize block,
+                        gpointer spreads)
+{
+  measure_spread (column, values, n, block, spreads);
 }
 
 void

@@ -9,7 +9,7 @@ typedef struct
   long double value, lost;
 } SummarySum;
 
-/* Of a stretch or of a whole column. */
+/* Of a block or of a whole column. */
 typedef struct
 {
   gsize count;
@@ -25,11 +25,13 @@ typedef struct
   SummarySum deviations, squares;
 } SummarySpread;
 
-SummaryTotals summary_totals_measure (const double *values, gsize n);
+/* This and its like below write one result for each `block` values, with any alignment. */
+void summary_totals_measure (const double *values, gsize n, gsize block, gpointer totals);
 void summary_totals_merge (SummaryTotals *self, const SummaryTotals *more);
 void summary_totals_finish (const SummaryTotals *self, SummaryColumn *column);
 
 /* `column` has its totals. */
-SummarySpread summary_spread_measure (const SummaryColumn *column, const double *values, gsize n);
+void summary_spread_measure (const SummaryColumn *column, const double *values, gsize n,
+                             gsize block, gpointer spreads);
 void summary_spread_merge (SummarySpread *self, const SummarySpread *more);
 void summary_spread_finish (const SummarySpread *self, SummaryColumn *column);

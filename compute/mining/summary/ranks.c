@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/select.h"
 #include "mining/summary/lanes.h"
 #include "mining/summary/sweep.h"
 #include "mining/summary/window.h"
@@ -16,16 +15,10 @@
 /* A selection must not hold up cancelling. */
 #define MOST_IN_WINDOW ((gsize) 4 << 20)
 
-typedef struct
-{
-  gsize rank;
-  double value;
-} Wanted;
-
 struct SummaryRanks
 {
-  gsize count, most_gathered;
-  Wanted *wanted; /* Rising. */
+  gsize count, most_gathered, own_rows;
+  SummaryWanted *wanted; /* Rising. */
   gsize n_wanted;
 
   /* The even cells. One more takes the gaps. */
@@ -75,7 +68,8 @@ open_window (SummaryRanks *self, SummaryWindow window, GError **error)
       return TRUE;
     }
 
-  if (!summary_window_open (&window, window.count <= self->most_gathered, error))
+  window.wanted = self->wanted;
+  if (!summary_window_open (&window, window.count <= self->most_gathered, self->own_rows, error))
     return FALSE;
   g_array_append_val (self->windows, window);
   return TRUE;
@@ -84,7 +78,7 @@ open_window (SummaryRanks *self, SummaryWindow window, GError **error)
 static int
 compare_wanted (const void *a, const void *b)
 {
-  const gsize x = ((const Wanted *) a)->rank, y = ((const Wanted *) b)->rank;
+  const gsize x = ((const SummaryWanted *) a)->rank, y = ((const SummaryWanted *) b)->rank;
 
   return (x > y) - (x < y);
 }
@@ -100,11 +94,11 @@ list_wanted (SummaryRanks *self, const SummaryRequest *request)
 {
   const gsize n = 2 * request->n_probabilities;
 
-  self->wanted = g_new0 (Wanted, n + 1);
+  self->wanted = g_new0 (SummaryWanted, n + 1);
   for (gsize i = 0; i < n; i++)
     self->wanted[i].rank =
         (gsize) (i % 2 ? ceil : floor) (get_position (self, request->probabilities[i / 2]));
-  qsort (self->wanted, n, sizeof (Wanted), compare_wanted);
+  qsort (self->wanted, n, sizeof (SummaryWanted), compare_wanted);
   for (gsize i = 0; i < n; i++)
     if (i == 0 || self->wanted[i].rank != self->wanted[self->n_wanted - 1].rank)
       self->wanted[self->n_wanted++] = self->wanted[i];
@@ -112,12 +106,13 @@ list_wanted (SummaryRanks *self, const SummaryRequest *request)
 
 SummaryRanks *
 summary_ranks_new (const SummaryColumn *column, const SummaryRequest *request, gsize most_gathered,
-                   GError **error)
+                   gsize own_rows, GError **error)
 {
   SummaryRanks *self = g_new0 (SummaryRanks, 1);
   gboolean ok;
 
   self->count = column->count;
+  self->own_rows = own_rows;
   self->min = column->min;
   self->max = column->max;
   self->windows = windows_new ();
@@ -285,20 +280,13 @@ open_cells (SummaryRanks *self, const SummaryWindow *parent, const guint64 *cell
   return TRUE;
 }
 
-/* `values` start at the rank `before`. Each selection halves the ranks that are left. */
-static void
-select_wanted (Wanted *wanted, gsize n_wanted, double *values, gsize n, gsize before)
+void
+summary_ranks_add_to_pool (SummaryRanks *self, SummaryPool *pool)
 {
-  for (; n_wanted > 0; n_wanted /= 2)
-    {
-      Wanted *middle = wanted + n_wanted / 2;
-      const gsize at = middle->rank - before;
-
-      middle->value = assay_select (values, n, at) + 0.0;
-      select_wanted (middle + 1, n_wanted - n_wanted / 2 - 1, values + at + 1, n - at - 1,
-                     middle->rank + 1);
-      n = at;
-    }
+  if (self->cells != NULL)
+    summary_pool_add_counts (pool, self->cells, self->n_cells);
+  for (guint i = 0; i < self->windows->len; i++)
+    summary_pool_add_window (pool, &g_array_index (self->windows, SummaryWindow, i));
 }
 
 gboolean
@@ -323,8 +311,7 @@ summary_ranks_end_sweep (SummaryRanks *self, const AssayJob *job, GError **error
               && !open_cells (self, window, window->cells, SUMMARY_FINE_CELLS, error)))
         return FALSE;
       if (window->values != NULL)
-        select_wanted (self->wanted + window->first, window->end - window->first, window->values,
-                       window->count, window->before);
+        summary_window_select (window);
     }
   return TRUE;
 }
@@ -332,8 +319,8 @@ summary_ranks_end_sweep (SummaryRanks *self, const AssayJob *job, GError **error
 static double
 get_value (const SummaryRanks *self, double rank)
 {
-  const Wanted *found = bsearch (&(Wanted){ (gsize) rank }, self->wanted, self->n_wanted,
-                                 sizeof (Wanted), compare_wanted);
+  const SummaryWanted *found = bsearch (&(SummaryWanted){ (gsize) rank }, self->wanted,
+                                        self->n_wanted, sizeof (SummaryWanted), compare_wanted);
 
   return found->value;
 }

@@ -4,13 +4,15 @@
  * outliers cost a few more sweeps at most. */
 #pragma once
 
+#include "mining/summary/pool.h"
 #include "mining/summary/summary.h"
 
 typedef struct SummaryRanks SummaryRanks;
 
-/* `column` has its totals and some values. `most_gathered` is for all the ranks together. */
+/* `column` has its totals and some values. `most_gathered` is for all its windows together. A
+ * sweep brings this process at most `own_rows` of the values. */
 SummaryRanks *summary_ranks_new (const SummaryColumn *column, const SummaryRequest *request,
-                                 gsize most_gathered, GError **error);
+                                 gsize most_gathered, gsize own_rows, GError **error);
 void summary_ranks_free (SummaryRanks *self);
 
 /* Whether it needs no more sweeps. */
@@ -18,6 +20,9 @@ gboolean summary_ranks_are_found (const SummaryRanks *self);
 
 /* A stretch of the sweep, on several threads at once. */
 void summary_ranks_add (SummaryRanks *self, const double *values, gsize n);
+
+/* Where processes divide the rows, they pool what they found before the sweep is ended. */
+void summary_ranks_add_to_pool (SummaryRanks *self, SummaryPool *pool);
 gboolean summary_ranks_end_sweep (SummaryRanks *self, const AssayJob *job, GError **error);
 
 /* For one of the request's probabilities. */

@@ -66,7 +66,7 @@ summary_reference (const double *values, gsize n, const SummaryRequest *request)
   SummaryColumn *column = g_new (SummaryColumn, 1);
   g_autofree double *sorted = g_new0 (double, n + 1);
 
-  *summary = (Summary){ 1, column };
+  *summary = (Summary){ 1, column, n };
   *column =
       (SummaryColumn){ 0, NAN, NAN, NAN, NAN, NAN, NAN, g_new (double, request->n_probabilities) };
   for (gsize i = 0; i < n; i++)

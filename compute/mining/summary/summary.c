@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "engine/ranks.h"
 #include "mining/summary/histogram.h"
 #include "mining/summary/moments.h"
 #include "mining/summary/ranks.h"
@@ -19,23 +20,20 @@
 #define SHORT_COLUMNS_AT_A_TIME 256
 #define SHORT_COLUMN_ROWS 4096
 
-typedef struct
-{
-  SummaryTotals totals;
-  SummarySpread spread;
-  SummaryRanks *ranks; /* NULL with no values, and once the quantiles are found. */
-} State;
-
 typedef struct Work Work;
 typedef gboolean (*ColumnFunc) (Work *work, gsize column, GError **error);
 
 struct Work
 {
   AssayJob *job;
-  const AssayColumn *const *columns;
+  const SummaryRows *rows;
   const SummaryRequest *request;
   Summary *summary;
-  State *states;
+
+  /* For each column. */
+  SummaryTotals *totals;
+  SummarySpread *spreads;
+  SummaryRanks **ranks; /* NULL with no values, and once the quantiles are found. */
 
   gsize *open; /* The columns that need another sweep. */
   gsize n_open;
@@ -47,9 +45,11 @@ struct Work
 static void
 work_clear (Work *self)
 {
-  for (gsize j = 0; self->states != NULL && j < self->summary->d; j++)
-    g_clear_pointer (&self->states[j].ranks, summary_ranks_free);
-  g_free (self->states);
+  for (gsize j = 0; self->ranks != NULL && j < self->summary->d; j++)
+    g_clear_pointer (&self->ranks[j], summary_ranks_free);
+  g_free (self->ranks);
+  g_free (self->spreads);
+  g_free (self->totals);
   g_free (self->open);
 }
 
@@ -68,48 +68,68 @@ summary_free (Summary *self)
   g_free (self);
 }
 
-/* Partial results are copied, since they need not be aligned for long doubles. */
 static void
-visit_for_totals (gpointer data, const SummaryStretch *stretch)
+measure_totals (gpointer data, const SummaryStretch *stretch, gsize block, gpointer partials)
 {
-  const SummaryTotals totals = summary_totals_measure (stretch->values, stretch->n);
-
-  memcpy (stretch->partial, &totals, sizeof totals);
+  summary_totals_measure (stretch->values, stretch->n, block, partials);
 }
 
+/* Partial results are copied, since they need not be aligned for long doubles. */
 static void
-merge_totals (gpointer data, gsize column, gconstpointer partial)
+merge_totals (gpointer total, gconstpointer partial)
 {
   SummaryTotals totals;
 
-  summary_totals_merge (&((Work *) data)->states[column].totals,
-                        memcpy (&totals, partial, sizeof totals));
+  summary_totals_merge (total, memcpy (&totals, partial, sizeof totals));
 }
 
 static void
-visit_for_ranks (gpointer data, const SummaryStretch *stretch)
+measure_spread (gpointer data, const SummaryStretch *stretch, gsize block, gpointer partials)
 {
-  summary_ranks_add (((Work *) data)->states[stretch->column].ranks, stretch->values, stretch->n);
+  summary_spread_measure (&((Work *) data)->summary->columns[stretch->column], stretch->values,
+                          stretch->n, block, partials);
 }
 
 static void
-visit_for_spread (gpointer data, const SummaryStretch *stretch)
-{
-  SummaryColumn *column = &((Work *) data)->summary->columns[stretch->column];
-  const SummarySpread spread = summary_spread_measure (column, stretch->values, stretch->n);
-
-  memcpy (stretch->partial, &spread, sizeof spread);
-  summary_histogram_add (column, stretch->values, stretch->n);
-  visit_for_ranks (data, stretch);
-}
-
-static void
-merge_spread (gpointer data, gsize column, gconstpointer partial)
+merge_spread (gpointer total, gconstpointer partial)
 {
   SummarySpread spread;
 
-  summary_spread_merge (&((Work *) data)->states[column].spread,
-                        memcpy (&spread, partial, sizeof spread));
+  summary_spread_merge (total, memcpy (&spread, partial, sizeof spread));
+}
+
+static void
+count_for_ranks (gpointer data, const SummaryStretch *stretch)
+{
+  summary_ranks_add (((Work *) data)->ranks[stretch->column], stretch->values, stretch->n);
+}
+
+static void
+count_for_both (gpointer data, const SummaryStretch *stretch)
+{
+  summary_histogram_add (&((Work *) data)->summary->columns[stretch->column], stretch->values,
+                         stretch->n);
+  count_for_ranks (data, stretch);
+}
+
+static gboolean
+pool_counts (Work *self, gboolean with_histograms, GError **error)
+{
+  g_autoptr (SummaryPool) pool = summary_pool_new (self->job);
+
+  for (gsize i = 0; i < self->n_open; i++)
+    {
+      SummaryColumn *column = &self->summary->columns[self->open[i]];
+
+      summary_ranks_add_to_pool (self->ranks[self->open[i]], pool);
+      if (with_histograms)
+        {
+          summary_pool_add_counts (pool, column->counts, column->bins);
+          summary_pool_add_counts (pool, &column->below, 1);
+          summary_pool_add_counts (pool, &column->above, 1);
+        }
+    }
+  return summary_pool_exchange (pool, error);
 }
 
 static gboolean
@@ -118,7 +138,7 @@ begin_column (Work *self, gsize j, GError **error)
   SummaryColumn *column = &self->summary->columns[j];
   const gsize n = self->request->n_probabilities;
 
-  summary_totals_finish (&self->states[j].totals, column);
+  summary_totals_finish (&self->totals[j], column);
   column->variance = column->sd = NAN;
   if ((column->quantiles = assay_new (double, n, _ ("the quantiles"), error)) == NULL)
     return FALSE;
@@ -127,27 +147,26 @@ begin_column (Work *self, gsize j, GError **error)
   if (column->count == 0)
     return TRUE;
 
-  self->states[j].ranks =
-      summary_ranks_new (column, self->request, MOST_GATHERED / self->summary->d, error);
-  return self->states[j].ranks != NULL && summary_histogram_begin (column, self->request, error);
+  self->ranks[j] = summary_ranks_new (column, self->request, MOST_GATHERED / self->summary->d,
+                                      self->rows->counted->n, error);
+  return self->ranks[j] != NULL && summary_histogram_begin (column, self->request, error);
 }
 
 static gboolean
 end_sweep (Work *self, gsize j, GError **error)
 {
   SummaryColumn *column = &self->summary->columns[j];
-  State *state = &self->states[j];
 
-  if (!summary_ranks_end_sweep (state->ranks, self->job, error))
+  if (!summary_ranks_end_sweep (self->ranks[j], self->job, error))
     return FALSE;
-  if (!summary_ranks_are_found (state->ranks))
+  if (!summary_ranks_are_found (self->ranks[j]))
     return TRUE;
 
-  summary_spread_finish (&state->spread, column);
+  summary_spread_finish (&self->spreads[j], column);
   for (gsize q = 0; q < self->request->n_probabilities; q++)
     column->quantiles[q] =
-        summary_ranks_get_quantile (state->ranks, self->request->probabilities[q]);
-  g_clear_pointer (&state->ranks, summary_ranks_free);
+        summary_ranks_get_quantile (self->ranks[j], self->request->probabilities[q]);
+  g_clear_pointer (&self->ranks[j], summary_ranks_free);
   return TRUE;
 }
 
@@ -169,19 +188,19 @@ run_sweep (Work *self, SummarySweep sweep, ColumnFunc after, GError **error)
 {
   gsize still_open = 0;
 
-  sweep.columns = self->columns;
-  sweep.d = self->summary->d;
   sweep.chosen = self->open;
   sweep.n_chosen = self->n_open;
   sweep.data = self;
   self->func = after;
-  if (!summary_sweep (self->job, &sweep, error)
+  if (!summary_sweep (self->job, self->rows, &sweep, error)
+      || (sweep.count != NULL && assay_job_count_ranks (self->job) > 1
+          && !pool_counts (self, sweep.count == count_for_both, error))
       || !assay_job_for_each (self->job, (self->n_open + self->at_a_time - 1) / self->at_a_time, 0,
                               do_some_columns, self, error))
     return FALSE;
 
   for (gsize i = 0; i < self->n_open; i++)
-    if (self->states[self->open[i]].ranks != NULL)
+    if (self->ranks[self->open[i]] != NULL)
       self->open[still_open++] = self->open[i];
   self->n_open = still_open;
   return TRUE;
@@ -190,9 +209,11 @@ run_sweep (Work *self, SummarySweep sweep, ColumnFunc after, GError **error)
 static gboolean
 run_sweeps (Work *self, GError **error)
 {
-  const SummarySweep totals = { .visit = visit_for_totals, merge_totals, sizeof (SummaryTotals) };
-  const SummarySweep spread = { .visit = visit_for_spread, merge_spread, sizeof (SummarySpread) };
-  const double rows = (double) assay_column_get_rows (self->columns[0]);
+  const SummarySweep totals = { NULL, measure_totals, merge_totals, sizeof (SummaryTotals),
+                                self->totals };
+  const SummarySweep spread = { count_for_both, measure_spread, merge_spread,
+                                sizeof (SummarySpread), self->spreads };
+  const double rows = (double) self->rows->counted->n;
 
   self->at_a_time = rows <= SHORT_COLUMN_ROWS ? SHORT_COLUMNS_AT_A_TIME : 1;
   assay_job_set_stage (self->job, _ ("Summing the columns"),
@@ -203,7 +224,7 @@ run_sweeps (Work *self, GError **error)
   while (self->n_open > 0)
     {
       assay_job_set_stage (self->job, _ ("Finding the quantiles"), rows * (double) self->n_open);
-      if (!run_sweep (self, (SummarySweep){ .visit = visit_for_ranks }, end_sweep, error))
+      if (!run_sweep (self, (SummarySweep){ count_for_ranks }, end_sweep, error))
         return FALSE;
     }
   return TRUE;
@@ -213,24 +234,31 @@ Summary *
 summary_compute (AssayJob *job, const AssayColumn *const *columns, gsize d,
                  const SummaryRequest *request, GError **error)
 {
+  g_autoptr (SummaryRows) rows = summary_rows_new (job, columns, d, error);
+  if (rows == NULL)
+    return NULL;
+
+  const char *what = _ ("the statistics");
   g_autoptr (Summary) summary = g_new0 (Summary, 1);
-  g_auto (Work) work = { job, columns, request, summary, .open = g_new (gsize, d), .n_open = d };
+  g_auto (Work) work = { job, rows, request, summary, .open = g_new (gsize, d), .n_open = d };
 
   /* Each column may take this much in small pieces, which are not checked one by one. */
-  const gsize rows = assay_column_get_rows (columns[0]);
-  const double each =
-      (double) (MIN (rows, SHORT_COLUMN_ROWS) + 5 * request->n_probabilities + 2 * request->bins);
+  const double each = (double) (MIN (rows->counted->n, SHORT_COLUMN_ROWS)
+                                + 5 * request->n_probabilities + 2 * request->bins);
 
   summary->d = d;
-  if (!assay_memory_check (each * (double) d * sizeof (double), _ ("the statistics"), error)
-      || (summary->columns = assay_new (SummaryColumn, d, _ ("the statistics"), error)) == NULL
-      || (work.states = assay_new (State, d, _ ("the statistics"), error)) == NULL)
+  summary->rows = rows->all.total;
+  if (!assay_memory_check (each * (double) d * sizeof (double), what, error)
+      || (summary->columns = assay_new (SummaryColumn, d, what, error)) == NULL
+      || (work.totals = assay_new (SummaryTotals, d, what, error)) == NULL
+      || (work.spreads = assay_new (SummarySpread, d, what, error)) == NULL
+      || (work.ranks = assay_new (SummaryRanks *, d, what, error)) == NULL)
     return NULL;
 
   for (gsize j = 0; j < d; j++)
     {
       work.open[j] = j;
-      work.states[j].totals = SUMMARY_NO_TOTALS;
+      work.totals[j] = SUMMARY_NO_TOTALS;
     }
   return run_sweeps (&work, error) ? g_steal_pointer (&summary) : NULL;
 }

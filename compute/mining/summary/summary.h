@@ -1,6 +1,7 @@
 /* Exact statistics of columns, each without its missing cells. The columns may still be in their
  * file: they are read in a few sweeps and never copied whole. There is no GPU path: the work on a
- * value is slight beside that of moving it. */
+ * value is slight beside that of moving it. Ranks divide the rows, or each has a share of them, and
+ * all get the bits that one would. */
 #pragma once
 
 #include "data/column.h"
@@ -31,6 +32,7 @@ typedef struct
 {
   gsize d;
   SummaryColumn *columns;
+  gsize rows; /* Of all ranks. */
 } Summary;
 
 Summary *summary_compute (AssayJob *job, const AssayColumn *const *columns, gsize d,

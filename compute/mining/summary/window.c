@@ -29,15 +29,17 @@ summary_from_key (SummaryKey key)
 }
 
 gboolean
-summary_window_open (SummaryWindow *self, gboolean gather, GError **error)
+summary_window_open (SummaryWindow *self, gboolean gather, gsize most, GError **error)
 {
   self->shift =
       (int) g_bit_storage (self->high - self->low) - (int) g_bit_storage (SUMMARY_FINE_CELLS - 1);
   self->shift = MAX (self->shift, 0);
   self->least = self->high;
   self->greatest = self->low;
+  self->gathered = 0;
+  self->room = MIN (self->count, most);
   if (gather)
-    self->values = assay_new (double, self->count, _ ("the quantiles"), error);
+    self->values = assay_new (double, self->room, _ ("the quantiles"), error);
   else
     self->cells = assay_new (guint64, SUMMARY_FINE_CELLS, _ ("the quantiles"), error);
   return self->values != NULL || self->cells != NULL;
@@ -61,8 +63,8 @@ summary_window_take_cell (SummaryWindow *self, const SummaryWindow *parent, gsiz
   self->high = start + MIN (((SummaryKey) 1 << parent->shift) - 1, parent->greatest - start);
 }
 
-static void
-widen_extremes (SummaryWindow *self, SummaryKey least, SummaryKey greatest)
+void
+summary_window_widen (SummaryWindow *self, SummaryKey least, SummaryKey greatest)
 {
   for (SummaryKey seen = __atomic_load_n (&self->least, __ATOMIC_RELAXED); least < seen;)
     if (__atomic_compare_exchange_n (&self->least, &seen, least, TRUE, __ATOMIC_RELAXED,
@@ -74,15 +76,15 @@ widen_extremes (SummaryWindow *self, SummaryKey least, SummaryKey greatest)
       break;
 }
 
-/* All these values lie in it. The bound holds even if the file has changed under the sweep. */
-static void
-window_add (SummaryWindow *self, const double *values, gsize n)
+/* The bound holds even if the file has changed under the sweep. */
+void
+summary_window_add (SummaryWindow *self, const double *values, gsize n)
 {
   if (self->values != NULL)
     {
       const gsize at = __atomic_fetch_add (&self->gathered, n, __ATOMIC_RELAXED);
 
-      if (at + n <= self->count)
+      if (at + n <= self->room)
         memcpy (self->values + at, values, n * sizeof *values);
       return;
     }
@@ -99,7 +101,7 @@ window_add (SummaryWindow *self, const double *values, gsize n)
       greatest = MAX (greatest, key);
     }
   summary_add_counts (self->cells, counts, SUMMARY_FINE_CELLS);
-  widen_extremes (self, least, greatest);
+  summary_window_widen (self, least, greatest);
 }
 
 /* Halves the values and the windows together, so that each window is written to once. */
@@ -126,5 +128,29 @@ summary_windows_add (SummaryWindow *windows, gsize n_windows, double *values, gs
       inside += (x >= low) & (x <= high);
     }
   if (inside > 0)
-    window_add (windows, values, inside);
+    summary_window_add (windows, values, inside);
+}
+
+/* `values` start at the rank `before`. Each selection halves the ranks that are left. */
+static void
+select_wanted (SummaryWanted *wanted, gsize n_wanted, double *values, gsize n, gsize before)
+{
+  for (; n_wanted > 0; n_wanted /= 2)
+    {
+      SummaryWanted *middle = wanted + n_wanted / 2;
+      const gsize at = middle->rank - before;
+
+      middle->value = assay_select (values, n, at) + 0.0;
+      select_wanted (middle + 1, n_wanted - n_wanted / 2 - 1, values + at + 1, n - at - 1,
+                     middle->rank + 1);
+      n = at;
+    }
+}
+
+void
+summary_window_select (SummaryWindow *self)
+{
+  select_wanted (self->wanted + self->first, self->end - self->first, self->values, self->count,
+                 self->before);
+  g_clear_pointer (&self->values, g_free);
 }

@@ -1,6 +1,6 @@
-foreach name : ['fit', 'plugin']
+foreach name : ['fit', 'plugin', 'shares']
   test('pca-' + name,
-    executable('test-pca-' + name, 'test-' + name + '.c', dependencies: test_support_dep),
+    executable('test-pca-' + name, 'test-' + name + '.c', dependencies: shares_dep),
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',

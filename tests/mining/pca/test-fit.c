@@ -214,6 +214,36 @@ test_any_gpu_memory (void)
   check_caps (&(Shape){ 1000, 20, 20 }, (guint64[]){ 40 << 10, 0 });
 }
 
+/* In batches, which the GPU has partly kept when it is lost. */
+static void
+test_losing_a_gpu (void)
+{
+  if (skip_without_gpu ())
+    return;
+
+  const Shape shape = { 20 * PCA_SLAB + 5, 10, 4 };
+  g_autoptr (AssayJob) cpu = assay_job_new (0, NULL);
+  g_autoptr (MiningRows) rows = make_rows (&shape);
+  g_autoptr (Pca) expected = must_fit (cpu, rows, shape.k);
+
+  for (guint i = 0; i < 12; i++)
+    {
+      AssayPlacement placement = {
+        .n_gpus = 1 + i % 2, .gpu_memory = 16 << 20, .hybrid = TRUE, .failover = TRUE
+      };
+
+      g_setenv ("ASSAY_FAIL_GPU", (char[]){ (char) ('0' + i / 2), 0 }, TRUE);
+      g_assert_true (assay_placement_start_gpus (&placement, NULL));
+
+      g_autoptr (AssayJob) job = assay_job_new_placed (&placement, NULL);
+      g_autoptr (Pca) pca = must_fit (job, rows, shape.k);
+
+      g_assert_true (i > 0 || job->losses[0] != NULL);
+      assert_identical (pca, expected, shape.n);
+    }
+  g_unsetenv ("ASSAY_FAIL_GPU");
+}
+
 static guint
 count_threads (void)
 {
@@ -247,5 +277,6 @@ main (int argc, char **argv)
   add_backend_tests ("/pca/same-bits", test_same_bits);
   g_test_add_func ("/pca/large-orders", test_large_orders);
   g_test_add_func ("/pca/any-gpu-memory", test_any_gpu_memory);
+  g_test_add_func ("/pca/losing-a-gpu", test_losing_a_gpu);
   return g_test_run ();
 }

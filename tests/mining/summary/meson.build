@@ -1,6 +1,6 @@
-foreach name : ['statistics', 'plugin']
+foreach name : ['statistics', 'plugin', 'shares']
   test('summary-' + name,
-    executable('test-summary-' + name, 'test-' + name + '.c', dependencies: test_support_dep),
+    executable('test-summary-' + name, 'test-' + name + '.c', dependencies: shares_dep),
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',

@@ -1,0 +1,12 @@
+/* Sums whose bits depend on the order of the rows, over ranks that each have a run of those. */
+#pragma once
+
+#include "engine/ranks.h"
+
+/* Adds this rank's terms to `count` of the items. */
+typedef gboolean (*MiningFoldFunc) (gpointer data, gsize first, gsize count, GError **error);
+
+/* Hands `n` items of `size` bytes from rank 0 through all the others, a run at a time, so that the
+ * ranks fold different runs at once. Afterwards every rank has the last one's. */
+gboolean mining_relay (AssayJob *job, gpointer items, gsize n, gsize size, MiningFoldFunc fold,
+                       gpointer data, GError **error);
