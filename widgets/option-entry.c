@@ -14,7 +14,7 @@ replace_text (GtkEditable *entry, const char *text)
   if (g_str_equal (text, gtk_editable_get_text (entry)))
     return;
   g_object_freeze_notify (G_OBJECT (entry));
-  gtk_editable_set_text (entry, text);
+  assay_editable_put (entry, text);
   gtk_editable_set_position (entry, -1);
   g_object_thaw_notify (G_OBJECT (entry));
 }
@@ -56,10 +56,11 @@ GtkWidget *
 assay_option_entry_new (const AssayOption *option, const AssayPlugin *plugin, const char *text)
 {
   GtkWidget *entry =
-      g_object_new (GTK_TYPE_ENTRY, "text", text != NULL ? text : "", "width-chars", 4,
+      g_object_new (GTK_TYPE_ENTRY, "width-chars", 4,
                     "max-width-chars", 4, "hexpand", TRUE, "placeholder-text",
                     get_placeholder (option, plugin), "activates-default", TRUE, NULL);
 
+  assay_editable_put (GTK_EDITABLE (entry), text);
   if (option->type == ASSAY_OPTION_INTEGER)
     {
       GtkEventController *keys = gtk_event_controller_key_new ();

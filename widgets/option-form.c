@@ -323,9 +323,25 @@ assay_option_form_init (AssayOptionForm *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
+/* The index of the slot that has the keyboard, or their number. */
+static guint
+find_focused_slot (AssayOptionForm *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+
+  for (guint i = 0; focus != NULL && i < self->slots->len; i++)
+    if (gtk_widget_is_ancestor (focus, ((Slot *) self->slots->pdata[i])->box))
+      return i;
+  return self->slots->len;
+}
+
 void
 assay_option_form_fill (AssayOptionForm *self, const AssayFormContent *content)
 {
+  const guint focused = find_focused_slot (self);
+  const gboolean keeps_focus = content->options == self->options && focused < self->slots->len;
+
   assay_container_clear (self->basic);
   assay_container_clear (self->folded);
   g_ptr_array_set_size (self->slots, 0);
@@ -350,6 +366,8 @@ assay_option_form_fill (AssayOptionForm *self, const AssayFormContent *content)
   gtk_widget_set_visible (self->basic, gtk_widget_get_first_child (self->basic) != NULL);
   gtk_widget_set_visible (self->fold, gtk_widget_get_first_child (self->folded) != NULL);
   refresh (self);
+  if (keeps_focus && focused < self->slots->len)
+    gtk_widget_child_focus (((Slot *) self->slots->pdata[focused])->box, GTK_DIR_TAB_FORWARD);
 }
 
 const AssaySettings *

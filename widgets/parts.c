@@ -91,6 +91,14 @@ assay_label_show (GtkWidget *label, const char *text)
   gtk_widget_set_visible (label, text != NULL);
 }
 
+void
+assay_editable_put (GtkEditable *entry, const char *text)
+{
+  gtk_editable_set_enable_undo (entry, FALSE);
+  gtk_editable_set_text (entry, text != NULL ? text : "");
+  gtk_editable_set_enable_undo (entry, TRUE);
+}
+
 gboolean
 assay_editable_follow (GtkEditable *entry, const char *text)
 {
@@ -99,7 +107,7 @@ assay_editable_follow (GtkEditable *entry, const char *text)
 
   if (text != NULL ? g_str_equal (old, valid) : old[strspn (old, " ")] == '\0')
     return FALSE;
-  gtk_editable_set_text (entry, valid);
+  assay_editable_put (entry, valid);
   return TRUE;
 }
 

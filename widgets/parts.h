@@ -22,6 +22,9 @@ void assay_drop_down_fill (GtkWidget *drop_down, const char *const *labels, guin
 /* Shows the label with `text`, or hides it for NULL. */
 void assay_label_show (GtkWidget *label, const char *text);
 
+/* Sets text that was not typed, so that Ctrl+Z passes over the entry and undoes in the document. */
+void assay_editable_put (GtkEditable *entry, const char *text);
+
 /* Gives an entry this text, NULL for none, unless it has it. Blanks alone count as none, so that
  * they can be typed. Gives whether it changed. */
 gboolean assay_editable_follow (GtkEditable *entry, const char *text);

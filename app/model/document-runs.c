@@ -63,6 +63,15 @@ assay_document_repeat_if_quick (AssayDocument *self)
   if (self->problem.of_run)
     assay_document_clear_problem (self);
   assay_document_catch_up (self);
+  if (!assay_document_can_run (self) || assay_document_is_running (self, self->current))
+    return;
+
+  /* What is not quick may have been done before. */
+  g_autoptr (AssayOrder) order = make_order (self);
+  AssayKeptRun *kept = assay_document_match_run (self, order);
+
+  if (kept != NULL && kept->run.result != NULL && !kept->shown)
+    assay_run_log_show (self->log, kept);
 }
 
 void

@@ -1,6 +1,8 @@
 /* Colour now tells the run, so what colour told within a run is told by dashes and shapes. */
 #include "overlay.h"
 
+#include <math.h>
+
 #include "engine/figure-join.h"
 
 /* The series of a panel: its layers of one colour. */
@@ -52,15 +54,14 @@ gboolean
 assay_figure_can_be_overlaid (const AssayFigure *figure)
 {
   guint n_panels = 0, n = 0;
+  const AssayPanel *panels = assay_figure_get_panels (figure, &n_panels);
 
-  assay_figure_get_panels (figure, &n_panels);
   for (guint panel = 0; panel < n_panels; panel++)
     {
       const AssayLayer *layers = assay_figure_get_layers (figure, panel, &n);
 
       for (const AssayLayer *layer = layers; layer < layers + n; layer++)
-        if (layer->kind == ASSAY_LAYER_RASTER || layer->kind == ASSAY_LAYER_BOXES
-            || layer->kind == ASSAY_LAYER_SEGMENTS || layer->categories != NULL
+        if (layer->kind == ASSAY_LAYER_RASTER || (layer->kind == ASSAY_LAYER_SEGMENTS && !panels[panel].marginal) || layer->categories != NULL
             || find_series (layers, layer) == MOST_SERIES)
           return FALSE;
     }
@@ -89,7 +90,7 @@ static gboolean
 lie_alike (const AssayLayer *a, const AssayLayer *b)
 {
   return assay_places_agree (a->position, b->position) && columns_agree (a->y, b->y)
-         && columns_agree (a->x, b->x) && columns_agree (a->y_high, b->y_high);
+         && columns_agree (a->x, b->x) && columns_agree (a->y_high, b->y_high) && columns_agree (a->x_high, b->x_high);
 }
 
 /* If several parts have this layer, and none has it elsewhere, the first of them. Else -1. */
@@ -169,7 +170,7 @@ has_layer (const AssayLayer *layers, guint n, gboolean (*test) (const AssayLayer
 static gboolean
 is_line (const AssayLayer *layer)
 {
-  return layer->kind == ASSAY_LAYER_LINE || layer->kind == ASSAY_LAYER_BARS;
+  return layer->kind == ASSAY_LAYER_LINE || layer->kind == ASSAY_LAYER_BARS || layer->kind == ASSAY_LAYER_BOXES;
 }
 
 /* The legend names each run by its points if those are its own, else by its line. */
@@ -185,6 +186,31 @@ add_run_key (const Overlay *self, const AssayOverlayPart *part)
            part->colour);
 }
 
+/* Even open boxes have a tint, which would hide those of the runs before. */
+static void
+add_outlines (const Overlay *self, const AssayLayer *boxes)
+{
+  static const int corners[][2] = { { 0, 0 }, { 0, 1 }, { 1, 1 }, { 1, 0 }, { 0, 0 } };
+  const gsize stride = G_N_ELEMENTS (corners) + 1;
+  const gsize n = assay_column_get_rows (boxes->x) * stride;
+  const AssayColumn *across[] = { boxes->x, boxes->x_high }, *up[] = { boxes->y, boxes->y_high };
+  double *xs = g_new (double, n), *ys = g_new (double, n);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const gsize box = i / stride, k = i % stride;
+
+      xs[i] = k + 1 < stride ? assay_column_get_number (across[corners[k][0]], box) : NAN;
+      ys[i] = k + 1 < stride ? assay_column_get_number (up[corners[k][1]], box) : NAN;
+    }
+
+  g_autoptr (AssayColumn) x = assay_column_new_numbers ("", NULL, xs, n);
+  g_autoptr (AssayColumn) y = assay_column_new_numbers ("", NULL, ys, n);
+
+  assay_figure_add_layer (self->figure, self->panel,
+                          &(AssayLayer){ ASSAY_LAYER_LINE, NULL, boxes->colour, .x = x, .y = y });
+}
+
 static void
 add_own_layer (const Overlay *self, const AssayOverlayPart *part, AssayLayer layer)
 {
@@ -192,6 +218,9 @@ add_own_layer (const Overlay *self, const AssayOverlayPart *part, AssayLayer lay
     add_key (self, &layer, layer.label, ASSAY_COLOUR_INK);
   layer.label = NULL;
   layer.colour = part->colour;
+  if (layer.kind == ASSAY_LAYER_BOXES)
+    add_outlines (self, &layer);
+  else
   assay_figure_add_layer (self->figure, self->panel, &layer);
 }
 

@@ -232,6 +232,8 @@ assay_document_keep_run (AssayDocument *self, const AssayOrder *order, const Ass
     }
   assay_kept_run_set_result (kept, order, result);
   kept->last_used = ++self->log->uses;
+  if (kept->shown)
+    assay_run_log_show (self->log, kept);
   self->revision++;
   return kept;
 }

@@ -55,6 +55,10 @@ void assay_document_redo (AssayDocument *self);
 /* Typing or dragging on one control is one step until it rests this long; a second at first. */
 void assay_document_set_gesture_seconds (AssayDocument *self, double seconds);
 
+/* The next change amends the last step if it is to the same control, however late it comes. This is
+ * for a text field that takes back its own typing. */
+void assay_document_resume_gesture (AssayDocument *self);
+
 /* Rises whenever anything that a project stores has changed. */
 guint64 assay_document_get_revision (AssayDocument *self);
 

@@ -11,8 +11,8 @@ struct AssayUndo
   guint position; /* Of the present. */
 
   guint gesture;
-  char *topic; /* Of the gesture in hand, or NULL. */
-  gint64 time; /* Of its last change. */
+  char *topic; /* Of the step that led to the present, if that was typed or dragged. */
+  gint64 time; /* Of its last change, or 0 once it has ended. */
   double gesture_seconds;
 };
 
@@ -39,7 +39,22 @@ assay_undo_free (AssayUndo *self)
 void
 assay_undo_end_gesture (AssayUndo *self)
 {
+  self->time = 0;
+}
+
+static void
+forget_gesture (AssayUndo *self)
+{
   g_clear_pointer (&self->topic, g_free);
+}
+
+void
+assay_document_resume_gesture (AssayDocument *self)
+{
+  self->undo->time = g_get_monotonic_time ();
+
+  /* The run that it came to rest at stays. */
+  self->undo->gesture++;
 }
 
 guint
@@ -77,7 +92,7 @@ drop_if_empty (AssayUndo *self, guint index)
   if (topic != NULL)
     return;
   drop (self, index);
-  assay_undo_end_gesture (self);
+  forget_gesture (self);
 }
 
 /* Of the sources that are closed, and in memory only so that Undo can bring them back. */
@@ -152,7 +167,7 @@ assay_document_record_step (AssayDocument *self)
 
   if (topic == NULL)
     return;
-  if (!gradual || g_strcmp0 (topic, undo->topic) != 0
+  if (!gradual || g_strcmp0 (topic, undo->topic) != 0 || undo->time == 0
       || (double) (now - undo->time) >= undo->gesture_seconds * G_USEC_PER_SEC)
     {
       undo->position++;
@@ -176,7 +191,7 @@ assay_document_forget_undo (AssayDocument *self)
   g_ptr_array_set_size (undo->snapshots, 0);
   g_ptr_array_add (undo->snapshots, assay_snapshot_new (self, NULL));
   undo->position = 0;
-  assay_undo_end_gesture (undo);
+  forget_gesture (undo);
   assay_document_list_runs (self);
   free_lost_runs (self);
 }
@@ -224,7 +239,7 @@ go_to (AssayDocument *self, guint position)
   assay_snapshot_apply (undo->snapshots->pdata[position], get_present (undo), self);
   undo->position = position;
   undo->gesture++;
-  assay_undo_end_gesture (undo);
+  forget_gesture (undo);
   self->revision++;
 
   const AssayOrder *running = assay_runner_get_order (self->runner);

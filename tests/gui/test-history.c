@@ -130,6 +130,36 @@ test_compare_recomputes (Fixture *fixture)
   g_assert_nonnull (assay_document_find_run (fixture->document, 1)->result);
 }
 
+static const char *
+read_focused_field (Fixture *fixture)
+{
+  return gtk_editable_get_text (GTK_EDITABLE (gtk_window_get_focus (GTK_WINDOW (fixture->window))));
+}
+
+static void
+test_undo_in_field (Fixture *fixture)
+{
+  fit_line (fixture);
+  gui_type (fixture->window, "cutoff", "3");
+  refit_without (fixture, "28");
+  gtk_widget_child_focus (gui_find (fixture->window, "cutoff"), GTK_DIR_TAB_FORWARD);
+  gui_activate (fixture, "undo");
+  gui_activate (fixture, "redo");
+  g_assert_cmpstr (read_focused_field (fixture), ==, "3");
+
+  /* The field takes back its own typing, which leaves no step behind. */
+  gtk_editable_insert_text (GTK_EDITABLE (gtk_window_get_focus (GTK_WINDOW (fixture->window))), "5",
+                            -1, &(int){ 1 });
+  gui_activate (fixture, "run");
+  gui_settle (fixture);
+  gui_press (fixture->window, "<Control>z");
+  g_assert_cmpstr (read_focused_field (fixture), ==, "3");
+  gui_press (fixture->window, "<Control>z");
+  g_assert_cmpstr (read_focused_field (fixture), ==, "3");
+  g_assert_null (
+      assay_settings_get (assay_document_get_current (fixture->document)->shaping, "exclude-rows"));
+}
+
 static void
 test_undo_close (Fixture *fixture)
 {
@@ -149,6 +179,7 @@ main (int argc, char **argv)
   gui_add_test ("/history/keys", test_keys);
   gui_add_test ("/history/compare", test_compare);
   gui_add_test ("/history/compare-recomputes", test_compare_recomputes);
+  gui_add_test ("/history/undo-in-field", test_undo_in_field);
   gui_add_test ("/history/undo-close", test_undo_close);
   return g_test_run ();
 }

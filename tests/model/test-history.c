@@ -52,7 +52,9 @@ test_same_again (Session *self)
   const AssayRun *first = session_run (self, "method", "ols");
 
   session_run (self, "method", "lms");
-  g_assert_true (session_run (self, "method", "ols") == first);
+  session_set (self, "method", "ols");
+  assert_shows (self, first);
+  g_assert_true (session_run (self, NULL, NULL) == first);
   g_assert_cmpuint (session_count_runs (self), ==, 2);
 }
 

@@ -167,6 +167,70 @@ test_read_again (Session *self)
   g_assert_cmpstr (session_get (self, "method"), ==, "ols");
 }
 
+static void
+act_on_run (Session *self, const AssayRun *run, int choice)
+{
+  if (choice == 0)
+    assay_document_restore_run (self->document, run);
+  else if (choice == 1)
+    assay_document_pin_run (self->document, run, !run->pinned);
+  else
+    assay_document_remove_run (self->document, run);
+}
+
+static void
+act_at_random (Session *self, GRand *random)
+{
+  static const char *const cutoffs[] = { NULL, "2", "3", "4", "5", "bad" };
+  AssayDocument *document = self->document;
+  const AssaySource *source = assay_document_get_current (document);
+  guint n = 0;
+  const AssayRun *const *runs = assay_document_get_runs (document, &n);
+  const int choice = g_rand_int_range (random, 0, 20);
+
+  if (source == NULL || choice == 3)
+    session_open_line (self, self->path, g_rand_int_range (random, 2, 4));
+  else if (choice < 3 && n > 0)
+    act_on_run (self, runs[g_rand_int_range (random, 0, (int) n)], choice);
+  else if (choice == 4)
+    assay_document_close (document, source);
+  else if (choice == 5)
+    assay_document_set_memory_budget (document, g_rand_boolean (random) ? 1 : G_MAXUINT32);
+  else if (choice < 9 && assay_document_can_undo (document))
+    assay_document_undo (document);
+  else if (choice < 11 && assay_document_can_redo (document))
+    assay_document_redo (document);
+  else if (choice < 13)
+    assay_document_run (document);
+  else if (choice < 17)
+    session_set (self, "cutoff", cutoffs[g_rand_int_range (random, 0, G_N_ELEMENTS (cutoffs))]);
+  else
+    session_settle (self);
+}
+
+/* Whatever is done, and whenever runs land, the list stays in order and tells the truth. */
+static void
+test_random_walk (Session *self)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  assay_document_set_quick_seconds (self->document, G_MAXDOUBLE);
+  assay_document_set_comparing (self->document, TRUE);
+  for (int step = 0; step < 3000; step++)
+    {
+      act_at_random (self, random);
+
+      guint n = 0;
+      const AssayRun *const *runs = assay_document_get_runs (self->document, &n);
+      const AssayRun *current = assay_document_get_current_run (self->document);
+
+      for (guint i = 1; i < n; i++)
+        g_assert_cmpuint (runs[i - 1]->number, <, runs[i]->number);
+      if (current != NULL && current->result != NULL)
+        g_assert_true (current->result == assay_document_get_result (self->document));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -180,5 +244,6 @@ main (int argc, char **argv)
   session_add_test ("/undo/sources", test_sources);
   session_add_test ("/undo/closed-give-way", test_closed_give_way);
   session_add_test ("/undo/read-again", test_read_again);
+  session_add_test ("/undo/random-walk", test_random_walk);
   return g_test_run ();
 }

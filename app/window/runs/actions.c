@@ -116,21 +116,44 @@ changed_cb (AssayWindow *self)
   assay_window_enable (self, "focus-runs", n > 0);
 }
 
-/* Unlike the application's keys, these come after those of the widget that has the keyboard, so a
- * text field undoes its own typing first. */
+/* A text field goes first, but it would swallow the key even with nothing of its own to take back.
+ * `verb` is "undo" or "redo". */
+static gboolean
+undo_key_cb (GtkWidget *window, GVariant *arguments, gpointer verb)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (window));
+
+  if (focus != NULL && GTK_WIDGET (gtk_widget_get_native (focus)) != window)
+    return FALSE;
+  if (GTK_IS_TEXT (focus))
+    {
+      g_autoptr (GtkEditable) field = g_object_ref (GTK_EDITABLE (focus));
+      g_autofree char *action = g_strconcat ("text.", verb, NULL);
+      g_autofree char *before = g_strdup (gtk_editable_get_text (field));
+
+      assay_document_resume_gesture (get_document (window));
+      gtk_widget_activate_action (focus, action, NULL);
+      if (!g_str_equal (before, gtk_editable_get_text (field)))
+        return TRUE;
+    }
+  g_action_group_activate_action (G_ACTION_GROUP (window), verb, NULL);
+  return TRUE;
+}
+
 static void
 add_undo_keys (AssayWindow *self)
 {
-  static const char *const keys[][2] = { { "<Control>z", "win.undo" },
-                                         { "<Control><Shift>z", "win.redo" },
-                                         { "<Control>y", "win.redo" } };
+  static const char *const keys[][2] = { { "<Control>z", "undo" },
+                                         { "<Control><Shift>z", "redo" },
+                                         { "<Control>y", "redo" } };
   GtkEventController *controller = gtk_shortcut_controller_new ();
 
+  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     gtk_shortcut_controller_add_shortcut (
         GTK_SHORTCUT_CONTROLLER (controller),
         gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i][0]),
-                          gtk_named_action_new (keys[i][1])));
+                          gtk_callback_action_new (undo_key_cb, (gpointer) keys[i][1], NULL)));
   gtk_widget_add_controller (GTK_WIDGET (self), controller);
 }
 
