@@ -55,10 +55,9 @@ get_placeholder (const AssayOption *option, const AssayPlugin *plugin)
 GtkWidget *
 assay_option_entry_new (const AssayOption *option, const AssayPlugin *plugin, const char *text)
 {
-  GtkWidget *entry =
-      g_object_new (GTK_TYPE_ENTRY, "width-chars", 4,
-                    "max-width-chars", 4, "hexpand", TRUE, "placeholder-text",
-                    get_placeholder (option, plugin), "activates-default", TRUE, NULL);
+  GtkWidget *entry = g_object_new (
+      GTK_TYPE_ENTRY, "width-chars", 4, "max-width-chars", 4, "hexpand", TRUE, "placeholder-text",
+      get_placeholder (option, plugin), "activates-default", TRUE, NULL);
 
   assay_editable_put (GTK_EDITABLE (entry), text);
   if (option->type == ASSAY_OPTION_INTEGER)

@@ -61,8 +61,9 @@ assay_figure_can_be_overlaid (const AssayFigure *figure)
       const AssayLayer *layers = assay_figure_get_layers (figure, panel, &n);
 
       for (const AssayLayer *layer = layers; layer < layers + n; layer++)
-        if (layer->kind == ASSAY_LAYER_RASTER || (layer->kind == ASSAY_LAYER_SEGMENTS && !panels[panel].marginal) || layer->categories != NULL
-            || find_series (layers, layer) == MOST_SERIES)
+        if (layer->kind == ASSAY_LAYER_RASTER
+            || (layer->kind == ASSAY_LAYER_SEGMENTS && !panels[panel].marginal)
+            || layer->categories != NULL || find_series (layers, layer) == MOST_SERIES)
           return FALSE;
     }
   return TRUE;
@@ -90,7 +91,8 @@ static gboolean
 lie_alike (const AssayLayer *a, const AssayLayer *b)
 {
   return assay_places_agree (a->position, b->position) && columns_agree (a->y, b->y)
-         && columns_agree (a->x, b->x) && columns_agree (a->y_high, b->y_high) && columns_agree (a->x_high, b->x_high);
+         && columns_agree (a->x, b->x) && columns_agree (a->y_high, b->y_high)
+         && columns_agree (a->x_high, b->x_high);
 }
 
 /* If several parts have this layer, and none has it elsewhere, the first of them. Else -1. */
@@ -170,7 +172,8 @@ has_layer (const AssayLayer *layers, guint n, gboolean (*test) (const AssayLayer
 static gboolean
 is_line (const AssayLayer *layer)
 {
-  return layer->kind == ASSAY_LAYER_LINE || layer->kind == ASSAY_LAYER_BARS || layer->kind == ASSAY_LAYER_BOXES;
+  return layer->kind == ASSAY_LAYER_LINE || layer->kind == ASSAY_LAYER_BARS
+         || layer->kind == ASSAY_LAYER_BOXES;
 }
 
 /* The legend names each run by its points if those are its own, else by its line. */
@@ -221,7 +224,7 @@ add_own_layer (const Overlay *self, const AssayOverlayPart *part, AssayLayer lay
   if (layer.kind == ASSAY_LAYER_BOXES)
     add_outlines (self, &layer);
   else
-  assay_figure_add_layer (self->figure, self->panel, &layer);
+    assay_figure_add_layer (self->figure, self->panel, &layer);
 }
 
 static void

@@ -56,8 +56,8 @@ are_alike (const AssaySourceState *a, const AssaySourceState *b)
 static AssaySourceState *
 take_state (AssaySource *source, const AssaySnapshot *earlier)
 {
-  g_autoptr (AssaySourceState) state = assay_source_state_new (source);
   AssaySourceState **old = earlier != NULL ? find_state (earlier, source) : NULL;
+  g_autoptr (AssaySourceState) state = assay_source_state_new (source, old != NULL ? *old : NULL);
 
   return assay_source_state_ref (old != NULL && are_alike (*old, state) ? *old : state);
 }

@@ -28,8 +28,26 @@ copy_definition (gconstpointer definition, gpointer data)
   return assay_definition_copy (definition);
 }
 
+static AssaySettings **
+share_shaping (const AssaySource *source, const AssaySourceState *earlier)
+{
+  if (earlier != NULL && assay_settings_equal (*earlier->shaping, source->shaping))
+    return g_rc_box_acquire (earlier->shaping);
+
+  AssaySettings **shaping = g_rc_box_new (AssaySettings *);
+
+  *shaping = assay_settings_copy (source->shaping);
+  return shaping;
+}
+
+static void
+clear_shaping (gpointer shaping)
+{
+  assay_settings_free (*(AssaySettings **) shaping);
+}
+
 AssaySourceState *
-assay_source_state_new (AssaySource *source)
+assay_source_state_new (AssaySource *source, const AssaySourceState *earlier)
 {
   AssaySourceState *self = g_rc_box_new (AssaySourceState);
 
@@ -39,7 +57,7 @@ assay_source_state_new (AssaySource *source)
     .chosen = source->chosen != NULL ? source->chosen - source->offers : 0,
     .settings = g_ptr_array_new_with_free_func ((GDestroyNotify) assay_settings_free),
     .second = source->second,
-    .shaping = assay_settings_copy (source->shaping),
+    .shaping = share_shaping (source, earlier),
     .plot = assay_settings_copy (source->plot),
     .definitions = g_ptr_array_copy (source->definitions, copy_definition, NULL),
     .selection = source->selection != NULL ? assay_row_set_ref (source->selection) : NULL,
@@ -65,7 +83,7 @@ clear (gpointer data)
   g_clear_pointer (&self->selection, assay_row_set_unref);
   g_ptr_array_unref (self->definitions);
   assay_settings_free (self->plot);
-  assay_settings_free (self->shaping);
+  g_rc_box_release_full (self->shaping, clear_shaping);
   g_ptr_array_unref (self->settings);
   assay_source_unref (self->source);
 }
@@ -93,7 +111,7 @@ assay_source_state_apply (const AssaySourceState *self)
   if (source->chosen != NULL)
     source->chosen = &source->offers[self->chosen];
   source->second = self->second;
-  assign (source->shaping, self->shaping);
+  assign (source->shaping, *self->shaping);
   assign (source->plot, self->plot);
   g_ptr_array_unref (source->definitions);
   source->definitions = g_ptr_array_copy (self->definitions, copy_definition, NULL);
@@ -122,7 +140,7 @@ assay_change_add_settings (AssayChange *change, gconstpointer owner, const Assay
 {
   const gsize before = change->topic->len;
 
-  if (assay_settings_equal (a, b))
+  if (a == b || assay_settings_equal (a, b))
     return;
   for (const AssayOption *option = options; option != NULL && option->name != NULL; option++)
     if (g_strcmp0 (assay_settings_get (a, option->name), assay_settings_get (b, option->name)) != 0)
@@ -183,7 +201,7 @@ assay_change_add_source (AssayChange *change, const AssaySourceState *a, const A
     assay_change_add_settings (change, &source->offers[i], g_ptr_array_index (a->settings, i),
                                g_ptr_array_index (b->settings, i),
                                source->offers[i].plugin->options);
-  assay_change_add_settings (change, source, a->shaping, b->shaping,
+  assay_change_add_settings (change, source, *a->shaping, *b->shaping,
                              assay_shaping_get_options (NULL));
   add_definitions (change, source, a->definitions, b->definitions);
   if (a->selection != b->selection)

@@ -8,9 +8,10 @@ typedef struct
   AssaySource *source;
   gconstpointer input; /* Only to compare: the state holds for this reading alone. */
   guint chosen;
-  GPtrArray *settings; /* Of each offer. */
-  AssaySource *second; /* Not a reference: a snapshot has it too, or it is closed. */
-  AssaySettings *shaping, *plot;
+  GPtrArray *settings;     /* Of each offer. */
+  AssaySource *second;     /* Not a reference: a snapshot has it too, or it is closed. */
+  AssaySettings **shaping; /* Shared among states, since a list of rows may take megabytes. */
+  AssaySettings *plot;
   GPtrArray *definitions;
   AssayRowSet *selection;
   GHashTable *styles;
@@ -23,7 +24,8 @@ typedef struct
   gboolean abrupt; /* Something was chosen or switched, rather than typed or dragged. */
 } AssayChange;
 
-AssaySourceState *assay_source_state_new (AssaySource *source);
+/* `earlier` may be NULL. */
+AssaySourceState *assay_source_state_new (AssaySource *source, const AssaySourceState *earlier);
 AssaySourceState *assay_source_state_ref (AssaySourceState *self);
 void assay_source_state_unref (AssaySourceState *self);
 void assay_source_state_apply (const AssaySourceState *self);

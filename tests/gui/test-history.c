@@ -89,6 +89,19 @@ test_keys (Fixture *fixture)
 }
 
 static void
+test_copy_command (Fixture *fixture)
+{
+  fit_line (fixture);
+  refit_without (fixture, "28:30");
+  refit_without (fixture, "29");
+  gui_activate (fixture, "copy-run-command(uint32 2)");
+
+  g_autofree char *command = gui_read_clipboard ();
+
+  g_assert_nonnull (strstr (command, "28:30"));
+}
+
+static void
 test_compare (Fixture *fixture)
 {
   AssayPages *pages = gui_find (fixture->window, "pages");
@@ -177,6 +190,7 @@ main (int argc, char **argv)
   gui_test_init (&argc, &argv);
   gui_add_test ("/history/restore", test_restore);
   gui_add_test ("/history/keys", test_keys);
+  gui_add_test ("/history/copy-command", test_copy_command);
   gui_add_test ("/history/compare", test_compare);
   gui_add_test ("/history/compare-recomputes", test_compare_recomputes);
   gui_add_test ("/history/undo-in-field", test_undo_in_field);

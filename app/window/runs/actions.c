@@ -100,8 +100,12 @@ copy_run_command_cb (GSimpleAction *action, GVariant *number, gpointer window)
 
   if (run == NULL)
     return;
-  assay_document_restore_run (get_document (window), run);
-  gtk_widget_activate_action (window, "win.copy-command", NULL);
+
+  g_autofree char *command = assay_recipe_format_command (run->recipe);
+  g_autofree char *message = g_strdup_printf (_ ("Copied the command of run %u"), run->number);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (window), command);
+  assay_window_toast (window, message, NULL);
 }
 
 static void
