@@ -66,7 +66,7 @@ static const Shortcut of_window[] = {
   { N_ ("Copying") },
   { N_ ("Copy all values"), "<Control><Shift>c", "win.copy-results" },
   { N_ ("Copy the figure"), "<Control><Alt>c", "win.copy-figure" },
-  { N_ ("Copy the table"), "<Control><Alt>t", "win.copy-table::tsv" },
+  { N_ ("Copy the table"), "<Control><Shift>t", "win.copy-table::tsv" },
   { N_ ("Copy as a command"), "<Control><Shift>k", "win.copy-command" },
 
   { N_ ("Exporting") },

@@ -71,6 +71,7 @@ test_one_column (Fixture *fixture)
   GtkWindow *dialog = open_dialog (fixture);
 
   g_assert_true (gui_shows (dialog, "85 × "));
+  g_assert_true (gtk_window_get_focus (dialog) == gui_find (dialog, "export"));
   gtk_editable_set_text (find_entry (dialog, "title"), "Levels <b> & co");
   gtk_editable_set_text (find_entry (dialog, "x-labels"), "Earlier");
   gtk_switch_set_active (gui_find (gui_find (dialog, "timings"), "GtkSwitch"), TRUE);

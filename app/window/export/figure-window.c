@@ -30,7 +30,7 @@ struct _AssayFigureWindow
   AssaySheetPreview *preview;
   AssayStyleForm *form;
   GtkDropDown *format;
-  GtkWidget *problem;
+  GtkWidget *export, *problem;
 };
 
 G_DEFINE_FINAL_TYPE (AssayFigureWindow, assay_figure_window, ADW_TYPE_WINDOW)
@@ -161,6 +161,7 @@ assay_figure_window_class_init (AssayFigureWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayFigureWindow, preview);
   gtk_widget_class_bind_template_child (widget_class, AssayFigureWindow, form);
   gtk_widget_class_bind_template_child (widget_class, AssayFigureWindow, format);
+  gtk_widget_class_bind_template_child (widget_class, AssayFigureWindow, export);
   gtk_widget_class_bind_template_child (widget_class, AssayFigureWindow, problem);
   gtk_widget_class_bind_template_callback (widget_class, form_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, update_actions);
@@ -198,4 +199,5 @@ assay_figure_window_present (AssayWindow *parent)
   assay_style_take_zoom (style, self->figure, zoom);
   start_from (self, style);
   gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_grab_focus (self->export);
 }
