@@ -186,11 +186,14 @@ assay_figure_table_follow (AssayFigureTable *self, const AssayScene *scene)
 
   self->sheets = g_array_new (FALSE, FALSE, sizeof (Sheet));
   g_array_set_clear_func (self->sheets, sheet_clear);
-  for (guint i = 0; scene != NULL && i < scene->n_layers; i++)
-    {
-      const AssaySceneLayer *item = &scene->layers[i];
 
-      if (!assay_layer_has_table (item->layer))
+  /* Twice through the layers, so that the data stand before what is drawn around them. */
+  for (guint i = 0; scene != NULL && i < 2 * scene->n_layers; i++)
+    {
+      const AssaySceneLayer *item = &scene->layers[i % scene->n_layers];
+      const gboolean is_data = item->layer->rows != NULL || item->layer->raster != NULL;
+
+      if (!assay_layer_has_table (item->layer) || is_data != (i < scene->n_layers))
         continue;
 
       const Sheet sheet =

@@ -31,20 +31,6 @@ assay_paragraph_new (const char *text, const char *classes)
                       classes);
 }
 
-GtkWidget *
-assay_link_row_new (const char *title, const char *subtitle, const char *action, const char *target)
-{
-  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE,
-                                 "name", target, NULL);
-
-  g_object_set (row, "title", title, "subtitle", subtitle, NULL);
-  adw_action_row_add_suffix (ADW_ACTION_ROW (row),
-                             gtk_image_new_from_icon_name ("go-next-symbolic"));
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", target);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), action);
-  return row;
-}
-
 static void
 set_up_item_cb (GtkSignalListItemFactory *factory, GtkListItem *item)
 {

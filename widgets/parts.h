@@ -10,10 +10,6 @@
 GtkWidget *assay_line_new (const char *text, const char *classes);
 GtkWidget *assay_paragraph_new (const char *text, const char *classes);
 
-/* A row of a boxed list that activates an action. */
-GtkWidget *assay_link_row_new (const char *title, const char *subtitle, const char *action,
-                               const char *target);
-
 /* A drop-down whose button gives way when there is little room; `name` is for screen readers.
  * `labels` ends with NULL. */
 GtkWidget *assay_drop_down_new (const char *name);

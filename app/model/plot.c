@@ -17,19 +17,33 @@ find_column (const AssayTable *table, const AssaySettings *settings, const char 
   return name != NULL ? assay_table_find (table, name, NULL) : NULL;
 }
 
-/* The first two columns that are not text. */
+static gboolean
+is_worth_plotting (const AssayColumn *column, gboolean skips_counters)
+{
+  const gsize rows = assay_column_get_rows (column);
+
+  return assay_column_get_type (column) != ASSAY_COLUMN_TEXT
+         && !(skips_counters && rows > 0 && assay_column_get_number (column, 0) == 1
+              && assay_column_get_number (column, rows - 1) == (double) rows);
+}
+
+/* The first two columns that are not text and, if there are enough, do not just count the rows. */
 static AssaySettings *
 guess_settings (const AssayTable *table)
 {
   AssaySettings *settings = assay_settings_new ();
   const char *x = NULL, *y = NULL;
 
-  for (guint c = 0; c < assay_table_get_n_columns (table) && x == NULL; c++)
-    if (assay_column_get_type (assay_table_get_column (table, c)) != ASSAY_COLUMN_TEXT)
-      {
-        x = y;
-        y = assay_column_get_name (assay_table_get_column (table, c));
-      }
+  for (int pass = 0; pass < 2 && x == NULL; pass++)
+    {
+      y = NULL;
+      for (guint c = 0; c < assay_table_get_n_columns (table) && x == NULL; c++)
+        if (is_worth_plotting (assay_table_get_column (table, c), pass == 0))
+          {
+            x = y;
+            y = assay_column_get_name (assay_table_get_column (table, c));
+          }
+    }
   if (y == NULL && assay_table_get_n_columns (table) > 0)
     y = assay_column_get_name (assay_table_get_column (table, 0));
   assay_settings_set (settings, "x", x);
@@ -152,10 +166,10 @@ side_dup_values (const Side *self, const AssayColumn *numbers, GError **error)
   const gsize n = assay_column_get_rows (numbers);
   const double *all = assay_column_peek (self->values);
 
-  if (n == assay_column_get_rows (self->values))
-    return assay_column_ref (self->values);
   if (all == NULL)
     return assay_column_ref (numbers);
+  if (n == assay_column_get_rows (self->values))
+    return assay_column_ref (self->values);
 
   g_autofree double *values = assay_new (double, n, _ ("the figure"), error);
 

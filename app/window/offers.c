@@ -41,6 +41,25 @@ compare_rows (GtkListBoxRow *a, GtkListBoxRow *b, gpointer data)
          - GPOINTER_TO_INT (g_object_get_data (G_OBJECT (b), "place"));
 }
 
+/* Not an AdwActionRow: its boxes search for the width of wrapped text, which lays each label out
+ * some two hundred times and stalls the window as a file opens. */
+static GtkWidget *
+make_row (const AssayPlugin *plugin)
+{
+  const char *title = assay_plugin_translate (plugin, plugin->title);
+  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "row-spacing", 3, "column-spacing", 12, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "name", plugin->name, "child", grid, NULL);
+
+  gtk_grid_attach (grid, assay_line_new (title, NULL), 0, 0, 1, 1);
+  gtk_grid_attach (grid, assay_paragraph_new ("", "subtitle"), 0, 1, 1, 1);
+  gtk_grid_attach (grid, gtk_image_new_from_icon_name ("go-next-symbolic"), 1, 0, 1, 2);
+  gtk_widget_add_css_class (row, "offer");
+  assay_widget_set_accessible_name (row, title);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", plugin->name);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.analyse");
+  return row;
+}
+
 static void
 show_offer (AssayOffers *self, const AssayOffer *offer, guint place)
 {
@@ -64,8 +83,12 @@ show_offer (AssayOffers *self, const AssayOffer *offer, guint place)
        row = gtk_widget_get_next_sibling (row))
     if (g_str_equal (gtk_widget_get_name (row), plugin->name))
       {
-        g_object_set (row, "subtitle", subtitle->str, "visible", offer->suits != ASSAY_SUITS_NOT,
-                      NULL);
+        GtkGrid *grid = GTK_GRID (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (row)));
+
+        assay_label_show (gtk_grid_get_child_at (grid, 0, 1), subtitle->str);
+        gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                        subtitle->str, -1);
+        gtk_widget_set_visible (row, offer->suits != ASSAY_SUITS_NOT);
         g_object_set_data (G_OBJECT (row), "place", GINT_TO_POINTER (place));
       }
 }
@@ -135,10 +158,7 @@ assay_offers_init (AssayOffers *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   for (guint i = 0; i < n; i++)
     if (!plugins[i]->takes_images)
-      gtk_list_box_append (
-          GTK_LIST_BOX (self->list),
-          assay_link_row_new (assay_plugin_translate (plugins[i], plugins[i]->title), "",
-                              "win.analyse", plugins[i]->name));
+      gtk_list_box_append (GTK_LIST_BOX (self->list), make_row (plugins[i]));
 }
 
 void

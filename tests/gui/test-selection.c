@@ -157,7 +157,7 @@ test_plot (Fixture *fixture)
   GtkWidget *page = gui_find (fixture->window, "AssayPlotPage");
   AssayFigureView *view = gui_find (page, "plot_view");
 
-  gui_open (fixture, "three.csv", "a,b,kind\n1,10,u\n2,0,v\n3,1000,u\n4,100,v\n");
+  gui_open (fixture, "three.csv", "id,a,b,kind\n1,5,10,u\n2,6,0,v\n3,7,1000,u\n4,8,100,v\n");
   gui_activate (fixture, "page::plot");
   wait_for_scene (view, "plot-a-b");
   gtk_toggle_button_set_active (gui_find (page, "log-y"), TRUE);

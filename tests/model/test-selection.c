@@ -113,6 +113,7 @@ test_plot (Session *self)
   assay_document_set_shaping (self->document, "where", "x <= 20");
   cut (self, ASSAY_CUT_EXCLUDE, "5,30");
   session_settle (self);
+  assay_document_set_plot_option (self->document, "x", "x");
   assay_document_set_plot_option (self->document, "y", "less");
   assay_document_set_plot_option (self->document, "log-y", "true");
 
@@ -137,7 +138,7 @@ test_plot (Session *self)
 
   g_autoptr (AssaySettings) guess = assay_source_dup_plot_settings (get_source (self));
 
-  g_assert_cmpstr (assay_settings_get (guess, "y"), ==, "y");
+  g_assert_cmpstr (assay_settings_get (guess, "x"), ==, "x");
 }
 
 /* Runs of every length, across the seams of the words, against plain flags. */

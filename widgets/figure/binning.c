@@ -1,4 +1,4 @@
-/* The loops have no branches, since which rows are in view cannot be foreseen. */
+/* No branch depends on whether a row is in view, since that cannot be foreseen. */
 #include "figure/binning.h"
 
 #include <float.h>
@@ -110,14 +110,18 @@ place_linear (const AssayBinning self, const double *values, guint32 stride,
 
   for (gsize i = 0; i < n; i++)
     {
-      const AssayPlacing row = from[i];
-      const double value = values[row.offset];
-      const double place = (value - self.covered.min) * self.bins_per_unit;
-      const double raised = place > self.first ? place : self.first;
-      const int bin = (int) (raised < self.last ? raised : self.last);
+      const double value = values[from[i].offset];
 
-      to[kept] = (AssayPlacing){ row.offset, row.bin + bin * stride };
+      to[kept] = from[i];
       kept += (value >= self.values.min) & (value <= self.values.max);
+    }
+
+  /* Apart from the loop above, where the clamp would become a branch that is often taken. */
+  for (AssayPlacing *row = to; row < to + kept; row++)
+    {
+      const double place = (values[row->offset] - self.covered.min) * self.bins_per_unit;
+
+      row->bin += (int) CLAMP (place, self.first, self.last) * stride;
     }
   return kept;
 }

@@ -7,7 +7,8 @@
 /* In logical pixels. A bin is large enough for a lone point to be seen. */
 #define BIN_SIZE 2
 
-#define BLOCK_ROWS 512
+#define BLOCK_ROWS 256
+#define CELLS_PER_CACHE_LINE 8
 #define LEAST_ROWS_PER_THREAD 250000
 
 /* More would only compete for the memory's bandwidth. */
@@ -43,9 +44,15 @@ read_cells (const AssayColumn *column, gsize first, gsize n, double *buffer, GEr
 {
   const double *cells = assay_column_peek (column);
 
-  if (cells != NULL)
-    return cells + first;
-  return assay_column_read (column, first, n, buffer, error) ? buffer : NULL;
+  if (cells == NULL)
+    return assay_column_read (column, first, n, buffer, error) ? buffer : NULL;
+
+  /* The processor does not foresee the next block, since the columns take turns. */
+  const gsize ahead = MIN (first + 2 * n, assay_column_get_rows (column));
+
+  for (gsize row = first + n; row < ahead; row += CELLS_PER_CACHE_LINE)
+    __builtin_prefetch (cells + row);
+  return cells + first;
 }
 
 static gsize

@@ -201,7 +201,8 @@ add_identity (GString *text, const Hit *hit)
 
   if (layer->kind == ASSAY_LAYER_SEGMENTS)
     add_cell_of (text, NULL, layer->labels, hit->sample.index);
-  add_cell_of (text, _ ("Row"), layer->rows, hit->sample.index);
+  if (layer->rows != layer->x)
+    add_cell_of (text, _ ("Row"), layer->rows, hit->sample.index);
 }
 
 static void

@@ -155,7 +155,8 @@ add_samples (Sheet *self, const AssayLayer *layer, const AssayAxis *x, const Ass
 
   if (layer->rows != NULL)
     add_column (self, layer->rows, _ ("Row"));
-  add_side (self, x, "x", layer->x, layer->x_high);
+  if (layer->x != layer->rows)
+    add_side (self, x, "x", layer->x, layer->x_high);
   add_side (self, y, "y", layer->y, layer->y_high);
   if (layer->categories != NULL)
     add_values (self, &(AssayAxis){ .names = layer->category_names },
