@@ -69,7 +69,7 @@ gboolean assay_schedule_run (AssayJob *job, const AssayRound *round, AssaySupply
 gboolean assay_round_merge (const AssayRound *round, const AssayPiece *piece, GError **error);
 
 /* spread.c */
-gboolean assay_job_spread_round (AssayJob *self, const AssayRound *round, GError **error);
+gboolean assay_job_spread_round (AssayJob *job, const AssayRound *round, GError **error);
 
 /* dealer.c */
 typedef enum
