@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<schemalist>
+<schemalist gettext-domain="assay">
   <schema id="org.assay.Assay" path="/org/assay/Assay/">
     <key name="colour-scheme" type="s">
       <choices>

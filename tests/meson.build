@@ -3,6 +3,7 @@ test_env = environment({
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'fatal-warnings',
   'GIO_USE_VFS': 'local',
+  'LANGUAGE': '',
   'LC_ALL': 'C.UTF-8',
   # The user's measured speeds are neither read nor replaced.
   'XDG_STATE_HOME': meson.current_build_dir() / 'state',

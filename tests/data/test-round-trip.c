@@ -1,5 +1,4 @@
 /* Random tables, written in random dialects, must read back equal . */
-#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -257,11 +256,11 @@ test_comma_locale (void)
 {
   g_autoptr (GBytes) json = g_bytes_new_static ("{\"x\":[1.5]}", strlen ("{\"x\":[1.5]}"));
 
-  if (!use_comma_locale ())
+  if (!use_german_locale ())
     return;
   test_written_csv ();
   check_bytes (json, "", "x=1.5", NULL);
-  setlocale (LC_NUMERIC, "C");
+  use_plain_locale ();
 }
 
 int

@@ -1,5 +1,4 @@
 /* Tables as TSV and for LaTeX. */
-#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -93,11 +92,11 @@ test_long_latex (void)
 static void
 test_comma_locale (void)
 {
-  if (!use_comma_locale ())
+  if (!use_german_locale ())
     return;
   test_tsv ();
   test_latex ();
-  setlocale (LC_NUMERIC, "C");
+  use_plain_locale ();
 }
 
 int

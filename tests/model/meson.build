@@ -15,7 +15,8 @@ model_tests = [
 foreach name : model_tests
   test('model-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: model_session,
-      dependencies: [model_dep, test_support_dep, dependency('libcjson', include_type: 'system')]),
+      dependencies: [model_dep, test_support_dep, test_tools_dep,
+        dependency('libcjson', include_type: 'system')]),
     env: test_env,
     depends: [plugin_modules, assay_cli],
     suite: 'model',

@@ -1,6 +1,5 @@
 /* Copy as Command and chains: what a shell makes of a recipe is what the document has. */
 #include <cJSON.h>
-#include <locale.h>
 #include <string.h>
 
 #include "engine/document.h"
@@ -8,6 +7,7 @@
 #include "model/shell.h"
 #include "model/sources.h"
 #include "session.h"
+#include "support/tools.h"
 
 #define HOSTILE "-a 'b' \"c\" $HOME `id` \\ ! * é;&|<>~#"
 
@@ -319,31 +319,18 @@ test_absent_part (Session *self)
   g_assert_nonnull (strstr (assay_document_get_problem (self->document)->message, "“absent”"));
 }
 
-/* The locale is compiled on the spot, as few machines have it installed. */
 static void
 test_german (Session *self)
 {
-  g_autofree char *output = run_in_shell (
-      self, "assay_work=$(mktemp -d) && if localedef -i de_DE -f ISO-8859-1 \"$assay_work/de_DE\"; "
-            "then printf %s \"$assay_work\"; assay_work=; fi");
-
-  g_setenv ("LOCPATH", output, TRUE);
-  if (setlocale (LC_NUMERIC, "de_DE") == NULL)
-    {
-      g_test_skip ("The German locale cannot be compiled: install the package “locales”.");
-      return;
-    }
-  g_setenv ("LC_ALL", "de_DE", TRUE);
+  if (!use_german_locale ())
+    return;
 
   g_autofree char *mark = run_in_shell (self, "locale decimal_point");
-  g_autofree char *removal = g_strdup_printf ("assay_work='%s'", output);
 
   g_assert_cmpstr (mark, ==, ",\n");
   test_beat_into_regression (self);
   test_hostile_names (self);
-  g_setenv ("LC_ALL", "C.UTF-8", TRUE);
-  setlocale (LC_NUMERIC, "C");
-  g_free (run_in_shell (self, removal));
+  use_plain_locale ();
 }
 
 int

@@ -114,25 +114,31 @@ query_xml (const char *path, const char *expression)
   return g_strchomp (run_tool ("xmllint", "--nonet", "--huge", "--xpath", expression, path, NULL));
 }
 
-/* The locale is compiled on the spot, as few machines have it installed. */
-gboolean
-use_comma_locale (void)
+static gboolean
+use_locale (const char *name)
 {
-  g_autofree char *locale = g_build_filename (g_get_user_cache_dir (), "de_DE", NULL);
+  g_setenv ("LC_ALL", name, TRUE);
+  return setlocale (LC_ALL, "") != NULL;
+}
 
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
-
-  g_autoptr (GSubprocess) localedef =
-      g_subprocess_new (G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "/usr/bin/localedef", "-i",
-                        "de_DE", "-f", "ISO-8859-1", locale, NULL);
-
-  g_setenv ("LOCPATH", g_get_user_cache_dir (), TRUE);
-  if (localedef == NULL || !g_subprocess_wait (localedef, NULL, NULL)
-      || setlocale (LC_NUMERIC, "de_DE") == NULL)
+gboolean
+use_german_locale (void)
+{
+  g_setenv ("LOCPATH", LOCALE_FOLDER, TRUE);
+  if (!use_locale ("de_DE.UTF-8"))
     {
-      g_test_skip ("The German locale cannot be compiled: install the package “locales”.");
+      use_plain_locale ();
+      g_test_skip (
+          "There is no German locale: install the package “locales”, and configure again.");
       return FALSE;
     }
   g_assert_cmpstr (localeconv ()->decimal_point, ==, ",");
   return TRUE;
+}
+
+void
+use_plain_locale (void)
+{
+  g_unsetenv ("LOCPATH");
+  g_assert_true (use_locale ("C.UTF-8"));
 }

@@ -18,6 +18,7 @@ void assert_pdf_is_legible (const char *path);
 /* What an XPath expression gives for an XML file, which must be well-formed. */
 char *query_xml (const char *path, const char *expression);
 
-/* Has numbers written with a decimal comma, until LC_NUMERIC is set back. Skips the test and gives
- * FALSE if it cannot. Needs G_TEST_OPTION_ISOLATE_DIRS. */
-gboolean use_comma_locale (void);
+/* Puts this process and those that it starts in the German locale. Its own messages follow once it
+ * calls assay_init_locale(). Skips the test and gives FALSE if there is no such locale. */
+gboolean use_german_locale (void);
+void use_plain_locale (void);

@@ -1,5 +1,4 @@
 /* Figures on paper, as poppler and libxml2 read them. */
-#include <locale.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -109,11 +108,11 @@ test_svg (void)
 static void
 test_comma_locale (void)
 {
-  if (!use_comma_locale ())
+  if (!use_german_locale ())
     return;
   test_svg ();
   test_pdf ();
-  setlocale (LC_NUMERIC, "C");
+  use_plain_locale ();
 }
 
 static void
