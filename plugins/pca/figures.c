@@ -310,7 +310,8 @@ figures_add (const Study *study, GError **error)
   if (study->pca->k > 1)
     add_biplot (study, &plane);
 
-  g_autoptr (AssayFigure) scores = draw_plane (&plane, "scores", _ ("Scores"), FALSE);
+  g_autoptr (AssayFigure) scores =
+      draw_plane (&plane, "scores", C_ ("principal components", "Scores"), FALSE);
 
   assay_result_add_figure (study->result, scores);
   add_scree (study->pca, study->result);

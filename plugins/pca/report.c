@@ -78,7 +78,8 @@ add_scores (const Study *study, GError **error)
   assay_table_add (table, numbers);
   for (gsize c = 0; c < study->pca->k; c++)
     assay_table_add (table, new_component_column (c, g_steal_pointer (&study->pca->scores[c]), n));
-  assay_result_add_row_table (study->result, "scores", _ ("Scores"), table);
+  assay_result_add_row_table (study->result, "scores", C_ ("principal components", "Scores"),
+                              table);
   return TRUE;
 }
 
