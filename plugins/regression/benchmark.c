@@ -15,6 +15,7 @@ make_cell (guint column, gsize row)
 }
 
 const AssayBenchmark benchmark = {
+  /* xgettext:no-c-format */
   N_ ("Exact least median of squares, 30% outliers"),
   (const char *const[]){ "x", "x", "y", "y", "method", "lms", NULL },
   (const char *const[]){ "x", "y", NULL },

@@ -40,6 +40,7 @@ static const AssayOption options[] = {
     ASSAY_FIELD (INTEGER, Params, starts), .initial = "2000", .min = 1, .max = 1e6,
     .advanced = TRUE },
   { "bootstrap", N_ ("Bootstrap"),
+    /* xgettext:no-c-format */
     N_ ("Gives 95% intervals by refitting this many resamples of the rows."),
     ASSAY_FIELD (INTEGER, Params, bootstrap), .min = 2, .max = 1e6, .unset_label = N_ ("Off"),
     .unit = N_ ("resamples"), .advanced = TRUE },

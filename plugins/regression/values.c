@@ -80,8 +80,10 @@ list_group (List *self, const Study *study, gsize group)
        outcome->objective);
   add (self, "raw_scale", isnan (outcome->raw_scale) ? NULL : N_ ("Raw scale"), NUMBER,
        outcome->raw_scale);
+  /* xgettext:no-c-format */
   add_of_slope (self, "slope_low", has_interval ? N_ ("Slope, 95% from") : NULL,
                 sample->fit.slope_low + 0.0);
+  /* xgettext:no-c-format */
   add_of_slope (self, "slope_high", has_interval ? N_ ("Slope, 95% to") : NULL,
                 sample->fit.slope_high + 0.0);
   add (self, "exact", N_ ("Exact answer"), FLAG,
