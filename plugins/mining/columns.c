@@ -21,6 +21,9 @@
 
 #define MOST_CLASSES 20
 
+/* Columns whose first rows are fetched from other ranks together. */
+#define HEADS_AT_ONCE 1024
+
 /* Of a column's first rows. */
 typedef struct
 {
@@ -76,6 +79,14 @@ split_name (const char *name)
 }
 
 static gboolean
+begins_with_whole_numbers (const AssayColumn *column)
+{
+  WholeNumbers whole;
+
+  return find_whole_numbers (column, FEWEST_TELLING_ROWS, &whole);
+}
+
+static gboolean
 looks_like_identifier (const AssayColumn *column)
 {
   static const char *const last_words[] = { "row", "index",  "idx", "no",   "nr",
@@ -83,8 +94,8 @@ looks_like_identifier (const AssayColumn *column)
   WholeNumbers whole;
 
   /* A glance settles it for most measurements. */
-  if (!find_whole_numbers (column, FEWEST_TELLING_ROWS, &whole)
-      || !find_whole_numbers (column, ROWS_SEEN, &whole) || whole.count == 0)
+  if (!begins_with_whole_numbers (column) || !find_whole_numbers (column, ROWS_SEEN, &whole)
+      || whole.count == 0)
     return FALSE;
   if (whole.count >= FEWEST_TELLING_ROWS
       && (whole.counts_up || (whole.least >= 1900 && whole.greatest <= 2100)))
@@ -185,15 +196,30 @@ mining_count_columns (const AssayTable *table, const AssayColumns *given)
   return n;
 }
 
-static void
-warn_of_identifiers (const GPtrArray *columns, AssayResult *result)
+/* Those of the columns whose first `rows` in the whole table pass the test. */
+static GPtrArray *
+sift_by_heads (AssayJob *job, const GPtrArray *columns, gsize rows,
+               gboolean (*test) (const AssayColumn *), GError **error)
 {
-  g_autoptr (GPtrArray) found = g_ptr_array_new ();
+  g_autoptr (GPtrArray) passed = g_ptr_array_new ();
 
-  for (guint c = 0; c < columns->len; c++)
-    if (looks_like_identifier (columns->pdata[c]))
-      g_ptr_array_add (found, columns->pdata[c]);
+  for (guint first = 0; first < columns->len; first += HEADS_AT_ONCE)
+    {
+      const GPtrArray some = { columns->pdata + first, MIN (HEADS_AT_ONCE, columns->len - first) };
+      g_autoptr (GPtrArray) heads = mining_sample_heads (job, &some, rows, error);
 
+      if (heads == NULL)
+        return NULL;
+      for (guint c = 0; c < some.len; c++)
+        if (test (heads->pdata[c]))
+          g_ptr_array_add (passed, some.pdata[c]);
+    }
+  return g_steal_pointer (&passed);
+}
+
+static void
+warn_of_identifiers (const GPtrArray *found, AssayResult *result)
+{
   g_autofree char *names = mining_join_names (found);
 
   if (found->len > 0)
@@ -217,11 +243,14 @@ mining_choose_measurements (AssayJob *job, const AssayTable *table, const AssayC
   if (columns == NULL || given->n > 0)
     return g_steal_pointer (&columns);
 
-  g_autoptr (GPtrArray) heads = mining_sample_heads (job, columns, ROWS_SEEN, error);
+  g_autoptr (GPtrArray) whole =
+      sift_by_heads (job, columns, FEWEST_TELLING_ROWS, begins_with_whole_numbers, error);
+  g_autoptr (GPtrArray) found =
+      whole != NULL ? sift_by_heads (job, whole, ROWS_SEEN, looks_like_identifier, error) : NULL;
 
-  if (heads == NULL)
+  if (found == NULL)
     return NULL;
-  warn_of_identifiers (heads, result);
+  warn_of_identifiers (found, result);
   return g_steal_pointer (&columns);
 }
 

@@ -6,6 +6,9 @@
 #include "base/memory.h"
 #include "engine/ranks.h"
 
+/* A wide table has very many small windows. */
+#define MOST_PIECES 1024
+
 typedef struct
 {
   gpointer words;
@@ -211,7 +214,8 @@ select_own (gpointer data, gsize index, guint thread, GError **error)
 {
   const SummaryPool *self = data;
 
-  summary_window_select (self->gathered->pdata[get_start (self, self->rank) + index]);
+  for (gsize i = index; i < count_own (self); i += MOST_PIECES)
+    summary_window_select (self->gathered->pdata[get_start (self, self->rank) + i]);
   return TRUE;
 }
 
@@ -220,7 +224,8 @@ summary_pool_exchange (SummaryPool *self, GError **error)
 {
   if (self->gathered->len > 0
       && (!bring_values (self, error)
-          || !assay_job_for_each (self->job, count_own (self), 0, select_own, self, error)))
+          || !assay_job_for_each (self->job, MIN (count_own (self), MOST_PIECES), 0, select_own,
+                                  self, error)))
     return FALSE;
   return (self->counted->len == 0 || widen_extremes (self, error)) && add_up_spans (self, error);
 }
