@@ -5,3 +5,4 @@ subdir('mpi')
 if adwaita_dep.found()
   subdir('window')
 endif
+subdir('r')

@@ -24,7 +24,7 @@ install_data('icons/scalable/apps' / app_id + '.svg',
 install_data(app_id + '.mime.xml', rename: app_id + '.xml',
   install_dir: get_option('datadir') / 'mime/packages')
 
-i18n.merge_file(
+desktop_file = i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',
   type: 'desktop',

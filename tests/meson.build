@@ -21,6 +21,8 @@ subdir('regression')
 subdir('shaping')
 subdir('model')
 subdir('cli')
+subdir('api')
+subdir('r')
 if with_mpi
   subdir('mpi')
 endif

@@ -32,12 +32,18 @@ assay_find_folder (AssayFolder folder)
 }
 
 void
-assay_init_locale (void)
+assay_bind_translations (void)
 {
   g_autofree char *folder = assay_find_folder (ASSAY_FOLDER_LOCALE);
 
-  setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, folder);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+}
+
+void
+assay_init_locale (void)
+{
+  setlocale (LC_ALL, "");
+  assay_bind_translations ();
   textdomain (GETTEXT_PACKAGE);
 }

@@ -15,5 +15,8 @@ typedef enum
 
 char *assay_find_folder (AssayFolder folder);
 
+/* For a process that has a locale and translations of its own. */
+void assay_bind_translations (void);
+
 /* Takes the user's locale and binds Assay's translations. A program calls it first. */
 void assay_init_locale (void);

@@ -7,6 +7,10 @@
 AssayColumn *assay_column_new_doubles (const char *name, const char *unit, AssayColumnType type,
                                        double *values, gsize rows);
 
+/* Likewise, but `values` stays the caller's, and must outlive the column. */
+AssayColumn *assay_column_new_borrowed (const char *name, AssayColumnType type,
+                                        const double *values, gsize rows);
+
 /* Takes over `cells`, which point into blocks that `storage` frees. Keeps a reference to that. */
 AssayColumn *assay_column_new_stored_texts (const char *name, const char *unit, const char **cells,
                                             gsize rows, GPtrArray *storage);

@@ -18,6 +18,7 @@ struct AssayColumn
   gsize rows;
   gsize first_row; /* In the file, from 0. */
   guint traits;
+  gboolean borrows_numbers;
 
   /* One of these four holds the cells. */
   double *numbers;
@@ -54,6 +55,15 @@ assay_column_new_doubles (const char *name, const char *unit, AssayColumnType ty
 
   /* An empty column is in memory too, so assay_column_peek() must not give NULL. */
   self->numbers = values != NULL ? values : g_new0 (double, 1);
+  return self;
+}
+
+AssayColumn *
+assay_column_new_borrowed (const char *name, AssayColumnType type, const double *values, gsize rows)
+{
+  AssayColumn *self = assay_column_new_doubles (name, NULL, type, (double *) values, rows);
+
+  self->borrows_numbers = values != NULL;
   return self;
 }
 
@@ -204,7 +214,8 @@ column_clear (gpointer data)
   g_free (self->name);
   g_free (self->unit);
   g_free (self->doubt);
-  g_free (self->numbers);
+  if (!self->borrows_numbers)
+    g_free (self->numbers);
   g_free (self->counts);
   g_free (self->texts);
   if (self->unref_source != NULL)

@@ -1,6 +1,6 @@
 /* The document is walked by hand and only its strings go through cJSON, whose nodes would take ten
  * times the memory of a long table, and which cannot be cancelled. */
-#include "data/earlier.h"
+#include "data/earlier-private.h"
 
 #include <cJSON.h>
 #include <glib/gi18n-lib.h>
@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "data/bounds.h"
 #include "data/buffer.h"
-#include "engine/settings.h"
 
 #define BLANKS " \t\r\n"
 #define SCHEMA 1
@@ -273,6 +272,24 @@ assay_earlier_read (const AssayFile *file, AssayJob *job, GError **error)
   if (!parse (&parser, self, size, error) || !assay_file_check_unchanged (file, error))
     return NULL;
   return g_steal_pointer (&self);
+}
+
+AssayEarlier *
+assay_earlier_new (const char *analysis, const AssaySettings *parameters,
+                   const AssaySettings *values)
+{
+  AssayEarlier *self = earlier_new ();
+
+  assay_settings_set (self->top, "analysis", analysis);
+  assay_settings_merge (self->parameters, parameters);
+  assay_settings_merge (self->values, values);
+  return self;
+}
+
+void
+assay_earlier_add_table (AssayEarlier *self, const char *name, const AssayTable *table)
+{
+  g_hash_table_insert (self->tables, g_strdup (name), assay_table_ref (table));
 }
 
 static AssayColumn *

@@ -19,6 +19,11 @@ AssayInput *assay_input_new_for_bytes (const char *path, GBytes *content);
 /* Takes over `earlier`. */
 AssayInput *assay_input_new_for_earlier (const char *path, AssayEarlier *earlier);
 
+/* Marks a new input that has no file as what an option means by its name. A request finds it among
+ * the inputs of `earlier`, and no file is looked for. */
+void assay_input_set_stand_in (AssayInput *self);
+gboolean assay_input_is_stand_in (const AssayInput *self);
+
 /* Reads its file again for the cells as they are written there: those of a text, all as text. */
 gboolean assay_input_can_read_again (const AssayInput *self);
 AssayTable *assay_input_read_verbatim (const AssayInput *self, AssayJob *job, GError **error);

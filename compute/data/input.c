@@ -23,7 +23,7 @@ struct AssayInput
   AssayShareReader *share; /* If only a share was read. */
   GPtrArray *warnings;
   GArray *suggestions;
-  gboolean in_doubt;
+  gboolean in_doubt, is_stand_in;
   AssayFile *kept;
   const char *format;
   AssayTextFacts text;
@@ -305,6 +305,18 @@ assay_input_new_for_earlier (const char *path, AssayEarlier *earlier)
 
   self->earlier = earlier;
   return self;
+}
+
+void
+assay_input_set_stand_in (AssayInput *self)
+{
+  self->is_stand_in = TRUE;
+}
+
+gboolean
+assay_input_is_stand_in (const AssayInput *self)
+{
+  return self->is_stand_in;
 }
 
 AssayInput *

@@ -1,6 +1,5 @@
-#include "engine/document.h"
+#include "engine/document-private.h"
 
-#include <cjson/cJSON.h>
 #include <math.h>
 
 #include "base/format.h"
@@ -294,6 +293,17 @@ make_timing (const AssayResult *self)
 
   if (self->agreement != ASSAY_NOT_COMPARED)
     cJSON_AddBoolToObject (object, "agree", self->agreement == ASSAY_DEVICES_AGREE);
+  return object;
+}
+
+cJSON *
+assay_result_make_circumstances (const AssayResult *self)
+{
+  cJSON *object = cJSON_CreateObject ();
+
+  cJSON_AddItemToObject (object, "parameters", make_parameters (self));
+  cJSON_AddItemToObject (object, "inputs", make_inputs (self));
+  cJSON_AddItemToObject (object, "timing", make_timing (self));
   return object;
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "data/input-private.h"
 #include "engine/option-private.h"
 #include "engine/result.h"
 
@@ -40,8 +41,9 @@ find_read (const AssayResult *earlier, const char *path, AssayFileKind kind,
 
   for (guint i = 0; i < n; i++)
     if (g_str_equal (assay_input_get_path (inputs[i]), path) && is_of_kind (inputs[i], kind)
-        && assay_settings_equal (assay_input_get_settings (inputs[i]), reading)
-        && assay_input_is_current (inputs[i]))
+        && (assay_input_is_stand_in (inputs[i])
+            || (assay_settings_equal (assay_input_get_settings (inputs[i]), reading)
+                && assay_input_is_current (inputs[i]))))
       return assay_input_ref (inputs[i]);
   return NULL;
 }
@@ -73,14 +75,14 @@ assay_read_named_files (AssayArguments *arguments, GPtrArray *inputs, const Assa
 
       if (option->type != ASSAY_OPTION_FILE || file->path == NULL)
         continue;
-      if (!check_meant_as_file (option, file->path, error))
-        return FALSE;
 
       const AssaySettings *reading = option->file_kind == ASSAY_FILE_DATA && inputs->len > 0
                                          ? assay_input_get_settings (inputs->pdata[0])
                                          : defaults;
       AssayInput *input = find_read (earlier, file->path, option->file_kind, reading);
 
+      if (input == NULL && !check_meant_as_file (option, file->path, error))
+        return FALSE;
       if (input == NULL)
         input = load (file->path, option->file_kind, reading, job, error);
       if (input == NULL)

@@ -1,0 +1,16 @@
+compute_sources += files('data.c', 'describe.c', 'export.c', 'import.c', 'task.c')
+
+api_include = include_directories('.')
+install_headers('assay/assay.h', subdir: 'assay')
+
+configure_file(
+  input: 'assay.pc.in',
+  output: 'assay.pc',
+  configuration: {
+    'VERSION': meson.project_version(),
+    'LIB_TO_INCLUDE': run_command('realpath', '-ms',
+      '--relative-to', get_option('prefix') / get_option('libdir'),
+      get_option('prefix') / get_option('includedir'), check: true).stdout().strip(),
+  },
+  install_dir: get_option('libdir') / 'pkgconfig',
+)
