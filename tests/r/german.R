@@ -17,5 +17,6 @@ stopifnot(
   identical(result$parameters$quantiles, 0.25),
   identical(eval(formals(assay::summary)$quantiles), assay::summary(1:9)$parameters$quantiles),
   grepl("H\u00f6he", refusal),
+  grepl("^`columns`: .*Spalte", refusal),
   identical(Sys.getlocale(), locale)
 )
