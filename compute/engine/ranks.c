@@ -107,25 +107,34 @@ assay_job_meet_ranks (AssayJob *self, GError **error)
 {
   typedef struct
   {
-    guint64 gpu_budget;
+    guint64 ticket, gpu_budget;
     guint threads;
     AssayAudience audience;
   } Means;
   const guint ranks = assay_job_count_ranks (self);
-  const Means mine = { self->gpu_budget, self->placement.threads, self->audience };
+  AssayRanks *team = self->placement.ranks;
+
+  /* A job that failed within a round has drawn tickets that nobody counted. The latest of those
+   * that are drawn here says where the count stands. */
+  const guint64 ticket = ranks > 1 ? team->take_ticket (team) : 0;
+  const Means mine = { ticket, self->gpu_budget, self->placement.threads, self->audience };
   g_autofree Means *all = g_new (Means, ranks);
 
   if (!assay_job_gather (self, &mine, sizeof mine, all, error))
     return FALSE;
 
+  guint64 latest = 0;
   self->all_threads = 0;
   for (guint rank = 0; rank < ranks; rank++)
     {
       self->gpu_budget = MIN (self->gpu_budget, all[rank].gpu_budget);
       self->all_threads += all[rank].threads;
+      latest = MAX (latest, all[rank].ticket);
       if (all[rank].audience != mine.audience)
         self->audience = ASSAY_FOR_BOTH;
     }
+  if (ranks > 1)
+    team->tickets_used = latest + 1;
   self->timing.exchanges = self->timing.bytes_exchanged = 0;
   self->started = assay_job_now ();
   return TRUE;

@@ -248,6 +248,10 @@ spread_rounds (AssayRanks *ranks, gpointer data)
                             NULL);
   Probe probe = { .failing_piece = ranks->rank == 1 ? 2 : 0, .failure = ASSAY_ERROR_DEVICE };
 
+  /* As an earlier job leaves them that failed within a round. */
+  for (guint i = 0; i < ranks->rank; i++)
+    ranks->take_ticket (ranks);
+
   g_assert_true (assay_job_meet_ranks (job, NULL));
   g_assert_cmpint (assay_job_get_audience (job), ==, ASSAY_FOR_BOTH);
   for (gsize units = 1; units <= UNITS; units = units * 3 + 1)
