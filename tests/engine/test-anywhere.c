@@ -11,11 +11,13 @@
 #include "support/runs.h"
 
 #define ROWS 600
+#define MANY_ROWS 2600
 
 typedef struct
 {
   const char *plugin, *name, *settings;
-  gboolean undivided; /* One search, which each rank makes for itself. */
+  gboolean undivided;   /* One search, which each rank makes for itself. */
+  gboolean large_units; /* It takes many rows for one of a GPU's workers to get a second piece. */
 } Case;
 
 static const Case cases[] = {
@@ -37,13 +39,14 @@ static const Case cases[] = {
   { "median-filter", "one-pass", "radius=2" },
   { "median-filter", "passes", "radius=1 passes=3 method=switching" },
   { "cluster", "k-means", "columns=x,y,ra k=4" },
-  { "pca", "components", "columns=x,y,ra,dec" },
+  { "pca", "components", "columns=x,y,ra,dec", .large_units = TRUE },
 };
 
 static AssayInput *
 make_case_input (const Case *self)
 {
-  double x[ROWS], y[ROWS], group[ROWS], ra[ROWS], dec[ROWS];
+  const gsize rows = self->large_units ? MANY_ROWS : ROWS;
+  double x[MANY_ROWS], y[MANY_ROWS], group[MANY_ROWS], ra[MANY_ROWS], dec[MANY_ROWS];
 
   if (assay_registry_find (self->plugin, NULL)->takes_images)
     {
@@ -51,7 +54,7 @@ make_case_input (const Case *self)
 
       return assay_input_new_for_stack ("generated", stack);
     }
-  for (gsize i = 0; i < ROWS; i++)
+  for (gsize i = 0; i < rows; i++)
     {
       x[i] = assay_random_normal (1, i);
       y[i] = 2 * x[i] + assay_random_normal (2, i) * (i % 5 == 0 ? 20 : 1);
@@ -59,7 +62,7 @@ make_case_input (const Case *self)
       ra[i] = 10 * assay_random_uniform (3, i);
       dec[i] = 10 * assay_random_uniform (4, i);
     }
-  return make_input (ROWS, "x", x, "y", y, "g", group, "ra", ra, "dec", dec, NULL);
+  return make_input (rows, "x", x, "y", y, "g", group, "ra", ra, "dec", dec, NULL);
 }
 
 /* On ranks if there are several. Asserts that the answer is that of one thread. */
