@@ -69,7 +69,10 @@ assay_pace_count_helpers (const AssaySchedule *self)
   const double copying =
       (assay_pace_get_copying (self->job) - self->copying_before) / (now - self->started);
   const double crew = round (fmin (copying, 1) * (ASSAY_CREW_MAX_THREADS - 1));
-  const guint helpers = (guint) fmax (assay_job_count_helpers (self->job) - crew, 0);
+  const guint spare = (guint) fmax (assay_job_count_helpers (self->job) - crew, 0);
+
+  /* A round that needs much memory for each thread limits those by having few pieces. */
+  const guint helpers = MIN (spare, (self->round->units - 1) / self->cpu.piece_units + 1);
 
   return size_piece (self, helpers) > 0 ? helpers : 0;
 }
