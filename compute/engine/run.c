@@ -9,9 +9,6 @@
 #include "engine/result-private.h"
 #include "engine/subject.h"
 
-/* In seconds. In a longer run, even a GPU of half the CPU's speed is a gain. */
-#define LONG_ENOUGH_TO_SHARE 0.1
-
 typedef struct
 {
   const char *device;
@@ -268,7 +265,8 @@ run_on_faster (Run *self, GError **error)
                                           : run_on_cpu (self, FALSE, error);
 }
 
-/* The GPUs lead a hybrid job, so it is none if the CPU would be done sooner without them. */
+/* The GPUs lead a hybrid job, so it is none if the CPU would be done sooner without them. Its help
+ * cannot be counted on: some rounds take none, and copying may need most of the cores. */
 static AssayResult *
 run_as_hybrid (Run *self, GError **error)
 {
@@ -278,10 +276,9 @@ run_as_hybrid (Run *self, GError **error)
 
   const AssayRace race = make_race (self);
   const AssayCost cost = assay_race_predict (&race);
-  const double on_cpu = cost.cpu_seconds / self->placement.threads;
 
   self->placement.gpu_worth = cost.cpu_seconds / cost.gpu_seconds;
-  if (cost.gpu_seconds < on_cpu * (on_cpu > LONG_ENOUGH_TO_SHARE ? 2 : 1))
+  if (cost.gpu_seconds < cost.cpu_seconds / race.threads)
     {
       AssayResult *shared = try_gpus (self, error);
 
