@@ -178,6 +178,26 @@ are_same (const GArray *a, const GArray *b)
   return a->len == b->len;
 }
 
+/* Of the layers that hold the data, or of those that are drawn around them. */
+static void
+add_sheets (AssayFigureTable *self, const AssayScene *scene, gboolean of_data, GPtrArray *titles)
+{
+  for (const AssaySceneLayer *item = scene->layers; item < scene->layers + scene->n_layers; item++)
+    {
+      const gboolean is_raster = item->layer->raster != NULL;
+
+      if (!assay_layer_has_table (item->layer)
+          || of_data != (is_raster || item->layer->rows != NULL))
+        continue;
+
+      const Sheet sheet = sheet_copy (
+          &(Sheet){ scene->figure, item->panel, item->layer, is_raster ? item->detail : NULL });
+
+      g_array_append_val (self->sheets, sheet);
+      g_ptr_array_add (titles, assay_layer_describe (scene->figure, item->panel, item->layer));
+    }
+}
+
 void
 assay_figure_table_follow (AssayFigureTable *self, const AssayScene *scene)
 {
@@ -186,22 +206,10 @@ assay_figure_table_follow (AssayFigureTable *self, const AssayScene *scene)
 
   self->sheets = g_array_new (FALSE, FALSE, sizeof (Sheet));
   g_array_set_clear_func (self->sheets, sheet_clear);
-
-  /* Twice through the layers, so that the data stand before what is drawn around them. */
-  for (guint i = 0; scene != NULL && i < 2 * scene->n_layers; i++)
+  if (scene != NULL)
     {
-      const AssaySceneLayer *item = &scene->layers[i % scene->n_layers];
-      const gboolean is_data = item->layer->rows != NULL || item->layer->raster != NULL;
-
-      if (!assay_layer_has_table (item->layer) || is_data != (i < scene->n_layers))
-        continue;
-
-      const Sheet sheet =
-          sheet_copy (&(Sheet){ scene->figure, item->panel, item->layer,
-                                item->layer->raster != NULL ? item->detail : NULL });
-
-      g_array_append_val (self->sheets, sheet);
-      g_ptr_array_add (titles, assay_layer_describe (scene->figure, item->panel, item->layer));
+      add_sheets (self, scene, TRUE, titles);
+      add_sheets (self, scene, FALSE, titles);
     }
   if (are_same (old, self->sheets))
     return;

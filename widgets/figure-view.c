@@ -16,22 +16,6 @@
 
 G_DEFINE_FINAL_TYPE (AssayFigureView, assay_figure_view, GTK_TYPE_WIDGET)
 
-static const char style[] =
-    "figureview { outline: 0 solid transparent; outline-offset: -2px; }"
-    "figureview:focus-visible { outline: 2px solid alpha(@accent_color, 0.5); }"
-    "figureview .readout { padding: 5px 9px; border-radius: 7px; color: white;"
-    "  background: alpha(black, 0.8); box-shadow: 0 0 0 1px alpha(white, 0.12); }"
-    "figureview .outline { border: 2px solid @accent_color; }"
-    "figureview .outline.sample { border-radius: 99px; border-color: @view_fg_color; }"
-    "figureview .outline.box { border-width: 1px; background: alpha(@accent_color, 0.18); }"
-    "figureview .outline.brush { border: 1px solid #ee1289; background: alpha(#ee1289, 0.12); }"
-    "figureview .failure { margin: 24px; padding: 9px 14px; border-radius: 9px;"
-    "  color: @error_fg_color; background: @error_bg_color; }"
-    "figureview .tools { margin: 6px 6px 6px 0; }"
-    "figureview .tools button { min-width: 28px; min-height: 28px; padding: 0; }"
-    "timingoverlay { margin: 8px 8px 0; padding: 6px 12px; border-radius: 9px;"
-    "  background: alpha(currentColor, 0.05); }";
-
 static gboolean
 spinner_due_cb (gpointer data)
 {
@@ -261,22 +245,6 @@ assay_figure_view_class_init (AssayFigureViewClass *klass)
 }
 
 static void
-install_style (GdkDisplay *display)
-{
-  static const char key[] = "assay-figure-view-style";
-
-  if (g_object_get_data (G_OBJECT (display), key) != NULL)
-    return;
-
-  GtkCssProvider *provider = gtk_css_provider_new ();
-
-  gtk_css_provider_load_from_data (provider, style, -1);
-  gtk_style_context_add_provider_for_display (display, GTK_STYLE_PROVIDER (provider),
-                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-  g_object_set_data_full (G_OBJECT (display), key, provider, g_object_unref);
-}
-
-static void
 attach (AssayFigureView *self, GtkWidget *child, int column, int row, int columns)
 {
   GtkLayoutManager *grid = gtk_widget_get_layout_manager (GTK_WIDGET (self));
@@ -304,7 +272,6 @@ assay_figure_view_init (AssayFigureView *self)
   attach (self, self->overlay, 0, 1, 1);
   attach (self, self->tools, 1, 1, 1);
 
-  install_style (gtk_widget_get_display (widget));
   gtk_widget_add_css_class (widget, "view");
   gtk_widget_set_focusable (widget, TRUE);
   gtk_accessible_update_property (

@@ -12,6 +12,8 @@
 #include "model/selection.h"
 
 #define STEPS 24
+#define FIT "regression --x x --y y --method ols --device cpu"
+#define CLUSTER "cluster --columns x,y --k 3 --restarts 1 --max-iterations 5 --device cpu"
 
 /* At 11 bytes a cell, these make 100 bytes a row. */
 #define WIDE_COLUMNS 9
@@ -145,12 +147,11 @@ time_frames (AssayFigureView *view, const char *name)
       assay_figure_view_refresh (view);
 
       const double handled = read_clock (CLOCK_MONOTONIC) - began;
-      const gboolean was_busy = assay_figure_view_is_busy (view);
 
       wait_for_frame (view);
       times[0][step] = handled + frame_ms;
       times[1][step] = read_clock (CLOCK_MONOTONIC) - began;
-      if (was_busy && assay_figure_view_is_busy (view))
+      if (assay_figure_view_is_busy (view))
         wait_until_sharp (view);
       times[2][step] = read_clock (CLOCK_MONOTONIC) - began;
       times[3][step] = read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu;
@@ -198,7 +199,7 @@ bench_frames (Fixture *fixture)
   AssayFigureView *plot = gui_find (fixture->window, "plot_view");
 
   watch_frames (fixture);
-  gui_launch (fixture, "regression --x x --y y --method ols --device cpu", path);
+  gui_launch (fixture, FIT, path);
   gui_settle (fixture);
   printf ("# %zu points; milliseconds, median / worst\n# %-28s %14s %14s %14s %14s\n",
           count_rows (), "", "drawing", "until shown", "until sharp", "CPU until then");
@@ -211,6 +212,10 @@ bench_frames (Fixture *fixture)
   time_frames (plot, "log axes, a tenth selected");
   gui_activate (fixture, "clear-selection");
   time_frames (plot, "log axes");
+  gui_activate (fixture, "page::figures");
+  gui_launch (fixture, CLUSTER, path);
+  gui_settle (fixture);
+  time_frames (gui_find (fixture->window, "figure_view"), "clusters, in their colours");
 }
 
 /* Stalls: the time from one poll of the main loop to the next. */
@@ -260,7 +265,7 @@ bench_stalls (Fixture *fixture)
           count_rows () * WIDE_COLUMNS * 11 / 1000000, "", "wall", "CPU");
   assay_document_open (fixture->document, path, NULL);
   report_stall (fixture, NULL, "loading");
-  gui_launch (fixture, "regression --x x --y y --method ols --device cpu", path);
+  gui_launch (fixture, FIT, path);
   report_stall (fixture, figure, "loading again, and a fit");
   brush_a_tenth (fixture, figure);
   report_stall (fixture, figure, "brushing a tenth");
@@ -273,8 +278,7 @@ bench_stalls (Fixture *fixture)
   gui_activate (fixture, "page::plot");
   report_stall (fixture, gui_find (fixture->window, "plot_view"), "the plot");
   gui_activate (fixture, "page::figures");
-  gui_launch (fixture, "cluster --columns x,y --k 3 --restarts 1 --max-iterations 5 --device cpu",
-              path);
+  gui_launch (fixture, CLUSTER, path);
   report_stall (fixture, figure, "loading again, and clusters");
   g_main_context_set_poll_func (NULL, g_poll);
 }

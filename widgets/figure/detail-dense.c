@@ -76,7 +76,9 @@ take_pen (Canvas *self, const AssaySample *sample)
 
   draw_run (self);
   self->run = (AssayInterval){ INFINITY, -INFINITY };
-  self->pen = assay_tint_of (self->theme, self->layer, sample);
+  self->pen = assay_tint_pale (assay_tint_from_colour (assay_theme_get_category (
+                                   self->theme, self->layer, sample->category)),
+                               assay_tint_from_colour (self->theme->background), sample->weight);
   if (sample->category != self->category)
     self->previous = (AssayPoint){ NAN, NAN };
   self->category = sample->category;

@@ -23,6 +23,7 @@ typedef struct
   AssayBinning x, y;
   gsize n_bins; /* From the lower left. */
   AssayPlacing whole_block[BLOCK_ROWS];
+  AssayTint palette[ASSAY_N_SERIES_COLOURS + 1]; /* By category. */
 } Census;
 
 /* What one thread finds in its stretch of the rows. */
@@ -73,13 +74,26 @@ static gboolean
 add_tints (Tally *self, gsize first, gsize n, const AssayPlacing *rows, gsize n_rows)
 {
   const Census *census = self->census;
-  AssaySample samples[BLOCK_ROWS];
+  const AssayColumn *columns[] = { census->layer->categories, census->layer->weights };
+  const double *cells[G_N_ELEMENTS (columns)] = { NULL };
+  double buffers[G_N_ELEMENTS (columns)][BLOCK_ROWS];
+  const AssayTint back = assay_tint_from_colour (census->theme->background);
 
-  if (!assay_layer_read (census->layer, first, n, samples, &self->error))
-    return FALSE;
+  for (gsize c = 0; c < G_N_ELEMENTS (columns); c++)
+    if (columns[c] != NULL
+        && (cells[c] = read_cells (columns[c], first, n, buffers[c], &self->error)) == NULL)
+      return FALSE;
   for (const AssayPlacing *row = rows; row < rows + n_rows; row++)
-    assay_tint_add (&self->tints[row->bin],
-                    assay_tint_of (census->theme, census->layer, &samples[row->offset]));
+    {
+      const guint category =
+          cells[0] != NULL ? assay_category_from_cell (cells[0][row->offset]) : 0;
+      AssayTint tint =
+          census->palette[category > 0 ? (category - 1) % ASSAY_N_SERIES_COLOURS + 1 : 0];
+
+      if (cells[1] != NULL)
+        tint = assay_tint_pale (tint, back, assay_weight_from_cell (cells[1][row->offset]));
+      assay_tint_add (&self->tints[row->bin], tint);
+    }
   return TRUE;
 }
 
@@ -237,6 +251,8 @@ assay_detail_count_points (AssayDetail *self, const AssayLayer *layer, const Ass
   census.n_bins = (gsize) census.x.bins * census.y.bins;
   for (guint32 i = 0; i < BLOCK_ROWS; i++)
     census.whole_block[i].offset = i;
+  for (guint i = 0; i < G_N_ELEMENTS (census.palette); i++)
+    census.palette[i] = assay_tint_from_colour (assay_theme_get_category (census.theme, layer, i));
   count_all (&census, &total);
   assay_binning_clear (&census.x);
   assay_binning_clear (&census.y);

@@ -20,15 +20,19 @@ assay_layer_is_tinted (const AssayLayer *layer)
 }
 
 static inline AssayTint
-assay_tint_of (const AssayTheme *theme, const AssayLayer *layer, const AssaySample *sample)
+assay_tint_from_colour (AssayColour colour)
 {
-  const AssayColour own = assay_theme_get_category (theme, layer, sample->category);
-  const AssayColour back = theme->background;
-  const double share = assay_weight_strength (sample->weight);
+  return (AssayTint){ colour >> 16, colour >> 8 & 0xff, colour & 0xff, 1 };
+}
 
-  return (AssayTint){ share * (own >> 16) + (1 - share) * (back >> 16),
-                      share * (own >> 8 & 0xff) + (1 - share) * (back >> 8 & 0xff),
-                      share * (own & 0xff) + (1 - share) * (back & 0xff), 1 };
+static inline AssayTint
+assay_tint_pale (AssayTint own, AssayTint back, float weight)
+{
+  const double share = assay_weight_strength (weight);
+
+  return (AssayTint){ share * own.red + (1 - share) * back.red,
+                      share * own.green + (1 - share) * back.green,
+                      share * own.blue + (1 - share) * back.blue, 1 };
 }
 
 static inline void

@@ -72,10 +72,9 @@ read_block (const AssayLayer *layer, gsize first, gsize n, AssaySample *samples,
   for (gsize i = 0; i < n; i++)
     samples[i] = (AssaySample){ parts[X][i], parts[Y][i], y_high[i], first + i, x_high[i], 0, 1 };
   for (gsize i = 0; columns[CATEGORY] != NULL && i < n; i++)
-    if (parts[CATEGORY][i] >= 1 && parts[CATEGORY][i] <= G_MAXINT)
-      samples[i].category = (guint) parts[CATEGORY][i];
+    samples[i].category = assay_category_from_cell (parts[CATEGORY][i]);
   for (gsize i = 0; columns[WEIGHT] != NULL && i < n; i++)
-    samples[i].weight = parts[WEIGHT][i] > 0 ? (float) MIN (parts[WEIGHT][i], 1) : 0;
+    samples[i].weight = assay_weight_from_cell (parts[WEIGHT][i]);
   return TRUE;
 }
 

@@ -16,6 +16,18 @@ typedef struct
   float weight;
 } AssaySample;
 
+static inline guint
+assay_category_from_cell (double cell)
+{
+  return cell >= 1 && cell <= G_MAXINT ? (guint) cell : 0;
+}
+
+static inline float
+assay_weight_from_cell (double cell)
+{
+  return cell > 0 ? (float) MIN (cell, 1) : 0;
+}
+
 static inline AssayPoint
 assay_sample_place (const AssaySample *sample, const AssayProjection *projection)
 {

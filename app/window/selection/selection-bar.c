@@ -57,7 +57,6 @@ assay_selection_bar_new (AssayDocument *document)
 
   gtk_widget_add_css_class (bar, "page-bar");
   gtk_widget_add_css_class (bar, "selection-bar");
-  gtk_widget_add_css_class (label, "heading");
   gtk_box_append (GTK_BOX (bar), label);
   add_icon (bar, "go-up-symbolic", "win.find-selected(-1)", _ ("Previous Selected Row (Shift+F3)"));
   add_icon (bar, "go-down-symbolic", "win.find-selected(1)", _ ("Next Selected Row (F3)"));
