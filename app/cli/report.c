@@ -45,7 +45,11 @@ print_values (const AssayResult *result)
   guint n;
   const AssayValue *values = assay_result_get_values (result, &n);
   const char *section = NULL;
+  glong width = LABEL_WIDTH;
 
+  for (guint i = 0; i < n; i++)
+    if (values[i].label != NULL)
+      width = MAX (width, g_utf8_strlen (values[i].label, -1));
   for (guint i = 0; i < n; i++)
     {
       g_autofree char *text = assay_value_format (&values[i], FALSE);
@@ -55,7 +59,7 @@ print_values (const AssayResult *result)
       if (values[i].section != NULL && g_strcmp0 (values[i].section, section) != 0)
         puts (values[i].section);
       section = values[i].section;
-      print_padded (values[i].label, LABEL_WIDTH);
+      print_padded (values[i].label, width);
       report_print_safely (stdout, " ", text);
     }
 }

@@ -1,5 +1,6 @@
 #include "base/format.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 #include <string.h>
 
@@ -45,13 +46,14 @@ assay_format_count (guint64 count)
   AssayText out = { "" };
   char digits[24];
   const int length = g_snprintf (digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
-  char *end = out.text;
+  /* Translators: at most three bytes, and no point, which is the decimal mark in every language. */
+  const char *separator = C_ ("between thousands", ",");
 
   for (int i = 0; i < length; i++)
     {
       if (i > 0 && (length - i) % 3 == 0)
-        *end++ = ',';
-      *end++ = digits[i];
+        g_strlcat (out.text, separator, sizeof out.text);
+      g_strlcat (out.text, (const char[]){ digits[i], '\0' }, sizeof out.text);
     }
   return out;
 }

@@ -2,6 +2,7 @@
 #include <cJSON.h>
 #include <string.h>
 
+#include "base/paths.h"
 #include "engine/document.h"
 #include "engine/registry.h"
 #include "model/shell.h"
@@ -329,6 +330,15 @@ test_german (Session *self)
 
   g_assert_cmpstr (mark, ==, ",\n");
   test_beat_into_regression (self);
+  assay_init_locale ();
+  g_assert_cmpstr (assay_plugin_translate (NULL, "Slope"), ==, "Steigung");
+  session_run (self, "cutoff", "2.25");
+
+  g_autofree char *german = check_command (self);
+
+  use_plain_locale ();
+  assert_command_has (self, german);
+  g_assert_true (use_german_locale ());
   test_hostile_names (self);
   use_plain_locale ();
 }

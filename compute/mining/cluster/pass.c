@@ -244,7 +244,8 @@ cluster_pass_run (ClusterPass *self, double work_after, GError **error)
   const double work = (double) problem->rows->n * count_centres (self);
 
   assay_job_set_stage (problem->job,
-                       self->kind == CLUSTER_PASS_SEED ? _ ("Choosing starts") : _ ("Clustering"),
+                       self->kind == CLUSTER_PASS_SEED ? _ ("Choosing starts")
+                                                       : C_ ("progress", "Clustering"),
                        work + work_after + problem->work_after);
   if (self->devices != NULL
           ? !cluster_devices_run (self->devices, work, error)
