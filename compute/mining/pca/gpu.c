@@ -364,5 +364,5 @@ pca_gpu_join_projection (const PcaProducts *products, AssayRound *round)
   const gsize slabs = products->gpu->slabs;
 
   round->on_gpu = slabs > 0 ? project_batch : project_unit;
-  return MAX (slabs * (PCA_SLAB / PCA_BLOCK) * pca_products_count_vector_tiles (products), 1);
+  return MAX (slabs * (PCA_SLAB / products->block) * pca_products_count_vector_tiles (products), 1);
 }

@@ -8,6 +8,7 @@
 #include "mining/pca/sums.h"
 
 #define WIDEST_TILE 256
+#define TINY_BLOCK 64
 
 G_STATIC_ASSERT (WIDEST_TILE <= PCA_WIDEST_SIDE && PCA_BLOCK <= PCA_WIDEST_SIDE);
 
@@ -30,6 +31,7 @@ pca_products_new (AssayJob *job, const MiningRows *rows, const double *centre, P
       pca_count_cuts (self->down.width, assay_tiny_pieces () ? PCA_STRIP : WIDEST_TILE);
 
   self->tile = pca_count_cuts (self->down.width, tiles * PCA_STRIP) * PCA_STRIP;
+  self->block = assay_tiny_pieces () ? TINY_BLOCK : PCA_BLOCK;
 #ifdef ASSAY_WITH_CUDA
   if (assay_job_uses_gpu (job) && self->down.depth > 0)
     self->gpu = pca_gpu_new (self);
@@ -101,7 +103,7 @@ pca_products_get_projection_unit (const PcaProducts *self, gsize unit)
                     &self->sideways,
                     { 0, self->vectors.depth },
                     pca_cut (self->vectors.width, self->tile, unit % tiles),
-                    pca_cut (self->sideways.width, PCA_BLOCK, unit / tiles) };
+                    pca_cut (self->sideways.width, self->block, unit / tiles) };
 }
 
 static gboolean
@@ -201,7 +203,7 @@ pca_products_project (PcaProducts *self, const double *vectors, double *const *p
 {
   const gsize length = self->down.depth, width = self->down.width, k = self->vectors.width;
   AssayRound round = {
-    .units = pca_count_cuts (length, PCA_BLOCK) * pca_products_count_vector_tiles (self),
+    .units = pca_count_cuts (length, self->block) * pca_products_count_vector_tiles (self),
     .work = (double) length * (double) width * (double) k,
     .cpu_piece = PIECE_WORK / (PCA_BLOCK * width * MAX (MIN (k, self->tile), PCA_STRIP)),
     .on_cpu = project_on_cpu,

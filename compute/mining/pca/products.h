@@ -7,7 +7,7 @@
 #include "mining/pca/operand.h"
 #include "mining/pca/triangle.h"
 
-/* Rows of M in a unit of the projection. */
+/* Rows of M in a unit of the projection, unless pieces are tiny. */
 #define PCA_BLOCK 512
 
 typedef struct PcaGpu PcaGpu;
@@ -29,7 +29,7 @@ typedef struct
   PcaOperand down, sideways; /* M, to be summed over its rows, and over its columns. */
   PcaOperand vectors;
   gboolean squared;
-  gsize tile;
+  gsize tile, block;
   PcaGpu *gpu;
 
   /* Of the round in hand. */
