@@ -91,9 +91,11 @@ take_component (const Study *self, Pca *pca, gsize n, gsize index, Coordinate *c
         (self->fit->centres[i] - pca->centre[i % d]) * pca->loadings[index * d + i % d];
 
   g_ascii_formatd (share, sizeof share, "%.1f", 100 * pca->variances[index] / pca->total_variance);
-  g_strlcat (share, "%", sizeof share);
+
+  g_autofree char *percentage = g_strdup_printf (_ ("%s%%"), share);
+
   coordinate->rows =
-      assay_column_new_numbers (name, share, g_steal_pointer (&pca->scores[index]), n);
+      assay_column_new_numbers (name, percentage, g_steal_pointer (&pca->scores[index]), n);
   coordinate->centres = assay_column_new_numbers (name, NULL, centres, k);
 }
 
