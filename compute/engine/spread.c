@@ -16,6 +16,9 @@
 #define FIRST_LOT_PARTS 8
 #define LEAST_LOT_PARTS 128
 
+/* A GPU's pieces never span lots, and it is slow with small ones. */
+#define GPU_LOT_FACTOR 4
+
 typedef struct
 {
   AssayJob *job;
@@ -70,10 +73,12 @@ static void
 cut_lots (Spread *self, gsize first, gsize end)
 {
   const gsize ranks = self->ranks->count;
-  const gsize least = MAX ((end - first) / ranks / LEAST_LOT_PARTS, 1);
+  const gboolean for_gpus = assay_job_get_audience (self->job) == ASSAY_FOR_GPUS;
+  const gsize factor = for_gpus && !assay_tiny_pieces () ? GPU_LOT_FACTOR : 1;
+  const gsize least = MAX ((end - first) * factor * factor / ranks / LEAST_LOT_PARTS, 1);
 
   g_array_set_size (self->starts, 0);
-  for (; first < end; first += MAX ((end - first) / ranks / FIRST_LOT_PARTS, least))
+  for (; first < end; first += MAX ((end - first) * factor / ranks / FIRST_LOT_PARTS, least))
     g_array_append_val (self->starts, first);
   g_array_append_val (self->starts, end);
 }
