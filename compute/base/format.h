@@ -1,4 +1,4 @@
-/* Numbers as text. None of these follows the locale. */
+/* Numbers as text. All have a decimal point, whatever the locale. */
 #pragma once
 
 #include <glib.h>
@@ -15,7 +15,7 @@ AssayText assay_format_exact (double value);
 /* Rounded to `digits` significant digits, with a dash for NaN. For people. */
 AssayText assay_format_rounded (double value, int digits);
 
-/* 1,043,112 */
+/* 1,043,112, or as the language parts thousands. For people. */
 AssayText assay_format_count (guint64 count);
 
 /* 412 µs, 31.5 ms, 2.04 s, 3 min 20 s */
