@@ -257,6 +257,9 @@ pack_block (gpointer data, gsize block, guint thread, GError **error)
     for (gsize k = 0, at = self->starts[block]; self->whole[role] != NULL && k < n; k++)
       if (!has_gap[k])
         self->filled[role][at++] = self->whole[role][first + k];
+  for (gsize k = 0, at = self->starts[block]; k < n; k++)
+    if (!has_gap[k])
+      self->catalogue->kept[at++] = (guint32) (first + k);
   return TRUE;
 }
 
@@ -274,7 +277,9 @@ drop_gaps (Reading *self, AssayJob *job, GError **error)
         if (self->filled[role] == NULL)
           return FALSE;
       }
-  return assay_job_for_each (job, count_blocks (self->rows), 0, pack_block, self, error);
+  catalogue->kept = assay_new (guint32, catalogue->n, _ ("the catalogue"), error);
+  return catalogue->kept != NULL
+         && assay_job_for_each (job, count_blocks (self->rows), 0, pack_block, self, error);
 }
 
 gboolean
@@ -332,6 +337,7 @@ catalogue_free (Catalogue *self)
     g_clear_pointer (&self->cells[role], assay_column_unref);
   for (int axis = 0; axis < 3; axis++)
     g_free (self->vectors[axis]);
+  g_free (self->kept);
   g_free (self->patches);
   g_free (self);
 }

@@ -23,6 +23,7 @@ typedef struct
 {
   Layout layout; /* Generated randoms have no columns in it. */
   gsize n, dropped;
+  guint32 *kept; /* If some were dropped, which row of the columns each of the others was. */
 
   /* In memory and without gaps. NULL where a role is not in use. */
   AssayColumn *cells[N_ROLES];

@@ -28,6 +28,7 @@ enum
   CELL_PATCH,
   CELL_COLOUR,
   CELL_STRENGTH,
+  CELL_ROW,
   N_CELLS
 };
 
@@ -134,6 +135,9 @@ place_block (gpointer data, gsize block, guint thread, GError **error)
           cells[CELL_RA][k] = sky_map_wrap (ra);
           cells[CELL_DEC][k] = dec;
         }
+      if (cells[CELL_ROW] != NULL)
+        cells[CELL_ROW][k] = (double) assay_column_get_row_number (
+            catalogue->layout.columns[ROLE_RA], catalogue->kept != NULL ? catalogue->kept[k] : k);
       if (cells[CELL_PATCH] != NULL)
         {
           cells[CELL_PATCH][k] = self->study->patch_labels[catalogue->patches[k]];
@@ -144,8 +148,13 @@ place_block (gpointer data, gsize block, guint thread, GError **error)
 }
 
 static gboolean
-needs_cells (const Drawing *self, gboolean is_data, int which)
+needs_cells (const Drawing *self, Slot slot, int which)
 {
+  const gboolean is_data = slot <= SLOT_DATA2;
+
+  /* A selection is of the first input's rows. */
+  if (which == CELL_ROW)
+    return slot == SLOT_DATA;
   if (which == CELL_RA || which == CELL_DEC)
     return is_data && self->map.kind != MAP_PLAIN;
   if (which == CELL_PATCH || which == CELL_COLOUR)
@@ -156,7 +165,7 @@ needs_cells (const Drawing *self, gboolean is_data, int which)
 static gboolean
 add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
 {
-  const char *const names[N_CELLS] = { "", "", _ ("RA"), _ ("Dec"), _ ("Patch"), "", "" };
+  const char *const names[N_CELLS] = { "", "", _ ("RA"), _ ("Dec"), _ ("Patch"), "", "", "" };
   const gboolean is_data = slot <= SLOT_DATA2;
   g_autoptr (AssayTable) owner = assay_table_new ();
   const AssayColumn *columns[N_CELLS] = { NULL };
@@ -168,7 +177,7 @@ add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
       const gboolean is_angle = c == CELL_RA || c == CELL_DEC;
 
       self->cells[c] = NULL;
-      if (!needs_cells (self, is_data, c))
+      if (!needs_cells (self, slot, c))
         continue;
       self->cells[c] = assay_new (double, self->n, _ ("the sky map"), error);
       if (self->cells[c] == NULL)
@@ -195,6 +204,7 @@ add_catalogue (Drawing *self, AssayFigure *figure, Slot slot, GError **error)
         slot == SLOT_DATA2 || slot == SLOT_RANDOMS2 ? ASSAY_SHAPE_TRIANGLE : ASSAY_SHAPE_CIRCLE,
     .x = columns[CELL_X],
     .y = columns[CELL_Y],
+    .rows = columns[CELL_ROW],
     .inert = !is_data,
     .categories = columns[CELL_COLOUR],
     .category_names = coloured ? no_names : NULL,

@@ -1,6 +1,7 @@
 /* What the figures show, and the examples. */
 #include <math.h>
 
+#include "support/files.h"
 #include "surveys.h"
 
 #define FIELD "random-box=358,2,10,14 random-factor=2 min=0.2 max=2 bins=6 "
@@ -169,6 +170,19 @@ test_examples (void)
     }
 }
 
+static void
+test_sky_has_rows (void)
+{
+  write_file ("d.csv", "ra,dec\n10,1\n11,2\n12,\n13,1\n14,3\n15,2\n");
+
+  g_autoptr (AssayResult) result = correlate ("d.csv", "exclude-rows=2,5");
+  const AssayLayer *data = get_top_layer (result, "sky");
+  static const double rows[] = { 1, 4, 6 };
+
+  g_assert_cmpmem (assay_column_peek (data->rows),
+                   assay_column_get_rows (data->rows) * sizeof (double), rows, sizeof rows);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -179,5 +193,6 @@ main (int argc, char **argv)
   g_test_add_func ("/correlation/figures/plain-sky", test_plain_sky);
   g_test_add_func ("/correlation/figures/equal-area", test_equal_area);
   g_test_add_func ("/correlation/figures/examples", test_examples);
+  g_test_add_func ("/correlation/figures/sky-has-rows", test_sky_has_rows);
   return surveys_run_tests ();
 }
