@@ -73,10 +73,18 @@ labels_series (const AssayColumn *column)
   return runs > 1;
 }
 
-/* The best column but `taken`: one with a telling name, else by role; of equals, the first or the
- * last. */
+/* A part of a date, or a label in numbers: hardly what is to be explained. */
+static gboolean
+names_bookkeeping (const AssayColumn *column)
+{
+  return is_named (column, (const char *const[]){ "year", "month", "day", "hour", "id", NULL });
+}
+
+/* The best column but `taken`: one with a telling name, else by role; of equals, the first for a
+ * predictor and the last for a response. */
 static const AssayColumn *
-choose (const AssayTable *table, const char *const *names, gboolean last, const AssayColumn *taken)
+choose (const AssayTable *table, const char *const *names, gboolean is_response,
+        const AssayColumn *taken)
 {
   const AssayColumn *chosen = NULL;
   int best = 0;
@@ -84,11 +92,12 @@ choose (const AssayTable *table, const char *const *names, gboolean last, const 
   for (guint c = 0; c < MIN (assay_table_get_n_columns (table), COLUMNS_SEEN); c++)
     {
       const AssayColumn *column = assay_table_get_column (table, c);
-      const Role role = column != taken ? find_role (column) : UNUSABLE;
+      const Role found = column != taken ? find_role (column) : UNUSABLE;
+      const Role role = is_response && names_bookkeeping (column) ? MIN (found, COUNTER) : found;
       const int rating =
           role != UNUSABLE && is_named (column, names) ? MEASUREMENT + 1 : (int) role;
 
-      if (rating > best || (rating == best && rating > 0 && last))
+      if (rating > best || (rating == best && rating > 0 && is_response))
         {
           best = rating;
           chosen = column;

@@ -430,6 +430,23 @@ test_devices_agree (void)
     }
 }
 
+static void
+test_year_is_no_response (void)
+{
+  static const char *const names[] = { "length", "mass", "Year" };
+  static const double cells[] = { 7, 9, 8, 7 };
+  g_autoptr (AssayTable) table = assay_table_new ();
+  g_autoptr (AssaySettings) guessed = assay_settings_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    assay_table_add (table,
+                     assay_column_new_numbers (names[i], NULL, g_memdup2 (cells, sizeof cells),
+                                               G_N_ELEMENTS (cells)));
+  g_assert_true (assay_registry_find ("regression", NULL)->suggest (table, guessed));
+  g_assert_cmpstr (assay_settings_get (guessed, "x"), ==, "length");
+  g_assert_cmpstr (assay_settings_get (guessed, "y"), ==, "mass");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -450,5 +467,6 @@ main (int argc, char **argv)
   g_test_add_func ("/regression/objective-figure", test_objective_figure_touches_the_answer);
   g_test_add_func ("/regression/examples", test_examples_and_guesses);
   g_test_add_func ("/regression/devices-agree", test_devices_agree);
+  g_test_add_func ("/regression/year-is-no-response", test_year_is_no_response);
   return g_test_run ();
 }
