@@ -166,6 +166,28 @@ test_single_cells (void)
                     ==, drawn.width * drawn.height);
 }
 
+/* Ten years in 120 cells, whose centres fall at odd fractions of a second. */
+static void
+test_cells_of_months (void)
+{
+  const double end = 3652 * 86400.0 + 1;
+  const AssayRasterInfo info = { 120, 120, 0, end, 0, end, 1, 1, "Density", 0, 1 };
+  const AssayAxis time = { "Time", .scale = ASSAY_SCALE_TIME };
+  g_autoptr (AssayJob) job = assay_job_new (1, NULL);
+  g_autoptr (AssayRaster) raster =
+      assay_raster_new (&info, job, fixture_render_chequers, NULL, NULL);
+  g_autoptr (AssayFigure) figure = assay_figure_new ("months", "Months");
+
+  assay_figure_add_layer (figure, assay_figure_add_plot (figure, &time, &time),
+                          &(AssayLayer){ ASSAY_LAYER_RASTER, .raster = raster });
+
+  g_autoptr (AssayScene) scene = fixture_scene (figure, 700, 560);
+  g_autofree char *text =
+      assay_scene_read_out (scene, place_of (scene, 45 * 86400, 15 * 86400)).text;
+
+  g_assert_true (g_str_has_suffix (text, "Time: 15 Feb 1970\nTime: 16 Jan 1970"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -181,5 +203,6 @@ main (int argc, char **argv)
   g_test_add_func ("/figure/detail/crowding-is-shaded", test_crowding_is_shaded);
   g_test_add_func ("/figure/detail/band-and-mark", test_band_and_mark);
   g_test_add_func ("/figure/detail/single-cells", test_single_cells);
+  g_test_add_func ("/figure/detail/cells-of-months", test_cells_of_months);
   return g_test_run ();
 }

@@ -94,6 +94,15 @@ format_sample (const AssayAxis *axis, double value, double resolution)
                                  MIN (resolution, fabs (value) * pow (10, 1 - SAMPLE_DIGITS)));
 }
 
+/* Cells are evenly spaced, so those of uneven times, such as months, have no round centres. */
+static char *
+format_cell (const AssayAxis *axis, double value, double resolution)
+{
+  if (axis->scale == ASSAY_SCALE_TIME && find_time_unit (value) < 1)
+    return format_on_axis (axis, value, resolution);
+  return format_sample (axis, value, resolution);
+}
+
 typedef char *(*FormatFunc) (const AssayAxis *axis, double value, double resolution);
 
 static void
@@ -299,7 +308,7 @@ add_place (GString *text, AssayReadout *readout, const AssayScene *self,
   /* Whole numbers would only repeat those of the cell. */
   if (!on_cell || named || !x_axis->whole || !y_axis->whole)
     add_coordinates (text, self, panel, &(AssaySample){ x, y, y, .x_high = x },
-                     on_cell ? format_sample : format_on_axis);
+                     on_cell ? format_cell : format_on_axis);
 }
 
 static AssayReadout
