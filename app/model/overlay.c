@@ -259,6 +259,64 @@ add_part (const Overlay *self, guint index)
     }
 }
 
+/* The next of the layers that are drawn for one run alone, or `end`. */
+static const AssayLayer *
+skip_common (const AssayLayer *layer, const AssayLayer *end, gboolean shares_points)
+{
+  while (layer < end && (layer->kind == ASSAY_LAYER_BAND || (shares_points && is_data (layer))))
+    layer++;
+  return layer;
+}
+
+static gboolean
+panels_coincide (const Overlay *self, guint first, guint second)
+{
+  guint n_a = 0, n_b = 0;
+  const AssayLayer *a = assay_figure_get_layers (self->parts[first].figure, self->panel, &n_a);
+  const AssayLayer *b = assay_figure_get_layers (self->parts[second].figure, self->panel, &n_b);
+
+  for (const AssayLayer *end_a = a + n_a, *end_b = b + n_b;; a++, b++)
+    {
+      a = skip_common (a, end_a, self->shares_points);
+      b = skip_common (b, end_b, self->shares_points);
+      if (a == end_a || b == end_b)
+        return a == end_a && b == end_b;
+      if (a->kind != b->kind || !lie_alike (a, b))
+        return FALSE;
+    }
+}
+
+/* The first part that this one would cover exactly, in every panel; or else itself. */
+static guint
+find_twin (const Overlay *panels, guint n_panels, guint part)
+{
+  for (guint other = 0; other < part; other++)
+    {
+      guint panel = 0;
+
+      while (panel < n_panels && panels_coincide (&panels[panel], other, part))
+        panel++;
+      if (panel == n_panels)
+        return other;
+    }
+  return part;
+}
+
+/* A twin follows the run that it equals, in that one's colour. */
+static void
+add_run_keys (const Overlay *self, const guint *twins)
+{
+  for (guint first = 0; first < self->n; first++)
+    for (guint i = first; i < self->n; i++)
+      if (twins[i] == first)
+        {
+          const AssayOverlayPart *part = &self->parts[i];
+          g_autofree char *label = g_strconcat (i > first ? "= " : "", part->label, NULL);
+
+          add_run_key (self, &(AssayOverlayPart){ part->figure, label, self->parts[first].colour });
+        }
+}
+
 void
 assay_figure_overlay (AssayFigure *self, const AssayOverlayPart *parts, guint n)
 {
@@ -268,15 +326,20 @@ assay_figure_overlay (AssayFigure *self, const AssayOverlayPart *parts, guint n)
     figures[i] = parts[i].figure;
 
   const guint n_panels = assay_figure_join_frames (self, figures, n);
+  g_autofree Overlay *panels = g_new (Overlay, n_panels);
+  g_autofree guint *twins = g_new (guint, n);
 
+  if (n_panels == 0)
+    return;
   for (guint panel = 0; panel < n_panels; panel++)
-    {
-      const Overlay overlay = { self, parts, n, panel,
-                                assay_figure_add_shared_points (self, panel, parts, n) };
+    panels[panel] =
+        (Overlay){ self, parts, n, panel, assay_figure_add_shared_points (self, panel, parts, n) };
+  for (guint i = 0; i < n; i++)
+    twins[i] = find_twin (panels, n_panels, i);
 
-      for (guint i = 0; i < n && panel == 0; i++)
-        add_run_key (&overlay, &parts[i]);
-      for (guint i = 0; i < n; i++)
-        add_part (&overlay, i);
-    }
+  add_run_keys (panels, twins);
+  for (guint panel = 0; panel < n_panels; panel++)
+    for (guint i = 0; i < n; i++)
+      if (twins[i] == i)
+        add_part (&panels[panel], i);
 }

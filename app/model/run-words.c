@@ -1,11 +1,16 @@
 #include "run-words.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
+#include "base/format.h"
 #include "engine/registry.h"
 
 #define VALUE_LENGTH 24
 #define LABEL_LENGTH 48
+
+/* Titles are made often, so longer lists of rows are not counted. */
+#define LONGEST_COUNTED_LIST 65536
 
 GPtrArray *
 assay_plugin_list_run_options (const AssayPlugin *plugin)
@@ -64,6 +69,23 @@ describe_option (const AssayPlugin *plugin, const AssayOption *option, const cha
   return g_strdup_printf (_ ("%s: %s"), label, chosen != NULL ? chosen : value);
 }
 
+/* The start of a long list of rows says less than their count. NULL for any other value. */
+static char *
+count_rows (const AssayRun *run, const AssayOption *option, const char *text)
+{
+  if (!g_str_equal (option->name, "exclude-rows") || memchr (text, '\0', VALUE_LENGTH + 1) != NULL
+      || memchr (text, '\0', LONGEST_COUNTED_LIST) == NULL)
+    return NULL;
+
+  g_autoptr (AssayRowSet) rows = assay_row_set_parse (
+      text, assay_table_get_rows (assay_input_get_table (run->source->input)), NULL);
+  const gsize n = assay_row_set_count (rows);
+
+  return n > 0 ? g_strdup_printf (g_dngettext (NULL, "%s row", "%s rows", n),
+                                  assay_format_count (n).text)
+               : NULL;
+}
+
 static const char *
 get_analysis_title (const AssayRun *run)
 {
@@ -87,7 +109,9 @@ make_title (const AssayRun *run, const AssaySettings *shared)
       if (text == NULL || assay_settings_get (shared, option->name) != NULL)
         continue;
 
-      g_autofree char *words = describe_option (run->recipe->plugin, option, text);
+      g_autofree char *count = count_rows (run, option, text);
+      g_autofree char *words =
+          describe_option (run->recipe->plugin, option, count != NULL ? count : text);
 
       g_string_append_printf (title, "%s%s", title->len > 0 ? " · " : "", words);
     }

@@ -236,7 +236,31 @@ test_words (Session *self)
 
   g_assert_cmpstr (labels[0], ==, "#1 Robust Regression");
   g_assert_cmpstr (labels[1], ==, "#2 Cutoff: 3");
-  g_assert_cmpstr (labels[2], ==, "#3 Excluded Rows: 1,3,5,7,9,11,13,15,17,19…");
+  g_assert_cmpstr (labels[2], ==, "#3 Excluded Rows: 14 rows");
+}
+
+static void
+test_twins (Session *self)
+{
+  static const char *const labels[] = { "first", "= third", "second" };
+
+  assay_document_name_run (self->document, pin (self, "method", "lms"), "first");
+  assay_document_name_run (self->document, pin (self, "method", "theil-sen"), "second");
+  session_set (self, "method", "lms");
+  assay_document_name_run (self->document, pin (self, "cutoff", "3"), "third");
+
+  g_autoptr (AssayResult) result = overlay (self);
+  const AssayFigure *fit = get_figure (result, 0, "compare-fit", 1);
+  guint n = 0;
+  const AssayLayer *keys = assay_figure_get_layers (fit, 0, &n) + 1;
+
+  for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
+    {
+      g_assert_cmpstr (keys[i].label, ==, labels[i]);
+      g_assert_cmpuint (keys[i].colour, ==, i / 2);
+      g_assert_cmpuint (count_layers (fit, (AssayLayer){ ASSAY_LAYER_LINE, .colour = i }, NULL), ==,
+                        i < 2);
+    }
 }
 
 int
@@ -250,5 +274,6 @@ main (int argc, char **argv)
   session_add_test ("/comparison/rasters", test_rasters);
   session_add_test ("/comparison/two-analyses", test_two_analyses);
   session_add_test ("/comparison/words", test_words);
+  session_add_test ("/comparison/twins", test_twins);
   return g_test_run ();
 }
