@@ -65,6 +65,12 @@ show_readout (AssayImageView *self)
   else if (comparison != NULL)
     text = assay_shape_describe (&comparison->shape);
   gtk_label_set_text (GTK_LABEL (self->readout), text != NULL ? text : "");
+  if (pointing || text == NULL)
+    return;
+
+  g_autofree char *name = g_strdup_printf (_ ("%s: %s"), _ ("Image"), text);
+
+  assay_widget_set_accessible_name (GTK_WIDGET (self->canvas), name);
 }
 
 static void

@@ -45,14 +45,26 @@ assay_table_grid_get_row_number (const AssayTableGrid *self, gsize row)
              : row + 1;
 }
 
+/* In widths of a digit, without laying it out: there may be thousands. Bold letters are wider. */
+static glong
+measure_header (const char *header)
+{
+  glong eighths = 0;
+
+  for (const char *at = header; *at != '\0'; at = g_utf8_next_char (at))
+    if (strchr ("mwMW%@", *at) != NULL || g_unichar_iswide (g_utf8_get_char (at)))
+      eighths += 14;
+    else
+      eighths += g_ascii_isupper (*at) ? 11 : 9;
+  return eighths / 8 + 1;
+}
+
 static glong
 count_characters (const AssayTableGrid *self, guint column)
 {
   g_autofree char *header = assay_table_grid_format_header (self, column);
   const gsize samples = MIN (self->rows, CLAMP (SAMPLED_CELLS / self->columns, 2, 64));
-
-  /* Letters, and bold ones, are wider than digits. */
-  glong most = g_utf8_strlen (header, -1) * 9 / 8 + 1;
+  glong most = measure_header (header);
 
   for (gsize i = 0; i < samples; i++)
     {

@@ -14,6 +14,7 @@ struct _AssayTableView
   AssayTableMarks marks;
   gboolean is_picking;   /* The selection that comes now is its own doing. */
   gboolean wants_reveal; /* Another has come, and may be out of view. */
+  gboolean wants_column; /* That of the cursor is yet to be scrolled to. */
 
   /* Where Shift began to extend the selection, and what was selected then. NULL if it has not. */
   gsize anchor;

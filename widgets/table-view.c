@@ -157,6 +157,10 @@ assay_table_view_size_allocate (GtkWidget *widget, int width, int height, int ba
              width - grid->gutter, grid->row_height);
   configure (self->adjustments[GTK_ORIENTATION_VERTICAL], (double) grid->rows * grid->row_height,
              height - grid->row_height, grid->row_height);
+  if (self->wants_column)
+    gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
+                              grid->edges[self->cursor.column]);
+  self->wants_column = FALSE;
   if (self->wants_reveal)
     assay_table_view_reveal_selection (self);
 }
@@ -292,6 +296,16 @@ assay_table_view_set_table (AssayTableView *self, const AssayTable *table)
   gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL], 0);
   gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_VERTICAL], 0);
   gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+void
+assay_table_view_start_at_column (AssayTableView *self, guint column)
+{
+  if (!has_cells (self))
+    return;
+  self->cursor.column = MIN (column, self->grid->columns - 1);
+  self->wants_column = TRUE;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 char *

@@ -17,6 +17,9 @@ G_DECLARE_FINAL_TYPE (AssayTableView, assay_table_view, ASSAY, TABLE_VIEW, GtkWi
 /* May be NULL. */
 void assay_table_view_set_table (AssayTableView *self, const AssayTable *table);
 
+/* Puts the cursor in this column, or in the last, and scrolls it as far to the left as it goes. */
+void assay_table_view_start_at_column (AssayTableView *self, guint column);
+
 /* Ties the table that it has now to the rows of a file: `numbers` says which each row is. Those in
  * `excluded` are struck out. Either may be NULL. */
 void assay_table_view_link (AssayTableView *self, const AssayColumn *numbers,

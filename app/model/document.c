@@ -64,6 +64,14 @@ assay_document_report (AssayDocument *self, const char *message)
   assay_document_changed (self);
 }
 
+void
+assay_document_note (AssayDocument *self, const char *message)
+{
+  assay_document_clear_problem (self);
+  self->problem = (AssayProblem){ g_strdup (message), .is_note = TRUE };
+  assay_document_changed (self);
+}
+
 const AssayGpus *
 assay_document_get_gpus (AssayDocument *self)
 {

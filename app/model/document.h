@@ -19,6 +19,7 @@ typedef struct
   char *message;
   gboolean of_run;     /* Of a run on the current source. */
   AssayOrigin *origin; /* That other reading options may open, or NULL. */
+  gboolean is_note;    /* Nothing failed, but the user must know. */
 } AssayProblem;
 
 AssayDocument *assay_document_new (void);
@@ -89,3 +90,4 @@ gboolean assay_document_is_stale (AssayDocument *self);
 /* NULL if there is none. Reporting NULL dismisses it. */
 const AssayProblem *assay_document_get_problem (AssayDocument *self);
 void assay_document_report (AssayDocument *self, const char *message);
+void assay_document_note (AssayDocument *self, const char *message);

@@ -1,5 +1,6 @@
 # The user's work, with no GTK in it. The window and assay-cli share it.
 model_lib = static_library('assay-model',
+  'changed-files.c',
   'comparison-figures.c',
   'comparison-table.c',
   'definition.c',

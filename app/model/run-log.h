@@ -71,5 +71,7 @@ void assay_run_log_pause (AssayRunLog *self);
 void assay_document_recomputed_cb (gpointer data, const AssayOrder *order,
                                    const AssayResult *result, const GError *error);
 
-/* Unsets a device that this machine lacks, as a project from another may name. */
+/* A project from another machine may name a device that this one lacks. Both tell the user so; the
+ * first gives whether it did, and the second unsets the device. */
+gboolean assay_document_tell_of_lacking_device (AssayDocument *self, const AssaySettings *settings);
 void assay_document_fit_device (AssayDocument *self, AssaySettings *settings);

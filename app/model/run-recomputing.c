@@ -1,5 +1,6 @@
 /* Computing again the results that have given way, or that a project did not store. */
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "engine/result-digest.h"
 #include "run-log.h"
@@ -11,12 +12,30 @@ assay_run_log_pause (AssayRunLog *self)
   self->recomputing = NULL;
 }
 
+gboolean
+assay_document_tell_of_lacking_device (AssayDocument *self, const AssaySettings *settings)
+{
+  const char *device = assay_settings_get (settings, "device");
+  const char *words = _ ("This work was set up for a GPU, but none can be used here, so it is "
+                         "computed on the CPU.");
+  g_autofree char *earlier = NULL;
+
+  if (device == NULL || assay_document_has_device (self, device))
+    return FALSE;
+  if (self->problem.message == NULL)
+    self->problem = (AssayProblem){ g_strdup (words), .is_note = TRUE };
+  else if (strstr (self->problem.message, words) == NULL)
+    {
+      earlier = self->problem.message;
+      self->problem.message = g_strjoin ("\n", earlier, words, NULL);
+    }
+  return TRUE;
+}
+
 void
 assay_document_fit_device (AssayDocument *self, AssaySettings *settings)
 {
-  const char *device = assay_settings_get (settings, "device");
-
-  if (device != NULL && !assay_document_has_device (self, device))
+  if (assay_document_tell_of_lacking_device (self, settings))
     assay_settings_set (settings, "device", NULL);
 }
 

@@ -27,3 +27,7 @@ AssayOrigin *assay_document_take_doubt (AssayDocument *self);
 /* The recipe of the result on show or, before there is one, of what Run would do. NULL if there is
  * neither. */
 AssayRecipe *assay_document_dup_recipe (AssayDocument *self);
+
+/* A file of the recipe, or of its chain, that has changed or gone since it was read; or NULL. */
+const AssayOrigin *assay_document_find_changed_file (AssayDocument *self,
+                                                     const AssayRecipe *recipe);

@@ -12,9 +12,10 @@ struct _AssayPages
   AdwBin parent_instance;
 
   AssayDocument *document;
-  AssayResult *result;   /* The one on show. */
-  AssayStack *original;  /* Of the current source, if that is an image. */
-  AssayPreview *preview; /* Likewise, if it is a table. */
+  const AssaySource *source; /* The current one, only to tell when another comes. */
+  AssayResult *result;       /* The one on show. */
+  AssayStack *original;      /* Of the current source, if that is an image. */
+  AssayPreview *preview;     /* Likewise, if it is a table. */
 
   GPtrArray *added; /* The pages of other parts. */
 

@@ -3,6 +3,7 @@
 
 #include "data/row-numbers.h"
 #include "engine/registry.h"
+#include "model/runs.h"
 #include "model/selection.h"
 #include "pages-private.h"
 #include "parts.h"
@@ -108,6 +109,13 @@ show_table (AssayPages *self)
           : NULL;
 
   assay_table_view_link (self->table_view, rows, NULL);
+
+  /* What is new in it stands after all the columns of the input. */
+  if (named != NULL && g_str_equal (named->name, "annotated"))
+    assay_table_view_start_at_column (
+        self->table_view,
+        assay_table_get_n_columns (assay_input_get_table (
+            assay_document_get_current (self->document)->result_order->inputs[0])));
   gtk_stack_set_visible_child_name (self->tables, named != NULL ? "content" : "empty");
 }
 
@@ -239,6 +247,26 @@ changed_cb (AssayPages *self, AssayDocument *document)
   show_table (self);
 }
 
+/* Data with no run has nothing on the pages of results. The keyboard follows, or it would fall to
+ * whatever comes next, such as another source's run. */
+static void
+follow_source_cb (AssayPages *self, AssayDocument *document)
+{
+  const AssaySource *source = assay_document_get_current (document);
+
+  if (source == self->source)
+    return;
+  self->source = source;
+  if (source == NULL || assay_document_get_current_run (document) != NULL
+      || g_strv_contains ((const char *const[]){ "data", "plot", NULL },
+                          adw_view_stack_get_visible_child_name (self->stack)))
+    return;
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL)
+    assay_pages_show (self, "figures");
+  else
+    adw_view_stack_set_visible_child_name (self->stack, "figures");
+}
+
 static void
 setup_changed_cb (AssayPages *self, AssayDocument *document)
 {
@@ -281,6 +309,7 @@ assay_pages_bind_source (AssayPages *self, AssayDocument *document)
   self->document = document;
   assay_offers_bind (self->offers, document);
   assay_document_watch (document, self, G_CALLBACK (setup_changed_cb), G_CALLBACK (changed_cb));
+  assay_document_watch (document, self, NULL, G_CALLBACK (follow_source_cb));
 }
 
 void

@@ -67,6 +67,10 @@ show_problem (AssayWindow *self)
 
   g_autofree char *words = assay_message_reword (problem->message, get_plugin (self));
 
+  assay_widget_set_class (self->banner, "note", problem->is_note);
+  gtk_image_set_from_icon_name (GTK_IMAGE (gtk_widget_get_first_child (self->banner)),
+                                problem->is_note ? "dialog-warning-symbolic"
+                                                 : "dialog-error-symbolic");
   if (!g_str_equal (words, gtk_label_get_text (GTK_LABEL (self->banner_text))))
     gtk_label_set_text (GTK_LABEL (self->banner_text), words);
 

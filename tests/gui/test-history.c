@@ -179,9 +179,56 @@ test_undo_close (Fixture *fixture)
   fit_line (fixture);
   gui_activate (fixture, "close-source");
   g_assert_false (gui_is_enabled (fixture, "pin"));
+  WAIT_UNTIL (gui_shows (fixture->window, "Closed “line.csv” with 1 run."));
   gui_activate (fixture, "undo");
   gui_assert_value (fixture, "n", "30");
   g_assert_true (gtk_widget_is_visible (gui_find (fixture->window, "run-1")));
+}
+
+static void
+test_command_of_changed_file (Fixture *fixture)
+{
+  const char *warning = "“line.csv” has changed or gone";
+
+  fit_line (fixture);
+  gui_activate (fixture, "copy-command");
+  g_assert_false (gui_shows (fixture->window, warning));
+
+  g_free (gui_write_file (fixture, "line.csv", "x,y\n1,2\n2,5\n3,6\n4,9\n"));
+  gui_activate (fixture, "copy-command");
+  g_assert_true (gui_shows (fixture->window, warning));
+
+  /* A run of the new content is right, but not the old run, nor a chain that hangs on it. */
+  gui_activate (fixture, "use-as-input");
+  gui_settle (fixture);
+  gtk_widget_activate (gui_find (fixture->window, "run-1"));
+  gui_activate (fixture, "read-again");
+  gui_settle (fixture);
+  refit_without (fixture, NULL);
+  gui_activate (fixture, "copy-command");
+  g_assert_false (gui_shows (fixture->window, warning));
+  gui_activate (fixture, "copy-run-command(uint32 1)");
+  g_assert_true (gui_shows (fixture->window, warning));
+
+  gtk_widget_activate (gui_find (fixture->window, "Points of Run 1"));
+  g_assert_false (gui_shows (fixture->window, warning));
+  gui_activate (fixture, "copy-command");
+  g_assert_true (gui_shows (fixture->window, warning));
+}
+
+static void
+test_new_data_leaves_comparison (Fixture *fixture)
+{
+  AssayPages *pages = gui_find (fixture->window, "pages");
+
+  fit_line (fixture);
+  gui_activate (fixture, "pin");
+  refit_without (fixture, "28:30");
+  gui_activate (fixture, "pin");
+  show_comparison (fixture);
+  gui_open (fixture, "other.csv", "x,y\n1,2\n2,5\n3,6\n4,9\n");
+  g_assert_cmpstr (adw_view_stack_get_visible_child_name (assay_pages_get_stack (pages)), ==,
+                   "figures");
 }
 
 int
@@ -195,5 +242,7 @@ main (int argc, char **argv)
   gui_add_test ("/history/compare-recomputes", test_compare_recomputes);
   gui_add_test ("/history/undo-in-field", test_undo_in_field);
   gui_add_test ("/history/undo-close", test_undo_close);
+  gui_add_test ("/history/command-of-changed-file", test_command_of_changed_file);
+  gui_add_test ("/history/new-data-leaves-comparison", test_new_data_leaves_comparison);
   return g_test_run ();
 }

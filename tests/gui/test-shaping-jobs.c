@@ -133,6 +133,13 @@ test_labels_beside_rows (Fixture *fixture)
   assert_shown_cells (fixture, "ring", "A07;A08;A09;A10;A11;");
   assert_shown_cells (fixture, "length", "1.50;NA;9.0;1.60;9.1;");
   assert_shown_cells (fixture, "cluster", "1;;2;1;2;");
+
+  /* The cursor starts in the first of the new columns, that of the clusters. */
+  gui_press (gui_find (fixture->window, "table_view"), "<Control>c");
+
+  g_autofree char *cell = gui_read_clipboard ();
+
+  g_assert_cmpstr (cell, ==, "1");
 }
 
 /* A day a row for three years. Without its cycle, the level is 0 in the middle year, and

@@ -1,5 +1,6 @@
 /* The table view by itself. */
 #include "harness.h"
+#include "table-grid.h"
 #include "table-view.h"
 
 typedef struct
@@ -60,6 +61,30 @@ test_reaches_last_cell (gconstpointer size)
   gtk_window_destroy (window);
 }
 
+static void
+test_headers_fit (void)
+{
+  static const char *const names[] = { "method", "maximum", "WEIGHT_MOM", "flipper_length_mm" };
+  g_autoptr (GtkWidget) label = g_object_ref_sink (gtk_label_new (NULL));
+  g_autoptr (AssayTable) table = assay_table_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    assay_table_add (table, assay_column_new_numbers (names[i], NULL, NULL, 0));
+
+  AssayTableGrid *grid = assay_table_grid_new (table, gtk_widget_get_pango_context (label));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *bold = g_strdup_printf ("<b>%s</b>", names[i]);
+      int width = 0;
+
+      gtk_label_set_markup (GTK_LABEL (label), bold);
+      gtk_widget_measure (label, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &width, NULL, NULL);
+      g_assert_cmpfloat (grid->edges[i + 1] - grid->edges[i] - 2 * ASSAY_CELL_PADDING, >=, width);
+    }
+  assay_table_grid_free (grid);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -67,5 +92,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/table/one-cell", &(Size){ 1, 1 }, test_reaches_last_cell);
   g_test_add_data_func ("/table/long", &(Size){ 10000000, 3 }, test_reaches_last_cell);
   g_test_add_data_func ("/table/wide", &(Size){ 100, 2000 }, test_reaches_last_cell);
+  g_test_add_func ("/table/headers-fit", test_headers_fit);
   return g_test_run ();
 }

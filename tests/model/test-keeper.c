@@ -341,6 +341,51 @@ test_draft_fails (void)
   g_assert_cmpuint (failures, ==, 1);
 }
 
+/* A run and a link of a chain, each made on a GPU. */
+static void
+test_lacking_gpu_is_told (void)
+{
+  for (int chained = 0; chained < 2; chained++)
+    {
+      g_auto (Kept) first = kept_open (NULL);
+      AssayDocument *document = first.session.document;
+
+      session_open_line (&first.session, "line.csv", 2);
+      if (assay_document_has_device (document, "gpu"))
+        {
+          g_test_skip ("There is a GPU.");
+          return;
+        }
+
+      AssayRun run = *session_run (&first.session, NULL, NULL);
+      g_autoptr (AssaySettings) settings = assay_settings_copy (run.recipe->settings);
+
+      assay_settings_set (settings, "device", "gpu");
+
+      g_autoptr (AssayRecipe) recipe = assay_recipe_new (
+          &(AssayRecipe){ run.recipe->plugin, { run.recipe->inputs[0] }, 1, settings });
+      const AssayRun *on_gpu = assay_document_add_stored_run (
+          document, &(AssayRun){ 2, .source = run.source, .recipe = recipe, .digest = run.digest });
+
+      if (chained)
+        assay_document_open_result (
+            document, &(AssayRun){ 2, .recipe = recipe, .result = run.result }, "points", "Points");
+      else
+        assay_document_show_stored_run (document, on_gpu);
+      session_settle (&first.session);
+      g_free (save_and_read (&first, chained ? "chain.assay" : "run.assay"));
+
+      g_auto (Kept) kept = kept_open (chained ? "chain.assay" : "run.assay");
+      const AssayProblem *problem = assay_document_get_problem (kept.session.document);
+
+      g_assert_nonnull (problem);
+      g_assert_true (problem->is_note);
+      g_assert_nonnull (strstr (problem->message, "computed on the CPU"));
+      g_assert_cmpstr (assay_document_get_current (kept.session.document)->title, ==,
+                       chained ? "Points of Run 2" : "line.csv");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -354,5 +399,6 @@ main (int argc, char **argv)
   projects_add_test ("/keeper/plugin-not-installed", test_plugin_not_installed);
   projects_add_test ("/keeper/what-is-worth-asking", test_what_is_worth_asking);
   projects_add_test ("/keeper/draft-fails", test_draft_fails);
+  projects_add_test ("/keeper/lacking-gpu-is-told", test_lacking_gpu_is_told);
   return g_test_run ();
 }

@@ -202,6 +202,16 @@ take_sources (AssayKeeper *self, const GPtrArray *sources)
 }
 
 static void
+tell_of_devices_in_chain (AssayDocument *document, const AssayOrigin *origin)
+{
+  if (origin->kind != ASSAY_ORIGIN_RESULT)
+    return;
+  assay_document_tell_of_lacking_device (document, origin->recipe->settings);
+  for (guint i = 0; i < origin->recipe->n_inputs; i++)
+    tell_of_devices_in_chain (document, origin->recipe->inputs[i]);
+}
+
+static void
 woken_cb (GObject *object, GAsyncResult *result, gpointer data)
 {
   g_autoptr (AssayKeeper) self = data;
@@ -222,6 +232,8 @@ woken_cb (GObject *object, GAsyncResult *result, gpointer data)
     }
   take_sources (self, waking->sources);
   wake_runs (self);
+  for (guint i = 0; i < waking->sources->len; i++)
+    tell_of_devices_in_chain (self->document, ((AssaySource *) waking->sources->pdata[i])->origin);
   assay_document_fit_device (self->document, self->document->engine_settings);
   assay_document_forget_undo (self->document);
   assay_document_setup_changed (self->document);

@@ -3,6 +3,7 @@
 
 #include "compare-page.h"
 #include "run-list.h"
+#include "sources/opening.h"
 #include "window-private.h"
 
 static AssayDocument *
@@ -98,14 +99,8 @@ copy_run_command_cb (GSimpleAction *action, GVariant *number, gpointer window)
 {
   const AssayRun *run = find_run (window, number);
 
-  if (run == NULL)
-    return;
-
-  g_autofree char *command = assay_recipe_format_command (run->recipe);
-  g_autofree char *message = g_strdup_printf (_ ("Copied the command of run %u"), run->number);
-
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (window), command);
-  assay_window_toast (window, message, NULL);
+  if (run != NULL)
+    assay_window_copy_command (window, run);
 }
 
 static void

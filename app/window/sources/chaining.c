@@ -46,19 +46,35 @@ use_as_input_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
   assay_pages_show (self->pages, "figures");
 }
 
-static void
-copy_command_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+void
+assay_window_copy_command (AssayWindow *self, const AssayRun *run)
 {
-  AssayWindow *self = window;
-  const AssayRun *run = assay_document_get_current_run (self->document);
-  g_autoptr (AssayRecipe) recipe = assay_document_dup_recipe (self->document);
+  g_autoptr (AssayRecipe) recipe =
+      run != NULL ? assay_recipe_ref (run->recipe) : assay_document_dup_recipe (self->document);
   g_autofree char *command = assay_recipe_format_command (recipe);
   g_autofree char *words = run != NULL
                                ? g_strdup_printf (_ ("Copied the command of run %u"), run->number)
                                : g_strdup (_ ("Copied the command for these options"));
+  const AssayOrigin *changed = assay_document_find_changed_file (self->document, recipe);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (window), command);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command);
   assay_window_toast (self, words, NULL);
+  if (changed == NULL)
+    return;
+
+  g_autofree char *warning = g_strdup_printf (
+      _ ("“%s” has changed or gone since it was read, so the copied command may not give the "
+         "same values."),
+      changed->title);
+
+  assay_document_note (self->document, warning);
+}
+
+static void
+copy_command_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  assay_window_copy_command (window,
+                             assay_document_get_current_run (ASSAY_WINDOW (window)->document));
 }
 
 static void

@@ -71,11 +71,30 @@ open_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
+void
+assay_window_close_source (AssayWindow *self, const AssaySource *source)
+{
+  g_autofree char *title = g_strdup (source->title);
+  guint before = 0, after = 0;
+
+  assay_document_get_runs (self->document, &before);
+  assay_document_close (self->document, source);
+  assay_document_get_runs (self->document, &after);
+  if (after == before)
+    return;
+
+  g_autofree char *words = g_strdup_printf (
+      g_dngettext (NULL, "Closed “%s” with %u run. Ctrl+Z brings them back.",
+                   "Closed “%s” with %u runs. Ctrl+Z brings them back.", before - after),
+      title, before - after);
+
+  assay_window_toast (self, words, NULL);
+}
+
 static void
 close_source_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  assay_document_close (ASSAY_WINDOW (window)->document,
-                        assay_document_get_current (ASSAY_WINDOW (window)->document));
+  assay_window_close_source (window, assay_document_get_current (ASSAY_WINDOW (window)->document));
 }
 
 static void

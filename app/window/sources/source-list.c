@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/registry.h"
+#include "opening.h"
 #include "parts.h"
 
 struct _AssaySourceList
@@ -24,7 +25,8 @@ row_activated_cb (AssaySourceList *self, GObject *row)
 static void
 close_clicked_cb (AssaySourceList *self, GObject *button)
 {
-  assay_document_close (self->document, g_object_get_data (button, "source"));
+  assay_window_close_source (ASSAY_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
+                             g_object_get_data (button, "source"));
 }
 
 /* "Principal Components of leaves.csv" */
