@@ -133,6 +133,10 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
     if (labels_series (assay_table_get_column (table, c)))
       assay_settings_set (settings, "group",
                           assay_column_get_name (assay_table_get_column (table, c)));
+
+  /* A series may have a "y" too, but the other names outweigh a column of times. */
+  if (is_named (y, responses + 1))
+    return ASSAY_SUITS_BEST;
   return is_named (y, responses) || count_measurements (table) <= 2 ? ASSAY_SUITS_WELL
                                                                     : ASSAY_SUITS;
 }

@@ -32,6 +32,7 @@ static void
 test_first_offer (Fixture *fixture)
 {
   assert_leads (fixture, "level", "?", "recurrence");
+  assert_leads (fixture, "time (s),probe,beat", "#.5,?,?", "regression");
   assert_leads (fixture, "time (s),level", "#.5,?", "recurrence");
   assert_leads (fixture, "no,year,month,day,wind,heat,rain", "#,2020,1,1,?,?,?", "recurrence");
   assert_leads (fixture, "star,heat,light", "#,?,?", "regression");
