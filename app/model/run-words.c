@@ -45,6 +45,12 @@ translate (const AssayPlugin *plugin, const AssayOption *option, const char *tex
              : _ (text);
 }
 
+static gboolean
+is_main_choice (const AssayOption *option)
+{
+  return option->type == ASSAY_OPTION_CHOICE && !option->advanced;
+}
+
 static char *
 describe_option (const AssayPlugin *plugin, const AssayOption *option, const char *text)
 {
@@ -59,7 +65,7 @@ describe_option (const AssayPlugin *plugin, const AssayOption *option, const cha
       chosen = translate (plugin, option, choice->label);
 
   /* The main choices, such as methods, speak for themselves. */
-  if (chosen != NULL && option->type == ASSAY_OPTION_CHOICE && !option->advanced)
+  if (chosen != NULL && is_main_choice (option))
     return g_strdup (chosen);
 
   g_autofree char *file = option->type == ASSAY_OPTION_FILE ? g_path_get_basename (text) : NULL;
@@ -169,6 +175,20 @@ assay_runs_make_subtitles (const AssayRun *const *runs, guint n, GStrv titles)
   return subtitles;
 }
 
+/* Its first main choice, such as a method; NULL if it has set none. */
+static char *
+describe_main_choice (const AssayRecipe *recipe)
+{
+  for (const AssayOption *option = recipe->plugin->options; option->name != NULL; option++)
+    {
+      const char *text = assay_settings_get (recipe->settings, option->name);
+
+      if (text != NULL && is_main_choice (option))
+        return describe_option (recipe->plugin, option, text);
+    }
+  return NULL;
+}
+
 GStrv
 assay_runs_make_labels (const AssayRun *const *runs, guint n)
 {
@@ -179,8 +199,14 @@ assay_runs_make_labels (const AssayRun *const *runs, guint n)
     if (runs[i]->name == NULL)
       {
         g_autofree char *title = labels[i];
-        g_autofree char *whole = g_strdup_printf ("#%u %s%s%s", runs[i]->number, title,
-                                                  *subtitles[i] != '\0' ? " · " : "", subtitles[i]);
+
+        /* A line of least squares must not read "Robust Regression". */
+        g_autofree char *choice = g_str_equal (title, get_analysis_title (runs[i]))
+                                      ? describe_main_choice (runs[i]->recipe)
+                                      : NULL;
+        g_autofree char *whole =
+            g_strdup_printf ("#%u %s%s%s", runs[i]->number, choice != NULL ? choice : title,
+                             *subtitles[i] != '\0' ? " · " : "", subtitles[i]);
 
         labels[i] = assay_shorten (whole, LABEL_LENGTH);
       }
