@@ -10,6 +10,7 @@
     <file>icons/scalable/actions/assay-image-symbolic.svg</file>
     <file>icons/scalable/actions/assay-levels-symbolic.svg</file>
     <file>icons/scalable/actions/assay-plot-symbolic.svg</file>
+    <file>icons/scalable/actions/assay-save-symbolic.svg</file>
     <file>icons/scalable/actions/assay-select-symbolic.svg</file>
     <file>icons/scalable/actions/assay-tables-symbolic.svg</file>
     <file>icons/scalable/actions/assay-timings-symbolic.svg</file>

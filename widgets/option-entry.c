@@ -99,6 +99,7 @@ assay_option_keywords_new (const AssayOption *option, const AssayPlugin *plugin,
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", menu, "tooltip-text",
                                     _ ("Other Choices"), NULL);
 
+  assay_widget_set_accessible_name (button, _ ("Other Choices"));
   g_action_map_add_action_entries (G_ACTION_MAP (group), actions, G_N_ELEMENTS (actions), entry);
   gtk_widget_insert_action_group (button, "keyword", G_ACTION_GROUP (group));
   return button;

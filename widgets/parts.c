@@ -131,6 +131,21 @@ assay_widget_set_accessible_name (GtkWidget *widget, const char *name)
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
+void
+assay_preferences_window_name_search (AdwPreferencesWindow *window)
+{
+  static const char *const names[] = { "search_button", "search_entry" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      GObject *part = gtk_widget_get_template_child (GTK_WIDGET (window),
+                                                     ADW_TYPE_PREFERENCES_WINDOW, names[i]);
+
+      if (part != NULL)
+        assay_widget_set_accessible_name (GTK_WIDGET (part), _ ("Search"));
+    }
+}
+
 static gboolean
 scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {

@@ -34,6 +34,9 @@ void assay_widget_set_invalid (GtkWidget *widget, gboolean invalid);
 void assay_widget_set_class (GtkWidget *widget, const char *name, gboolean on);
 void assay_widget_set_accessible_name (GtkWidget *widget, const char *name);
 
+/* libadwaita 1.2 gives no accessible names to the button and the field of the search. */
+void assay_preferences_window_name_search (AdwPreferencesWindow *window);
+
 /* Scrolls the viewport around `widget`, if any, once both have been laid out. */
 void assay_widget_scroll_into_view (GtkWidget *widget);
 

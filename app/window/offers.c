@@ -15,6 +15,7 @@ struct _AssayOffers
   AdwBin parent_instance;
 
   GtkWidget *title, *size, *advice, *list;
+  GtkWidget *chosen; /* The row of the analysis that the sidebar shows. */
   AssayRemarks *warnings;
 };
 
@@ -61,8 +62,9 @@ make_row (const AssayPlugin *plugin)
 }
 
 static void
-show_offer (AssayOffers *self, const AssayOffer *offer, guint place)
+show_offer (AssayOffers *self, const AssaySource *source, guint place)
 {
+  const AssayOffer *offer = &source->offers[place];
   const AssayPlugin *plugin = offer->plugin;
   g_autoptr (GString) subtitle = g_string_new (assay_plugin_translate (plugin, plugin->summary));
 
@@ -90,6 +92,8 @@ show_offer (AssayOffers *self, const AssayOffer *offer, guint place)
                                         subtitle->str, -1);
         gtk_widget_set_visible (row, offer->suits != ASSAY_SUITS_NOT);
         g_object_set_data (G_OBJECT (row), "place", GINT_TO_POINTER (place));
+        if (offer == source->chosen)
+          self->chosen = row;
       }
 }
 
@@ -130,7 +134,7 @@ changed_cb (AssayOffers *self, AssayDocument *document)
   assay_label_show (self->advice, get_advice (running, any_suits));
 
   for (guint i = 0; i < source->n_offers; i++)
-    show_offer (self, &source->offers[i], i);
+    show_offer (self, source, i);
   gtk_list_box_set_sort_func (GTK_LIST_BOX (self->list), compare_rows, NULL, NULL);
   gtk_widget_set_visible (self->list, any_suits);
 }
@@ -165,4 +169,11 @@ void
 assay_offers_bind (AssayOffers *self, AssayDocument *document)
 {
   assay_document_watch (document, self, G_CALLBACK (setup_changed_cb), G_CALLBACK (changed_cb));
+}
+
+gboolean
+assay_offers_focus (AssayOffers *self)
+{
+  return self->chosen != NULL && gtk_widget_get_mapped (self->chosen)
+         && gtk_widget_grab_focus (self->chosen);
 }

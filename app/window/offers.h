@@ -10,3 +10,6 @@
 G_DECLARE_FINAL_TYPE (AssayOffers, assay_offers, ASSAY, OFFERS, AdwBin)
 
 void assay_offers_bind (AssayOffers *self, AssayDocument *document);
+
+/* Gives the keyboard to the chosen analysis. FALSE if that is not on show. */
+gboolean assay_offers_focus (AssayOffers *self);

@@ -54,6 +54,14 @@ assay_pages_emit_shown (AssayPages *self)
   g_signal_emit (self, shown_signal, 0);
 }
 
+/* A stack passes the keyboard on to just any widget of its new child. */
+static void
+keep_focus_cb (AssayPages *self, GParamSpec *property, GtkWidget *stack)
+{
+  if (gtk_widget_get_focus_child (stack) != NULL)
+    assay_pages_focus (self);
+}
+
 static void
 page_turned_cb (AssayPages *self)
 {
@@ -127,6 +135,11 @@ assay_pages_init (AssayPages *self)
 void
 assay_pages_bind (AssayPages *self, AssayDocument *document)
 {
+  gpointer stacks[] = { self->stack, self->figures, self->tables };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (stacks); i++)
+    g_signal_connect_object (stacks[i], "notify::visible-child", G_CALLBACK (keep_focus_cb), self,
+                             G_CONNECT_SWAPPED);
   assay_shaping_bar_bind (self->shaping_bar, document);
   g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (page_turned_cb), self,
                            G_CONNECT_SWAPPED);
@@ -162,26 +175,29 @@ assay_pages_get_timings_toggle (AssayPages *self)
 }
 
 void
+assay_pages_focus (AssayPages *self)
+{
+  const AddedPage *added = get_added_on_show (self);
+  gpointer views[] = { self->figure_view, self->table_view, self->data_view, self->image_view,
+                       added != NULL ? added->view : NULL };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+    if (views[i] != NULL && gtk_widget_get_mapped (views[i]) && gtk_widget_grab_focus (views[i]))
+      return;
+  if (!assay_offers_focus (self->offers))
+    gtk_widget_child_focus (adw_view_stack_get_visible_child (self->stack), GTK_DIR_TAB_FORWARD);
+}
+
+void
 assay_pages_show (AssayPages *self, const char *name)
 {
-  GtkWidget *views[] = { GTK_WIDGET (self->figure_view), GTK_WIDGET (self->table_view),
-                         GTK_WIDGET (self->data_view), GTK_WIDGET (self->image_view) };
   GtkWidget *page = adw_view_stack_get_child_by_name (self->stack, name);
 
   if (page == NULL
       || !adw_view_stack_page_get_visible (adw_view_stack_get_page (self->stack, page)))
     return;
   adw_view_stack_set_visible_child_name (self->stack, name);
-  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
-    if (gtk_widget_get_mapped (views[i]))
-      gtk_widget_grab_focus (views[i]);
-
-  const AddedPage *added = get_added_on_show (self);
-
-  if (added != NULL && added->view != NULL && gtk_widget_get_mapped (GTK_WIDGET (added->view)))
-    gtk_widget_grab_focus (GTK_WIDGET (added->view));
-  else if (added != NULL)
-    gtk_widget_child_focus (added->child, GTK_DIR_TAB_FORWARD);
+  assay_pages_focus (self);
 }
 
 AdwViewStackPage *

@@ -21,6 +21,9 @@ gboolean assay_pages_has_several (AssayPages *self);
 AssayShapingBar *assay_pages_get_shaping_bar (AssayPages *self);
 GtkWidget *assay_pages_get_timings_toggle (AssayPages *self);
 
+/* Gives the keyboard to the figure, table, image or offer on show. */
+void assay_pages_focus (AssayPages *self);
+
 /* Also gives the page the keyboard. */
 void assay_pages_show (AssayPages *self, const char *name);
 

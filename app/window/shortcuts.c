@@ -3,6 +3,8 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
+#include "parts.h"
+
 /* A row with only a title begins a group. With no action, the keys are bound elsewhere: by the
  * widget that they act in, or so that such a widget gets them first, as with Escape and Undo. */
 typedef struct
@@ -186,5 +188,6 @@ assay_shortcuts_window_present (GtkWindow *parent)
 
   add_page (window, _ ("_Window Keys"), "assay-data-symbolic", of_window);
   add_page (window, _ ("_View Keys"), "assay-figures-symbolic", of_views);
+  assay_preferences_window_name_search (window);
   gtk_window_present (GTK_WINDOW (window));
 }

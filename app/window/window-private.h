@@ -18,7 +18,9 @@ struct _AssayWindow
   AssayProjectPart *project;
   GtkFileChooserNative *chooser; /* While one is open. */
   AdwToast *toast;               /* While one is shown. */
+  gboolean is_setup_new;         /* From "setup-changed" to the "changed" that follows it. */
 
+  AdwHeaderBar *header;
   AdwToastOverlay *toasts;
   GtkStack *title_stack, *content;
   AdwWindowTitle *title;

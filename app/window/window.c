@@ -2,6 +2,7 @@
 
 #include "engine/registry.h"
 #include "model/runs.h"
+#include "offers.h"
 #include "option-words.h"
 #include "parts.h"
 #include "window-private.h"
@@ -54,6 +55,7 @@ setup_changed_cb (AssayWindow *self)
   adw_window_title_set_title (self->title, source != NULL ? source->title : _ ("Assay"));
   gtk_stack_set_visible_child_name (self->content, name);
   gtk_widget_set_visible (self->workbench_buttons, source != NULL);
+  self->is_setup_new = TRUE;
 }
 
 static void
@@ -98,6 +100,24 @@ show_results (AssayWindow *self)
                                                       GTK_TOGGLE_BUTTON (self->results_toggle)));
 }
 
+/* Whether the keyboard is nowhere, is in a part of the pages that has gone, or has nothing to do
+ * where it is now that there is new data. */
+static gboolean
+is_keyboard_idle (AssayWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (focus == NULL)
+    return TRUE;
+  if (gtk_widget_get_native (focus) != GTK_NATIVE (self))
+    return FALSE;
+  if (gtk_widget_is_ancestor (focus, GTK_WIDGET (self->pages)) && !gtk_widget_get_mapped (focus))
+    return TRUE;
+  return self->is_setup_new
+         && (!gtk_widget_is_ancestor (focus, gtk_stack_get_visible_child (self->content))
+             || gtk_widget_get_ancestor (focus, ASSAY_TYPE_OFFERS) != NULL);
+}
+
 static void
 changed_cb (AssayWindow *self)
 {
@@ -111,6 +131,9 @@ changed_cb (AssayWindow *self)
   show_problem (self);
   show_results (self);
   assay_window_update_actions (self);
+  if (assay_document_get_current (self->document) != NULL && is_keyboard_idle (self))
+    assay_pages_focus (self->pages);
+  self->is_setup_new = FALSE;
 }
 
 static void
@@ -188,6 +211,7 @@ assay_window_class_init (AssayWindowClass *class)
   g_type_ensure (ASSAY_TYPE_SIDEBAR);
   g_type_ensure (ASSAY_TYPE_WELCOME);
   gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("window"));
+  gtk_widget_class_bind_template_child (widget_class, AssayWindow, header);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, title_stack);
   gtk_widget_class_bind_template_child (widget_class, AssayWindow, title);

@@ -55,5 +55,6 @@ assay_preferences_window_present (GtkWindow *parent)
   bind (builder, "repeat-automatically", "active");
 
   gtk_window_set_transient_for (window, parent);
+  assay_preferences_window_name_search (ADW_PREFERENCES_WINDOW (window));
   gtk_window_present (window);
 }

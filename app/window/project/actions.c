@@ -6,7 +6,9 @@
 #include "parts.h"
 #include "project-private.h"
 
-#define NAME_CHARS 16
+/* The switcher of pages gives way before the name is cut to less. */
+#define LEAST_NAME_CHARS 12
+#define MOST_NAME_CHARS 24
 
 AssayKeeper *
 assay_window_get_keeper (AssayWindow *self)
@@ -58,6 +60,8 @@ show_name (AssayWindow *self)
 
   show_title (self, name, mark);
   assay_label_show (part->name_label, *text != '\0' ? text : NULL);
+  gtk_label_set_width_chars (GTK_LABEL (part->name_label),
+                             (int) MIN (g_utf8_strlen (text, -1), LEAST_NAME_CHARS));
   gtk_widget_set_tooltip_text (part->save_button, tip);
   assay_widget_set_accessible_name (part->save_button, tip);
 }
@@ -136,13 +140,15 @@ add_save_button (AssayWindow *self)
   GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   part->name_label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END,
-                                   "max-width-chars", NAME_CHARS, NULL);
+                                   "max-width-chars", MOST_NAME_CHARS, NULL);
   part->save_button = g_object_new (GTK_TYPE_BUTTON, "child", content, "action-name", "win.save",
                                     "name", "save_button", NULL);
-  gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name ("document-save-symbolic"));
+  gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name ("assay-save-symbolic"));
   gtk_box_append (GTK_BOX (content), part->name_label);
   gtk_widget_add_css_class (part->save_button, "flat");
-  gtk_box_prepend (GTK_BOX (self->workbench_buttons), part->save_button);
+  g_object_bind_property (self->workbench_buttons, "visible", part->save_button, "visible",
+                          G_BINDING_SYNC_CREATE);
+  adw_header_bar_pack_start (self->header, part->save_button);
 }
 
 void

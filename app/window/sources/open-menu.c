@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "opening.h"
+#include "parts.h"
 #include "recent.h"
 #include "window-private.h"
 
@@ -80,4 +81,8 @@ assay_window_init_open_menu (AssayWindow *self)
   assay_recent_watch (recent, G_CALLBACK (recent_changed_cb));
   adw_split_button_set_menu_model (self->open_button, G_MENU_MODEL (menu));
   adw_split_button_set_dropdown_tooltip (self->open_button, _ ("Recent Files and Paste"));
+
+  /* Its last child is the arrow, which libadwaita gives no name. */
+  assay_widget_set_accessible_name (gtk_widget_get_last_child (GTK_WIDGET (self->open_button)),
+                                    _ ("Recent Files and Paste"));
 }

@@ -132,7 +132,11 @@ setup_changed_cb (AssaySourceList *self)
       if (row == NULL)
         gtk_list_box_append (self->list, make_row (self, sources[i]));
       if (sources[i] == assay_document_get_current (self->document))
-        gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, (int) i));
+        {
+          row = gtk_list_box_get_row_at_index (self->list, (int) i);
+          gtk_list_box_select_row (self->list, row);
+          assay_widget_scroll_into_view (GTK_WIDGET (row));
+        }
     }
 }
 
