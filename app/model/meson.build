@@ -1,3 +1,5 @@
+cjson_dep = dependency('libcjson', include_type: 'system')
+
 # The user's work, with no GTK in it. The window and assay-cli share it.
 model_lib = static_library('assay-model',
   'changed-files.c',
@@ -49,7 +51,7 @@ model_lib = static_library('assay-model',
   'source.c',
   'time-guess.c',
   'undo.c',
-  dependencies: [common_dep, dependency('libcjson', include_type: 'system')],
+  dependencies: [common_dep, cjson_dep],
 )
 
 model_dep = declare_dependency(link_with: model_lib, dependencies: common_dep)

@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include <dlfcn.h>
 #include <glib/gstdio.h>
 #include <math.h>
 #include <stdlib.h>
@@ -43,6 +44,16 @@ remove_state_folder (void)
   remove_tree (state_folder);
 }
 
+static void
+put_programs_on_path (const char *test)
+{
+  g_autofree char *self = g_canonicalize_filename (test, NULL);
+  g_autofree char *app = g_canonicalize_filename ("../../../app", self);
+  g_autofree char *path = g_strdup_printf ("%s/cli:%s/window:%s", app, app, g_getenv ("PATH"));
+
+  g_setenv ("PATH", path, TRUE);
+}
+
 void
 gui_test_init (int *argc, char ***argv)
 {
@@ -50,6 +61,7 @@ gui_test_init (int *argc, char ***argv)
   state_folder = g_dir_make_tmp ("assay-state-XXXXXX", NULL);
   g_setenv ("XDG_STATE_HOME", state_folder, TRUE);
   atexit (remove_state_folder);
+  put_programs_on_path ((*argv)[0]);
   g_test_init (argc, argv, NULL);
 
   /* Also when a test is started by hand, since each resets the preferences. */
@@ -88,7 +100,9 @@ static gboolean
 is_named (GtkWidget *widget, const char *name)
 {
   return g_str_equal (gtk_widget_get_name (widget), name)
-         || g_strcmp0 (gtk_buildable_get_buildable_id (GTK_BUILDABLE (widget)), name) == 0;
+         || g_strcmp0 (gtk_buildable_get_buildable_id (GTK_BUILDABLE (widget)), name) == 0
+         || (GTK_IS_ACTIONABLE (widget)
+             && g_strcmp0 (gtk_actionable_get_action_name (GTK_ACTIONABLE (widget)), name) == 0);
 }
 
 gpointer
@@ -118,6 +132,16 @@ gui_shows (gpointer root, const char *text)
   return search (root, is_label_with, text) != NULL;
 }
 
+GtkLabel *
+gui_find_label (gpointer root, const char *text)
+{
+  GtkWidget *found = search (root, is_label_with, text);
+
+  if (found == NULL)
+    g_error ("No label reads “%s”", text);
+  return GTK_LABEL (found);
+}
+
 void
 gui_type (gpointer root, const char *option, const char *text)
 {
@@ -128,6 +152,20 @@ static gboolean
 has_label (GtkWidget *widget, const char *text)
 {
   return GTK_IS_LABEL (widget) && g_str_equal (gtk_label_get_text (GTK_LABEL (widget)), text);
+}
+
+static gboolean
+is_button_with (GtkWidget *widget, const char *text)
+{
+  return GTK_IS_BUTTON (widget) && gtk_widget_get_mapped (widget)
+         && search (widget, has_label, text) != NULL;
+}
+
+GtkWidget *
+gui_find_button (gpointer root, const char *text)
+{
+  WAIT_UNTIL (search (root, is_button_with, text) != NULL);
+  return search (root, is_button_with, text);
 }
 
 static GtkWidget *
@@ -397,17 +435,30 @@ gui_assert_value (Fixture *fixture, const char *name, const char *expected)
  */
 static GtkNativeDialog *shown_chooser;
 static GListStore *chosen_files;
+static void (*real_show) (GtkNativeDialog *self);
+static GListModel *(*real_get_files) (GtkFileChooser *chooser);
+
+void
+gui_use_real_chooser (void)
+{
+  *(gpointer *) &real_show = dlsym (RTLD_NEXT, "gtk_native_dialog_show");
+  *(gpointer *) &real_get_files = dlsym (RTLD_NEXT, "gtk_file_chooser_get_files");
+}
 
 void
 gtk_native_dialog_show (GtkNativeDialog *self)
 {
-  shown_chooser = self;
+  if (real_show != NULL)
+    real_show (self);
+  else
+    shown_chooser = self;
 }
 
 GListModel *
 gtk_file_chooser_get_files (GtkFileChooser *chooser)
 {
-  return G_LIST_MODEL (g_object_ref (chosen_files));
+  return real_get_files != NULL ? real_get_files (chooser)
+                                : G_LIST_MODEL (g_object_ref (chosen_files));
 }
 
 void
@@ -415,7 +466,7 @@ gui_choose_file (const char *path)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  g_assert_nonnull (shown_chooser);
+  WAIT_UNTIL (shown_chooser != NULL);
   chosen_files = g_list_store_new (G_TYPE_FILE);
   g_list_store_append (chosen_files, file);
   g_signal_emit_by_name (g_steal_pointer (&shown_chooser), "response", GTK_RESPONSE_ACCEPT);
@@ -449,12 +500,19 @@ gui_drop_file (gpointer widget, const char *path)
 }
 
 GtkWindow *
-gui_get_dialog (Fixture *fixture)
+gui_find_dialog (Fixture *fixture)
 {
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
 
   for (GList *window = windows; window != NULL; window = window->next)
     if (gtk_window_get_transient_for (window->data) == GTK_WINDOW (fixture->window))
       return window->data;
-  g_error ("There is no dialog");
+  return NULL;
+}
+
+GtkWindow *
+gui_get_dialog (Fixture *fixture)
+{
+  g_assert_nonnull (gui_find_dialog (fixture));
+  return gui_find_dialog (fixture);
 }

@@ -3,7 +3,7 @@
 
 #include "window.h"
 
-/* Starts GLib's tests and the application. */
+/* Starts GLib's tests and the application. This build's assay and assay-cli come first on PATH. */
 void gui_test_init (int *argc, char ***argv);
 
 /* Runs the main loop until `condition` holds; fails if it never does. */
@@ -12,11 +12,15 @@ void gui_test_init (int *argc, char ***argv);
   gui_iterate (began, G_STRLOC ": " #condition)
 void gui_iterate (gint64 began, const char *awaited);
 
-/* The first descendant with this name, ID or type name. It must exist. */
+/* The first descendant with this name, ID, type name or action. It must exist. */
 gpointer gui_find (gpointer root, const char *name);
 
 /* Whether a visible label under `root` contains `text`. */
 gboolean gui_shows (gpointer root, const char *text);
+GtkLabel *gui_find_label (gpointer root, const char *text);
+
+/* Waits until a button with just this text is on the screen. */
+GtkWidget *gui_find_button (gpointer root, const char *text);
 
 /* Replaces the text in an option's entry. */
 void gui_type (gpointer root, const char *option, const char *text);
@@ -74,11 +78,15 @@ void gui_assert_value (Fixture *fixture, const char *name, const char *expected)
 /* Answers the open file chooser. */
 void gui_choose_file (const char *path);
 
+/* From now on GTK's own file chooser is shown, and takes only real keys and clicks. */
+void gui_use_real_chooser (void);
+
 /* Exports into the fixture's folder, waits until that is done or refused, and returns the path. */
 char *gui_export (Fixture *fixture, const char *action, const char *name);
 
 /* Drops a file on the drop target of `widget`. */
 void gui_drop_file (gpointer widget, const char *path);
 
-/* The one window that is in front of the main one. */
+/* The one window that is in front of the main one. The first gives NULL if there is none. */
+GtkWindow *gui_find_dialog (Fixture *fixture);
 GtkWindow *gui_get_dialog (Fixture *fixture);

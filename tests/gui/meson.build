@@ -8,9 +8,11 @@ gui_env.set('GTK_A11Y', 'none')
 gui_env.set('GSETTINGS_BACKEND', 'memory')
 gui_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 
-gui_harness = static_library('gui-harness', 'harness.c', 'images.c', dependencies: window_dep)
+gui_harness = static_library('gui-harness', 'harness.c', 'images.c', 'input.c', 'oven.c', 'steps.c',
+  dependencies: [window_dep, test_tools_dep])
 
 gui_tests = [
+  'access',
   'batch',
   'devices',
   'form',
@@ -28,12 +30,15 @@ gui_tests = [
   'shortcuts',
   'sources',
   'table',
+  'tasks-fit',
+  'tasks-german',
+  'tasks-results',
 ]
 
 foreach name : gui_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name),
     link_with: gui_harness,
-    dependencies: [window_dep, test_tools_dep],
+    dependencies: [window_dep, test_tools_dep, cjson_dep],
   )
   test(name, xvfb_run,
     args: ['-a', '-s', '-screen 0 1280x720x24 -nolisten tcp', program],

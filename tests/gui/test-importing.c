@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness.h"
 #include "sources/import-window.h"
 #include "sources/recent.h"
+#include "steps.h"
 
 #define OVEN "Oven <b> & co\n\nt;heat\n1;2,5\n2;4,5\n3;-999\n4;8,5\n5;10,5\n"
 
@@ -13,15 +13,6 @@ static const AssayTable *
 get_table (Fixture *fixture)
 {
   return assay_input_get_table (assay_document_get_current (fixture->document)->input);
-}
-
-static GtkWindow *
-wait_for_preview (Fixture *fixture)
-{
-  GtkWindow *preview = gui_get_dialog (fixture);
-
-  WAIT_UNTIL (!assay_import_window_is_reading (ASSAY_IMPORT_WINDOW (preview)));
-  return preview;
 }
 
 static void
@@ -45,7 +36,7 @@ test_doubt (Fixture *fixture)
 {
   gui_open (fixture, "oven.csv", OVEN);
 
-  GtkWindow *preview = wait_for_preview (fixture);
+  GtkWindow *preview = gui_wait_for_preview (fixture);
 
   g_assert_true (gui_shows (preview, "Detected: Semicolon"));
   g_assert_true (gui_shows (preview, "Detected: Comma (,)"));
@@ -54,7 +45,7 @@ test_doubt (Fixture *fixture)
   g_assert_false (gui_shows (preview, "Sheet"));
 
   click (preview, "Missing Marks: -999");
-  g_assert_false (gui_shows (wait_for_preview (fixture), "often marks a gap"));
+  g_assert_false (gui_shows (gui_wait_for_preview (fixture), "often marks a gap"));
   click (preview, "read");
   gui_settle (fixture);
   assert_no_preview ();
@@ -75,13 +66,13 @@ test_pick_header (Fixture *fixture)
   assert_no_preview ();
   gui_activate (fixture, "reading-options");
 
-  GtkWindow *preview = wait_for_preview (fixture);
+  GtkWindow *preview = gui_wait_for_preview (fixture);
   GtkTextBuffer *lines = gtk_text_view_get_buffer (gui_find (preview, "lines"));
 
   gtk_text_buffer_get_iter_at_line (lines, &place, 1);
   gtk_text_buffer_place_cursor (lines, &place);
   click (preview, "pick");
-  g_assert_true (gui_shows (wait_for_preview (fixture), "2 rows, 2 columns"));
+  g_assert_true (gui_shows (gui_wait_for_preview (fixture), "2 rows, 2 columns"));
   click (preview, "read");
   gui_settle (fixture);
   g_assert_cmpstr (assay_column_get_name (assay_table_get_column (get_table (fixture), 1)), ==,
@@ -100,12 +91,12 @@ test_one_after_another (Fixture *fixture)
       assay_document_open (fixture->document, path, NULL);
     }
   gui_settle (fixture);
-  g_assert_true (gui_shows (wait_for_preview (fixture), names[0]));
+  g_assert_true (gui_shows (gui_wait_for_preview (fixture), names[0]));
 
   /* Cancelling, even in the middle of a glance, leaves the data as it was guessed. */
   gui_type (gui_get_dialog (fixture), "skip", "4");
   gui_press (gui_get_dialog (fixture), "Escape");
-  g_assert_true (gui_shows (wait_for_preview (fixture), names[1]));
+  g_assert_true (gui_shows (gui_wait_for_preview (fixture), names[1]));
   g_assert_cmpuint (assay_table_get_rows (get_table (fixture)), ==, 5);
 
   gtk_window_destroy (GTK_WINDOW (fixture->window));
@@ -122,7 +113,7 @@ test_fault_far_down (Fixture *fixture)
   g_string_append (text, "%a,long,remark\n1,2\n");
   gui_open (fixture, "long.csv", text->str);
 
-  GtkWindow *preview = wait_for_preview (fixture);
+  GtkWindow *preview = gui_wait_for_preview (fixture);
 
   g_assert_true (gui_shows (preview, "300002"));
   g_assert_true (gui_shows (preview, "The first "));

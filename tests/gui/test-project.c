@@ -3,25 +3,12 @@
 #include <signal.h>
 #include <string.h>
 
-#include "harness.h"
 #include "model/project/file.h"
 #include "model/runs.h"
 #include "pages.h"
 #include "project/project.h"
-
-static const char *cli_path;
-
-static char *
-make_path (Fixture *fixture, const char *name)
-{
-  return g_build_filename (fixture->folder, name, NULL);
-}
-
-static const char *
-get_title (Fixture *fixture)
-{
-  return gtk_window_get_title (GTK_WINDOW (fixture->window));
-}
+#include "steps.h"
+#include "support/tools.h"
 
 static void
 run_with_threshold (Fixture *fixture, const char *threshold)
@@ -35,7 +22,7 @@ run_with_threshold (Fixture *fixture, const char *threshold)
 static void
 do_some_work (Fixture *fixture)
 {
-  g_autofree char *folder = make_path (fixture, "work");
+  g_autofree char *folder = gui_make_path (fixture, "work");
 
   g_assert_no_errno (g_mkdir (folder, 0700));
 
@@ -43,19 +30,9 @@ do_some_work (Fixture *fixture)
 
   gui_launch (fixture, "recurrence --dimension 2 --threshold 90", path);
   gui_settle (fixture);
-  g_assert_cmpint (get_title (fixture)[0], ==, 's');
+  g_assert_cmpint (gui_get_title (fixture)[0], ==, 's');
   run_with_threshold (fixture, "70");
-  g_assert_true (g_str_has_prefix (get_title (fixture), "• short.csv"));
-}
-
-static void
-save_as (Fixture *fixture, const char *name)
-{
-  g_autofree char *path = make_path (fixture, name);
-
-  gui_activate (fixture, "save-as");
-  gui_choose_file (path);
-  WAIT_UNTIL (gui_is_enabled (fixture, "save"));
+  g_assert_true (g_str_has_prefix (gui_get_title (fixture), "• short.csv"));
 }
 
 static void
@@ -70,48 +47,12 @@ answer (Fixture *fixture, const char *response)
 }
 
 static void
-follow_window (Fixture *fixture, AssayWindow *window)
-{
-  g_set_weak_pointer (&fixture->window, window);
-  fixture->document = assay_window_get_document (window);
-  assay_document_set_quick_seconds (fixture->document, 0);
-}
-
-/* As when the program is ended and started again. */
-static void
-start_again (Fixture *fixture)
-{
-  if (fixture->window != NULL)
-    gtk_window_close (GTK_WINDOW (fixture->window));
-  WAIT_UNTIL (fixture->window == NULL);
-  follow_window (fixture, assay_window_new (GTK_APPLICATION (g_application_get_default ())));
-  gtk_window_present (GTK_WINDOW (fixture->window));
-}
-
-static void
-wait_until_open (Fixture *fixture)
-{
-  AssayKeeper *keeper = assay_window_get_keeper (fixture->window);
-
-  WAIT_UNTIL (!assay_keeper_is_blank (keeper) && assay_keeper_get_progress (keeper) == NULL);
-  gui_settle (fixture);
-}
-
-static void
 open_project (Fixture *fixture, const char *name)
 {
-  g_autofree char *path = make_path (fixture, name);
+  g_autofree char *path = gui_make_path (fixture, name);
 
   gui_activate (fixture, "open");
   gui_choose_file (path);
-}
-
-static void
-rename_file (Fixture *fixture, const char *name, const char *new_name)
-{
-  g_autofree char *from = make_path (fixture, name), *to = make_path (fixture, new_name);
-
-  g_assert_no_errno (g_rename (from, to));
 }
 
 static void
@@ -130,22 +71,21 @@ assert_work_is_there (Fixture *fixture)
 static void
 test_save_move_reopen_replay (Fixture *fixture)
 {
-  g_autofree char *path = make_path (fixture, "moved/study.assay");
+  g_autofree char *path = gui_make_path (fixture, "moved/study.assay");
   g_autofree char *out = NULL;
-  int status = -1;
 
   g_assert_false (gui_is_enabled (fixture, "save"));
   do_some_work (fixture);
   gui_activate (fixture, "show-table::vertical");
-  save_as (fixture, "work/study");
-  g_assert_true (g_str_has_prefix (get_title (fixture), "study – short.csv"));
-  rename_file (fixture, "work", "moved");
+  gui_save_as (fixture, "work/study");
+  g_assert_true (g_str_has_prefix (gui_get_title (fixture), "study – short.csv"));
+  gui_rename_file (fixture, "work", "moved");
 
-  start_again (fixture);
+  gui_start_again (fixture);
   gui_drop_file (gui_find (fixture->window, "toasts"), path);
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   assert_work_is_there (fixture);
-  g_assert_true (g_str_has_prefix (get_title (fixture), "study – short.csv"));
+  g_assert_true (g_str_has_prefix (gui_get_title (fixture), "study – short.csv"));
   g_assert_cmpstr (
       adw_view_stack_get_visible_child_name (gui_find (fixture->window, "AdwViewStack")), ==,
       "tables");
@@ -153,17 +93,15 @@ test_save_move_reopen_replay (Fixture *fixture)
   g_assert_cmpstr (assay_pages_get_table (gui_find (fixture->window, "pages"))->name, ==,
                    "vertical");
 
-  g_assert_true (g_spawn_sync (NULL, (char *[]){ (char *) cli_path, "run", path, "--check", NULL },
-                               NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, NULL, &status, NULL));
-  g_assert_cmpint (status, ==, 0);
+  out = run_tool ("assay-cli", "run", path, "--check", NULL);
   g_assert_nonnull (strstr (out, "Run 2: recurrence of short.csv"));
 }
 
 static void
 test_closing_asks (Fixture *fixture)
 {
-  g_autofree char *path = make_path (fixture, "study.assay");
-  g_autofree char *nowhere = make_path (fixture, "work/short.csv/study.assay");
+  g_autofree char *path = gui_make_path (fixture, "study.assay");
+  g_autofree char *nowhere = gui_make_path (fixture, "work/short.csv/study.assay");
 
   do_some_work (fixture);
   gtk_window_close (GTK_WINDOW (fixture->window));
@@ -182,9 +120,9 @@ test_closing_asks (Fixture *fixture)
   gui_choose_file (path);
   WAIT_UNTIL (fixture->window == NULL);
 
-  start_again (fixture);
+  gui_start_again (fixture);
   open_project (fixture, "study.assay");
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   run_with_threshold (fixture, "50");
   gtk_window_close (GTK_WINDOW (fixture->window));
   answer (fixture, "discard");
@@ -199,15 +137,15 @@ test_closing_asks (Fixture *fixture)
 static void
 test_relink (Fixture *fixture)
 {
-  g_autofree char *path = make_path (fixture, "found.csv");
+  g_autofree char *path = gui_make_path (fixture, "found.csv");
   g_autofree char *other = gui_write_series (fixture, "other.csv", 400);
 
   do_some_work (fixture);
-  save_as (fixture, "study.assay");
-  rename_file (fixture, "work/short.csv", "found.csv");
-  start_again (fixture);
+  gui_save_as (fixture, "study.assay");
+  gui_rename_file (fixture, "work/short.csv", "found.csv");
+  gui_start_again (fixture);
   open_project (fixture, "study.assay");
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   g_assert_true (gui_shows (fixture->window, "“short.csv” is missing."));
 
   gui_activate (fixture, "review-project");
@@ -217,15 +155,15 @@ test_relink (Fixture *fixture)
                 "GtkButton"),
       "clicked");
   gui_choose_file (path);
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   g_assert_false (gui_shows (fixture->window, "is missing."));
   assert_work_is_there (fixture);
 
-  save_as (fixture, "study.assay");
-  rename_file (fixture, "other.csv", "found.csv");
-  start_again (fixture);
+  gui_save_as (fixture, "study.assay");
+  gui_rename_file (fixture, "other.csv", "found.csv");
+  gui_start_again (fixture);
   open_project (fixture, "study.assay");
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   g_assert_true (gui_shows (fixture->window, "“found.csv” is not the same"));
   gui_activate (fixture, "accept-file(0)");
   g_assert_false (gui_shows (fixture->window, "is not the same"));
@@ -238,8 +176,8 @@ test_open_beside_other_work (Fixture *fixture)
 
   g_free (gui_write_file (fixture, "cut.assay", "{\"format\": \"assay-project\", \"version\": 1,"));
   do_some_work (fixture);
-  save_as (fixture, "first.assay");
-  save_as (fixture, "second.assay");
+  gui_save_as (fixture, "first.assay");
+  gui_save_as (fixture, "second.assay");
   open_project (fixture, "cut.assay");
   WAIT_UNTIL (gui_shows (fixture->window, "ends too early"));
   open_project (fixture, "second.assay");
@@ -249,18 +187,18 @@ test_open_beside_other_work (Fixture *fixture)
   WAIT_UNTIL (g_list_length (gtk_application_get_windows (application)) == 2);
   assert_work_is_there (fixture);
   gtk_window_close (GTK_WINDOW (fixture->window));
-  follow_window (fixture, gtk_application_get_windows (application)->data);
-  wait_until_open (fixture);
-  g_assert_true (g_str_has_prefix (get_title (fixture), "first – "));
+  gui_follow_window (fixture, gtk_application_get_windows (application)->data);
+  gui_wait_for_project (fixture);
+  g_assert_true (g_str_has_prefix (gui_get_title (fixture), "first – "));
 }
 
 static void
 test_saved_from_elsewhere (Fixture *fixture)
 {
-  g_autofree char *path = make_path (fixture, "study.assay");
+  g_autofree char *path = gui_make_path (fixture, "study.assay");
 
   do_some_work (fixture);
-  save_as (fixture, "study.assay");
+  gui_save_as (fixture, "study.assay");
   g_free (gui_write_file (fixture, "study.assay", "other work"));
   gui_activate (fixture, "save");
   answer (fixture, "close");
@@ -275,29 +213,15 @@ test_saved_from_elsewhere (Fixture *fixture)
   g_assert_cmpuint (project->runs->len, ==, 2);
 }
 
-static gboolean
-has_draft_of (const char *text)
-{
-  g_autofree char *drafts = g_build_filename (g_get_user_state_dir (), "assay", "drafts", NULL);
-  g_autoptr (GDir) listing = g_dir_open (drafts, 0, NULL);
-  const char *name = listing != NULL ? g_dir_read_name (listing) : NULL;
-  g_autofree char *path = g_build_filename (drafts, name, "draft.assay", NULL);
-  g_autofree char *content = NULL;
-
-  return g_file_get_contents (path, &content, NULL, NULL) && strstr (content, text) != NULL;
-}
-
 static void
 test_recover_after_kill (Fixture *fixture)
 {
-  g_autofree char *program = g_build_filename (cli_path, "../../window/assay", NULL);
-  g_autofree char *full = g_canonicalize_filename (program, NULL);
   g_autofree char *path = gui_write_series (fixture, "short.csv", 300);
   g_autoptr (GSubprocess) child =
-      g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, full, "recurrence", path, "--dimension", "2",
-                        "--threshold", "77", NULL);
+      g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, "assay", "recurrence", path, "--dimension",
+                        "2", "--threshold", "77", NULL);
 
-  WAIT_UNTIL (has_draft_of ("\"threshold\":\"77\""));
+  WAIT_UNTIL (gui_has_draft_of ("\"threshold\":\"77\""));
 
   /* The draft of a program that is still running is its own. */
   g_autoptr (AssayDraft) taken = assay_draft_claim ();
@@ -310,27 +234,27 @@ test_recover_after_kill (Fixture *fixture)
   /* Closing with no answer leaves the offer for the next start. */
   for (int start = 0; start < 2; start++)
     {
-      start_again (fixture);
+      gui_start_again (fixture);
       WAIT_UNTIL (gui_shows (fixture->window, "your work on “short.csv”"));
     }
   gui_activate (fixture, "recover");
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   gui_assert_value (fixture, "vectors", "299");
-  g_assert_true (g_str_has_prefix (get_title (fixture), "• "));
+  g_assert_true (g_str_has_prefix (gui_get_title (fixture), "• "));
   g_assert_false (gui_shows (fixture->window, "your work on"));
 
-  save_as (fixture, "study.assay");
-  WAIT_UNTIL (!has_draft_of (""));
+  gui_save_as (fixture, "study.assay");
+  WAIT_UNTIL (!gui_has_draft_of (""));
 }
 
 /* After a crash one is likely to start with the project itself. */
 static void
 test_recover_in_place (Fixture *fixture)
 {
-  g_autofree char *path = make_path (fixture, "study.assay");
+  g_autofree char *path = gui_make_path (fixture, "study.assay");
 
   do_some_work (fixture);
-  save_as (fixture, "study.assay");
+  gui_save_as (fixture, "study.assay");
 
   g_autoptr (AssayProject) project = assay_project_load (path, NULL);
   AssayDraft *draft = assay_draft_new (NULL);
@@ -340,24 +264,20 @@ test_recover_in_place (Fixture *fixture)
   g_assert_true (assay_project_save_draft (project, assay_draft_get_path (draft), NULL));
   assay_draft_free (draft);
 
-  start_again (fixture);
+  gui_start_again (fixture);
   open_project (fixture, "study.assay");
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   WAIT_UNTIL (gui_is_enabled (fixture, "recover"));
   gui_activate (fixture, "recover");
-  wait_until_open (fixture);
+  gui_wait_for_project (fixture);
   assert_work_is_there (fixture);
   g_assert_cmpstr (assay_document_find_run (fixture->document, 1)->name, ==, "Named later");
-  g_assert_true (g_str_has_prefix (get_title (fixture), "• study – "));
+  g_assert_true (g_str_has_prefix (gui_get_title (fixture), "• study – "));
 }
 
 int
 main (int argc, char **argv)
 {
-  g_autofree char *self = g_canonicalize_filename (argv[0], NULL);
-  g_autofree char *cli = g_canonicalize_filename ("../../../app/cli/assay-cli", self);
-
-  cli_path = cli;
   gui_test_init (&argc, &argv);
   gui_add_test ("/project/save-move-reopen-replay", test_save_move_reopen_replay);
   gui_add_test ("/project/closing-asks", test_closing_asks);

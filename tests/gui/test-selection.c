@@ -2,21 +2,14 @@
 #include <string.h>
 
 #include "figure-view-private.h"
-#include "harness.h"
+#include "input.h"
+#include "steps.h"
 #include "table-view-private.h"
 
 static const AssaySource *
 get_source (Fixture *fixture)
 {
   return assay_document_get_current (fixture->document);
-}
-
-static void
-assert_list (const AssayRowSet *rows, const char *expected)
-{
-  g_autofree char *list = assay_row_set_format (rows);
-
-  g_assert_cmpstr (list, ==, expected);
 }
 
 /* y = 2 x + 1, but for rows 150 and 151. */
@@ -33,15 +26,6 @@ fit_line (Fixture *fixture, int rows)
 
   gui_launch (fixture, "regression --x x --y y --method ols", path);
   gui_settle (fixture);
-}
-
-static const AssayScene *
-wait_for_scene (AssayFigureView *view, const char *name)
-{
-  WAIT_UNTIL (
-      assay_loader_get_scene (view->loader) != NULL && !assay_figure_view_is_busy (view)
-      && g_str_equal (assay_figure_get_name (assay_loader_get_figure (view->loader)), name));
-  return assay_loader_get_scene (view->loader);
 }
 
 /* Between two pairs of values. */
@@ -76,13 +60,13 @@ test_brush_and_refit (Fixture *fixture)
   AssayFigureView *figure = gui_find (fixture->window, "figure_view");
 
   fit_line (fixture, 200);
-  wait_for_scene (figure, "fit");
+  gui_wait_for_scene (figure, "fit");
   drag (figure, (AssayPoint){ 100, 1000 }, (AssayPoint){ 190, 2050 });
   g_assert_false (gui_is_enabled (fixture, "exclude-selection"));
 
   gui_press (figure, "s");
   drag (figure, (AssayPoint){ 100, 1000 }, (AssayPoint){ 190, 2050 });
-  assert_list (get_source (fixture)->selection, "150,151");
+  gui_assert_rows (get_source (fixture)->selection, "150,151");
   g_assert_true (gui_shows (fixture->window, "2 rows selected"));
 
   AssayTableView *data = show_table (fixture, "page::data", "data_view");
@@ -99,13 +83,80 @@ test_brush_and_refit (Fixture *fixture)
   gui_assert_value (fixture, "slope", "2");
   g_assert_false (gtk_widget_get_visible (gui_find (fixture->window, "selection-bar")));
   g_assert_true (gui_shows (fixture->window, "198 of 200 rows"));
-  assert_list (data->marks.excluded, "150,151");
+  gui_assert_rows (data->marks.excluded, "150,151");
 
   gui_press (data, "space");
   g_assert_false (gui_is_enabled (fixture, "exclude-selection"));
   gui_activate (fixture, "include-selection");
   gui_settle (fixture);
-  assert_list (data->marks.excluded, "151");
+  gui_assert_rows (data->marks.excluded, "151");
+}
+
+/* The selection's bar comes and goes, which moves the axes. */
+static AssayPoint
+find_place (AssayFigureView *view, double x, double y)
+{
+  gui_wait_for_frame (view);
+  return assay_project (&gui_wait_for_scene (view, "fit")->layout->panels[0].projection, x, y);
+}
+
+static void
+assert_selected (Fixture *fixture, const char *expected)
+{
+  gui_wait_for_scene (gui_find (fixture->window, "figure_view"), "fit");
+  gui_assert_rows (get_source (fixture)->selection, expected);
+}
+
+static void
+test_mouse_in_figure (Fixture *fixture)
+{
+  AssayFigureView *view = gui_find (fixture->window, "figure_view");
+
+  fit_line (fixture, 20);
+  gui_focus_window (fixture->window);
+  gui_wait_for_scene (view, "fit");
+  gui_click (view->select_toggle);
+  gui_click_at (view->canvas, find_place (view, 3, 7));
+  assert_selected (fixture, "3");
+
+  gui_hold_keys ("ctrl");
+  gui_click_at (view->canvas, find_place (view, 18, 37));
+  assert_selected (fixture, "3,18");
+  gui_drag (view->canvas, find_place (view, 7.5, 10), find_place (view, 14.5, 35));
+  assert_selected (fixture, "3,8:14,18");
+  gui_click_at (view->canvas, find_place (view, 3, 7));
+  assert_selected (fixture, "8:14,18");
+
+  gui_hold_keys ("ctrl+shift");
+  gui_drag (view->canvas, find_place (view, 10.5, 10), find_place (view, 13.5, 35));
+  gui_hold_keys (NULL);
+  assert_selected (fixture, "8:10,14,18");
+}
+
+static void
+click_row (AssayTableView *view, const char *held, double x, int row)
+{
+  gui_hold_keys (held);
+  gui_click_at (view, (AssayPoint){ x, (row + 0.5) * view->grid->row_height });
+  gui_hold_keys (NULL);
+}
+
+static void
+test_mouse_in_table (Fixture *fixture)
+{
+  fit_line (fixture, 20);
+  gui_focus_window (fixture->window);
+
+  AssayTableView *data = show_table (fixture, "page::data", "data_view");
+
+  click_row (data, NULL, 60, 2);
+  gui_assert_rows (get_source (fixture)->selection, "2");
+  click_row (data, "shift", 5, 6);
+  gui_assert_rows (get_source (fixture)->selection, "2:6");
+  click_row (data, "ctrl", 500, 3);
+  gui_assert_rows (get_source (fixture)->selection, "2,4:6");
+  click_row (data, NULL, 60, 9);
+  gui_assert_rows (get_source (fixture)->selection, "9");
 }
 
 /* The rows of a result are not those of the file once some are left out. */
@@ -125,11 +176,11 @@ test_keys_in_result (Fixture *fixture)
   for (int i = 0; i < 3; i++)
     gui_press (table, "<Shift>Down");
   gui_press (table, "<Shift>Up");
-  assert_list (get_source (fixture)->selection, "2,4,6,7");
+  gui_assert_rows (get_source (fixture)->selection, "2,4,6,7");
   gui_press (table, "space");
-  assert_list (get_source (fixture)->selection, "2,4,6");
+  gui_assert_rows (get_source (fixture)->selection, "2,4,6");
   gui_press (table, "<Control>a");
-  assert_list (get_source (fixture)->selection, "2:4,6:200");
+  gui_assert_rows (get_source (fixture)->selection, "2:4,6:200");
   gui_activate (fixture, "clear-selection");
   g_assert_null (table->marks.selection);
 }
@@ -159,24 +210,24 @@ test_plot (Fixture *fixture)
 
   gui_open (fixture, "three.csv", "id,a,b,kind\n1,5,10,u\n2,6,0,v\n3,7,1000,u\n4,8,100,v\n");
   gui_activate (fixture, "page::plot");
-  wait_for_scene (view, "plot-a-b");
+  gui_wait_for_scene (view, "plot-a-b");
   gtk_toggle_button_set_active (gui_find (page, "log-y"), TRUE);
-  wait_for_scene (view, "plot-a-log-b");
+  gui_wait_for_scene (view, "plot-a-log-b");
   g_assert_true (gui_shows (page, "1 row is not drawn"));
   gui_pick (page, "x", "kind");
-  wait_for_scene (view, "plot-kind-log-b");
+  gui_wait_for_scene (view, "plot-kind-log-b");
 
   gui_press (view, "s");
   drag (view, (AssayPoint){ 0.8, 9 }, (AssayPoint){ 1.2, 1100 });
-  assert_list (get_source (fixture)->selection, "1,3");
+  gui_assert_rows (get_source (fixture)->selection, "1,3");
   gui_press (view, "<Control>a");
   WAIT_UNTIL (!assay_figure_view_is_busy (view));
-  assert_list (get_source (fixture)->selection, "1,3,4");
+  gui_assert_rows (get_source (fixture)->selection, "1,3,4");
 
   gui_press (view, "t");
   WAIT_UNTIL (gui_shows (view, "4 rows, 3 columns"));
   gui_press (gui_find (view, "AssayTableView"), "space");
-  assert_list (get_source (fixture)->selection, "3,4");
+  gui_assert_rows (get_source (fixture)->selection, "3,4");
   gui_press (view, "t");
 
   g_autofree char *path = gui_export (fixture, "export-figure::svg", "plot.svg");
@@ -191,6 +242,8 @@ main (int argc, char **argv)
 {
   gui_test_init (&argc, &argv);
   gui_add_test ("/selection/brush-and-refit", test_brush_and_refit);
+  gui_add_test ("/selection/mouse-in-figure", test_mouse_in_figure);
+  gui_add_test ("/selection/mouse-in-table", test_mouse_in_table);
   gui_add_test ("/selection/keys-in-result", test_keys_in_result);
   gui_add_test ("/selection/long-list", test_long_list);
   gui_add_test ("/selection/plot", test_plot);

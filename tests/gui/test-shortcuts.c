@@ -108,7 +108,7 @@ note_widget (GtkWidget *widget, GHashTable *listed, GHashTable *covered)
 static void
 test_widget_keys (Fixture *fixture)
 {
-  static const char *const samples[] = { "action(win.undo)", "action(figure.reset)",
+  static const char *const samples[] = { "action(win.cancel)", "action(figure.reset)",
                                          "action(table.copy)", "action(image.turn) 1" };
   g_autoptr (GHashTable) listed = read_window (fixture);
   g_autoptr (GHashTable) covered = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
