@@ -17,6 +17,9 @@
 /* Data are clustered, so only a large share of randoms far from them means anything. */
 #define MANY_RANDOMS 0.25
 
+/* A cut of the data alone is a likelier cause than chance, so there less is enough. */
+#define MANY_RANDOMS_AFTER_CUT 0.03
+
 /* Ranges of redshifts that differ by this factor are in different units. */
 #define OTHER_UNIT 1000
 
@@ -175,6 +178,15 @@ check_redshifts (const Subject *self, const Study *study)
 }
 
 static gboolean
+is_cut (const Catalogue *catalogue)
+{
+  const AssayColumn *ra = catalogue->layout.columns[ROLE_RA];
+
+  return ra != NULL
+         && assay_column_get_rows (ra) < assay_column_get_rows (assay_column_get_uncut (ra));
+}
+
+static gboolean
 check_footprint (const Study *study, Slot data, Slot randoms, GError **error)
 {
   const Catalogue *const *catalogues = (const Catalogue *const *) study->catalogues;
@@ -196,7 +208,13 @@ check_footprint (const Study *study, Slot data, Slot randoms, GError **error)
   if (!footprint_find_share_outside (catalogues[randoms], catalogues[data], study->job, &share,
                                      error))
     return FALSE;
-  if (share > MANY_RANDOMS)
+  if (share > MANY_RANDOMS_AFTER_CUT && is_cut (catalogues[data]) && !is_cut (catalogues[randoms]))
+    assay_result_warn (study->result,
+                       _ ("%s: rows were left out, and about %s%% of the randoms lie far from the "
+                          "rest. A part of the sky must be taken out of the randoms too, or the "
+                          "result is too high."),
+                       slot_get_title (data), assay_format_rounded (100 * share, 2).text);
+  else if (share > MANY_RANDOMS)
     assay_result_warn (study->result,
                        _ ("%s: about %s%% of the randoms lie far from every row. If the survey "
                           "did not look there, the result is too high. See the sky map."),

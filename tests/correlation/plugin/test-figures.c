@@ -183,6 +183,23 @@ test_sky_has_rows (void)
                    assay_column_get_rows (data->rows) * sizeof (double), rows, sizeof rows);
 }
 
+/* As when a box is drawn on the sky map, and its rows are excluded. */
+static void
+test_hole_in_the_data (void)
+{
+  g_autoptr (GArray) data = scatter (1, 3000, 100, 4, 10, 4);
+
+  write_rows ("d.csv", data);
+
+  g_autoptr (AssayResult) hole =
+      correlate ("d.csv", "random-box=100,104,10,14 random-factor=2 where=ra<103.2");
+  g_autoptr (AssayResult) thinned =
+      correlate ("d.csv", "random-box=100,104,10,14 random-factor=2 exclude-rows=1:1500");
+
+  g_assert_true (has_warning (hole, "taken out of the randoms too"));
+  g_assert_false (has_warning (thinned, "randoms lie far"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -194,5 +211,6 @@ main (int argc, char **argv)
   g_test_add_func ("/correlation/figures/equal-area", test_equal_area);
   g_test_add_func ("/correlation/figures/examples", test_examples);
   g_test_add_func ("/correlation/figures/sky-has-rows", test_sky_has_rows);
+  g_test_add_func ("/correlation/figures/hole-in-the-data", test_hole_in_the_data);
   return surveys_run_tests ();
 }
