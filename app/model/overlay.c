@@ -80,11 +80,12 @@ columns_agree (const AssayColumn *a, const AssayColumn *b)
   return TRUE;
 }
 
+/* A band's label may give its width, and bands of other widths still compete with it. */
 static gboolean
 mean_the_same (const AssayLayer *a, const AssayLayer *b)
 {
   return a->kind == b->kind && a->colour == b->colour && a->horizontal == b->horizontal
-         && g_strcmp0 (a->label, b->label) == 0;
+         && (a->kind == ASSAY_LAYER_BAND || g_strcmp0 (a->label, b->label) == 0);
 }
 
 static gboolean

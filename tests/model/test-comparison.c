@@ -263,6 +263,21 @@ test_twins (Session *self)
     }
 }
 
+static void
+test_band_of_some (Session *self)
+{
+  pin (self, NULL, NULL);
+  pin (self, "method", "lms");
+  pin (self, "cutoff", "3");
+
+  g_autoptr (AssayResult) result = overlay (self);
+
+  g_assert_cmpuint (count_layers (get_figure (result, 0, "compare-fit", 1),
+                                  (AssayLayer){ ASSAY_LAYER_BAND, .colour = ASSAY_COLOUR_MUTED },
+                                  NULL),
+                    ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -275,5 +290,6 @@ main (int argc, char **argv)
   session_add_test ("/comparison/two-analyses", test_two_analyses);
   session_add_test ("/comparison/words", test_words);
   session_add_test ("/comparison/twins", test_twins);
+  session_add_test ("/comparison/band-of-some", test_band_of_some);
   return g_test_run ();
 }

@@ -126,6 +126,12 @@ test_boxes (void)
       g_assert_cmphex (colour_at (scene, 9.3, 55), ==, theme->background);
       assert_readout (scene, 0.5, 90, "x: 0 – 1\ny: 0 – 100");
     }
+
+  g_autoptr (AssayScene) histogram = show (
+      (AssayAxis){ "x" }, (AssayAxis){ "Count", .whole = TRUE },
+      &(AssayLayer){ ASSAY_LAYER_BOXES, .x = left, .x_high = right, .y = bottom, .y_high = top });
+
+  assert_readout (histogram, 0.5, 90, "x: 0 – 1\nCount: 100");
 }
 
 static void

@@ -217,6 +217,8 @@ add_identity (GString *text, const Hit *hit)
 static void
 add_sample (GString *text, const AssayScene *self, const AssayPanelLayout *panel, const Hit *hit)
 {
+  guint n_axes;
+  const AssayAxis *axes = assay_figure_get_axes (self->figure, &n_axes);
   AssaySample at = hit->sample;
 
   if (hit->layer->kind == ASSAY_LAYER_SEGMENTS)
@@ -224,6 +226,9 @@ add_sample (GString *text, const AssayScene *self, const AssayPanelLayout *panel
       at.x = at.x_high;
       at.y = at.y_high;
     }
+  /* A box that stands on 0 of an axis of counts is a histogram's bar. */
+  if (hit->layer->kind == ASSAY_LAYER_BOXES && at.y == 0 && axes[panel->panel->y_axis].whole)
+    at.y = at.y_high;
   add_identity (text, hit);
   add_coordinates (text, self, panel, &at, format_sample);
   for (int i = 0; i < ASSAY_MAX_LAYER_NOTES; i++)
