@@ -1,7 +1,7 @@
 /* The list of runs, the page that compares them, and Undo. */
 #include <string.h>
 
-#include "harness.h"
+#include "input.h"
 #include "model/runs.h"
 #include "pages.h"
 
@@ -99,6 +99,20 @@ test_copy_command (Fixture *fixture)
   g_autofree char *command = gui_read_clipboard ();
 
   g_assert_nonnull (strstr (command, "28:30"));
+}
+
+static void
+test_close_while_naming (Fixture *fixture)
+{
+  GtkWidget *popover = NULL;
+
+  fit_line (fixture);
+  gui_wait_for_frame (gui_find (fixture->window, "run-1"));
+  gui_activate (fixture, "rename-run(uint32 1)");
+  g_set_weak_pointer (&popover, gui_find (gui_find (fixture->window, "run-1"), "GtkPopover"));
+  gui_wait_for_frame (popover);
+  gtk_window_destroy (GTK_WINDOW (fixture->window));
+  WAIT_UNTIL (popover == NULL);
 }
 
 static void
@@ -238,6 +252,7 @@ main (int argc, char **argv)
   gui_add_test ("/history/restore", test_restore);
   gui_add_test ("/history/keys", test_keys);
   gui_add_test ("/history/copy-command", test_copy_command);
+  gui_add_test ("/history/close-while-naming", test_close_while_naming);
   gui_add_test ("/history/compare", test_compare);
   gui_add_test ("/history/compare-recomputes", test_compare_recomputes);
   gui_add_test ("/history/undo-in-field", test_undo_in_field);

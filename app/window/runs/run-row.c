@@ -20,10 +20,18 @@ G_DEFINE_FINAL_TYPE (AssayRunRow, assay_run_row, GTK_TYPE_LIST_BOX_ROW)
 
 static guint named_signal;
 
+/* One that is still open would be kept alive by its grab, with no surface. */
+static void
+drop_popover (GtkWidget *popover)
+{
+  gtk_popover_popdown (GTK_POPOVER (popover));
+  gtk_widget_unparent (popover);
+}
+
 static void
 pop_up (AssayRunRow *self, GtkWidget *popover)
 {
-  g_clear_pointer (&self->popover, gtk_widget_unparent);
+  g_clear_pointer (&self->popover, drop_popover);
   self->popover = popover;
   gtk_widget_grab_focus (GTK_WIDGET (self));
   gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
@@ -96,7 +104,7 @@ assay_run_row_dispose (GObject *object)
 {
   AssayRunRow *self = ASSAY_RUN_ROW (object);
 
-  g_clear_pointer (&self->popover, gtk_widget_unparent);
+  g_clear_pointer (&self->popover, drop_popover);
   g_clear_pointer (&self->name, g_free);
   G_OBJECT_CLASS (assay_run_row_parent_class)->dispose (object);
 }
