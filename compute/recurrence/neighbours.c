@@ -1,12 +1,17 @@
 #include "recurrence/neighbours.h"
 
+#include <float.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 
 #define MOST RECURRENCE_MOST_NEIGHBOUR_DIMENSIONS
 #define LEAF_POINTS 48
+
+/* The points of a leaf are measured this many at a time. */
+#define LANES 8
 
 /* Splitting at the mean can be lopsided; this bounds the recursion. */
 #define MOST_DEPTH 80
@@ -16,6 +21,7 @@ typedef struct
   double low[MOST], high[MOST];
   guint32 first, end;
   guint32 children; /* The index of the first of two, or 0 in a leaf. */
+  gboolean alike;   /* A leaf of one point many times over, by rising start. */
 } Node;
 
 struct RecurrenceTree
@@ -23,7 +29,8 @@ struct RecurrenceTree
   const double *x;
   guint dimension;
   gsize delay;
-  double *points; /* In the order of the leaves, so that a leaf is read in one sweep. */
+  double *points; /* Component by component, `stride` apart, each in the order of the leaves. */
+  gsize stride;
   guint32 *starts;
   GArray *nodes;
 };
@@ -34,12 +41,19 @@ typedef struct
   gsize start, apart;
   gssize nearest;
   double distance;
+  double most_squares; /* A greater sum of squares has a root above `distance`. */
 } Query;
 
 static Node *
 get_node (const RecurrenceTree *self, guint index)
 {
   return &g_array_index (self->nodes, Node, index);
+}
+
+static double *
+get_component (const RecurrenceTree *self, guint m)
+{
+  return self->points + m * self->stride;
 }
 
 static void
@@ -51,10 +65,11 @@ swap_points (RecurrenceTree *self, gsize a, gsize b)
   self->starts[b] = start;
   for (guint m = 0; m < self->dimension; m++)
     {
-      const double value = self->points[a * self->dimension + m];
+      double *values = get_component (self, m);
+      const double value = values[a];
 
-      self->points[a * self->dimension + m] = self->points[b * self->dimension + m];
-      self->points[b * self->dimension + m] = value;
+      values[a] = values[b];
+      values[b] = value;
     }
 }
 
@@ -66,19 +81,29 @@ fit_box (const RecurrenceTree *self, Node *node)
 
   for (guint m = 0; m < self->dimension; m++)
     {
-      node->low[m] = INFINITY;
-      node->high[m] = -INFINITY;
+      const double *values = get_component (self, m);
+      double low = INFINITY, high = -INFINITY;
+
+      for (gsize p = node->first; p < node->end; p++)
+        {
+          low = MIN (low, values[p]);
+          high = MAX (high, values[p]);
+        }
+      node->low[m] = low;
+      node->high[m] = high;
     }
-  for (gsize p = node->first; p < node->end; p++)
-    for (guint m = 0; m < self->dimension; m++)
-      {
-        node->low[m] = MIN (node->low[m], self->points[p * self->dimension + m]);
-        node->high[m] = MAX (node->high[m], self->points[p * self->dimension + m]);
-      }
   for (guint m = 1; m < self->dimension; m++)
     if (node->high[m] - node->low[m] > node->high[widest] - node->low[widest])
       widest = m;
   return widest;
+}
+
+static int
+compare_starts (const void *a, const void *b)
+{
+  const guint32 x = *(const guint32 *) a, y = *(const guint32 *) b;
+
+  return (x > y) - (x < y);
 }
 
 static gboolean
@@ -86,21 +111,31 @@ split (RecurrenceTree *self, guint index, guint depth, const AssayJob *job, GErr
 {
   Node *node = get_node (self, index);
   const guint32 first = node->first, end = node->end;
-  const double *values = self->points + fit_box (self, node);
+  const guint widest = fit_box (self, node);
+  const double *values = get_component (self, widest);
   double mean = 0;
   guint32 middle = first;
 
   if (end - first <= LEAF_POINTS || depth == MOST_DEPTH)
     return TRUE;
 
+  node->alike = node->low[widest] == node->high[widest];
+  if (node->alike)
+    {
+      qsort (self->starts + first, end - first, sizeof *self->starts, compare_starts);
+      return TRUE;
+    }
+
   for (gsize p = first; p < end; p++)
-    mean += values[p * self->dimension];
+    mean += values[p];
   mean /= end - first;
+
+  /* Rounding can put the mean of nearly equal values outside them. */
+  const double cut = mean > node->low[widest] ? MIN (mean, node->high[widest]) : node->high[widest];
+
   for (gsize p = first; p < end; p++)
-    if (values[p * self->dimension] < mean)
+    if (values[p] < cut)
       swap_points (self, p, middle++);
-  if (middle == first || middle == end)
-    return TRUE;
 
   const Node halves[] = { { .first = first, .end = middle }, { .first = middle, .end = end } };
   const guint children = node->children = self->nodes->len;
@@ -118,14 +153,15 @@ recurrence_tree_new (const double *x, const guint32 *starts, gsize n, guint dime
   const Node root = { .end = n };
 
   *self = (RecurrenceTree){ x, dimension, delay, .nodes = g_array_new (FALSE, FALSE, sizeof root) };
-  self->points = assay_new (double, n *dimension, _ ("the search for neighbours"), error);
+  self->stride = n + LANES;
+  self->points = assay_new (double, self->stride *dimension, _ ("the search for neighbours"), error);
   if (self->points == NULL)
     return NULL;
 
   self->starts = g_memdup2 (starts, n * sizeof *starts);
   for (gsize p = 0; p < n; p++)
     for (guint m = 0; m < dimension; m++)
-      self->points[p * dimension + m] = x[starts[p] + m * delay];
+      get_component (self, m)[p] = x[starts[p] + m * delay];
 
   g_array_append_val (self->nodes, root);
   return split (self, 0, 0, job, error) ? g_steal_pointer (&self) : NULL;
@@ -140,46 +176,76 @@ recurrence_tree_free (RecurrenceTree *self)
   g_free (self);
 }
 
-/* Rounding is monotonic, so this is never above the computed distance of a point in the box. */
+/* Rounding is monotonic, so this is never above the computed sum of a point in the box. */
 static double
-get_box_distance (const RecurrenceTree *self, const Node *node, const double *point)
+get_box_squares (const RecurrenceTree *self, const Node *node, const double *point)
 {
   double squares = 0;
 
   for (guint m = 0; m < self->dimension; m++)
     {
-      const double e = point[m] - CLAMP (point[m], node->low[m], node->high[m]);
+      const double above_low = MAX (point[m], node->low[m]);
+      const double e = point[m] - MIN (above_low, node->high[m]);
 
       squares += e * e;
     }
-  return sqrt (squares);
+  return squares;
+}
+
+static gboolean
+is_apart (const Query *query, gsize start)
+{
+  return MAX (start, query->start) - MIN (start, query->start) >= query->apart;
+}
+
+static void
+consider (Query *query, gsize start, double squares)
+{
+  const double distance = sqrt (squares);
+
+  if (distance == 0 || !is_apart (query, start))
+    return;
+  if (distance < query->distance || (distance == query->distance && (gssize) start < query->nearest))
+    {
+      query->distance = distance;
+      query->most_squares = squares * (1 + 8 * DBL_EPSILON);
+      query->nearest = (gssize) start;
+    }
 }
 
 static void
 search_leaf (const RecurrenceTree *self, const Node *node, Query *query)
 {
-  for (gsize p = node->first; p < node->end; p++)
+  for (gsize p = node->first; p < node->end; p += LANES)
     {
-      const gsize start = self->starts[p];
-      double squares = 0;
+      double squares[LANES] = { 0 };
 
       for (guint m = 0; m < self->dimension; m++)
         {
-          const double e = query->point[m] - self->points[p * self->dimension + m];
+          const double *values = get_component (self, m) + p;
 
-          squares += e * e;
+#pragma GCC unroll 8
+          for (gsize i = 0; i < LANES; i++)
+            squares[i] += (query->point[m] - values[i]) * (query->point[m] - values[i]);
         }
-
-      const double distance = sqrt (squares);
-      if (distance > query->distance || distance == 0
-          || MAX (start, query->start) - MIN (start, query->start) < query->apart)
-        continue;
-      if (distance < query->distance || (gssize) start < query->nearest)
-        {
-          query->distance = distance;
-          query->nearest = (gssize) start;
-        }
+      for (gsize i = 0; i < MIN (LANES, node->end - p); i++)
+        if (squares[i] <= query->most_squares)
+          consider (query, self->starts[p + i], squares[i]);
     }
+}
+
+/* Of equal points only the first that is far enough in time can win. */
+static void
+search_alike (const RecurrenceTree *self, const Node *node, Query *query)
+{
+  const double squares = get_box_squares (self, node, query->point);
+
+  for (gsize p = node->first; squares > 0 && p < node->end; p++)
+    if (is_apart (query, self->starts[p]))
+      {
+        consider (query, self->starts[p], squares);
+        return;
+      }
 }
 
 static void
@@ -187,18 +253,18 @@ search (const RecurrenceTree *self, const Node *node, Query *query)
 {
   if (node->children == 0)
     {
-      search_leaf (self, node, query);
+      (node->alike ? search_alike : search_leaf) (self, node, query);
       return;
     }
 
   const Node *children = get_node (self, node->children);
-  const double distances[] = { get_box_distance (self, &children[0], query->point),
-                               get_box_distance (self, &children[1], query->point) };
-  const int nearer = distances[1] < distances[0];
+  const double squares[] = { get_box_squares (self, &children[0], query->point),
+                             get_box_squares (self, &children[1], query->point) };
+  const int nearer = squares[1] < squares[0];
 
-  if (distances[nearer] <= query->distance)
+  if (squares[nearer] <= query->most_squares)
     search (self, &children[nearer], query);
-  if (distances[!nearer] <= query->distance)
+  if (squares[!nearer] <= query->most_squares)
     search (self, &children[!nearer], query);
 }
 
@@ -206,7 +272,7 @@ gssize
 recurrence_tree_find_nearest (const RecurrenceTree *self, gsize start, gsize apart,
                               double *distance)
 {
-  Query query = { .start = start, .apart = apart, .nearest = -1, .distance = INFINITY };
+  Query query = { .start = start, .apart = apart, .nearest = -1, .distance = INFINITY, .most_squares = INFINITY };
 
   for (guint m = 0; m < self->dimension; m++)
     query.point[m] = self->x[start + m * self->delay];

@@ -29,20 +29,15 @@ find_nearest_plainly (const double *x, gsize n, guint dimension, gsize delay, gs
   return nearest;
 }
 
-/* Values on a grid give many duplicates and many ties. */
 static void
-test_tree_matches_brute_force (void)
+check_tree (const double *x, gsize apart)
 {
-  const gsize delay = 3, apart = 5;
+  const gsize delay = 3;
   g_autoptr (AssayJob) job = assay_job_new (1, NULL);
-  double x[ROWS];
   guint32 starts[ROWS];
 
   for (gsize t = 0; t < ROWS; t++)
-    {
-      x[t] = round (3 * assay_random_normal (7, t)) / 10;
-      starts[t] = t;
-    }
+    starts[t] = t;
 
   for (guint dimension = 1; dimension <= RECURRENCE_MOST_NEIGHBOUR_DIMENSIONS; dimension += 3)
     {
@@ -59,6 +54,30 @@ test_tree_matches_brute_force (void)
           g_assert_cmpfloat (found, ==, expected);
         }
     }
+}
+
+/* Values on a grid give many duplicates and many ties. */
+static void
+test_tree_matches_brute_force (void)
+{
+  double x[ROWS];
+
+  for (gsize t = 0; t < ROWS; t++)
+    x[t] = round (3 * assay_random_normal (7, t)) / 10;
+  check_tree (x, 5);
+}
+
+/* A sensor that sticks, twice at one value and once at the very next double. */
+static void
+test_tree_with_constant_stretches (void)
+{
+  const double stuck[] = { 0.1, nextafter (0.1, 1), 0.1, -0.7 };
+  double x[ROWS];
+
+  for (gsize t = 0; t < ROWS; t++)
+    x[t] = t % (ROWS / 4) < 200 ? stuck[t / (ROWS / 4)] : assay_random_normal (7, t);
+  check_tree (x, 1);
+  check_tree (x, 250);
 }
 
 static void
@@ -130,6 +149,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/recurrence/embedding/tree", test_tree_matches_brute_force);
+  g_test_add_func ("/recurrence/embedding/constant-stretches", test_tree_with_constant_stretches);
   g_test_add_func ("/recurrence/embedding/autocorrelation", test_autocorrelation_of_sine);
   g_test_add_func ("/recurrence/embedding/information", test_information_of_square_wave);
   g_test_add_func ("/recurrence/embedding/dimension", test_dimension);
