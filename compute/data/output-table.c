@@ -23,6 +23,19 @@ typedef struct
   GCancellable *cancellable;
 } Request;
 
+/* By hand, since printf would take longer than all the rest of a row. */
+static void
+append_count (GString *out, guint64 count)
+{
+  char digits[20];
+  gsize first = sizeof digits;
+
+  do
+    digits[--first] = (char) ('0' + count % 10);
+  while ((count /= 10) > 0);
+  g_string_append_len (out, digits + first, (gssize) (sizeof digits - first));
+}
+
 /* `number` is the cell as a double, unless the column is text. */
 static void
 append_cell (GString *out, const AssayDialect *dialect, const AssayColumn *column, gsize row,
@@ -39,7 +52,7 @@ append_cell (GString *out, const AssayDialect *dialect, const AssayColumn *colum
   else if (isnan (number))
     return;
   else if (type == ASSAY_COLUMN_COUNT)
-    g_string_append_printf (out, "%" G_GUINT64_FORMAT, assay_column_get_count (column, row));
+    append_count (out, assay_column_get_count (column, row));
   else if (type == ASSAY_COLUMN_TIME)
     g_string_append (out, assay_format_time (number).text);
   else
