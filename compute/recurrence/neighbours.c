@@ -154,7 +154,8 @@ recurrence_tree_new (const double *x, const guint32 *starts, gsize n, guint dime
 
   *self = (RecurrenceTree){ x, dimension, delay, .nodes = g_array_new (FALSE, FALSE, sizeof root) };
   self->stride = n + LANES;
-  self->points = assay_new (double, self->stride *dimension, _ ("the search for neighbours"), error);
+  self->points =
+      assay_new (double, self->stride *dimension, _ ("the search for neighbours"), error);
   if (self->points == NULL)
     return NULL;
 
@@ -205,7 +206,8 @@ consider (Query *query, gsize start, double squares)
 
   if (distance == 0 || !is_apart (query, start))
     return;
-  if (distance < query->distance || (distance == query->distance && (gssize) start < query->nearest))
+  if (distance < query->distance
+      || (distance == query->distance && (gssize) start < query->nearest))
     {
       query->distance = distance;
       query->most_squares = squares * (1 + 8 * DBL_EPSILON);
@@ -272,7 +274,9 @@ gssize
 recurrence_tree_find_nearest (const RecurrenceTree *self, gsize start, gsize apart,
                               double *distance)
 {
-  Query query = { .start = start, .apart = apart, .nearest = -1, .distance = INFINITY, .most_squares = INFINITY };
+  Query query = {
+    .start = start, .apart = apart, .nearest = -1, .distance = INFINITY, .most_squares = INFINITY
+  };
 
   for (guint m = 0; m < self->dimension; m++)
     query.point[m] = self->x[start + m * self->delay];

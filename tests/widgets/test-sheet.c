@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "figure/png.h"
 #include "figure/sheet.h"
 #include "figure/style.h"
 #include "fixtures.h"
@@ -132,6 +133,44 @@ test_png (void)
   g_assert_cmpmem (content + 33, sizeof resolution - 1, resolution, sizeof resolution - 1);
 }
 
+static cairo_status_t
+read_cb (void *data, unsigned char *bytes, unsigned int length)
+{
+  const guint8 **next = data;
+
+  memcpy (bytes, *next, length);
+  *next += length;
+  return CAIRO_STATUS_SUCCESS;
+}
+
+/* Stretches that repeat the row above lie between random ones, and widths end within a stretch. */
+static void
+test_png_keeps_every_pixel (void)
+{
+  for (int width = 1; width < 120; width += 17)
+    {
+      const int height = 9;
+      g_autofree guint32 *pixels = g_new (guint32, (gsize) width * height);
+
+      for (int i = 0; i < width * height; i++)
+        pixels[i] = i >= width && i % width % 50 < 40 ? pixels[i - width]
+                                                      : (guint32) g_test_rand_int () | 0xff000000;
+
+      const gsize size = sizeof *pixels * width * height;
+      g_autofree guint8 *copy = g_memdup2 (pixels, size);
+      g_autoptr (cairo_surface_t) drawn =
+          cairo_image_surface_create_for_data (copy, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
+      g_autoptr (GBytes) png = assay_png_encode (drawn, 96, NULL);
+      const guint8 *next = g_bytes_get_data (png, NULL);
+      g_autoptr (cairo_surface_t) read =
+          cairo_image_surface_create_from_png_stream (read_cb, &next);
+
+      g_assert_cmpint (cairo_image_surface_get_width (read), ==, width);
+      g_assert_cmpint (cairo_image_surface_get_height (read), ==, height);
+      g_assert_cmpmem (cairo_image_surface_get_data (read), size, pixels, size);
+    }
+}
+
 static void
 test_dense_layers_have_the_dpi (void)
 {
@@ -204,6 +243,7 @@ main (int argc, char **argv)
   g_test_add_func ("/figure/sheet/pdf", test_pdf);
   g_test_add_func ("/figure/sheet/svg", test_svg);
   g_test_add_func ("/figure/sheet/png", test_png);
+  g_test_add_func ("/figure/sheet/png-keeps-every-pixel", test_png_keeps_every_pixel);
   g_test_add_func ("/figure/sheet/comma-locale", test_comma_locale);
   g_test_add_func ("/figure/sheet/dense-layers-have-the-dpi", test_dense_layers_have_the_dpi);
   g_test_add_func ("/figure/sheet/ranges", test_ranges);

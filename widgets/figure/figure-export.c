@@ -4,16 +4,13 @@
 #include <cairo-svg.h>
 #include <glib/gi18n-lib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/error.h"
 #include "data/output.h"
+#include "figure/png.h"
 #include "figure/sheet.h"
 #include "figure/style.h"
 #include "figure/svg-text.h"
-
-/* The signature and the first chunk, after which the resolution may stand. */
-#define PNG_HEAD_SIZE 33
 
 const char *
 assay_figure_format_get_suffix (AssayFigureFormat format)
@@ -55,44 +52,18 @@ assay_sheet_draw_image (AssaySheet *self, double dpi, GCancellable *cancellable,
   return image;
 }
 
-/* cairo leaves the resolution out of a PNG. */
-static void
-insert_resolution (GString *png, double dpi)
-{
-  const guint32 per_metre = GUINT32_TO_BE (lround (dpi * 1000 / ASSAY_MM_PER_INCH));
-  guint8 chunk[] = "\0\0\0\x09pHYs....,,,,\x01";
-
-  memcpy (chunk + 8, &per_metre, sizeof per_metre);
-  memcpy (chunk + 12, &per_metre, sizeof per_metre);
-
-  const gsize size = sizeof chunk - 1;
-  const guint32 checksum = GUINT32_TO_BE (crc32 (0, chunk + 4, size - 4));
-
-  g_string_insert_len (png, PNG_HEAD_SIZE, (const char *) &checksum, sizeof checksum);
-  g_string_insert_len (png, PNG_HEAD_SIZE, (const char *) chunk, (gssize) size);
-}
-
-static gboolean
-encode_png (AssaySheet *self, GString *out, GCancellable *cancellable, GError **error)
+static GBytes *
+encode_png (AssaySheet *self, GCancellable *cancellable, GError **error)
 {
   cairo_surface_t *image = assay_sheet_draw_image (self, self->size.dpi, cancellable, error);
 
   if (image == NULL)
-    return FALSE;
+    return NULL;
 
-  /* Seen as opaque, it is written without an alpha channel, which some publishers refuse. */
-  cairo_surface_t *opaque = cairo_image_surface_create_for_data (
-      cairo_image_surface_get_data (image), CAIRO_FORMAT_RGB24,
-      cairo_image_surface_get_width (image), cairo_image_surface_get_height (image),
-      cairo_image_surface_get_stride (image));
-  const cairo_status_t status = cairo_surface_write_to_png_stream (opaque, append_bytes, out);
+  GBytes *png = assay_png_encode (image, self->size.dpi, error);
 
-  cairo_surface_destroy (opaque);
   cairo_surface_destroy (image);
-  if (!check_status (status, error))
-    return FALSE;
-  insert_resolution (out, self->size.dpi);
-  return TRUE;
+  return png;
 }
 
 static cairo_surface_t *
@@ -147,10 +118,12 @@ GBytes *
 assay_sheet_encode (AssaySheet *self, AssayFigureFormat format, GCancellable *cancellable,
                     GError **error)
 {
+  if (format == ASSAY_FIGURE_PNG)
+    return encode_png (self, cancellable, error);
+
   g_autoptr (GString) out = g_string_new (NULL);
 
-  if (format == ASSAY_FIGURE_PNG ? !encode_png (self, out, cancellable, error)
-                                 : !encode_vectors (self, format, out, cancellable, error))
+  if (!encode_vectors (self, format, out, cancellable, error))
     return NULL;
   return g_string_free_to_bytes (g_steal_pointer (&out));
 }

@@ -2,7 +2,7 @@ figure_deps = [
   assay_dep,
   dependency('cairo', version: '>= 1.16', include_type: 'system'),
   dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
-  dependency('zlib', include_type: 'system'),
+  dependency('libdeflate', include_type: 'system'),
 ]
 figure_include = include_directories('..')
 
@@ -26,6 +26,7 @@ libfigure = static_library('assay-figure',
   'paint-picture.c',
   'paint-selection.c',
   'paint-timings.c',
+  'png.c',
   'projection.c',
   'readout.c',
   'restyle.c',
