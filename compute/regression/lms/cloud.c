@@ -115,6 +115,44 @@ lms_cloud_set_guess (LmsCloud *self, LmsLine guess)
   narrow (self, guess, (LmsPoint){ INFINITY, guess.width });
 }
 
+/* Whether most of a sample of the points repeat a y. */
+static gboolean
+has_levels (const LmsCloud *self)
+{
+  LmsPoint sample[SAMPLE_ROWS];
+  gsize n = 0, repeats = 0;
+
+  for (gsize i = 0; i < self->size; i += self->size / SAMPLE_ROWS + 1)
+    sample[n++] = (LmsPoint){ self->points[i].y };
+  lms_sort_points (sample, n);
+  for (gsize i = 1; i < n; i++)
+    repeats += sample[i].x == sample[i - 1].x;
+  return 2 * repeats > n;
+}
+
+gboolean
+lms_cloud_find_gentlest (LmsCloud *self, AssayJob *job, GError **error)
+{
+  if (self->size <= LMS_LEAF_POINTS || self->slopes.low > 0 || self->slopes.high < 0
+      || !has_levels (self))
+    return TRUE;
+
+  g_autofree LmsPoint *levels = assay_new (LmsPoint, self->size, _ ("the fit"), error);
+  double rise = INFINITY;
+
+  if (levels == NULL)
+    return FALSE;
+  for (gsize i = 0; i < self->size; i++)
+    levels[i].x = self->points[i].y;
+  if (!sort_points (levels, self->size, job, error))
+    return FALSE;
+  for (gsize i = 1; i < self->size; i++)
+    if (levels[i].x > levels[i - 1].x)
+      rise = MIN (rise, levels[i].x - levels[i - 1].x);
+  self->gentlest = 0.99 * rise / (self->points[self->size - 1].x - self->points[0].x);
+  return TRUE;
+}
+
 /* Every window holds a row of the core. So one that reaches beyond this span is far wider than the
  * best, and still is with its edge moved onto the span's end, as a histogram does. */
 LmsSpan

@@ -14,6 +14,7 @@ typedef struct
   LmsSpan slopes;           /* Hold the best line's; infinite if h rows share an x. */
   double widest;            /* Of its window. */
   LmsLine guess;            /* From a sample; no width for none. */
+  double gentlest;          /* No pair of points has a slope nearer to 0, but for 0 itself. */
 
   /* Fewer than h rows lie outside this reach of this line. */
   LmsLine core;
@@ -30,6 +31,9 @@ RegressionProblem lms_cloud_sample (const LmsCloud *self, gsize n, double *x, do
 
 /* Takes a line that is near the best, and narrows the slopes by it. */
 void lms_cloud_set_guess (LmsCloud *self, LmsLine guess);
+
+/* Raises `gentlest` above 0 if y has few levels. `job` is as for lms_cloud_init(). */
+gboolean lms_cloud_find_gentlest (LmsCloud *self, AssayJob *job, GError **error);
 
 /* Holds the edges of all windows that matter at these slopes. */
 LmsSpan lms_cloud_get_edges (const LmsCloud *self, LmsSpan slopes);

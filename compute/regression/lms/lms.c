@@ -47,7 +47,8 @@ guess_from_sample (LmsCloud *cloud, AssayJob *job, GError **error)
     return FALSE;
   if (!has_finite_values (&few))
     return TRUE;
-  if (!lms_search_on_cpu (&quest, job, FALSE, LMS_REPORT_NOTHING, error))
+  if (!lms_cloud_find_gentlest (&few, NULL, error)
+      || !lms_search_on_cpu (&quest, job, FALSE, LMS_REPORT_NOTHING, error))
     return FALSE;
 
   lms_cloud_set_guess (cloud, quest.answer);
@@ -59,11 +60,12 @@ prepare (const Work *self, gsize index, GError **error)
 {
   const RegressionProblem *problem = &self->batch->problems[index];
   LmsCloud *cloud = &self->clouds[index];
+  AssayJob *sorter = is_large (problem) ? self->job : NULL;
 
   if (problem->n > REGRESSION_LMS_MAX_ROWS)
     return assay_fail (error, ASSAY_ERROR_INPUT, _ ("--method lms takes at most %s rows."),
                        assay_format_count (REGRESSION_LMS_MAX_ROWS).text);
-  if (!lms_cloud_init (cloud, problem, is_large (problem) ? self->job : NULL, error))
+  if (!lms_cloud_init (cloud, problem, sorter, error))
     return FALSE;
   if (!has_finite_values (cloud))
     return assay_fail (error, ASSAY_ERROR_INPUT,
@@ -71,7 +73,8 @@ prepare (const Work *self, gsize index, GError **error)
                           "Remove the wildest, or fit logarithms with --log."));
 
   self->quests[index].cloud = cloud;
-  return !is_large (problem) || guess_from_sample (cloud, self->job, error);
+  return (!is_large (problem) || guess_from_sample (cloud, self->job, error))
+ && lms_cloud_find_gentlest (cloud, sorter, error);
 }
 
 static gboolean

@@ -100,7 +100,7 @@ add_candidate (Search *self, LmsLine line, gboolean rough)
 }
 
 static void
-add_slab (Search *self, double low, double high)
+add_box (Search *self, double low, double high)
 {
   const LmsCloud *cloud = self->quest->cloud;
   const LmsSpan slopes = { low, high }, edges = lms_cloud_get_edges (cloud, slopes);
@@ -111,6 +111,27 @@ add_slab (Search *self, double low, double high)
   };
 
   g_array_prepend_val (self->waiting, node);
+}
+
+/* The best line has the slope of a pair, so those about 0 that no pair has are left out. Where y
+ * has few levels they would take nearly all the time: at 0 the points of a level are all on one
+ * edge, and beside it they have hardly parted, so that boxes neither shrink nor fail. */
+static void
+add_slab (Search *self, double low, double high)
+{
+  const double gentlest = self->quest->cloud->gentlest;
+
+  if (gentlest == 0)
+    {
+      add_box (self, low, high);
+      return;
+    }
+  if (low <= 0 && high >= 0)
+    add_box (self, 0, 0);
+  if (low <= -gentlest)
+    add_box (self, low, MIN (high, -gentlest));
+  if (high >= gentlest)
+    add_box (self, MAX (low, gentlest), high);
 }
 
 /* The slab of the guess is taken first, since its bound prunes the others. */

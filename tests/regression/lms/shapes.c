@@ -4,7 +4,7 @@
 #include "base/select.h"
 
 const char *const shape_names[N_SHAPES] = { "line",  "leverage", "two-lines", "grid",  "few-values",
-                                            "exact", "level",    "wild",      "square" };
+                                            "exact", "level",    "ratings", "wild",      "square" };
 
 static void
 make_point (Shape shape, guint64 seed, gsize i, double *x, double *y)
@@ -36,6 +36,8 @@ make_point (Shape shape, guint64 seed, gsize i, double *x, double *y)
     *y = 0.3 * *x + 0.7;
   else if (shape == SHAPE_LEVEL && !outlier)
     *y = 3;
+  else if (shape == SHAPE_RATINGS)
+    *y = floor (5 * b);
   else if (shape == SHAPE_WILD && i % 11 == 3)
     *(i % 2 ? x : y) = 1e15 * noise;
   else if (shape == SHAPE_SQUARE)

@@ -164,7 +164,7 @@ test_large (AssayJob *job)
           other_slope = slope + pow (-10, power);
           g_assert_cmpfloat (measure_line (&problem, &other), >=, sqrt (found.objective) - 1e-9);
         }
-      if (shape == SHAPE_LEVEL)
+      if (shape == SHAPE_LEVEL || shape == SHAPE_RATINGS)
         g_assert_cmpfloat (slope, ==, 0);
       if (shape == SHAPE_EXACT)
         g_assert_cmpfloat_with_epsilon (slope, 0.3, 1e-15);
