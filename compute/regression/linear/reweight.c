@@ -22,6 +22,10 @@
 #define MOST_SCALE_STEPS 200
 #define SCALE_SETTLED 1e-8 /* Newton's next step would be the square of this. */
 
+/* Of two rows. A compiler turns comparisons of single numbers into branches, but not of these. */
+typedef double Pair __attribute__ ((vector_size (16)));
+typedef gint64 Mask __attribute__ ((vector_size (16)));
+
 typedef struct
 {
   const RegressionTeam *team;
@@ -49,6 +53,25 @@ allocate (Reweighting *self, GError **error)
   return self->residuals != NULL;
 }
 
+/* The last row of an odd number is paired with itself. */
+static inline Pair
+load_pair (const double *values, gsize i, gsize end)
+{
+  return (Pair){ values[i], values[i + (i + 1 < end)] };
+}
+
+static inline Pair
+get_magnitudes (Pair pair)
+{
+  return (Pair) ((Mask) pair & G_MAXINT64);
+}
+
+static inline Pair
+choose (Mask mask, Pair chosen, double otherwise)
+{
+  return (Pair) (((Mask) chosen & mask) | ((Mask) (Pair){ otherwise, otherwise } & ~mask));
+}
+
 static void
 compute_residuals (gpointer data, gsize first, gsize end, double *off_fit)
 {
@@ -57,23 +80,30 @@ compute_residuals (gpointer data, gsize first, gsize end, double *off_fit)
   const double *coefficients = self->candidate->coefficients;
   gsize count = 0;
 
-  for (gsize i = first; i < end; i++)
+  for (gsize i = first; i < end; i += 2)
     {
-      double residual = problem->y[i] - coefficients[0], size = fabs (coefficients[0]);
+      Pair residuals = load_pair (problem->y, i, end) - coefficients[0];
+      Pair sizes = { fabs (coefficients[0]), fabs (coefficients[0]) };
 
       for (guint j = 0; j < problem->predictors; j++)
         {
-          const double term = coefficients[j + 1] * problem->x[j * problem->n + i];
+          const Pair terms = coefficients[j + 1] * load_pair (problem->x + j * problem->n, i, end);
 
-          residual -= term;
-          size += fabs (term);
+          residuals -= terms;
+          sizes += get_magnitudes (terms);
         }
-      if (!(fabs (residual) < LARGEST_RESIDUAL))
-        residual = LARGEST_RESIDUAL;
-      else if (fabs (residual) <= RESIDUAL_ROUNDING * size)
-        residual = 0;
-      self->residuals[i] = residual;
-      count += residual != 0;
+
+      const Pair magnitudes = get_magnitudes (residuals);
+
+      residuals = choose (~(magnitudes <= RESIDUAL_ROUNDING * sizes), residuals, 0);
+      residuals = choose (magnitudes < LARGEST_RESIDUAL, residuals, LARGEST_RESIDUAL);
+      self->residuals[i] = residuals[0];
+      count += residuals[0] != 0;
+      if (i + 1 < end)
+        {
+          self->residuals[i + 1] = residuals[1];
+          count += residuals[1] != 0;
+        }
     }
   *off_fit = count;
 }
@@ -87,13 +117,12 @@ update_residuals (Reweighting *self, double *off_fit, GError **error)
 }
 
 /* max(0, 1 − t²), without a branch that the outliers would make unpredictable. */
-static inline double
-get_root_weight (double residual, double inverse_reach)
+static inline Pair
+get_root_weights (Pair residuals, double inverse_reach)
 {
-  const double t = residual * inverse_reach;
-  const double square = t * t < 1 ? t * t : 1;
+  const Pair t = residuals * inverse_reach;
 
-  return 1 - square;
+  return choose (t * t < 1, 1 - t * t, 0);
 }
 
 /* Σρ, and how fast it falls with the logarithm of the scale. */
@@ -102,17 +131,19 @@ sum_losses (gpointer data, gsize first, gsize end, double *sums)
 {
   const Reweighting *self = data;
   const double inverse_reach = 1 / self->reach;
-  double cubes = 0, falls = 0;
+  Pair totals = { 0, 0 };
 
-  for (gsize i = first; i < end; i++)
+  for (gsize i = first; i < end; i += 2)
     {
-      const double root = get_root_weight (self->residuals[i], inverse_reach);
+      const Pair roots = get_root_weights (load_pair (self->residuals, i, end), inverse_reach);
+      const Pair cubes = roots * roots * roots, falls = roots * roots * (1 - roots);
 
-      cubes += root * root * root;
-      falls += root * root * (1 - root);
+      totals += (Pair){ cubes[0], falls[0] };
+      if (i + 1 < end)
+        totals += (Pair){ cubes[1], falls[1] };
     }
-  sums[0] = (double) (end - first) - cubes;
-  sums[1] = 6 * falls;
+  sums[0] = (double) (end - first) - totals[0];
+  sums[1] = 6 * totals[1];
 }
 
 /* Solves Σρ(r/s) = (n − p)/2 by Newton's method on log s, inside a bracket that only narrows. */
@@ -180,8 +211,13 @@ weigh (gconstpointer data, gsize first, gsize count, double *roots)
   const Reweighting *self = data;
   const double inverse_reach = 1 / self->reach;
 
-  for (gsize i = 0; i < count; i++)
-    roots[i] = get_root_weight (self->residuals[first + i], inverse_reach);
+  for (gsize i = 0; i < count; i += 2)
+    {
+      const Pair pair = get_root_weights (load_pair (self->residuals + first, i, count), inverse_reach);
+
+      roots[i] = pair[0];
+      roots[i + (i + 1 < count)] = pair[1];
+    }
 }
 
 /* Fits the residuals, not y: so a term that the weighted rows leave open keeps its value. */
