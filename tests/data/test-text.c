@@ -88,6 +88,7 @@ static const Sample types[] = {
   { "no-votes-point", "a;b\n1.250;1\n2;2\n", "", "a=1.25,2 | b=1,2" },
   { "no-votes-comma", "a;b\n1,250;1\n2;2\n", "", NULL, "--decimal" },
   { "no-votes-quoted", "a,b\n\"1,250\",1\n2,2\n", "", "a=1250,2 | b=1,2", "thousands" },
+  { "quoted-numbers", "a,b\n\"1.5\", \"-2e3\" \n\" 3\",\"\"\n", "", "a=1.5,3 | b=-2000,_" },
   { "quoted-commas", "a,b\n\"1,5\",1\n2,5\n", "", "a=1.5,2 | b=1,5" },
   { "date-order", "d\n1/2/2020\n1/13/2020\n", "",
     "d:time=2020-01-02T00:00:00Z,2020-01-13T00:00:00Z" },

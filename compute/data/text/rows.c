@@ -56,8 +56,8 @@ store_field (const Parser *self, guint column, gsize row, AssayField field)
         target->verdict.kinds >> cell.kind & 1 ? cell.value[target->verdict.reading] : NAN;
 }
 
-/* Takes fields off `rest` for as long as they are plain numbers in number columns. This loop is
- * where the time goes. Gives the column that it stopped at. */
+/* Takes fields off `rest` for as long as they are plain numbers, quoted or not, in number columns.
+ * This loop is where the time goes. Gives the column that it stopped at. */
 static inline guint
 store_plain_numbers (const Parser *self, guint column, gsize row, AssaySpan *rest)
 {
@@ -79,10 +79,12 @@ store_plain_numbers (const Parser *self, guint column, gsize row, AssaySpan *res
           || (mark == ASSAY_COMMA && delimiter == ','))
         break;
 
-      const char *const start = assay_skip_padding (at, delimiter);
-      const char *const end = assay_scan_plain_number (start, mark, &kind, &value);
+      const char *const first = assay_skip_padding (at, delimiter);
+      const gboolean quoted = *first == '"';
+      const char *const start = quoted ? first + 1 : first;
+      const char *end = assay_scan_plain_number (start, mark, &kind, &value);
 
-      if (end == NULL
+      if (end == NULL || (quoted && *end++ != '"')
           || (any_marks && assay_marks_have_number (target->dialect->cells.missing, value)))
         break;
 

@@ -213,7 +213,8 @@ weigh (gconstpointer data, gsize first, gsize count, double *roots)
 
   for (gsize i = 0; i < count; i += 2)
     {
-      const Pair pair = get_root_weights (load_pair (self->residuals + first, i, count), inverse_reach);
+      const Pair pair =
+          get_root_weights (load_pair (self->residuals + first, i, count), inverse_reach);
 
       roots[i] = pair[0];
       roots[i + (i + 1 < count)] = pair[1];

@@ -74,7 +74,7 @@ prepare (const Work *self, gsize index, GError **error)
 
   self->quests[index].cloud = cloud;
   return (!is_large (problem) || guess_from_sample (cloud, self->job, error))
- && lms_cloud_find_gentlest (cloud, sorter, error);
+         && lms_cloud_find_gentlest (cloud, sorter, error);
 }
 
 static gboolean

@@ -3,8 +3,8 @@
 #include "base/random.h"
 #include "base/select.h"
 
-const char *const shape_names[N_SHAPES] = { "line",  "leverage", "two-lines", "grid",  "few-values",
-                                            "exact", "level",    "ratings", "wild",      "square" };
+const char *const shape_names[N_SHAPES] = { "line",  "leverage", "two-lines", "grid", "few-values",
+                                            "exact", "level",    "ratings",   "wild", "square" };
 
 static void
 make_point (Shape shape, guint64 seed, gsize i, double *x, double *y)

@@ -11,7 +11,7 @@ typedef enum
   SHAPE_GRID,      /* A line in steps of 0.1. */
   SHAPE_FEW_VALUES,
   SHAPE_EXACT,
-  SHAPE_LEVEL, /* Mostly one y. */
+  SHAPE_LEVEL,   /* Mostly one y. */
   SHAPE_RATINGS, /* Five values of y, whatever x is. */
   SHAPE_WILD,
   SHAPE_SQUARE, /* Uniform, so that the objective is flat. */
