@@ -136,8 +136,8 @@ make_style (const AssayFigure *figure, const AssaySettings *settings, GHashTable
   return style;
 }
 
-static gboolean
-write_figure (const AssayResult *result, const AssayFigure *figure, const AssaySettings *style,
+static AssaySheetWriting *
+begin_figure (const AssayResult *result, const AssayFigure *figure, const AssaySettings *style,
               const char *path, AssayFigureFormat format, GCancellable *cancellable, GError **error)
 {
   g_autoptr (AssayFigure) restyled = assay_figure_restyle (figure, style);
@@ -146,7 +146,7 @@ write_figure (const AssayResult *result, const AssayFigure *figure, const AssayS
           ? assay_sheet_new (restyled, NULL, result, format, cancellable, error)
           : NULL;
 
-  return sheet != NULL && assay_sheet_write (sheet, path, format, cancellable, error);
+  return sheet != NULL ? assay_sheet_begin_writing (sheet, path, format, cancellable, error) : NULL;
 }
 
 /* A table or figure that does not suit its format or size must not cost the other files. Keeps the
@@ -196,15 +196,28 @@ write_folder (const AssayResult *result, const char *folder, const Formats *form
                                error)
         && !put_off (error, tables[i].name, &unsuited))
       return FALSE;
+
+  /* Each figure is drawn while the one before it is written. */
+  AssaySheetWriting *earlier = NULL;
+
   for (guint i = 0; i < n_figures; i++)
     {
       g_autoptr (AssaySettings) style = make_style (figures[i], settings, styles);
+      AssaySheetWriting *writing =
+          begin_figure (result, figures[i], style, paths->pdata[n_tables + i],
+                        formats->figure_format, cancellable, error);
+      const gboolean begun =
+          writing != NULL || put_off (error, assay_figure_get_name (figures[i]), &unsuited);
 
-      if (!write_figure (result, figures[i], style, paths->pdata[n_tables + i],
-                         formats->figure_format, cancellable, error)
-          && !put_off (error, assay_figure_get_name (figures[i]), &unsuited))
-        return FALSE;
+      if (!assay_sheet_finish_writing (earlier, begun ? error : NULL) || !begun)
+        {
+          assay_sheet_finish_writing (writing, NULL);
+          return FALSE;
+        }
+      earlier = writing;
     }
+  if (!assay_sheet_finish_writing (earlier, error))
+    return FALSE;
   for (guint i = 0; i < n_images; i++)
     if (!assay_stack_write (images[i].stack, paths->pdata[n_tables + n_figures + i],
                             images[i].format, cancellable, error))

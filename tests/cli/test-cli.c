@@ -123,6 +123,13 @@ test_out (gpointer fixture, gconstpointer data)
 
   assert_run ("recurrence a/b/lags.csv --column rate --out a/b", 1, "never overwritten");
   assert_run ("recurrence l.csv --column x --out l.csv/d", 1, "l.csv/d");
+
+  /* Figures are written on another thread, whose failure must not be lost, first or last. */
+  g_assert_no_errno (g_mkdir_with_parents ("first/fit.png", 0700));
+  assert_run ("regression l.csv --x x --y y --out first", 1, "first/fit.png");
+  g_assert_false (g_file_test ("first/result.json", G_FILE_TEST_EXISTS));
+  g_assert_no_errno (g_mkdir_with_parents ("last/spectrogram.png", 0700));
+  assert_run ("beat l.csv --i x --q y --out last", 1, "last/spectrogram.png");
 }
 
 static void

@@ -12,6 +12,9 @@
 #include "figure/style.h"
 #include "figure/svg-text.h"
 
+/* A larger picture is not held while the next one is drawn. */
+#define MOST_DOTS_IN_WAITING 20e6
+
 const char *
 assay_figure_format_get_suffix (AssayFigureFormat format)
 {
@@ -145,6 +148,70 @@ assay_sheet_write (AssaySheet *self, const char *path, AssayFigureFormat format,
   g_autoptr (GBytes) bytes = assay_sheet_encode (self, format, cancellable, error);
 
   return bytes != NULL && assay_write_file (path, write_bytes, bytes, error);
+}
+
+struct AssaySheetWriting
+{
+  GThread *thread; /* NULL if all is done. */
+  cairo_surface_t *image;
+  double dpi;
+  char *path;
+  GError *error;
+};
+
+static gpointer
+write_png (gpointer data)
+{
+  AssaySheetWriting *self = data;
+  g_autoptr (GBytes) png = assay_png_encode (self->image, self->dpi, &self->error);
+
+  if (png != NULL)
+    assay_write_file (self->path, write_bytes, png, &self->error);
+  return NULL;
+}
+
+AssaySheetWriting *
+assay_sheet_begin_writing (AssaySheet *self, const char *path, AssayFigureFormat format,
+                           GCancellable *cancellable, GError **error)
+{
+  const double dots_per_mm = self->size.dpi / ASSAY_MM_PER_INCH;
+
+  if (format != ASSAY_FIGURE_PNG
+      || self->size.width * self->size.height * dots_per_mm * dots_per_mm > MOST_DOTS_IN_WAITING)
+    return assay_sheet_write (self, path, format, cancellable, error)
+               ? g_new0 (AssaySheetWriting, 1)
+               : NULL;
+
+  cairo_surface_t *image = assay_sheet_draw_image (self, self->size.dpi, cancellable, error);
+
+  if (image == NULL)
+    return NULL;
+
+  AssaySheetWriting *writing = g_new (AssaySheetWriting, 1);
+
+  *writing = (AssaySheetWriting){ NULL, image, self->size.dpi, g_strdup (path) };
+  writing->thread = g_thread_try_new ("png", write_png, writing, NULL);
+  if (writing->thread == NULL)
+    write_png (writing);
+  return writing;
+}
+
+gboolean
+assay_sheet_finish_writing (AssaySheetWriting *writing, GError **error)
+{
+  if (writing == NULL)
+    return TRUE;
+  if (writing->thread != NULL)
+    g_thread_join (writing->thread);
+
+  const gboolean ok = writing->error == NULL;
+
+  if (!ok)
+    g_propagate_error (error, writing->error);
+  cairo_surface_destroy (writing->image);
+  g_free (writing->path);
+  g_free (writing);
+  return ok;
 }
 
 gboolean

@@ -47,4 +47,15 @@ GBytes *assay_sheet_encode (AssaySheet *self, AssayFigureFormat format, GCancell
 gboolean assay_sheet_write (AssaySheet *self, const char *path, AssayFigureFormat format,
                             GCancellable *cancellable, GError **error);
 
+/* Likewise, but may leave a PNG for another thread to compress and write, while the caller draws
+ * the next figure. Gives NULL on failure, and else must be finished. */
+typedef struct AssaySheetWriting AssaySheetWriting;
+
+AssaySheetWriting *assay_sheet_begin_writing (AssaySheet *self, const char *path,
+                                              AssayFigureFormat format, GCancellable *cancellable,
+                                              GError **error);
+
+/* Waits for the file, and frees `writing`, which may be NULL. */
+gboolean assay_sheet_finish_writing (AssaySheetWriting *writing, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssaySheet, assay_sheet_free)
