@@ -26,6 +26,7 @@ typedef struct
   RegressionProblem sample;
   gsize n_starts;
   RegressionCandidate *starts;
+  const RegressionCandidate **twins; /* For each start, an earlier one with its fit, or NULL. */
   RegressionCandidate finalists[FINALISTS];
 } Search;
 
@@ -125,6 +126,60 @@ draw_start (const RegressionProblem *problem, guint64 seed, double *coefficients
 }
 
 static double
+estimate_draw (gconstpointer data, gsize index)
+{
+  const Search *self = data;
+
+  return 5e-8 + 1e-9 * pow (self->problem->predictors + 1, 3);
+}
+
+static gboolean
+draw_one (gpointer data, gsize index, const RegressionTeam *team, GError **error)
+{
+  const Search *self = data;
+
+  draw_start (self->problem, assay_random (self->problem->seed, index + 1),
+              self->starts[index].coefficients);
+  return TRUE;
+}
+
+static gsize
+count_fit_bytes (const Search *self)
+{
+  return (self->problem->predictors + 1) * sizeof (double);
+}
+
+/* Few rows have far fewer fits than there are starts. */
+static void
+find_twins (Search *self)
+{
+  g_autoptr (GHashTable) seen =
+      g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+
+  for (gsize i = 0; i < self->n_starts; i++)
+    {
+      g_autoptr (GBytes) fit =
+          g_bytes_new_static (self->starts[i].coefficients, count_fit_bytes (self));
+
+      self->twins[i] = g_hash_table_lookup (seen, fit);
+      if (self->twins[i] == NULL)
+        g_hash_table_insert (seen, g_steal_pointer (&fit), &self->starts[i]);
+    }
+}
+
+static void
+follow_twins (Search *self)
+{
+  for (gsize i = 0; i < self->n_starts; i++)
+    if (self->twins[i] != NULL)
+      {
+        memcpy (self->starts[i].coefficients, self->twins[i]->coefficients, count_fit_bytes (self));
+        self->starts[i].scale = self->twins[i]->scale;
+        self->starts[i].off_fit = self->twins[i]->off_fit;
+      }
+}
+
+static double
 estimate_start (gconstpointer data, gsize index)
 {
   const Search *self = data;
@@ -137,9 +192,8 @@ try_start (gpointer data, gsize index, const RegressionTeam *team, GError **erro
 {
   const Search *self = data;
 
-  draw_start (self->problem, assay_random (self->problem->seed, index + 1),
-              self->starts[index].coefficients);
-  return regression_reweight_s (team, &self->sample, 1, &self->starts[index], error);
+  return self->twins[index] != NULL
+         || regression_reweight_s (team, &self->sample, 1, &self->starts[index], error);
 }
 
 static double
@@ -185,12 +239,17 @@ take_best (RegressionCandidate *candidates, gsize n)
 static gboolean
 search (Search *self, const RegressionTeam *team, RegressionCandidate *best, GError **error)
 {
+  const RegressionTasks draws = { self->n_starts, estimate_draw, draw_one, self };
   const RegressionTasks starts = { self->n_starts, estimate_start, try_start, self, 0.6 };
   const RegressionTasks finalists = { MIN (FINALISTS, self->n_starts), estimate_finalist,
                                       try_finalist, self, 0.2 };
 
+  if (!regression_team_share (team, &draws, error))
+    return FALSE;
+  find_twins (self);
   if (!regression_team_share (team, &starts, error))
     return FALSE;
+  follow_twins (self);
   for (gsize i = 0; i < finalists.n; i++)
     self->finalists[i] = take_best (self->starts, self->n_starts);
   if (!regression_team_share (team, &finalists, error))
@@ -218,12 +277,14 @@ fit_one (gpointer data, gsize index, const RegressionTeam *team, GError **error)
       assay_new (RegressionCandidate, n, _ ("the starts"), error);
   g_autofree double *coefficients =
       starts != NULL ? assay_new (double, (n * terms), _ ("the starts"), error) : NULL;
-  Search self = { problem, .n_starts = n, .starts = starts };
+  g_autofree const RegressionCandidate **twins =
+      coefficients != NULL ? assay_alloc (n, sizeof (gpointer), _ ("the starts"), error) : NULL;
+  Search self = { problem, .n_starts = n, .starts = starts, .twins = twins };
   g_autofree double *sample = regression_take_rows (problem, count_sample_rows (problem->n),
                                                     assay_random (problem->seed, 0), &self.sample);
   RegressionCandidate best;
 
-  if (coefficients == NULL)
+  if (twins == NULL)
     return FALSE;
   for (gsize i = 0; i < n; i++)
     starts[i].coefficients = coefficients + i * terms;

@@ -122,6 +122,30 @@ test_mm (void)
     }
 }
 
+/* With so few rows most starts repeat an earlier one, and take its outcome. */
+static void
+test_mm_with_few_rows (void)
+{
+  for (gsize n = 5; n <= 8; n++)
+    {
+      const RegressionProblem problem = make_problem (n, 1, 0.5, 0);
+      g_autofree double *x = (double *) problem.x;
+      const double *y = problem.y;
+      Answers answers;
+
+      fit (regression_mm, 1, &problem, 1, &answers);
+      g_assert_cmpfloat (answers.fits[0].scale, >, 0);
+      for (gsize i = 1; i < n; i++)
+        {
+          const double slope = (y[i] - y[0]) / (x[i] - x[0]),
+                       line[] = { y[0] - slope * x[0], slope };
+
+          g_assert_cmpfloat (answers.fits[0].scale, <=,
+                             regression_s_scale_reference (&problem, line));
+        }
+    }
+}
+
 static void
 test_mm_exact_fit_with_rare_predictor (void)
 {
@@ -257,6 +281,7 @@ main (int argc, char **argv)
   g_test_add_func ("/linear/ols", test_ols);
   g_test_add_func ("/linear/nearly-collinear", test_nearly_collinear);
   g_test_add_func ("/linear/mm", test_mm);
+  g_test_add_func ("/linear/mm-few-rows", test_mm_with_few_rows);
   g_test_add_func ("/linear/mm-exact-fit", test_mm_exact_fit_with_rare_predictor);
   g_test_add_func ("/linear/same-bits", test_same_bits);
   g_test_add_func ("/linear/cancel", test_cancel);
