@@ -174,6 +174,6 @@ correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, gui
   const double counting = seconds * get_weighted_factor (weighted, pairs);
   const double sorting = SORT_SECONDS_PER_ROW * (double) (n_first + n_second);
 
-  return (AssayCost){ sorting + counting, 1e-3 + sorting / assay_devices_get_cpu ()->threads
+  return (AssayCost){ sorting + counting, 2e-4 + sorting / assay_devices_get_cpu ()->threads
                                               + counting / CORRELATION_GPU_THREADS };
 }

@@ -10,6 +10,10 @@
 /* Of the GPU that plugins estimate their cost for. */
 #define REFERENCE_MULTIPROCESSORS 132.0
 
+/* Threads lose time in starting and in waiting for each other: about the geometric mean of the work
+ * and of this for each further thread. That fits the benchmarks of the analyses on 16 cores. */
+#define SECONDS_PER_THREAD 65e-6
+
 AssayRace
 assay_race_init (const AssayCalibration *calibration, const AssayPlugin *plugin, AssayCost cost,
                  const AssayPlacement *placement)
@@ -23,6 +27,7 @@ assay_race_init (const AssayCalibration *calibration, const AssayPlugin *plugin,
   return self;
 }
 
+/* The time on all the threads, multiplied by their number. */
 static double
 predict_one_thread (const AssayRace *self)
 {
@@ -30,7 +35,12 @@ predict_one_thread (const AssayRace *self)
   const double corrected =
       curve != NULL ? assay_curve_correct (curve, self->cost.cpu_seconds) * curve->threads : NAN;
 
-  return isnan (corrected) ? self->cost.cpu_seconds : corrected;
+  if (!isnan (corrected))
+    return corrected;
+
+  const double work = self->cost.cpu_seconds;
+  const double lost = sqrt (work * SECONDS_PER_THREAD * (self->threads - 1));
+  return fmin (work + lost * self->threads, work * self->threads);
 }
 
 static double

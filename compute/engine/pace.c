@@ -15,6 +15,9 @@
 /* A helper's piece may take this many times as long as expected before a GPU waits for it. */
 #define MARGIN 2.0
 
+/* If merging takes this part of the time, it sets the pace. */
+#define BUSY_MERGING 0.5
+
 double
 assay_pace_get_copying (const AssayJob *job)
 {
@@ -57,13 +60,22 @@ assay_pace_size_piece (const AssaySchedule *self)
   return size_piece (self, self->helpers);
 }
 
+/* Helpers would then only add to what waits. Until the first merge that is not known. */
+static gboolean
+may_wait_for_merging (const AssaySchedule *self, double now)
+{
+  return self->merges
+         && self->merging * get_gpu_rate (self, now) >= BUSY_MERGING * (double) self->units_merged;
+}
+
 guint
 assay_pace_count_helpers (const AssaySchedule *self)
 {
   const double now = assay_job_now ();
   const double left = (double) (self->lot.count + self->later);
 
-  if (self->gpu.units_done == 0 || left < LEAST_SECONDS_LEFT * get_gpu_rate (self, now))
+  if (self->gpu.units_done == 0 || left < LEAST_SECONDS_LEFT * get_gpu_rate (self, now)
+      || may_wait_for_merging (self, now))
     return 0;
 
   const double copying =

@@ -57,9 +57,10 @@ struct AssaySchedule
   guint working;
   guint helpers;          /* The CPU threads that have been called to help. */
   gboolean wants_workers; /* The driver should see who else can be called. */
-  double started, ended;
-  double copying_before; /* The job's seconds of uploads and downloads. */
-  GError *error;         /* The first, which ends the round. */
+  gsize units_merged;
+  double started, ended, merging; /* The last is a sum. */
+  double copying_before;          /* The job's seconds of uploads and downloads. */
+  GError *error;                  /* The first, which ends the round. */
 };
 
 /* scheduler.c. With `supply` the round's units come from that, and nothing is merged. */

@@ -157,9 +157,13 @@ merge_next (AssaySchedule *self)
     return FALSE;
 
   pthread_mutex_unlock (&self->job->lock);
+  const double started = assay_job_now ();
   assay_round_merge (self->round, &slot->piece, &error);
+  const double seconds = assay_job_now () - started;
   pthread_mutex_lock (&self->job->lock);
 
+  self->merging += seconds;
+  self->units_merged += slot->piece.count;
   if (error != NULL)
     assay_schedule_fail (self, error);
   /* The slot that was used last is used next, so that no more memory is touched than need be. */

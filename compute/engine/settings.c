@@ -1,7 +1,5 @@
 #include "engine/settings-private.h"
 
-#include "engine/settings-names.h"
-
 /* Copies share their values, since a list of rows may be megabytes long. */
 struct AssaySettings
 {

@@ -22,6 +22,9 @@ void assay_settings_intersect (AssaySettings *self, const AssaySettings *other);
 /* NULL if unset, or if `self` is NULL. */
 const char *assay_settings_get (const AssaySettings *self, const char *name);
 
+/* The options that are set, in the order of their names. */
+GStrv assay_settings_dup_names (const AssaySettings *self);
+
 gboolean assay_settings_equal (const AssaySettings *a, const AssaySettings *b);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssaySettings, assay_settings_free)

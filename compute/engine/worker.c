@@ -42,6 +42,10 @@ assay_worker_do_piece (AssayWorker *self, const AssayRound *round, const AssayPi
 
   self->pieces += self->job->paused_at == 0;
   assay_worker_advance (self, round->work * (double) piece->count / (double) round->units);
+
+  /* Such pieces report their own progress, a unit for each of theirs. */
+  if (round->portable && round->work == 0 && self->job->paused_at == 0)
+    self->work += (double) piece->count;
   return TRUE;
 }
 

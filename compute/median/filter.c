@@ -101,7 +101,7 @@ assay_median_estimate (const AssayMedianFilter *filter, const AssayImageShape *s
   return (AssayCost){
     .cpu_seconds = pixels * filter->passes * (1e-9 + 4.2e-10 * work),
     .gpu_seconds =
-        3e-4 + pixels * (6e-11 * bytes + (plan.by_channel ? 1e-11 : 2e-12) * work * filter->passes),
+        5e-5 + pixels * (6e-11 * bytes + (plan.by_channel ? 1e-11 : 2e-12) * work * filter->passes),
   };
 }
 

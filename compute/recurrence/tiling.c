@@ -22,6 +22,9 @@ static const Taste gpu_taste = { 65536, 4096, 6 };
 /* A tile of the largest size is short enough with up to this many components. */
 #define USUAL_COMPONENTS 16
 
+/* With tiny pieces. A large plot would otherwise have millions of tiles. */
+#define MOST_TINY_ACROSS 64
+
 /* Of the partial results of one piece. */
 #define MOST_PARTIAL_BYTES (4 << 20)
 
@@ -97,6 +100,8 @@ choose_side (RecurrenceTiling *self, const AssayJob *job)
   const Taste *taste = assay_job_get_audience (job) == ASSAY_FOR_GPUS ? &gpu_taste : &cpu_taste;
 
   set_side (self, assay_tiny_pieces () ? 2 * SMALLEST_SIDE : taste->largest);
+  while (MAX (self->across, self->up) > MOST_TINY_ACROSS && self->side < cpu_taste.largest)
+    set_side (self, self->side * 2);
   while (self->side > SMALLEST_SIDE
          && ((self->side > taste->smallest && MAX (self->across, self->up) < taste->across)
              || tiles_in_largest (self, taste) < 1 || tiles_in_memory (self, job) < 1))

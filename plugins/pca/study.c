@@ -2,19 +2,17 @@
 #include "study.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 #include "apply.h"
 #include "columns.h"
-#include "engine/devices.h"
 #include "preparation.h"
 
 /* Rough rates, for the choice of a device. */
-#define CPU_MULTIPLY_ADDS 2e10
-#define CPU_CELLS 6e8
+#define CPU_MULTIPLY_ADDS 9e9
+#define CPU_CELLS 4.5e8
 #define GPU_MULTIPLY_ADDS 4e12
-#define HOST_CELLS 2e9 /* What the host's memory gives to all its threads, or to a GPU. */
-#define GPU_LEAST_SECONDS 1e-3
+#define GPU_CELLS 1.8e9 /* What the host's memory can give it. */
+#define GPU_LEAST_SECONDS 1.6e-3
 
 static void
 study_clear (Study *self)
@@ -43,10 +41,9 @@ study_estimate (const AssayCall *call)
   const double cells = (double) n * (double) (d + k);
   const double work =
       params->apply.path != NULL ? (double) n * (double) (d * k) : pca_estimate_products (n, d, k);
-  const double cells_each = fmin (CPU_CELLS, HOST_CELLS / assay_devices_get_cpu ()->threads);
 
-  return (AssayCost){ work / CPU_MULTIPLY_ADDS + cells / cells_each,
-                      work / GPU_MULTIPLY_ADDS + cells / HOST_CELLS + GPU_LEAST_SECONDS };
+  return (AssayCost){ work / CPU_MULTIPLY_ADDS + cells / CPU_CELLS,
+                      work / GPU_MULTIPLY_ADDS + cells / GPU_CELLS + GPU_LEAST_SECONDS };
 }
 
 static gsize

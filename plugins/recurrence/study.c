@@ -292,10 +292,11 @@ study_estimate (const AssayCall *call)
   const double cells = plots * side * side * (params->cross.n > 0 ? 1 : 0.5);
   const double passes = isnan (params->rate) ? 1 : 3;
 
-  /* Each pass measures every cell; the last also reads the lines. */
+  /* Each pass measures every cell; the last also reads the lines, and each of those has its own
+   * cost, which tells in small windows. */
   return (AssayCost){
-    .cpu_seconds = cells * (passes * (components + 2) * 0.03e-9 + 0.4e-9),
-    .gpu_seconds = cells * (passes * (components + 1) * 0.08e-12 + 0.4e-12) + passes * 0.3e-3
+    .cpu_seconds = cells * (passes * (components + 2) * 0.03e-9 + 0.4e-9) + plots * side * 200e-9,
+    .gpu_seconds = cells * (passes * (components + 1) * 0.08e-12 + 0.4e-12) + passes * 0.15e-3
                    + plots * side * 30e-9,
   };
 }

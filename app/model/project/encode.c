@@ -1,4 +1,3 @@
-#include "engine/settings-names.h"
 #include "format.h"
 #include "links.h"
 

@@ -2,7 +2,6 @@
 #include <glib/gstdio.h>
 #include <stdint.h>
 
-#include "engine/settings-names.h"
 #include "keeper-private.h"
 #include "model/runs.h"
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "data/digest.h"
-#include "engine/settings-names.h"
 
 /* Takes a list of rows, or @ and the file that holds one. */
 #define ROW_LIST_OPTION "exclude-rows"

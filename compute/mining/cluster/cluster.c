@@ -270,6 +270,6 @@ cluster_estimate (gsize n, gsize d, const ClusterRequest *request)
   return (AssayCost){
     runs * padded * (products * 3e-11 + (passes + steps) * 3e-10),
     runs * padded * (products * 6e-14 + (passes + steps) * 3e-12) + cells * 4e-10 * (splits ? k : 1)
-        + (passes + steps) * (splits ? last : 1) * 1e-4,
+        + (passes + steps) * (splits ? last : 1) * 6e-5,
   };
 }
