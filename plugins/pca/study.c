@@ -2,6 +2,7 @@
 #include "study.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "apply.h"
 #include "columns.h"
