@@ -17,23 +17,25 @@ struct _AssayRemarks
   AdwBin parent_instance;
 
   GtkWidget *list;
+  int width; /* As last allocated; 0 before. */
 };
 
 G_DEFINE_FINAL_TYPE (AssayRemarks, assay_remarks, ADW_TYPE_BIN)
 
-/* A scrolled window does not ask how tall wrapped text is at its width, so this does. */
+/* A scrolled window does not ask how tall wrapped text is at its width, so this does. A box
+ * tries a dozen widths, and laying the text out for each takes longer than a quick run. */
 static void
 measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
          int *minimum_baseline, int *natural_baseline)
 {
-  GtkWidget *list = ASSAY_REMARKS (widget)->list;
+  const AssayRemarks *self = ASSAY_REMARKS (widget);
 
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     gtk_widget_measure (gtk_widget_get_first_child (widget), orientation, -1, minimum, natural,
                         NULL, NULL);
   else
     {
-      gtk_widget_measure (list, orientation, for_size, NULL, natural, NULL, NULL);
+      gtk_widget_measure (self->list, orientation, self->width > 0 ? self->width : for_size, NULL, natural, NULL, NULL);
       *minimum = MIN (*natural, MAX_HEIGHT);
     }
 }
@@ -44,9 +46,21 @@ get_request_mode (GtkWidget *widget)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
+static gboolean
+measure_again_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  gtk_widget_queue_resize (widget);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 allocate (GtkWidget *widget, int width, int height, int baseline)
 {
+  AssayRemarks *self = ASSAY_REMARKS (widget);
+
+  if (self->width > 0 && width != self->width)
+    gtk_widget_add_tick_callback (widget, measure_again_cb, NULL, NULL);
+  self->width = width;
   gtk_widget_allocate (gtk_widget_get_first_child (widget), width, height, baseline, NULL);
 }
 

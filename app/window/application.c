@@ -3,6 +3,7 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
+#include "engine/background.h"
 #include "engine/devices.h"
 #include "shortcuts.h"
 
@@ -39,6 +40,7 @@ startup_cb (GtkApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   assay_shortcuts_install (application);
+  assay_background_favour_main_thread ();
   gtk_window_set_default_icon_name (ASSAY_APP_ID);
 }
 

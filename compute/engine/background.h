@@ -23,6 +23,10 @@ void assay_run_async (const AssayRequest *request, AssayProgress *progress,
                       GAsyncReadyCallback callback, gpointer data);
 AssayResult *assay_run_finish (GAsyncResult *result, GError **error);
 
+/* From now on the CPU's workers have a lower priority, so that a window stays quick while they keep
+ * every core busy. */
+void assay_background_favour_main_thread (void);
+
 /* Waits until the compute thread is idle. Cancel, then call this, before the process exits: the
  * CUDA runtime must not be torn down under a running kernel. */
 void assay_background_drain (void);

@@ -1,10 +1,31 @@
 /* The one scheduler. Workers take the next piece as they become free. The thread that drives the
  * job merges finished pieces in order, from slots whose number bounds the memory in flight. */
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "engine/background.h"
 #include "engine/schedule.h"
 
 /* Enough that one slow piece seldom holds up the other workers. A helper's is slower still. */
 #define SLOTS_PER_WORKER 3
 #define SLOTS_PER_HELPED_WORKER 12
+
+#define WORKER_NICENESS 8
+
+static atomic_bool favours_main_thread;
+
+void
+assay_background_favour_main_thread (void)
+{
+  favours_main_thread = TRUE;
+}
+
+/* On Linux each thread has its own priority, and the process's is that of the first. */
+static void
+step_back (void)
+{
+  setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, getpid ()) + WORKER_NICENESS);
+}
 
 gboolean
 assay_round_merge (const AssayRound *round, const AssayPiece *piece, GError **error)
@@ -71,6 +92,8 @@ work (gpointer data)
   AssayWorker *worker = data;
   AssayJob *job = worker->job;
 
+  if (favours_main_thread && worker->gpu < 0)
+    step_back ();
   pthread_mutex_lock (&job->lock);
   while (!job->closing)
     {
