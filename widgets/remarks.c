@@ -35,7 +35,8 @@ measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minim
                         NULL, NULL);
   else
     {
-      gtk_widget_measure (self->list, orientation, self->width > 0 ? self->width : for_size, NULL, natural, NULL, NULL);
+      gtk_widget_measure (self->list, orientation, self->width > 0 ? self->width : for_size, NULL,
+                          natural, NULL, NULL);
       *minimum = MIN (*natural, MAX_HEIGHT);
     }
 }
