@@ -55,7 +55,7 @@ output_deliver (const AssayResult *result, const Output *output, const AssaySett
       && !program_get ()->write_shares (output->folder, settings, error))
     return FALSE;
   if (output->folder != NULL
-      && !assay_export_folder (result, output->folder, settings, output->styles,
+      && !assay_export_folder (result, output->folder, settings, output->styles, NULL,
                                get_interruption (), error))
     return FALSE;
   if (failures > 0)

@@ -1,9 +1,9 @@
 /* --save: a command line's run as a project. */
 #include <glib/gi18n.h>
 
-#include "engine/result-digest.h"
 #include "model/project/file.h"
 #include "model/project/links.h"
+#include "model/run-words.h"
 #include "projects.h"
 #include "shaping/shaping.h"
 
@@ -118,7 +118,7 @@ save_finish (const Task *task, AssayProject *project, const AssayResult *result,
 {
   AssayStoredSource *first = project->sources->pdata[0];
   g_autoptr (AssayRecipe) recipe = make_recipe (project, task->plugin);
-  g_autoptr (AssayResult) digest = assay_result_new_digest (result);
+  g_autoptr (AssayResult) digest = assay_run_make_digest (task->plugin, result);
   guint n = 0;
   const AssayInput *const *inputs = assay_result_get_inputs (result, &n);
 

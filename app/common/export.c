@@ -70,17 +70,24 @@ assay_export_check_settings (const AssaySettings *settings, GError **error)
   return arguments != NULL;
 }
 
-gboolean
-assay_export_check_input (const AssayInput *input, const char *path, GError **error)
+static gboolean
+is_same_file (const char *path, const char *other)
 {
-  GStatBuf target, source;
+  GStatBuf a, b;
 
-  if (g_stat (path, &target) == 0 && g_stat (assay_input_get_path (input), &source) == 0
-      && source.st_dev == target.st_dev && source.st_ino == target.st_ino)
-    return assay_fail (error, ASSAY_ERROR_OUTPUT,
-                       _ ("%s is an input of this run, and is never overwritten. "
-                          "Choose another place."),
-                       path);
+  return g_stat (path, &a) == 0 && g_stat (other, &b) == 0 && a.st_dev == b.st_dev
+         && a.st_ino == b.st_ino;
+}
+
+gboolean
+assay_export_check_spared (const GPtrArray *spared, const char *path, GError **error)
+{
+  for (guint i = 0; spared != NULL && i < spared->len; i++)
+    if (is_same_file (path, spared->pdata[i]))
+      return assay_fail (error, ASSAY_ERROR_OUTPUT,
+                         _ ("%s is part of this project, and is never overwritten. "
+                            "Choose another place."),
+                         path);
   return TRUE;
 }
 
@@ -91,8 +98,11 @@ assay_export_check_path (const AssayResult *result, const char *path, GError **e
   const AssayInput *const *inputs = assay_result_get_inputs (result, &n);
 
   for (guint i = 0; i < n; i++)
-    if (!assay_export_check_input (inputs[i], path, error))
-      return FALSE;
+    if (is_same_file (path, assay_input_get_path (inputs[i])))
+      return assay_fail (error, ASSAY_ERROR_OUTPUT,
+                         _ ("%s is an input of this run, and is never overwritten. "
+                            "Choose another place."),
+                         path);
   return TRUE;
 }
 
@@ -165,8 +175,8 @@ put_off (GError **error, const char *name, GError **first)
 
 static gboolean
 write_folder (const AssayResult *result, const char *folder, const Formats *formats,
-              const AssaySettings *settings, GHashTable *styles, GCancellable *cancellable,
-              GError **error)
+              const AssaySettings *settings, GHashTable *styles, const GPtrArray *spared,
+              GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) unsuited = NULL;
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
@@ -185,7 +195,8 @@ write_folder (const AssayResult *result, const char *folder, const Formats *form
     add_path (paths, folder, images[i].name, assay_image_format_get_suffix (images[i].format));
   add_path (paths, folder, "result", "json");
   for (guint i = 0; i < paths->len; i++)
-    if (!assay_export_check_path (result, paths->pdata[i], error))
+    if (!assay_export_check_path (result, paths->pdata[i], error)
+        || !assay_export_check_spared (spared, paths->pdata[i], error))
       return FALSE;
 
   if (!assay_export_make_folder (folder, error))
@@ -230,15 +241,16 @@ write_folder (const AssayResult *result, const char *folder, const Formats *form
 
 gboolean
 assay_export_folder (const AssayResult *result, const char *folder, const AssaySettings *settings,
-                     GHashTable *styles, GCancellable *cancellable, GError **error)
+                     GHashTable *styles, const GPtrArray *spared, GCancellable *cancellable,
+                     GError **error)
 {
   GError *failure = NULL;
   g_autoptr (AssayArguments) formats =
       assay_arguments_new (options, sizeof (Formats), settings, NULL, 0, &failure);
 
   if (formats != NULL
-      && write_folder (result, folder, assay_arguments_get (formats), settings, styles, cancellable,
-                       &failure))
+      && write_folder (result, folder, assay_arguments_get (formats), settings, styles, spared,
+                       cancellable, &failure))
     return TRUE;
   g_propagate_error (error, failure);
   return FALSE;

@@ -11,14 +11,17 @@ gboolean assay_export_check_settings (const AssaySettings *settings, GError **er
 
 /* Writes result.json, and each table, figure and image under its name, making `folder` if need be.
  * `styles` has the AssaySettings of figures by their names, and `settings` go before those; either
- * may be NULL. Refuses to overwrite an input. Blocks, so keep it off the main thread. */
+ * may be NULL. Refuses to overwrite an input, or one of `spared`. Blocks, so keep it off the main
+ * thread. */
 gboolean assay_export_folder (const AssayResult *result, const char *folder,
                               const AssaySettings *settings, GHashTable *styles,
-                              GCancellable *cancellable, GError **error);
+                              const GPtrArray *spared, GCancellable *cancellable, GError **error);
 
 /* Fails if `path` is one of the files that the result was computed from. */
 gboolean assay_export_check_path (const AssayResult *result, const char *path, GError **error);
-gboolean assay_export_check_input (const AssayInput *input, const char *path, GError **error);
+
+/* Fails if `path` is one of the files whose paths are in `spared`, which may be NULL. */
+gboolean assay_export_check_spared (const GPtrArray *spared, const char *path, GError **error);
 
 /* Makes `folder` and checks that it can be written, so that a long run is not done in vain. */
 gboolean assay_export_make_folder (const char *folder, GError **error);

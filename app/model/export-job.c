@@ -25,7 +25,7 @@ void
 assay_export_job_free (AssayExportJob *self)
 {
   g_clear_pointer (&self->result, assay_result_unref);
-  g_clear_pointer (&self->input, assay_input_unref);
+  g_clear_pointer (&self->spared, g_ptr_array_unref);
   g_clear_pointer (&self->restyled, assay_figure_unref);
   g_clear_pointer (&self->held_table, assay_table_unref);
   g_clear_pointer (&self->styles, g_hash_table_unref);
@@ -78,9 +78,10 @@ static gboolean
 write_out (const AssayExportJob *self, GCancellable *cancellable, GError **error)
 {
   if (self->figure == NULL && self->table == NULL && self->image == NULL)
-    return assay_export_folder (self->result, self->path, NULL, self->styles, cancellable, error);
+    return assay_export_folder (self->result, self->path, NULL, self->styles, self->spared,
+                                cancellable, error);
   if ((self->result != NULL && !assay_export_check_path (self->result, self->path, error))
-      || (self->input != NULL && !assay_export_check_input (self->input, self->path, error)))
+      || !assay_export_check_spared (self->spared, self->path, error))
     return FALSE;
   if (self->image != NULL)
     return assay_stack_write (self->image, self->path,

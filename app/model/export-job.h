@@ -12,7 +12,8 @@
 typedef struct
 {
   AssayResult *result; /* Or NULL. */
-  AssayInput *input;   /* One more to keep from being overwritten, or NULL. */
+  GPtrArray *spared;   /* The paths of more files to keep from being overwritten, or NULL. */
+  gboolean is_stale;   /* Whether the result was out of date when it was taken. */
 
   /* The result's, unless they come from the setters below. */
   const AssayFigure *figure;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "engine/result-digest.h"
+#include "run-words.h"
 #include "undo.h"
 
 #define DEFAULT_BUDGET ((guint64) 1 << 30)
@@ -179,7 +180,7 @@ add_new (AssayDocument *self, const AssayOrder *order, const AssayResult *result
 {
   AssaySource *source = assay_document_find_source (self, order->inputs[0]);
   AssaySource *second = assay_document_find_source (self, order->inputs[1]);
-  g_autoptr (AssayResult) digest = assay_result_new_digest (result);
+  g_autoptr (AssayResult) digest = assay_run_make_digest (order->plugin, result);
   g_autoptr (AssayRecipe) recipe = assay_recipe_new (&(AssayRecipe){
       order->plugin,
       { source->origin, second != NULL ? second->origin : NULL },
@@ -227,7 +228,7 @@ assay_document_keep_run (AssayDocument *self, const AssayOrder *order, const Ass
     {
       /* It was run again for its timings. */
       assay_result_unref (kept->run.digest);
-      kept->run.digest = assay_result_new_digest (result);
+      kept->run.digest = assay_run_make_digest (order->plugin, result);
       kept->gesture = 0;
     }
   assay_kept_run_set_result (kept, order, result);

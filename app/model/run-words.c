@@ -5,6 +5,8 @@
 
 #include "base/format.h"
 #include "engine/registry.h"
+#include "engine/result-digest.h"
+#include "engine/result-private.h"
 
 #define VALUE_LENGTH 24
 #define LABEL_LENGTH 48
@@ -98,8 +100,36 @@ get_analysis_title (const AssayRun *run)
   return assay_plugin_translate (run->recipe->plugin, run->recipe->plugin->title);
 }
 
+AssayResult *
+assay_run_make_digest (const AssayPlugin *plugin, const AssayResult *result)
+{
+  AssayResult *digest = assay_result_new_digest (result);
+
+  for (const AssayOption *option = plugin->options; option->name != NULL; option++)
+    {
+      const char *index = assay_settings_get (result->taken, option->name);
+
+      if (index != NULL && option->type == ASSAY_OPTION_CHOICE)
+        assay_settings_set (digest->taken, option->name,
+                            option->choices[g_ascii_strtoull (index, NULL, 10)].name);
+    }
+  return digest;
+}
+
+/* What a main choice came to in a run that left it alone. NULL if that is not known. */
+static const char *
+get_default_choice (const AssayRun *run, const AssayOption *option)
+{
+  const char *taken = assay_settings_get (run->digest->taken, option->name);
+
+  if (!is_main_choice (option) || option->shown_if != NULL)
+    return NULL;
+  return taken != NULL ? taken : option->initial;
+}
+
+/* `shared` is what all of its kin have set alike, and `any` what at least one has set. */
 static char *
-make_title (const AssayRun *run, const AssaySettings *shared)
+make_title (const AssayRun *run, const AssaySettings *shared, const AssaySettings *any)
 {
   if (run->name != NULL)
     return g_strdup (run->name);
@@ -112,6 +142,8 @@ make_title (const AssayRun *run, const AssaySettings *shared)
       const AssayOption *option = g_ptr_array_index (options, i);
       const char *text = assay_settings_get (run->recipe->settings, option->name);
 
+      if (text == NULL && assay_settings_get (any, option->name) != NULL)
+        text = get_default_choice (run, option);
       if (text == NULL || assay_settings_get (shared, option->name) != NULL)
         continue;
 
@@ -141,13 +173,17 @@ assay_runs_make_titles (const AssayRun *const *runs, guint n)
         continue;
 
       g_autoptr (AssaySettings) shared = assay_settings_copy (runs[first]->recipe->settings);
+      g_autoptr (AssaySettings) any = assay_settings_copy (shared);
 
       for (guint i = first + 1; i < n; i++)
         if (are_akin (runs[first], runs[i]))
-          assay_settings_intersect (shared, runs[i]->recipe->settings);
+          {
+            assay_settings_intersect (shared, runs[i]->recipe->settings);
+            assay_settings_merge (any, runs[i]->recipe->settings);
+          }
       for (guint i = first; i < n; i++)
         if (are_akin (runs[first], runs[i]))
-          titles[i] = make_title (runs[i], shared);
+          titles[i] = make_title (runs[i], shared, any);
     }
   return titles;
 }

@@ -21,3 +21,6 @@ GStrv assay_runs_make_subtitles (const AssayRun *const *runs, guint n, GStrv tit
 
 /* For legends: its name, or else its number with both of those. */
 GStrv assay_runs_make_labels (const AssayRun *const *runs, guint n);
+
+/* The digest that a run keeps. It also has the names of the choices that the analysis made. */
+AssayResult *assay_run_make_digest (const AssayPlugin *plugin, const AssayResult *result);

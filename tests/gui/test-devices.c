@@ -66,6 +66,7 @@ test_measure (Fixture *fixture)
   choose (window, "recurrence");
   gtk_widget_activate_action (GTK_WIDGET (window), "speed.measure", NULL);
   g_assert_false (is_idle (window));
+  g_assert_false (gui_shows (window, "Not Measured Yet"));
   WAIT_UNTIL (is_idle (window));
   g_assert_false (gui_shows (window, "Not Measured Yet"));
   choose (window, "beat");

@@ -58,6 +58,21 @@ test_doubt (Fixture *fixture)
 }
 
 static void
+test_one_cure_one_button (Fixture *fixture)
+{
+  gui_open (fixture, "gaps.csv", "a,b\n1,-999\n2,3\n-999,4\n3,4\n4,5\n");
+
+  GtkWindow *preview = gui_wait_for_preview (fixture);
+
+  g_assert_true (gui_shows (preview, "“a” reaches -999")
+                 && gui_shows (preview, "“b” reaches -999"));
+  gtk_widget_hide (gui_find (preview, "Missing Marks: -999"));
+  g_assert_false (gui_shows (preview, "Missing Marks: -999"));
+  click (preview, "read");
+  gui_settle (fixture);
+}
+
+static void
 test_pick_header (Fixture *fixture)
 {
   GtkTextIter place;
@@ -235,6 +250,7 @@ main (int argc, char **argv)
 {
   gui_test_init (&argc, &argv);
   gui_add_test ("/import/doubt", test_doubt);
+  gui_add_test ("/import/one-cure-one-button", test_one_cure_one_button);
   gui_add_test ("/import/pick-header", test_pick_header);
   gui_add_test ("/import/one-after-another", test_one_after_another);
   gui_add_test ("/import/fault-far-down", test_fault_far_down);

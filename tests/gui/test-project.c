@@ -213,6 +213,29 @@ test_saved_from_elsewhere (Fixture *fixture)
   g_assert_cmpuint (project->runs->len, ==, 2);
 }
 
+/* None of these is an input of the run that is exported. */
+static void
+test_exports_spare_the_project (Fixture *fixture)
+{
+  static const char *const exports[][2] = { { "export-table", "lags.csv" },
+                                            { "export-table", "study.assay" },
+                                            { "export-all", "." } };
+  g_autofree char *other = gui_make_path (fixture, "lags.csv");
+  g_autofree char *content = NULL;
+
+  gui_open (fixture, "lags.csv", "a,b\n1,2\n3,5\n");
+  gui_run_short_series (fixture);
+  gui_save_as (fixture, "study.assay");
+  for (gsize i = 0; i < G_N_ELEMENTS (exports); i++)
+    {
+      g_free (gui_export (fixture, exports[i][0], exports[i][1]));
+      g_assert_true (gui_shows (fixture->window, "is part of this project"));
+      gui_activate (fixture, "dismiss");
+    }
+  g_assert_true (g_file_get_contents (other, &content, NULL, NULL));
+  g_assert_cmpstr (content, ==, "a,b\n1,2\n3,5\n");
+}
+
 static void
 test_recover_after_kill (Fixture *fixture)
 {
@@ -286,5 +309,6 @@ main (int argc, char **argv)
   gui_add_test ("/project/recover-after-kill", test_recover_after_kill);
   gui_add_test ("/project/recover-in-place", test_recover_in_place);
   gui_add_test ("/project/saved-from-elsewhere", test_saved_from_elsewhere);
+  gui_add_test ("/project/exports-spare-it", test_exports_spare_the_project);
   return g_test_run ();
 }

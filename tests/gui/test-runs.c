@@ -25,6 +25,21 @@ test_stale (Fixture *fixture)
 }
 
 static void
+test_stale_export (Fixture *fixture)
+{
+  gui_run_short_series (fixture);
+  g_free (gui_export (fixture, "export-figure::svg", "fresh.svg"));
+  g_assert_null (assay_document_get_problem (fixture->document));
+
+  gui_type (fixture->window, "dimension", "3");
+  g_free (gui_export (fixture, "export-figure::svg", "stale.svg"));
+  g_assert_true (gui_shows (fixture->window, "was out of date"));
+  gui_activate (fixture, "dismiss");
+  g_free (gui_export (fixture, "export-table", "stale.csv"));
+  g_assert_true (gui_shows (fixture->window, "was out of date"));
+}
+
+static void
 test_repeats (Fixture *fixture)
 {
   gui_run_short_series (fixture);
@@ -183,5 +198,6 @@ main (int argc, char **argv)
   gui_add_test ("/window/close-while-running", test_close_while_running);
   gui_add_test ("/window/devices", test_devices);
   gui_add_test ("/window/compare", test_compare);
+  gui_add_test ("/runs/stale-export", test_stale_export);
   return g_test_run ();
 }

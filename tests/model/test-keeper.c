@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "engine/registry.h"
+#include "model/project/keeper-private.h"
 #include "model/project/links.h"
+#include "model/run-words.h"
 #include "model/sources.h"
 #include "model/styles.h"
 #include "projects.h"
@@ -341,6 +343,79 @@ test_draft_fails (void)
   g_assert_cmpuint (failures, ==, 1);
 }
 
+static void
+test_example_gets_no_draft (void)
+{
+  g_auto (Kept) kept = kept_open (NULL);
+  g_autofree char *folder = g_build_filename (g_get_user_state_dir (), "assay", "drafts", NULL);
+
+  assay_keeper_set_draft_seconds (kept.keeper, 0);
+  assay_document_open_example (kept.session.document, "leverage");
+  session_settle (&kept.session);
+  g_assert_cmpuint (session_count_runs (&kept.session), ==, 1);
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+  g_assert_false (g_file_test (folder, G_FILE_TEST_EXISTS));
+
+  session_run (&kept.session, "method", "ols");
+  while (!g_file_test (folder, G_FILE_TEST_EXISTS))
+    g_main_context_iteration (NULL, TRUE);
+}
+
+/* Ends as a crash does, with a run that is only in the draft. */
+static void
+crash_after_saving (const char *path)
+{
+  g_auto (Kept) kept = kept_open (NULL);
+
+  session_open_line (&kept.session, "line.csv", 2);
+  g_assert_true (kept_save (&kept, path, NULL));
+  session_run (&kept.session, "method", "ols");
+  g_clear_handle_id (&kept.keeper->draft_timer, g_source_remove);
+  assay_keeper_set_draft_seconds (kept.keeper, 0);
+  assay_keeper_update_draft (kept.keeper);
+  while (kept.keeper->draft == NULL || kept.keeper->is_drafting)
+    g_main_context_iteration (NULL, TRUE);
+  g_clear_pointer (&kept.keeper->draft, assay_draft_free);
+}
+
+static void
+test_draft_older_than_project (void)
+{
+  for (int is_saved_since = 0; is_saved_since < 2; is_saved_since++)
+    {
+      crash_after_saving ("p.assay");
+      if (is_saved_since)
+        write_file ("p.assay", "later work");
+
+      g_auto (Kept) kept = kept_open (NULL);
+      AssayDraft *draft = assay_draft_claim ();
+
+      assay_keeper_recover (kept.keeper, must_load (assay_draft_get_path (draft)), draft);
+      kept_settle (&kept);
+      g_assert_cmpuint (session_count_runs (&kept.session), ==, 1);
+      g_assert_cmpint (assay_keeper_is_overtaken (kept.keeper), ==, is_saved_since);
+    }
+}
+
+static void
+test_default_method_is_named (void)
+{
+  g_auto (Kept) first = kept_open (NULL);
+
+  session_open_line (&first.session, "line.csv", 2);
+  session_run (&first.session, NULL, NULL);
+  session_run (&first.session, "method", "ols");
+  g_assert_true (kept_save (&first, "p.assay", NULL));
+
+  g_auto (Kept) kept = kept_open ("p.assay");
+  guint n = 0;
+  const AssayRun *const *runs = assay_document_get_runs (kept.session.document, &n);
+  g_auto (GStrv) titles = assay_runs_make_titles (runs, n);
+
+  g_assert_cmpstrv (titles, ((const char *[]){ "Least Median", "Least Squares", NULL }));
+}
+
 /* A run and a link of a chain, each made on a GPU. */
 static void
 test_lacking_gpu_is_told (void)
@@ -399,6 +474,9 @@ main (int argc, char **argv)
   projects_add_test ("/keeper/plugin-not-installed", test_plugin_not_installed);
   projects_add_test ("/keeper/what-is-worth-asking", test_what_is_worth_asking);
   projects_add_test ("/keeper/draft-fails", test_draft_fails);
+  projects_add_test ("/keeper/example-gets-no-draft", test_example_gets_no_draft);
+  projects_add_test ("/keeper/draft-older-than-project", test_draft_older_than_project);
+  projects_add_test ("/keeper/default-method-is-named", test_default_method_is_named);
   projects_add_test ("/keeper/lacking-gpu-is-told", test_lacking_gpu_is_told);
   return g_test_run ();
 }

@@ -307,5 +307,6 @@ assay_project_decode (AssayJson *json, const char *folder)
   read_settings (&self, json->root, "view", project->view);
   project->current = get_source_id (&self, json->root, "current");
   project->draft_of = assay_json_dup_string (json, json->root, "draft_of");
+  project->draft_stamp = g_strdup (assay_json_get_text (json, json->root, "draft_stamp"));
   return json->error == NULL ? g_steal_pointer (&project) : NULL;
 }

@@ -154,6 +154,17 @@ read_texts (AssayJson *json, const cJSON *parent, const char *key, GPtrArray *te
     g_ptr_array_add (texts, g_strdup (assay_json_get_text (json, item, NULL)));
 }
 
+static cJSON *
+encode_choices (const AssaySettings *choices)
+{
+  g_auto (GStrv) names = assay_settings_dup_names (choices);
+  cJSON *node = cJSON_CreateObject ();
+
+  for (char **name = names; *name != NULL; name++)
+    assay_json_add_text (node, *name, assay_settings_get (choices, *name));
+  return node;
+}
+
 void
 assay_digest_encode (const AssayResult *digest, cJSON *run)
 {
@@ -164,6 +175,7 @@ assay_digest_encode (const AssayResult *digest, cJSON *run)
   for (guint i = 0; i < digest->timings->len; i++)
     assay_json_add (timings, NULL,
                     encode_timing (&g_array_index (digest->timings, AssayTiming, i)));
+  assay_json_add_unless_empty (run, "choices", encode_choices (digest->taken));
   assay_json_add (run, "values", values);
   add_texts (run, "notes", digest->notes);
   add_texts (run, "warnings", digest->warnings);
@@ -183,6 +195,8 @@ assay_digest_decode (AssayJson *json, const cJSON *run)
   if (timings != NULL)
     assay_memory_check (2.0 * sizeof (AssayTiming) * cJSON_GetArraySize (timings),
                         _ ("this project"), &json->error);
+  ASSAY_JSON_FOREACH (json, item, assay_json_get_object (json, run, "choices"))
+    assay_settings_set (digest->taken, item->string, assay_json_get_text (json, item, NULL));
   ASSAY_JSON_FOREACH (json, item, assay_json_get_array (json, run, "values"))
     decode_value (json, item, digest);
   read_texts (json, run, "notes", digest->notes);

@@ -222,6 +222,7 @@ assay_project_encode (const AssayProject *self, const char *folder)
   assay_json_add_count (root, "version", ASSAY_PROJECT_VERSION);
   assay_json_add_text (root, "written_by", "Assay " ASSAY_VERSION);
   assay_json_add_bytes (root, "draft_of", self->draft_of, -1);
+  assay_json_add_text (root, "draft_stamp", self->draft_stamp);
   assay_json_add (root, "files", encoder.files);
   assay_json_add (root, "inputs", encoder.inputs);
   assay_json_add (root, "sources", sources);

@@ -46,6 +46,10 @@ void
 assay_keeper_recover (AssayKeeper *self, AssayProject *project, AssayDraft *draft)
 {
   assay_keeper_open (self, project, project->draft_of);
+
+  /* The file may have been saved since, and then has work that the draft lacks. */
+  g_free (self->stamp);
+  self->stamp = g_strdup (project->draft_stamp);
   self->is_recovered = TRUE;
   self->edits++;
   g_clear_pointer (&self->draft, assay_draft_discard);

@@ -50,7 +50,10 @@ start_writing (AssayKeeper *self, const char *path, gboolean is_draft, GAsyncRea
       (Writing){ assay_keeper_capture (self), assay_keeper_list_inputs (self),
                  g_canonicalize_filename (path, NULL), assay_keeper_get_revision (self), is_draft };
   if (is_draft)
-    writing->project->draft_of = g_strdup (self->path);
+    {
+      writing->project->draft_of = g_strdup (self->path);
+      writing->project->draft_stamp = g_strdup (self->stamp);
+    }
   g_task_set_task_data (task, writing, writing_free);
   g_task_run_in_thread (task, write_thread);
 }
@@ -127,14 +130,26 @@ write_draft_cb (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+/* Opening an example makes one run by itself. */
+static gboolean
+has_own_runs (AssayKeeper *self)
+{
+  guint n = 0;
+  const AssayRun *const *runs = assay_document_get_runs (self->document, &n);
+  g_autoptr (GHashTable) examples = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < n; i++)
+    if (runs[i]->source->origin->kind != ASSAY_ORIGIN_EXAMPLE
+        || !g_hash_table_add (examples, runs[i]->source))
+      return TRUE;
+  return FALSE;
+}
+
 /* A single run is not worth a question on closing, but nobody chose to lose it in a crash. */
 static gboolean
 needs_draft (AssayKeeper *self)
 {
-  guint runs = 0;
-
-  assay_document_get_runs (self->document, &runs);
-  return assay_keeper_has_unsaved_work (self) || (self->path == NULL && runs > 0);
+  return assay_keeper_has_unsaved_work (self) || (self->path == NULL && has_own_runs (self));
 }
 
 void

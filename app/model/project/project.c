@@ -74,6 +74,7 @@ assay_project_free (AssayProject *self)
   assay_settings_free (self->view);
   g_hash_table_unref (self->checksums);
   g_free (self->draft_of);
+  g_free (self->draft_stamp);
   g_free (self);
 }
 
@@ -140,6 +141,7 @@ assay_project_copy (const AssayProject *self)
   assay_settings_merge (copy->view, self->view);
   assay_project_merge_checksums (copy, self);
   copy->draft_of = g_strdup (self->draft_of);
+  copy->draft_stamp = g_strdup (self->draft_stamp);
   return copy;
 }
 

@@ -54,6 +54,7 @@ typedef struct
 
   GHashTable *checksums; /* A file's path to its SHA-256, or to NULL if that is not known. */
   char *draft_of;        /* In a draft, the file that the work was last saved in; or NULL. */
+  char *draft_stamp; /* The size and time that file had when the work was last in step with it. */
 } AssayProject;
 
 AssayProject *assay_project_new (void);

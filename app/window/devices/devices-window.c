@@ -30,6 +30,7 @@ struct _AssayDevicesWindow
   AdwToastOverlay *toasts;
   AssayRemarks *warnings;
   GtkStack *content;
+  AdwStatusPage *empty;
   AssayFigureView *figure_view;
   AssayTableView *table_view;
 };
@@ -82,6 +83,8 @@ update (AssayDevicesWindow *self)
       self->table_view,
       figure != NULL ? assay_result_find_table (self->result, get_chosen_name (self)) : NULL);
   gtk_stack_set_visible_child_name (self->content, figure != NULL ? "measured" : "empty");
+  adw_status_page_set_title (self->empty,
+                             self->progress != NULL ? _ ("Measuring…") : _ ("Not Measured Yet"));
   gtk_button_set_label (GTK_BUTTON (self->measure),
                         is_overview ? _ ("_Measure All") : _ ("_Measure This Analysis"));
   assay_progress_strip_follow (self->strip, self->progress, _ ("Measuring…"));
@@ -299,6 +302,7 @@ assay_devices_window_class_init (AssayDevicesWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, AssayDevicesWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, AssayDevicesWindow, warnings);
   gtk_widget_class_bind_template_child (widget_class, AssayDevicesWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, AssayDevicesWindow, empty);
   gtk_widget_class_bind_template_child (widget_class, AssayDevicesWindow, figure_view);
   gtk_widget_class_bind_template_child (widget_class, AssayDevicesWindow, table_view);
   gtk_widget_class_bind_template_callback (widget_class, update);

@@ -2,15 +2,19 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/project/links.h"
+#include "project/project.h"
 #include "window-private.h"
+
+/* The key of the path that the window last exported to. */
+#define LAST_EXPORT "assay-last-export"
 
 AssayExportJob *
 assay_window_make_export_job (AssayWindow *self)
 {
-  const AssaySource *source = assay_document_get_current (self->document);
   AssayExportJob *job = assay_export_job_new (assay_document_get_result (self->document));
 
-  job->input = source != NULL ? assay_input_ref (source->input) : NULL;
+  job->is_stale = assay_document_is_stale (self->document);
   return job;
 }
 
@@ -38,9 +42,29 @@ assay_window_get_figure_style (AssayWindow *self)
   return styles != NULL ? g_hash_table_lookup (styles, name) : NULL;
 }
 
-static void
-report (AssayWindow *self, const char *news, const GError *error)
+/* The tables of the pages Plot and Compare are not the result's. */
+static gboolean
+is_out_of_date (const AssayExportJob *job)
 {
+  if (!job->is_stale || job->result == NULL)
+    return FALSE;
+
+  guint n = 0;
+  const AssayNamedTable *tables = assay_result_get_tables (job->result, &n);
+
+  for (guint i = 0; i < n; i++)
+    if (tables[i].table == job->table)
+      return TRUE;
+  return job->table == NULL;
+}
+
+static void
+report (AssayWindow *self, const char *news, gboolean is_stale, const GError *error)
+{
+  if (error == NULL && is_stale)
+    assay_document_note (self->document,
+                         _ ("What you exported or copied was out of date. It comes from an earlier "
+                            "run, and may not match the options that are set."));
   assay_window_toast (self, error == NULL ? news : NULL, NULL);
   if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     assay_document_report (self->document, error->message);
@@ -52,6 +76,7 @@ typedef struct
   AssayWindow *window; /* Weak. */
   GApplication *application;
   char *name;
+  gboolean is_stale;
 } Export;
 
 static void
@@ -73,7 +98,7 @@ exported_cb (GObject *object, GAsyncResult *result, gpointer data)
       return;
     }
 
-  report (self, news, error);
+  report (self, news, export->is_stale, error);
 }
 
 static void
@@ -83,12 +108,14 @@ start_export (AssayWindow *self, AssayExportJob *job, const char *path)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
   export->name = g_filename_display_basename (path);
+  export->is_stale = is_out_of_date (job);
   export->application = G_APPLICATION (gtk_window_get_application (GTK_WINDOW (self)));
   g_application_hold (export->application);
   g_set_weak_pointer (&export->window, self);
 
   g_autofree char *news = g_strdup_printf (_ ("Exporting “%s”…"), export->name);
 
+  g_object_set_data_full (G_OBJECT (self), LAST_EXPORT, g_strdup (path), g_free);
   assay_window_toast (self, news, cancellable);
   assay_export_job_run_async (job, path, cancellable, exported_cb, export);
 }
@@ -111,6 +138,19 @@ export_response_cb (AssayWindow *self, int response)
     assay_document_report (self->document, _ ("Choose a folder on this computer to export to."));
 }
 
+/* The project's file if it has one, and then all that it reads. */
+static GPtrArray *
+list_own_files (AssayWindow *self)
+{
+  AssayKeeper *keeper = assay_window_get_keeper (self);
+  g_autoptr (AssayProject) project = assay_keeper_capture (keeper);
+  GPtrArray *files = assay_project_list_files (project);
+
+  if (assay_keeper_get_path (keeper) != NULL)
+    g_ptr_array_insert (files, 0, g_strdup (assay_keeper_get_path (keeper)));
+  return files;
+}
+
 void
 assay_window_export_to_file (AssayWindow *self, AssayExportJob *job, const char *title,
                              const char *name, const char *suffix)
@@ -119,7 +159,11 @@ assay_window_export_to_file (AssayWindow *self, AssayExportJob *job, const char 
       self, title,
       name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
       _ ("_Export"), G_CALLBACK (export_response_cb));
+  const char *last = g_object_get_data (G_OBJECT (self), LAST_EXPORT);
 
+  job->spared = list_own_files (self);
+  if (last != NULL || job->spared->len > 0)
+    assay_chooser_start_near (chooser, last != NULL ? last : job->spared->pdata[0]);
   if (name != NULL)
     {
       g_autofree char *file_name = g_strconcat (name, ".", suffix, NULL);
@@ -134,7 +178,7 @@ typedef struct
 {
   AssayWindow *window; /* Weak. */
   GCancellable *cancellable;
-  gboolean is_text;
+  gboolean is_text, is_stale;
   const char *news;
 } Copy;
 
@@ -169,7 +213,7 @@ copied_cb (GObject *object, GAsyncResult *result, gpointer data)
 
       gdk_clipboard_set_content (gtk_widget_get_clipboard (GTK_WIDGET (self)), content);
     }
-  report (self, copy->news, error);
+  report (self, copy->news, copy->is_stale, error);
 }
 
 static void
@@ -186,6 +230,7 @@ assay_window_export_to_clipboard (AssayWindow *self, AssayExportJob *job)
 
   copy->cancellable = g_cancellable_new ();
   copy->is_text = job->table != NULL;
+  copy->is_stale = is_out_of_date (job);
   copy->news = job->table != NULL   ? _ ("Copied the table")
                : job->image != NULL ? _ ("Copied the image")
                                     : _ ("Copied the figure");

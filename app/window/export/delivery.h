@@ -4,7 +4,7 @@
 #include "model/export-job.h"
 #include "window.h"
 
-/* A job that knows the current input, and the result if there is one. */
+/* A job that knows the result, if there is one. */
 AssayExportJob *assay_window_make_export_job (AssayWindow *self);
 
 /* For the current figure, which is yet to be set. It has a result only if the figure is of that. */

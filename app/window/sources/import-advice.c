@@ -15,6 +15,7 @@ struct _AssayImportAdvice
   GtkBox parent_instance;
 
   AssayRemarks *failure, *warnings;
+  GHashTable *offered; /* The labels of the buttons, while they are being made. */
 };
 
 G_DEFINE_FINAL_TYPE (AssayImportAdvice, assay_import_advice, GTK_TYPE_BOX)
@@ -38,6 +39,11 @@ add_button (AssayImportAdvice *self, GtkWidget *line, const AssayOption *option,
                     /* Translators: the label of an option, on a button that goes to it. */
                     : g_strdup_printf (_ ("%s…"), title);
   g_autofree char *valid = g_utf8_make_valid (words, -1);
+
+  /* Several warnings may have the same cure. */
+  if (!g_hash_table_add (self->offered, g_strdup (valid)))
+    return;
+
   GtkWidget *label = assay_line_new (valid, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "name", valid, "valign",
                                     GTK_ALIGN_CENTER, NULL);
@@ -116,13 +122,16 @@ assay_import_advice_show (AssayImportAdvice *self, const AssayInput *input, cons
 {
   const char *const *warnings = input != NULL ? assay_input_get_warnings (input) : NULL;
   const guint n = warnings != NULL ? g_strv_length ((char **) warnings) : 0;
+  g_autoptr (GHashTable) offered = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GtkWidget *line;
 
+  self->offered = offered;
   assay_remarks_show (self->failure, ASSAY_REMARK_WARNING, &failure, failure != NULL, NULL);
   if (failure != NULL)
     offer_option (self, assay_remarks_get_line (self->failure, 0), failure, settings);
   assay_remarks_show (self->warnings, ASSAY_REMARK_WARNING, warnings, n, NULL);
   for (guint i = 0; i < n && (line = assay_remarks_get_line (self->warnings, i)) != NULL; i++)
     offer_suggestions (self, line, input, i, settings);
+  self->offered = NULL;
   gtk_widget_set_visible (GTK_WIDGET (self), failure != NULL || n > 0);
 }
