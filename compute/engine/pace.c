@@ -6,8 +6,10 @@
 #include "engine/crew.h"
 #include "engine/schedule.h"
 
-/* With less than this to go, starting threads costs more than they give. */
-#define LEAST_SECONDS_LEFT 0.01
+/* Helpers slow the threads that drive the GPUs. With less than this to go, or to add to the GPUs'
+ * speed, that was measured to cost more than they give. */
+#define LEAST_SECONDS_LEFT 0.08
+#define LEAST_GAIN 0.1
 
 /* In CPU threads, if the analysis has no estimate. Too high a guess only keeps the CPU out. */
 #define USUAL_GPU_WORTH 1000.0
@@ -86,7 +88,8 @@ assay_pace_count_helpers (const AssaySchedule *self)
   /* A round that needs much memory for each thread limits those by having few pieces. */
   const guint helpers = MIN (spare, (self->round->units - 1) / self->cpu.piece_units + 1);
 
-  return size_piece (self, helpers) > 0 ? helpers : 0;
+  return helpers >= LEAST_GAIN * get_worth (self, now) && size_piece (self, helpers) > 0 ? helpers
+                                                                                         : 0;
 }
 
 void
