@@ -45,7 +45,7 @@ void assay_window_toast (AssayWindow *self, const char *text, GCancellable *work
 void assay_window_init_actions (AssayWindow *self);
 void assay_window_update_actions (AssayWindow *self);
 
-void assay_window_enable (AssayWindow *self, const char *action, gboolean enabled);
+void assay_window_enable (AssayWindow *self, const char *name, gboolean enabled);
 
 /* The window's one file chooser, not yet shown. `response` gets the window and the response, and
  * takes `chooser` from it. */
