@@ -126,25 +126,6 @@ assay_project_merge_checksums (AssayProject *self, const AssayProject *other)
   g_hash_table_foreach (other->checksums, copy_checksum_cb, self->checksums);
 }
 
-AssayProject *
-assay_project_copy (const AssayProject *self)
-{
-  AssayProject *copy = assay_project_new ();
-
-  for (guint i = 0; i < self->sources->len; i++)
-    assay_project_add_source (copy, self->sources->pdata[i]);
-  for (guint i = 0; i < self->runs->len; i++)
-    assay_project_add_run (copy, self->runs->pdata[i]);
-  assay_settings_merge (copy->engine, self->engine);
-  assay_settings_table_merge (copy->overlay_styles, self->overlay_styles);
-  copy->current = self->current;
-  assay_settings_merge (copy->view, self->view);
-  assay_project_merge_checksums (copy, self);
-  copy->draft_of = g_strdup (self->draft_of);
-  copy->draft_stamp = g_strdup (self->draft_stamp);
-  return copy;
-}
-
 const AssayStoredSource *
 assay_project_find_source (const AssayProject *self, guint id)
 {

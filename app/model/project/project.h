@@ -59,7 +59,6 @@ typedef struct
 
 AssayProject *assay_project_new (void);
 void assay_project_free (AssayProject *self);
-AssayProject *assay_project_copy (const AssayProject *self);
 
 /* These copy what they are given. Any table, array or settings of `source` may be NULL for none. */
 AssayStoredSource *assay_project_add_source (AssayProject *self, const AssayStoredSource *source);
