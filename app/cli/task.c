@@ -20,11 +20,6 @@ task_load (const Task *self, GError **error)
 {
   g_autoptr (GPtrArray) inputs =
       g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
-  const char *device = assay_settings_get (self->settings, "device");
-
-  /* The context starts while the files load. */
-  if (device != NULL && !g_str_equal (device, "auto") && !g_str_equal (device, "cpu"))
-    assay_warm_up_async (NULL, NULL);
 
   for (guint i = 0; self->paths[i] != NULL && !is_batch (self); i++)
     {
@@ -57,6 +52,8 @@ task_make_request (const Task *self, const GPtrArray *inputs)
 AssayResult *
 task_compute (const Task *self, GError **error)
 {
+  assay_warm_up_for (&(AssayRequest){ self->plugin, .settings = self->settings }, self->paths);
+
   g_autoptr (GPtrArray) inputs = task_load (self, error);
 
   if (inputs == NULL)

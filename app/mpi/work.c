@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "engine/devices.h"
+#include "engine/background.h"
 #include "engine/document.h"
 #include "files.h"
 #include "parts.h"
@@ -40,6 +40,10 @@ load (Work *self, const Task *task, GError **error)
     own.paths = task->paths + 1;
   if (!check_same_files (self->ranks, task, job, error))
     return NULL;
+
+  assay_warm_up_for (
+      &(AssayRequest){ task->plugin, .settings = task->settings, .ranks = self->ranks },
+      task->paths);
 
   g_autoptr (GPtrArray) inputs = task_load (&own, error);
   if (inputs == NULL || !takes_shares (task))

@@ -12,6 +12,9 @@
 /* Bytes that have no file are kept up to this size, to be read again. */
 #define MOST_BYTES_KEPT ((guint64) 64 << 20)
 
+/* With fewer, hashing waits for the parsing, so as to take no core from it. */
+#define THREADS_TO_HASH_EARLY 6
+
 struct AssayInput
 {
   char *path;
@@ -185,6 +188,8 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, gbo
 
   if (share != NULL && file != NULL && assay_share_can_read (file))
     self->share = share;
+  if (file != NULL && self->share == NULL && assay_job_get_threads (job) >= THREADS_TO_HASH_EARLY)
+    self->digest = assay_digest_start (file);
   if (file == NULL || !read_content (self, file, &options, only_image, job, error)
       || (share != NULL && !keep_share (self, share->ranks, error)))
     {
@@ -197,8 +202,7 @@ load (const char *path, AssayFile *open_file, const AssaySettings *settings, gbo
       && assay_file_get_size (file) <= MOST_BYTES_KEPT)
     self->kept = assay_file_ref (file);
 
-  /* Only now, so that hashing takes no core from parsing. */
-  if (self->share == NULL)
+  if (self->share == NULL && self->digest == NULL)
     self->digest = assay_digest_start (file);
   return g_steal_pointer (&self);
 }

@@ -141,10 +141,8 @@ return_or_fail (GTask *task, gpointer result, GDestroyNotify free_result, GError
 static void
 warm_up (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  AssayPlacement placement = { 0 };
-
   /* A failure comes again, and is reported, when a run wants the GPU. */
-  assay_placement_start_gpus (&placement, NULL);
+  assay_placement_start_gpus (data != NULL ? data : &(AssayPlacement){ 0 }, NULL);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -153,6 +151,23 @@ assay_warm_up_async (GAsyncReadyCallback callback, gpointer data)
 {
   g_autoptr (GTask) task = task_new (NULL, callback, data);
 
+  run_on_compute_thread (task, warm_up);
+}
+
+void
+assay_warm_up_for (const AssayRequest *request, const char *const *paths)
+{
+  const char *device = assay_settings_get (request->settings, "device");
+  AssayPlacement placement = { .ranks = request->ranks };
+  AssayDeviceChoice choice = ASSAY_DEVICE_AUTO;
+
+  if ((device != NULL && !assay_placement_parse (&placement, device, &choice, NULL))
+      || !assay_placement_should_start_early (request->plugin, choice, paths))
+    return;
+
+  g_autoptr (GTask) task = task_new (NULL, NULL, NULL);
+
+  g_task_set_task_data (task, g_memdup2 (&placement, sizeof placement), g_free);
   run_on_compute_thread (task, warm_up);
 }
 

@@ -9,6 +9,9 @@
 void assay_warm_up_async (GAsyncReadyCallback callback, gpointer data);
 const AssayGpus *assay_warm_up_finish (GAsyncResult *result);
 
+/* Before `paths` are loaded for this request, starts just the GPUs that it is likely to use. */
+void assay_warm_up_for (const AssayRequest *request, const char *const *paths);
+
 /* On a thread of its own, so a file opens while an analysis runs. Follows `threads` in settings. */
 void assay_load_async (const char *path, const AssaySettings *settings, AssayProgress *progress,
                        GAsyncReadyCallback callback, gpointer data);

@@ -2,9 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "engine/gpu.h"
+
+/* Reading and hashing this much outlasts a GPU's start, so little is lost if it then stays idle. */
+#define BYTES_THAT_HIDE_A_START ((guint64) 512 << 20)
 
 static gboolean
 parse_gpu_list (AssayPlacement *self, const char *list)
@@ -75,6 +79,22 @@ assay_placement_set_ranks (AssayPlacement *self, AssayRanks *ranks, gboolean has
   self->has_share = has_share;
   if (self->threads == 0)
     self->threads = assay_placement_count_cores (self);
+}
+
+gboolean
+assay_placement_should_start_early (const AssayPlugin *plugin, AssayDeviceChoice choice,
+                                    const char *const *paths)
+{
+  guint64 bytes = 0;
+  struct stat status;
+
+  if (choice != ASSAY_DEVICE_AUTO)
+    return choice != ASSAY_DEVICE_CPU;
+
+  for (; *paths != NULL; paths++)
+    if (stat (*paths, &status) == 0)
+      bytes += status.st_size;
+  return plugin->estimate != NULL && bytes >= BYTES_THAT_HIDE_A_START;
 }
 
 static void

@@ -40,6 +40,10 @@ void assay_placement_set_ranks (AssayPlacement *self, AssayRanks *ranks, gboolea
 /* The cores that this process may count on. */
 guint assay_placement_count_cores (const AssayPlacement *self);
 
+/* Whether to start the GPUs while these files load, when the size of the work is not yet known. */
+gboolean assay_placement_should_start_early (const AssayPlugin *plugin, AssayDeviceChoice choice,
+                                             const char *const *paths);
+
 /* Takes every GPU unless some are listed, and starts them. A node's ranks take them in turn. */
 gboolean assay_placement_start_gpus (AssayPlacement *self, GError **error);
 

@@ -1,8 +1,11 @@
 /* Stored speeds, and the choice of a device by them. Each test has a state folder of its own. */
 #include <glib/gstdio.h>
 #include <math.h>
+#include <unistd.h>
 
 #include "engine/faster.h"
+#include "engine/registry.h"
+#include "support/files.h"
 #include "support/runs.h"
 
 static const AssayGpuInfo card = { "Card; [β]", 0, 9, 0, 132 };
@@ -155,12 +158,37 @@ test_damage (void)
   g_assert_false (has_warning (mended, path));
 }
 
+static gboolean
+starts_early (const char *analysis, AssayDeviceChoice choice, const char *path)
+{
+  return assay_placement_should_start_early (assay_registry_find (analysis, NULL), choice,
+                                             (const char *[]){ path, NULL });
+}
+
+static void
+test_early_start (void)
+{
+  g_autofree char *path = g_build_filename (g_get_user_data_dir (), "table.npy", NULL);
+
+  g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
+  write_file (path, "small");
+  g_assert_true (starts_early ("pca", ASSAY_DEVICE_GPU, path));
+  g_assert_true (starts_early ("pca", ASSAY_DEVICE_HYBRID, path));
+  g_assert_false (starts_early ("pca", ASSAY_DEVICE_AUTO, path));
+
+  g_assert_cmpint (truncate (path, 1 << 30), ==, 0);
+  g_assert_true (starts_early ("pca", ASSAY_DEVICE_AUTO, path));
+  g_assert_false (starts_early ("pca", ASSAY_DEVICE_CPU, path));
+  g_assert_false (starts_early ("summary", ASSAY_DEVICE_AUTO, path));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/calibration/correction", test_correction);
   g_test_add_func ("/calibration/choice", test_choice);
+  g_test_add_func ("/calibration/early-start", test_early_start);
   g_test_add_func ("/calibration/store", test_store);
   g_test_add_func ("/calibration/damage", test_damage);
   return g_test_run ();
