@@ -31,6 +31,7 @@ compute_sources += files(
   'cells/cell.c',
   'cells/nearest.cpp',
   'cells/number.c',
+  'cells/plain-number.c',
   'cells/time.c',
   'text/columns.c',
   'text/delimiter.c',
@@ -41,11 +42,14 @@ compute_sources += files(
   'text/grid.c',
   'text/head.c',
   'text/header.c',
+  'text/index.c',
   'text/pieces.c',
   'text/report.c',
   'text/rows.c',
+  'text/runs.c',
   'text/scanner.c',
   'text/shape.c',
+  'text/store.c',
   'text/typing.c',
 )
 meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required: true)

@@ -1,8 +1,10 @@
 /* What single cells mean. */
 #include <string.h>
 
+#include <math.h>
+
 #include "data/calendar.h"
-#include "data/cells/number.h"
+#include "data/cells/plain-number.h"
 
 #define RANDOM_TRIALS 20000
 
@@ -122,7 +124,6 @@ test_nearest (void)
       g_autoptr (GString) text = g_string_new (g_test_rand_bit () ? "-" : "");
       const int digits = g_test_rand_int_range (1, i % 10 == 0 ? 90 : 20);
       const int point = g_test_rand_int_range (0, digits + 1);
-      AssayCellKind kind;
       double value = 0;
 
       for (int k = 0; k < digits; k++)
@@ -131,10 +132,13 @@ test_nearest (void)
         g_string_append_printf (text, "e%d", g_test_rand_int_range (-340, 200));
 
       const AssayParsedCell cell = read_cell (text->str);
+      g_autofree char *padded = g_strdup_printf ("%0*d%s", ASSAY_NUMBER_MARGIN, 7, text->str);
+      const AssaySpan span = { padded + ASSAY_NUMBER_MARGIN, padded + strlen (padded) };
+      const AssayCellKind kind = assay_read_plain_number (span, ASSAY_POINT, &value);
 
-      g_assert_true (assay_scan_plain_number (text->str, ASSAY_POINT, &kind, &value)
-                     == text->str + text->len);
-      g_assert_cmpfloat (value, ==, g_ascii_strtod (text->str, NULL));
+      g_assert_cmpfloat (cell.value[ASSAY_POINT], ==, g_ascii_strtod (text->str, NULL));
+      if (digits >= ASSAY_NUMBER_MARGIN && kind == ASSAY_CELL_WORD)
+        continue;
       g_assert_cmpfloat (value, ==, cell.value[ASSAY_POINT]);
       g_assert_cmpint (kind, ==, cell.kind);
     }

@@ -1,9 +1,10 @@
 /* One cell: the short cut must agree with the full rules and with strtod, and whatever is read must
  * be written so that it reads the same again. */
+#include <math.h>
 #include <string.h>
 
 #include "data/calendar.h"
-#include "data/cells/number.h"
+#include "data/cells/plain-number.h"
 #include "fuzz.h"
 
 static const AssayCellRules rules = { &(const AssayMarks){ 0 }, TRUE };
@@ -11,10 +12,15 @@ static const AssayCellRules rules = { &(const AssayMarks){ 0 }, TRUE };
 static void
 check_short_cut (AssaySpan text, const AssayParsedCell *cell, int mark)
 {
-  AssayCellKind kind;
+  const int length = (int) (text.end - text.start);
+  g_autofree char *padded =
+      g_strdup_printf ("%0*d%.*s", ASSAY_NUMBER_MARGIN, 7, length, text.start);
+  const char *const start = padded + ASSAY_NUMBER_MARGIN;
   double value = 0;
+  const AssayCellKind kind =
+      assay_read_plain_number ((AssaySpan){ start, start + length }, mark, &value);
 
-  if (assay_scan_plain_number (text.start, mark, &kind, &value) != text.end)
+  if (kind == ASSAY_CELL_WORD)
     return;
   g_assert_cmpint (kind, ==, cell->kind);
   g_assert_cmpmem (&value, sizeof value, &cell->value[mark], sizeof value);

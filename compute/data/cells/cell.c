@@ -59,7 +59,7 @@ measure_blank (AssaySpan span, gboolean at_end)
 }
 
 AssaySpan
-assay_span_trim (AssaySpan span)
+assay_span_trim_blanks (AssaySpan span)
 {
   gsize length;
 
@@ -187,12 +187,9 @@ assay_cell_read (AssaySpan text, const AssayCellRules *rules)
   if (is_declared (text, rules->missing))
     return (AssayParsedCell){ ASSAY_CELL_DECLARED, { NAN, NAN } };
 
-  /* Of all that starts with a letter, only NaN, Inf and their like are not words. */
   if (g_ascii_isalpha (*text.start))
     {
-      const char initial = (char) (*text.start | 32);
-
-      cell.kind = initial == 'n' || initial == 'i' ? read_spelling (text) : ASSAY_CELL_WORD;
+      cell.kind = assay_is_sure_word (text) ? ASSAY_CELL_WORD : read_spelling (text);
       return cell;
     }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* The two readings of a number, and of a date. */
 enum
@@ -76,7 +77,15 @@ assay_marks_have_number (const AssayMarks *self, double number)
   return FALSE;
 }
 
-AssaySpan assay_span_trim (AssaySpan span);
+AssaySpan assay_span_trim_blanks (AssaySpan span);
+
+static inline AssaySpan
+assay_span_trim (AssaySpan span)
+{
+  return span.start < span.end && (gint8) *span.start > ' ' && (gint8) span.end[-1] > ' '
+             ? span
+             : assay_span_trim_blanks (span);
+}
 
 /* Steps over `prefix` if the span starts with it, ASCII letter case aside. */
 static inline gboolean
@@ -96,6 +105,18 @@ static inline gboolean
 assay_span_is (AssaySpan span, const char *word)
 {
   return assay_span_take (&span, word) && span.start == span.end;
+}
+
+/* Of all that starts with a letter, only NA, None, Infinity and their like are not words. Marks of
+ * --missing aside. */
+static inline gboolean
+assay_is_sure_word (AssaySpan text)
+{
+  const guint initial = (guchar) *text.start | 32;
+
+  return text.start < text.end && initial - 'a' < 26
+         && ((initial != 'n' && initial != 'i')
+             || text.end - text.start > (initial == 'n' ? 4 : (gssize) strlen ("infinity")));
 }
 
 /* `text` is trimmed. */

@@ -2,6 +2,8 @@
  * turns out to have begun inside quotes is surveyed again from where the one before it ended. */
 #include "data/text/pieces.h"
 
+#include "data/text/index.h"
+
 #define PIECE_BYTES ((gsize) 512 << 10)
 
 /* Every piece keeps a tally of every column, which should stay small beside its text. */
@@ -17,26 +19,26 @@ typedef struct
   gboolean *failed;
 } Survey;
 
-/* Counts the line ends, unless there is a quote that might hide some. */
+/* Counts the line ends, also those that quotes hide, and says whether there are any quotes. */
 static gboolean
-count_plain_lines (const char *start, const char *end, gsize *lines)
+count_lines (const char *start, const char *end, gsize *lines)
 {
+  guchar quotes = 0;
+
   *lines = end > start && end[-1] != '\n' && end[-1] != '\r';
   for (; start < end; start += MIN (RUN, end - start))
     {
       const int size = (int) MIN (RUN, end - start);
-      guchar ends = 0, quotes = 0;
+      guchar ends = 0;
 
       for (int i = 0; i < size; i++)
         {
           ends += (start[i] == '\n') | ((start[i] == '\r') & (start[i + 1] != '\n'));
           quotes |= start[i] == '"';
         }
-      if (quotes != 0)
-        return FALSE;
       *lines += ends;
     }
-  return TRUE;
+  return quotes != 0;
 }
 
 /* Moves the piece's end on to that of its last record. */
@@ -47,7 +49,8 @@ survey_piece (const AssayDialect *dialect, AssayTextPiece *piece, GError **error
   AssayLine line;
 
   piece->end = MAX (piece->end, cursor.at);
-  if (count_plain_lines (cursor.at, piece->end, &piece->lines))
+  if (!count_lines (cursor.at, piece->end, &piece->lines)
+      || assay_has_tame_quotes ((AssaySpan){ cursor.at, piece->end }, dialect->delimiter))
     {
       piece->max_rows = piece->lines;
       return TRUE;

@@ -3,17 +3,17 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "data/cells/number.h"
-
-#define TEXT_BLOCK 16384
+#include "data/text/store.h"
+#include "engine/devices.h"
 
 typedef struct
 {
   const AssayDocument *document;
-  const AssayTarget *targets;
   AssayYield *yield;
-  guint needed;               /* A row with fewer fields is short. */
-  AssayCellKind last_missing; /* Among text. */
+  AssayStore store;
+  guint needed; /* A row with fewer fields is short. */
+  AssayCursor cursor;
+  gsize row, end_row;
 } Parser;
 
 static void
@@ -21,88 +21,6 @@ note (AssayYield *yield, AssayIncidentKind kind, const AssayLine *line)
 {
   if (yield->incidents[kind].count++ == 0)
     yield->incidents[kind].line = line->number;
-}
-
-static const char *
-keep_text (AssayYield *yield, AssayField field)
-{
-  if (yield->texts == NULL)
-    yield->texts = g_string_chunk_new (TEXT_BLOCK);
-
-  char *text =
-      g_string_chunk_insert_len (yield->texts, field.text.start, field.text.end - field.text.start);
-
-  if (field.quoted)
-    assay_unescape (text);
-  return text;
-}
-
-static void
-store_field (const Parser *self, guint column, gsize row, AssayField field)
-{
-  const AssayTarget *target = &self->targets[column];
-
-  if (target->settled)
-    return;
-
-  const AssayParsedCell cell = assay_field_read (target->dialect, field);
-
-  assay_tally_note (&self->yield->tallies[column], cell.kind, field.text.start);
-  if (target->verdict.type == ASSAY_COLUMN_TEXT)
-    ((const char **) target->cells)[row] =
-        cell.kind > self->last_missing ? keep_text (self->yield, field) : NULL;
-  else
-    ((double *) target->cells)[row] =
-        target->verdict.kinds >> cell.kind & 1 ? cell.value[target->verdict.reading] : NAN;
-}
-
-/* Takes fields off `rest` for as long as they are plain numbers, quoted or not, in number columns.
- * This loop is where the time goes. Gives the column that it stopped at. */
-static inline guint
-store_plain_numbers (const Parser *self, guint column, gsize row, AssaySpan *rest)
-{
-  const AssayDialect *dialect = &self->document->dialect;
-  const gboolean any_marks = dialect->cells.missing->n_words > 0; /* Those for one column too. */
-  const guint width = self->document->shape.width;
-  const char delimiter = dialect->delimiter;
-  const char *const line_end = rest->end;
-  const char *at = rest->start;
-
-  for (; at != NULL && column < width; column++)
-    {
-      const AssayTarget *target = &self->targets[column];
-      const int mark = target->verdict.reading;
-      AssayCellKind kind;
-      double value;
-
-      if (target->verdict.type != ASSAY_COLUMN_NUMBER || target->settled
-          || (mark == ASSAY_COMMA && delimiter == ','))
-        break;
-
-      const char *const first = assay_skip_padding (at, delimiter);
-      const gboolean quoted = *first == '"';
-      const char *const start = quoted ? first + 1 : first;
-      const char *end = assay_scan_plain_number (start, mark, &kind, &value);
-
-      if (end == NULL || (quoted && *end++ != '"')
-          || (any_marks && assay_marks_have_number (target->dialect->cells.missing, value)))
-        break;
-
-      const char *const next = assay_skip_padding (end, delimiter);
-
-      if (*next == delimiter)
-        at = next + 1;
-      else if (next == line_end)
-        at = NULL;
-      else if (delimiter == ASSAY_WHITESPACE && next > end)
-        at = next;
-      else
-        break;
-      assay_tally_note (&self->yield->tallies[column], kind, start);
-      ((double *) target->cells)[row] = value;
-    }
-  rest->start = at;
-  return column;
 }
 
 static gboolean
@@ -135,7 +53,8 @@ pad_row (const Parser *self, const AssayLine *line, guint fields, gsize row)
       note (self->yield, ASSAY_INCIDENT_SHORT_ROW, line);
     }
   for (guint column = fields; column < self->document->shape.width; column++)
-    store_field (self, column, row, (AssayField){ { line->text.end, line->text.end } });
+    assay_store_field (&self->store, column, row,
+                       (AssayField){ { line->text.end, line->text.end } });
   return TRUE;
 }
 
@@ -147,16 +66,9 @@ parse_row (const Parser *self, const AssayLine *line, gsize row)
   AssaySpan rest = line->text;
   guint column = 0;
 
-  for (;; column++)
-    {
-      if (dialect->origin == ASSAY_ORIGIN_TEXT)
-        column = store_plain_numbers (self, column, row, &rest);
-      if (rest.start == NULL)
-        return column == width || pad_row (self, line, column, row);
-      if (column == width)
-        return check_surplus (self, line, rest);
-      store_field (self, column, row, assay_take_field (dialect, &rest));
-    }
+  for (; rest.start != NULL && column < width; column++)
+    assay_store_field (&self->store, column, row, assay_take_field (dialect, &rest));
+  return rest.start != NULL ? check_surplus (self, line, rest) : pad_row (self, line, column, row);
 }
 
 static gboolean
@@ -186,29 +98,109 @@ count_needed_fields (const AssayDocument *document)
   return MAX (named, document->shape.reach);
 }
 
+/* The way for any line. */
+static void
+parse_line (Parser *self)
+{
+  AssayLine line;
+
+  if (!assay_scan_line (&self->document->dialect, &self->cursor, &line, &self->yield->error))
+    return;
+  if (line.kind == ASSAY_LINE_BLANK)
+    note (self->yield, ASSAY_INCIDENT_BLANK, &line);
+  else if (line.kind == ASSAY_LINE_COMMENT)
+    note (self->yield, ASSAY_INCIDENT_COMMENT, &line);
+  else if (repeats_header (self->document, line.text))
+    note (self->yield, ASSAY_INCIDENT_HEADER, &line);
+  else
+    parse_row (self, &line, self->row++);
+}
+
+/* Whether a line may be a comment, the header, or have a byte order mark. */
+static inline gboolean
+may_be_special (const AssayDocument *document, const char *line, const char *first)
+{
+  for (guint i = 0; i < document->n_header_rows; i++)
+    {
+      const AssaySpan header = document->header_rows[i];
+
+      if (*header.start == *line && strncmp (header.start, line, header.end - header.start) == 0)
+        return TRUE;
+    }
+  return *line == '\xef'
+         || (document->dialect.comment != NULL && *first == *document->dialect.comment);
+}
+
+/* Whether it is surely a row, with a field for every column and no more. */
+static inline gboolean
+is_full_row (const AssayDocument *document, const AssayTextIndex *index, guint line)
+{
+  const char delimiter = document->dialect.delimiter;
+  const char *const start = assay_text_index_get_line (index, line);
+  const char *const first = assay_skip_padding (start, delimiter);
+  guint fields = index->firsts[line + 1] - index->firsts[line];
+
+  if ((guchar) *first < ' ' && *first != delimiter)
+    return FALSE;
+  if (delimiter == ASSAY_WHITESPACE)
+    {
+      const char *last = assay_text_index_get_field (index, line, fields - 1).start;
+
+      last = assay_skip_padding (last, delimiter);
+      fields -= *last == '\r' || *last == '\n';
+    }
+
+  /* A lone field outside ASCII might be a wide blank. */
+  return fields == document->shape.width && (fields > 1 || (gint8) *first > 0)
+         && !may_be_special (document, start, first);
+}
+
+static void
+parse_indexed_lines (Parser *self, const AssayTextIndex *index)
+{
+  for (guint line = 0; line < index->lines && self->row < self->end_row && !self->yield->error;)
+    {
+      const guint first = line, most = MIN (index->lines, line + (self->end_row - self->row));
+
+      while (line < most && is_full_row (self->document, index, line))
+        line++;
+      assay_store_lines (&self->store, index, first, line, self->row);
+      self->row += line - first;
+      self->cursor.at = assay_text_index_get_line (index, line);
+      self->cursor.number += line - first;
+      if (line < most)
+        {
+          parse_line (self);
+          line++;
+        }
+    }
+}
+
 void
 assay_parse_rows (const AssayDocument *document, const AssayTextPiece *piece,
                   const AssayTarget *targets, AssayYield *yield)
 {
-  const Parser self = { document, targets, yield, count_needed_fields (document),
-                        document->reading->options->verbatim ? ASSAY_CELL_EMPTY
-                                                             : ASSAY_CELL_DECLARED };
-  AssayCursor cursor = piece->start;
-  AssayLine line;
-  gsize rows = 0;
+  g_auto (AssayTextIndex) index = { 0 };
+  Parser self = {
+    document,
+    yield,
+    { document, targets, yield, assay_devices_get_simd () >= ASSAY_SIMD_AVX2 },
+    count_needed_fields (document),
+    piece->start,
+    yield->first_row,
+    yield->first_row + piece->max_rows,
+  };
 
   memset (yield->incidents, 0, sizeof yield->incidents);
-  while (rows < piece->max_rows && assay_piece_has_more (piece, cursor)
-         && assay_scan_line (&document->dialect, &cursor, &line, &yield->error))
+  assay_text_index_init (&index, document->shape.width, piece->end - piece->start.at);
+  while (self.row < self.end_row && assay_piece_has_more (piece, self.cursor) && !yield->error)
     {
-      if (line.kind == ASSAY_LINE_BLANK)
-        note (yield, ASSAY_INCIDENT_BLANK, &line);
-      else if (line.kind == ASSAY_LINE_COMMENT)
-        note (yield, ASSAY_INCIDENT_COMMENT, &line);
-      else if (repeats_header (document, line.text))
-        note (yield, ASSAY_INCIDENT_HEADER, &line);
-      else if (!parse_row (&self, &line, yield->first_row + rows++))
-        break;
+      assay_text_index_fill (&index, (AssaySpan){ self.cursor.at, piece->end },
+                             document->dialect.delimiter);
+      if (index.lines > 0)
+        parse_indexed_lines (&self, &index);
+      else
+        parse_line (&self);
     }
-  yield->rows = rows;
+  yield->rows = self.row - yield->first_row;
 }
