@@ -7,8 +7,15 @@
 #include "base/error.h"
 #include "data/calendar.h"
 #include "data/output-dialect.h"
+#include "engine/devices.h"
+#include "engine/job.h"
 
 #define CELLS_PER_BLOCK 65536
+
+/* Blocks are spelled side by side, so many at a time, and then written in order. More threads
+ * would only wait for the writing. */
+#define BLOCKS_PER_WAVE 24
+#define MOST_THREADS 12
 
 static const AssayDialect *const dialects[] = {
   [ASSAY_TABLE_CSV] = &assay_csv_dialect,
@@ -117,34 +124,77 @@ append_rows (GString *out, const Request *request, gsize first, gsize rows, doub
   return TRUE;
 }
 
+typedef struct
+{
+  const Request *request;
+  gsize first, block_rows;
+  GString *texts[BLOCKS_PER_WAVE];
+} Wave;
+
+static void
+wave_clear (Wave *self)
+{
+  for (gsize i = 0; i < BLOCKS_PER_WAVE; i++)
+    if (self->texts[i] != NULL)
+      g_string_free (self->texts[i], TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wave, wave_clear)
+
+static gboolean
+spell_block (gpointer data, gsize index, guint thread, GError **error)
+{
+  Wave *wave = data;
+  const AssayTable *table = wave->request->table;
+  const gsize first = wave->first + index * wave->block_rows;
+  const gsize rows = MIN (wave->block_rows, assay_table_get_rows (table) - first);
+  g_autofree double *numbers = g_new0 (double, (rows * assay_table_get_n_columns (table)));
+
+  /* Made here, since those of one thread would share cache lines. */
+  if (wave->texts[index] == NULL)
+    wave->texts[index] = g_string_new (NULL);
+  return append_rows (wave->texts[index], wave->request, first, rows, numbers, error);
+}
+
+static void
+flush_text (GString *text, FILE *stream)
+{
+  fwrite (text->str, 1, text->len, stream);
+  g_string_truncate (text, 0);
+}
+
 static gboolean
 write_rows (FILE *stream, const Request *request, gboolean has_head, gboolean is_ascii,
-            GError **error)
+            guint threads, GError **error)
 {
   const AssayTable *table = request->table;
   const AssayDialect *dialect = request->dialect;
-  const guint n_columns = assay_table_get_n_columns (table);
   const gsize rows = assay_table_get_rows (table);
-  const gsize block = CELLS_PER_BLOCK / MAX (n_columns, 1) + 1;
-  g_autofree double *numbers = g_new0 (double, (block * n_columns));
+  g_autoptr (AssayProgress) progress = assay_progress_new (request->cancellable);
+  g_autoptr (AssayJob) job = assay_job_new (threads, progress);
+  g_auto (Wave) wave = { request, 0,
+                         CELLS_PER_BLOCK / MAX (assay_table_get_n_columns (table), 1) + 1 };
+  g_autoptr (GString) edge = g_string_new (NULL);
 
   /* Excel takes a file for UTF-8 only if it has a byte order mark. */
-  g_autoptr (GString) out = g_string_new (
-      has_head && dialect->for_spreadsheets && !is_ascii ? ASSAY_BYTE_ORDER_MARK : "");
-
+  if (has_head && dialect->for_spreadsheets && !is_ascii)
+    fputs (ASSAY_BYTE_ORDER_MARK, stream);
   if (has_head)
-    dialect->append_head (out, table);
-  for (gsize first = 0; first < rows && !ferror (stream); first += block)
+    dialect->append_head (edge, table);
+  flush_text (edge, stream);
+
+  for (; wave.first < rows && !ferror (stream); wave.first += BLOCKS_PER_WAVE * wave.block_rows)
     {
-      if (g_cancellable_set_error_if_cancelled (request->cancellable, error)
-          || !append_rows (out, request, first, MIN (block, rows - first), numbers, error))
+      const gsize blocks = MIN (BLOCKS_PER_WAVE, (rows - wave.first - 1) / wave.block_rows + 1);
+
+      if (!assay_job_for_each (job, blocks, 0, spell_block, &wave, error))
         return FALSE;
-      fwrite (out->str, 1, out->len, stream);
-      g_string_truncate (out, 0);
+      for (gsize i = 0; i < blocks; i++)
+        flush_text (wave.texts[i], stream);
     }
   if (dialect->append_foot != NULL)
-    dialect->append_foot (out, table);
-  fwrite (out->str, 1, out->len, stream);
+    dialect->append_foot (edge, table);
+  flush_text (edge, stream);
   return TRUE;
 }
 
@@ -153,7 +203,8 @@ write_table (FILE *stream, gconstpointer data, GError **error)
 {
   const Request *request = data;
 
-  return write_rows (stream, request, TRUE, assay_table_is_ascii (request->table), error);
+  return write_rows (stream, request, TRUE, assay_table_is_ascii (request->table),
+                     MIN (assay_devices_get_cpu ()->threads, MOST_THREADS), error);
 }
 
 gboolean
@@ -162,7 +213,7 @@ assay_table_write_part (const AssayTable *table, FILE *stream, AssayTableFormat 
                         GError **error)
 {
   return write_rows (stream, &(Request){ table, dialects[format], cancellable }, has_head,
-                     whole_is_ascii, error);
+                     whole_is_ascii, 1, error);
 }
 
 const char *

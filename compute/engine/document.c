@@ -21,6 +21,9 @@ spell_integer (guint64 integer)
 {
   AssayText out;
 
+  /* That is exact here, and several times quicker than printf. */
+  if (integer < (guint64) 1e15)
+    return assay_format_exact ((double) integer);
   g_snprintf (out.text, sizeof out.text, "%" G_GUINT64_FORMAT, integer);
   return out;
 }

@@ -39,6 +39,28 @@ test_tsv (void)
                    "site\tload\na, b\t0.30000000000000004\n\"tab\there\"\t-2\n\"'=1+1\"\t\nNA\t\n");
 }
 
+/* Several waves of blocks, the last of them short. */
+static void
+test_order_of_long_table (void)
+{
+  const gsize rows = 1700000;
+  g_autoptr (AssayTable) table = assay_table_new ();
+  g_autoptr (GString) expected = g_string_new ("n\n");
+  guint64 *counts = g_new (guint64, rows);
+
+  for (gsize row = 0; row < rows; row++)
+    {
+      char line[24];
+
+      counts[row] = row;
+      g_string_append_len (expected, line, g_snprintf (line, sizeof line, "%zu\n", row));
+    }
+  assay_table_add (table, assay_column_new_counts ("n", counts, rows));
+
+  g_autofree char *text = format (table, ASSAY_TABLE_CSV);
+  g_assert_true (g_str_equal (text, expected->str));
+}
+
 static void
 test_latex (void)
 {
@@ -104,6 +126,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/table-formats/tsv", test_tsv);
+  g_test_add_func ("/table-formats/order-of-long-table", test_order_of_long_table);
   g_test_add_func ("/table-formats/latex", test_latex);
   g_test_add_func ("/table-formats/long-latex", test_long_latex);
   g_test_add_func ("/table-formats/comma-locale", test_comma_locale);
