@@ -5,7 +5,10 @@
 #include "engine/gpu.h"
 
 /* Loading the driver and starting a context, until that is measured. */
-#define GPU_START_SECONDS 0.5
+#define GPU_START_SECONDS 0.25
+
+/* A process that has a context takes so much longer to end. */
+#define GPU_END_SECONDS 0.1
 
 /* Of the GPU that plugins estimate their cost for. */
 #define REFERENCE_MULTIPROCESSORS 132.0
@@ -84,10 +87,9 @@ gboolean
 assay_race_is_won_by_gpu (const AssayRace *self)
 {
   const double measured_start = self->calibration->gpu_start_seconds;
-  const double start = self->gpu_is_started ? 0
-                       : measured_start > 0 ? measured_start
-                                            : GPU_START_SECONDS;
-  const double to_beat = predict_one_thread (self) / self->threads - start;
+  const double start = measured_start > 0 ? measured_start : GPU_START_SECONDS;
+  const double overhead = self->gpu_is_started ? 0 : start + GPU_END_SECONDS;
+  const double to_beat = predict_one_thread (self) / self->threads - overhead;
 
   return predict_any_gpu (self) < to_beat && assay_race_predict (self).gpu_seconds < to_beat;
 }
