@@ -12,6 +12,7 @@ compute_sources += files(
   'file.c',
   'glance.c',
   'groups.c',
+  'input-load.c',
   'input.c',
   'inspect.c',
   'names.c',

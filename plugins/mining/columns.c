@@ -6,12 +6,10 @@
 
 #include "data/column-traits.h"
 #include "data/names.h"
+#include "guesses.h"
 #include "sample.h"
 
-#define ROWS_SEEN 1024
-
-/* Fewer values than this may count up or look like years by chance. */
-#define FEWEST_TELLING_ROWS 10
+#define BLOCK_ROWS 1024
 
 /* A longer list of names is slow to look up, and of no use to read. */
 #define MOST_SUGGESTED 100
@@ -19,18 +17,8 @@
 /* A suggestion must be quick, and an empty column has to be read to its end. */
 #define MOST_ROWS_SEARCHED 1000000
 
-#define MOST_CLASSES 20
-
 /* Columns whose first rows are fetched from other ranks together. */
 #define HEADS_AT_ONCE 1024
-
-/* Of a column's first rows. */
-typedef struct
-{
-  gsize count;
-  double least, greatest;
-  gboolean counts_up;
-} WholeNumbers;
 
 static gboolean
 is_numeric (const AssayColumn *column)
@@ -38,76 +26,6 @@ is_numeric (const AssayColumn *column)
   const AssayColumnType type = assay_column_get_type (column);
 
   return type == ASSAY_COLUMN_NUMBER || type == ASSAY_COLUMN_COUNT;
-}
-
-static gboolean
-find_whole_numbers (const AssayColumn *column, gsize most_rows, WholeNumbers *found)
-{
-  const gsize rows = MIN (assay_column_get_rows (column), most_rows);
-  double values[ROWS_SEEN];
-
-  *found = (WholeNumbers){ 0, INFINITY, -INFINITY, TRUE };
-  if (!assay_column_read (column, 0, rows, values, NULL))
-    return FALSE;
-  for (gsize i = 0; i < rows; i++)
-    {
-      found->counts_up &= values[i] == values[0] + (double) i;
-      if (isnan (values[i]))
-        continue;
-      if (values[i] != trunc (values[i]))
-        return FALSE;
-      found->count++;
-      found->least = MIN (found->least, values[i]);
-      found->greatest = MAX (found->greatest, values[i]);
-    }
-  return TRUE;
-}
-
-/* The words of "Sample Number", "sample_number" or "sampleNumber", in lower case. */
-static GStrv
-split_name (const char *name)
-{
-  g_autoptr (GString) spaced = g_string_new (NULL);
-
-  for (const char *at = name; *at != '\0'; at++)
-    {
-      if (at > name && g_ascii_islower (at[-1]) && g_ascii_isupper (*at))
-        g_string_append_c (spaced, ' ');
-      g_string_append_c (spaced, g_ascii_ispunct (*at) ? ' ' : g_ascii_tolower (*at));
-    }
-  return g_strsplit (g_strstrip (spaced->str), " ", -1);
-}
-
-static gboolean
-begins_with_whole_numbers (const AssayColumn *column)
-{
-  WholeNumbers whole;
-
-  return find_whole_numbers (column, FEWEST_TELLING_ROWS, &whole);
-}
-
-static gboolean
-looks_like_identifier (const AssayColumn *column)
-{
-  static const char *const last_words[] = { "row", "index",  "idx", "no",   "nr",
-                                            "key", "number", "zip", "code", NULL };
-  WholeNumbers whole;
-
-  /* A glance settles it for most measurements. */
-  if (!begins_with_whole_numbers (column) || !find_whole_numbers (column, ROWS_SEEN, &whole)
-      || whole.count == 0)
-    return FALSE;
-  if (whole.count >= FEWEST_TELLING_ROWS
-      && (whole.counts_up || (whole.least >= 1900 && whole.greatest <= 2100)))
-    return TRUE;
-
-  g_auto (GStrv) split = split_name (assay_column_get_name (column));
-  const char *const *words = (const char *const *) split;
-
-  if (g_strv_contains (words, "year") || g_strv_contains (words, "yr"))
-    return whole.least >= 1000 && whole.greatest <= 3000;
-  return g_strv_contains (words, "id")
-         || (*words != NULL && g_strv_contains (last_words, words[g_strv_length (split) - 1]));
 }
 
 static GPtrArray *
@@ -243,10 +161,11 @@ mining_choose_measurements (AssayJob *job, const AssayTable *table, const AssayC
   if (columns == NULL || given->n > 0)
     return g_steal_pointer (&columns);
 
-  g_autoptr (GPtrArray) whole =
-      sift_by_heads (job, columns, FEWEST_TELLING_ROWS, begins_with_whole_numbers, error);
-  g_autoptr (GPtrArray) found =
-      whole != NULL ? sift_by_heads (job, whole, ROWS_SEEN, looks_like_identifier, error) : NULL;
+  g_autoptr (GPtrArray) whole = sift_by_heads (job, columns, MINING_FEWEST_TELLING_ROWS,
+                                               mining_begins_with_whole_numbers, error);
+  g_autoptr (GPtrArray) found = whole != NULL ? sift_by_heads (job, whole, MINING_ROWS_SEEN,
+                                                               mining_looks_like_identifier, error)
+                                              : NULL;
 
   if (found == NULL)
     return NULL;
@@ -271,10 +190,10 @@ gboolean
 mining_is_empty (const AssayColumn *column)
 {
   const gsize rows = assay_column_get_rows (column);
-  double values[ROWS_SEEN];
+  double values[BLOCK_ROWS];
 
   /* The first cell settles it for most columns. */
-  for (gsize first = 0, n = MIN (rows, 1); n > 0; first += n, n = MIN (rows - first, ROWS_SEEN))
+  for (gsize first = 0, n = MIN (rows, 1); n > 0; first += n, n = MIN (rows - first, BLOCK_ROWS))
     {
       if (!assay_column_read (column, first, n, values, NULL))
         return FALSE;
@@ -302,7 +221,7 @@ mining_suggest_columns (const AssayTable *table, gsize fewest, AssaySettings *se
       const char *name = assay_column_get_name (column);
 
       if (!is_numeric (column) || (searches && mining_is_empty (column))
-          || looks_like_identifier (column))
+          || mining_looks_like_identifier (column))
         continue;
       if (n++ > 0)
         g_string_append_c (list, ',');
@@ -314,54 +233,6 @@ mining_suggest_columns (const AssayTable *table, gsize fewest, AssaySettings *se
   if (n >= fewest && n < n_columns)
     assay_settings_set (settings, "columns", list->str);
   return n >= fewest;
-}
-
-/* 0 for a column that holds no classes; more is likelier. */
-static int
-rate_as_classes (const AssayColumn *column)
-{
-  static const char *const telling[] = { "species", "class",   "label",    "group",
-                                         "type",    "variety", "category", NULL };
-  const gsize rows = assay_column_get_rows (column);
-  const gsize seen = MIN (rows, MINING_ROWS_SEEN);
-  g_autoptr (GHashTable) classes = g_hash_table_new (g_str_hash, g_str_equal);
-
-  /* Rows from all over the table, since it may be sorted by class. */
-  for (gsize i = 0; i < seen; i++)
-    {
-      const char *text = assay_column_get_text (column, i * rows / seen);
-
-      if (text != NULL)
-        g_hash_table_add (classes, (gpointer) text);
-    }
-
-  const guint n = g_hash_table_size (classes);
-  g_auto (GStrv) words = split_name (assay_column_get_name (column));
-
-  if (n < 2 || n > MOST_CLASSES || n > seen / 2)
-    return 0;
-  return *words != NULL && g_strv_contains (telling, *words) ? 2 : 1;
-}
-
-const AssayColumn *
-mining_guess_classes (const AssayTable *table)
-{
-  const AssayColumn *chosen = NULL;
-  int best = 0;
-
-  for (guint c = 0; c < assay_table_get_n_columns (table); c++)
-    {
-      const AssayColumn *column = assay_table_get_column (table, c);
-      const int rating =
-          assay_column_get_type (column) == ASSAY_COLUMN_TEXT ? rate_as_classes (column) : 0;
-
-      if (rating > best)
-        {
-          best = rating;
-          chosen = column;
-        }
-    }
-  return chosen;
 }
 
 GPtrArray *

@@ -26,11 +26,6 @@ gboolean mining_is_empty (const AssayColumn *column);
  */
 gboolean mining_suggest_columns (const AssayTable *table, gsize fewest, AssaySettings *settings);
 
-/* A text column with a few values that recur, such as a species, or NULL. It goes by so many rows,
- * evenly spaced from the first. */
-#define MINING_ROWS_SEEN 1024
-const AssayColumn *mining_guess_classes (const AssayTable *table);
-
 /* Arrays that do not own their items. */
 GPtrArray *mining_list_columns (const AssayTable *table);
 GPtrArray *mining_list_names (const GPtrArray *columns);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "columns.h"
+#include "guesses.h"
 #include "mining/rows-shared.h"
 
 /* A column of the cells of all ranks, in their order. */
