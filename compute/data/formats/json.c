@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "data/bounds.h"
+#include "data/formats/json-runs.h"
 #include "data/text/encoding.h"
 #include "data/text/grid.h"
 
@@ -26,11 +27,11 @@ typedef struct
 typedef struct
 {
   AssayReading *reading;
-  const char *text, *at;
-  AssayBuffer object; /* The one in hand, as cJSON gets it. */
-  GPtrArray *names;
-  GHashTable *columns; /* From a key to its column, from 1. */
-  GArray *entries;     /* Of the row in hand. */
+  const char *text, *end, *at;
+  AssayBuffer object;      /* The one in hand, as cJSON gets it. */
+  GPtrArray *keys, *names; /* As written, and trimmed. */
+  GHashTable *columns;     /* From a key to its column, from 1. */
+  GArray *entries;         /* Of the row in hand. */
   AssayGrid grid;
 } Parser;
 
@@ -39,6 +40,7 @@ parser_clear (Parser *self)
 {
   assay_buffer_clear (&self->object);
   g_hash_table_unref (self->columns);
+  g_ptr_array_unref (self->keys);
   g_ptr_array_unref (self->names);
   g_array_unref (self->entries);
   assay_grid_clear (&self->grid);
@@ -151,10 +153,10 @@ find_column (Parser *self, const char *key, guint *column, GError **error)
 
   if (found == 0)
     {
-      g_ptr_array_add (self->names, g_strdup (key));
+      g_ptr_array_add (self->keys, g_strdup (key));
+      g_ptr_array_add (self->names, g_strstrip (g_strdup (key)));
       found = self->names->len;
-      g_hash_table_insert (self->columns, g_strdup (key), GUINT_TO_POINTER (found));
-      g_strstrip (self->names->pdata[found - 1]);
+      g_hash_table_insert (self->columns, self->keys->pdata[found - 1], GUINT_TO_POINTER (found));
     }
   *column = found - 1;
   return assay_check_columns (found, error);
@@ -258,6 +260,7 @@ static gboolean
 parse (Parser *self, GError **error)
 {
   const gboolean in_array = take (self, '[');
+  g_autoptr (AssayJsonRuns) runs = NULL;
   gboolean more = TRUE;
 
   for (gsize record = 0; more; record++)
@@ -271,7 +274,11 @@ parse (Parser *self, GError **error)
       more = in_array ? take (self, ',') : self->at[strspn (self->at, BLANKS)] != '\0';
       if (!in_array && record == 0 && !more && holds_only_arrays (object))
         return add_arrays (self, error);
-      if (!add_row (self, error))
+      if (record == 0)
+        runs = assay_json_runs_new ((AssaySpan){ self->text, self->end }, self->at, in_array,
+                                    self->keys, self->reading->job, error);
+      if (runs == NULL || !add_row (self, error)
+          || (more && !assay_json_runs_take (runs, &self->at, &self->grid, error)))
         return FALSE;
     }
   if ((in_array && !take (self, ']')) || self->at[strspn (self->at, BLANKS)] != '\0')
@@ -292,9 +299,11 @@ assay_read_json (AssayReading *reading, GError **error)
   g_auto (Parser) self = {
     .reading = reading,
     .text = g_bytes_get_data (bytes, NULL),
+    .end = (const char *) g_bytes_get_data (bytes, NULL) + g_bytes_get_size (bytes),
     .at = g_bytes_get_data (bytes, NULL),
+    .keys = g_ptr_array_new_with_free_func (g_free),
     .names = g_ptr_array_new_with_free_func (g_free),
-    .columns = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .columns = g_hash_table_new (g_str_hash, g_str_equal),
     .entries = g_array_new (FALSE, FALSE, sizeof (Entry)),
   };
 

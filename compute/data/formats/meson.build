@@ -1,4 +1,4 @@
-compute_sources += files('formats.c', 'gzip.c', 'json.c', 'npy-header.c', 'npy.c', 'text.c')
+compute_sources += files('formats.c', 'gzip.c', 'json-runs.c', 'json.c', 'npy-header.c', 'npy.c', 'text.c')
 compute_deps += [
   dependency('zlib', include_type: 'system'),
   dependency('libcjson', include_type: 'system'),

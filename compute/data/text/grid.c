@@ -30,7 +30,13 @@ begin_cell (AssayGrid *self, guint column, gsize size, GError **error)
 gboolean
 assay_grid_add_string (AssayGrid *self, guint column, const char *string, GError **error)
 {
-  const AssaySpan text = assay_span_trim ((AssaySpan){ string, string + strlen (string) });
+  return assay_grid_add_span (self, column, (AssaySpan){ string, string + strlen (string) }, error);
+}
+
+gboolean
+assay_grid_add_span (AssayGrid *self, guint column, AssaySpan string, GError **error)
+{
+  const AssaySpan text = assay_span_trim (string);
 
   if (text.start == text.end)
     return TRUE;
@@ -65,6 +71,12 @@ assay_grid_end_row (AssayGrid *self, gboolean keep, GError **error)
   self->column = 0;
   self->row_has_cells = FALSE;
   return assay_buffer_append (&self->text, end, strlen (end), error);
+}
+
+gboolean
+assay_grid_add_records (AssayGrid *self, const AssayGrid *more, GError **error)
+{
+  return assay_buffer_append (&self->text, more->text.data, more->text.size, error);
 }
 
 /* Every row with cells starts with at least `first_column` delimiters. */

@@ -18,10 +18,14 @@ typedef struct
 
 /* Within a row, columns must rise. A blank string is no cell. */
 gboolean assay_grid_add_string (AssayGrid *self, guint column, const char *string, GError **error);
+gboolean assay_grid_add_span (AssayGrid *self, guint column, AssaySpan string, GError **error);
 gboolean assay_grid_add_number (AssayGrid *self, guint column, double number, GError **error);
 
 /* A row with no cells is a blank line, unless `keep` makes it a row of gaps. */
 gboolean assay_grid_end_row (AssayGrid *self, gboolean keep, GError **error);
+
+/* Adds the rows of another grid, which has some. Not for a sheet. */
+gboolean assay_grid_add_records (AssayGrid *self, const AssayGrid *more, GError **error);
 
 /* Reads a sheet, whose first row has number `first_row`. Empty outer columns are dropped. */
 gboolean assay_grid_read_sheet (AssayGrid *self, AssayReading *reading, gsize first_row,

@@ -73,8 +73,8 @@ survey_on_trust (gpointer data, gsize index, guint thread, GError **error)
   return TRUE;
 }
 
-static gsize
-choose_piece_size (guint width)
+gsize
+assay_choose_piece_size (guint width)
 {
   const char *forced = g_getenv ("ASSAY_TEXT_PIECE");
 
@@ -88,7 +88,7 @@ assay_cut_pieces (const AssayDocument *document, GError **error)
 {
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (AssayTextPiece));
   g_autoptr (GPtrArray) cuts = g_ptr_array_new ();
-  const gsize size = choose_piece_size (document->shape.width);
+  const gsize size = assay_choose_piece_size (document->shape.width);
   const char *at = document->start.at;
 
   do

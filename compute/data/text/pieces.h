@@ -12,6 +12,9 @@ typedef struct
   gsize max_rows; /* Blank lines and comments are among them. */
 } AssayTextPiece;
 
+/* In bytes, for a table of so many columns. */
+gsize assay_choose_piece_size (guint width);
+
 /* An array of at least one AssayTextPiece. */
 GArray *assay_cut_pieces (const AssayDocument *document, GError **error);
 
