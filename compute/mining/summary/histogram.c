@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "mining/summary/lanes.h"
 #include "mining/summary/sweep.h"
 
@@ -39,8 +38,10 @@ summary_histogram_begin (SummaryColumn *column, const SummaryRequest *request, G
 
   if (bins == 0)
     return TRUE;
-  if ((column->edges = assay_new (double, bins + 1, _ ("the histograms"), error)) == NULL
-      || (column->counts = assay_new (guint64, bins, _ ("the histograms"), error)) == NULL)
+  if ((column->edges = summary_new_items (bins + 1, sizeof (double), N_ ("the histograms"), error))
+          == NULL
+      || (column->counts = summary_new_items (bins, sizeof (guint64), N_ ("the histograms"), error))
+             == NULL)
     return FALSE;
 
   /* A range beyond the largest double is worked in halves. */

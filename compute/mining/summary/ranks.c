@@ -4,13 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/random.h"
+#include "base/select.h"
 #include "mining/summary/lanes.h"
 #include "mining/summary/sweep.h"
 #include "mining/summary/window.h"
 
 #define MOST_CELLS 2048
 #define VALUES_IN_CELL 16
+
+/* The cells reach so many times beyond the middle three quarters of a sample. */
+#define SAMPLE 32
+#define REACH 2
 
 /* A selection must not hold up cancelling. */
 #define MOST_IN_WINDOW ((gsize) 4 << 20)
@@ -21,8 +26,8 @@ struct SummaryRanks
   SummaryWanted *wanted; /* Rising. */
   gsize n_wanted;
 
-  /* The even cells. One more takes the gaps. */
-  double min, max, per_unit;
+  /* The even cells. The outer two reach to the extremes, and one more takes the gaps. */
+  double min, max, origin, per_unit;
   gsize n_cells;
   guint64 *cells;  /* During the first sweep. */
   guint8 *watched; /* After it: whether a cell has a window in it. */
@@ -34,7 +39,7 @@ struct SummaryRanks
 ASSAY_BODY void
 find_cells (const SummaryRanks *self, const double *values, gsize n, gint32 *cells)
 {
-  const double origin = self->min, per_unit = self->per_unit, last = (double) self->n_cells - 1;
+  const double origin = self->origin, per_unit = self->per_unit, last = (double) self->n_cells - 1;
 
   for (gsize i = 0; i < n; i += LANES)
     {
@@ -104,9 +109,37 @@ list_wanted (SummaryRanks *self, const SummaryRequest *request)
       self->wanted[self->n_wanted++] = self->wanted[i];
 }
 
+/* A wild value would otherwise leave all the others in one cell. */
+static void
+lay_cells (SummaryRanks *self, const double *values, gsize n)
+{
+  double sample[SAMPLE], low = self->min, high = self->max;
+  gsize size = 0;
+
+  for (gsize i = 0; values != NULL && i < SAMPLE; i++)
+    {
+      sample[size] =
+          values[(gsize) (((double) i + assay_random_uniform (0, i)) * (double) (n - 1) / SAMPLE)];
+      size += !isnan (sample[size]);
+    }
+  assay_sort (sample, size);
+
+  const double first = size > 0 ? sample[size / 8] : 0,
+               last = size > 0 ? sample[size - 1 - size / 8] : 0;
+
+  if (size >= SAMPLE / 4 && first < last)
+    {
+      low = MAX (low, first - REACH * (last - first));
+      high = MIN (high, last + REACH * (last - first));
+    }
+  self->n_cells = MIN (self->count / VALUES_IN_CELL, MOST_CELLS);
+  self->origin = low;
+  self->per_unit = fmin ((double) self->n_cells / 2 / (high / 2 - low / 2), G_MAXDOUBLE);
+}
+
 SummaryRanks *
 summary_ranks_new (const SummaryColumn *column, const SummaryRequest *request, gsize most_gathered,
-                   gsize own_rows, GError **error)
+                   const double *values, gsize own_rows, GError **error)
 {
   SummaryRanks *self = g_new0 (SummaryRanks, 1);
   gboolean ok;
@@ -128,10 +161,9 @@ summary_ranks_new (const SummaryColumn *column, const SummaryRequest *request, g
                          error);
   else
     {
-      self->n_cells = MIN (self->count / VALUES_IN_CELL, MOST_CELLS);
-      self->per_unit =
-          fmin ((double) self->n_cells / 2 / (self->max / 2 - self->min / 2), G_MAXDOUBLE);
-      self->cells = assay_new (guint64, self->n_cells, _ ("the quantiles"), error);
+      lay_cells (self, values, own_rows);
+      self->cells =
+          summary_new_items (self->n_cells, sizeof (guint64), N_ ("the quantiles"), error);
       ok = self->cells != NULL;
     }
   if (!ok)

@@ -10,9 +10,11 @@
 typedef struct SummaryRanks SummaryRanks;
 
 /* `column` has its totals and some values. `most_gathered` is for all its windows together. A
- * sweep brings this process at most `own_rows` of the values. */
+ * sweep brings this process at most `own_rows` of the values. If it is the only process and they
+ * are in memory, `values` are those, and else NULL. */
 SummaryRanks *summary_ranks_new (const SummaryColumn *column, const SummaryRequest *request,
-                                 gsize most_gathered, gsize own_rows, GError **error);
+                                 gsize most_gathered, const double *values, gsize own_rows,
+                                 GError **error);
 void summary_ranks_free (SummaryRanks *self);
 
 /* Whether it needs no more sweeps. */

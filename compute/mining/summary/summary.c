@@ -140,15 +140,19 @@ begin_column (Work *self, gsize j, GError **error)
 
   summary_totals_finish (&self->totals[j], column);
   column->variance = column->sd = NAN;
-  if ((column->quantiles = assay_new (double, n, _ ("the quantiles"), error)) == NULL)
+  if ((column->quantiles = summary_new_items (n, sizeof (double), N_ ("the quantiles"), error))
+      == NULL)
     return FALSE;
   for (gsize q = 0; q < n; q++)
     column->quantiles[q] = NAN;
   if (column->count == 0)
     return TRUE;
 
-  self->ranks[j] = summary_ranks_new (column, self->request, MOST_GATHERED / self->summary->d,
-                                      self->rows->counted->n, error);
+  const MiningRows *rows = self->rows->counted;
+
+  self->ranks[j] =
+      summary_ranks_new (column, self->request, MOST_GATHERED / self->summary->d,
+                         rows->n_parts == 1 ? mining_rows_peek (rows, j) : NULL, rows->n, error);
   return self->ranks[j] != NULL && summary_histogram_begin (column, self->request, error);
 }
 

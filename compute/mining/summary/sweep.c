@@ -214,6 +214,14 @@ summary_sweep (AssayJob *job, const SummaryRows *rows, const SummarySweep *sweep
                               error));
 }
 
+gpointer
+summary_new_items (gsize count, gsize size, const char *what, GError **error)
+{
+  gpointer items = count <= LONGEST_STRETCH ? g_try_malloc0_n (count, size) : NULL;
+
+  return items != NULL ? items : assay_alloc (count, size, _ (what), error);
+}
+
 void
 summary_add_counts (guint64 *shared, const guint32 *counts, gsize n)
 {

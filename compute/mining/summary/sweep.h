@@ -48,6 +48,10 @@ typedef struct
 gboolean summary_sweep (AssayJob *job, const SummaryRows *rows, const SummarySweep *sweep,
                         GError **error);
 
+/* As assay_alloc(), for what each column has. `what` is not yet translated, since that takes a lock
+ * and longer than a short column does. */
+gpointer summary_new_items (gsize count, gsize size, const char *what, GError **error);
+
 /* For a stretch: adds its own counts to those that all threads share. */
 void summary_add_counts (guint64 *shared, const guint32 *counts, gsize n);
 

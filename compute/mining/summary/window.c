@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/select.h"
 #include "mining/summary/sweep.h"
 
@@ -39,9 +38,10 @@ summary_window_open (SummaryWindow *self, gboolean gather, gsize most, GError **
   self->gathered = 0;
   self->room = MIN (self->count, most);
   if (gather)
-    self->values = assay_new (double, self->room, _ ("the quantiles"), error);
+    self->values = summary_new_items (self->room, sizeof (double), N_ ("the quantiles"), error);
   else
-    self->cells = assay_new (guint64, SUMMARY_FINE_CELLS, _ ("the quantiles"), error);
+    self->cells =
+        summary_new_items (SUMMARY_FINE_CELLS, sizeof (guint64), N_ ("the quantiles"), error);
   return self->values != NULL || self->cells != NULL;
 }
 
@@ -131,19 +131,39 @@ summary_windows_add (SummaryWindow *windows, gsize n_windows, double *values, gs
     summary_window_add (windows, values, inside);
 }
 
-/* `values` start at the rank `before`. Each selection halves the ranks that are left. */
-static void
-select_wanted (SummaryWanted *wanted, gsize n_wanted, double *values, gsize n, gsize before)
+static double
+get_median_of_three (double a, double b, double c)
 {
-  for (; n_wanted > 0; n_wanted /= 2)
-    {
-      SummaryWanted *middle = wanted + n_wanted / 2;
-      const gsize at = middle->rank - before;
+  return MAX (MIN (a, b), MIN (MAX (a, b), c));
+}
 
-      middle->value = assay_select (values, n, at) + 0.0;
-      select_wanted (middle + 1, n_wanted - n_wanted / 2 - 1, values + at + 1, n - at - 1,
-                     middle->rank + 1);
-      n = at;
+/* `values` start at the rank `before`. They are split about a pivot, which takes no branch, and
+ * the wanted ranks with them. Once `patience` runs out the pivot is their very median. */
+static void
+select_wanted (SummaryWanted *wanted, gsize n_wanted, double *values, gsize n, gsize before,
+               int patience)
+{
+  while (n_wanted > 0)
+    {
+      const double pivot =
+          patience-- > 0 ? get_median_of_three (values[n / 4], values[n / 2], values[n - 1 - n / 4])
+                         : assay_select (values, n, n / 2);
+      gsize front = assay_partition (values, n, pivot), early = 0;
+      const gboolean is_least = front == 0;
+
+      if (is_least)
+        front = assay_partition (values, n, summary_from_key (summary_to_key (pivot) + 1));
+      while (early < n_wanted && wanted[early].rank < before + front)
+        early++;
+      for (gsize w = 0; is_least && w < early; w++)
+        wanted[w].value = pivot + 0.0;
+      if (!is_least)
+        select_wanted (wanted, early, values, front, before, patience);
+      wanted += early;
+      n_wanted -= early;
+      values += front;
+      n -= front;
+      before += front;
     }
 }
 
@@ -151,6 +171,6 @@ void
 summary_window_select (SummaryWindow *self)
 {
   select_wanted (self->wanted + self->first, self->end - self->first, self->values, self->count,
-                 self->before);
+                 self->before, 2 * (int) g_bit_storage (self->count));
   g_clear_pointer (&self->values, g_free);
 }
