@@ -3,6 +3,7 @@
 
 #ifdef __x86_64__
 #define ASSAY_AVX2 __attribute__ ((target ("avx2,fma,bmi,bmi2,popcnt")))
+#define ASSAY_AVX512 __attribute__ ((target ("avx512f,avx512dq,avx512vl,fma,bmi,bmi2,popcnt")))
 #else
 #define ASSAY_AVX2
 #endif

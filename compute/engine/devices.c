@@ -62,6 +62,17 @@ assay_devices_get_simd (void)
   return ASSAY_SIMD_PORTABLE;
 }
 
+gboolean
+assay_devices_has_avx512 (void)
+{
+#ifdef __x86_64__
+  return assay_devices_get_simd () == ASSAY_SIMD_AVX2 && __builtin_cpu_supports ("avx512dq")
+         && __builtin_cpu_supports ("avx512vl") && g_strcmp0 (g_getenv ("ASSAY_SIMD"), "avx2") != 0;
+#else
+  return FALSE;
+#endif
+}
+
 static void
 probe_gpus (void)
 {

@@ -36,5 +36,8 @@ const AssayCpuInfo *assay_devices_get_cpu (void);
 /* The best that the processor has, unless ASSAY_SIMD=portable is in the environment. */
 AssaySimd assay_devices_get_simd (void);
 
+/* Whether code marked ASSAY_AVX512 may run too, which ASSAY_SIMD=avx2 forbids. */
+gboolean assay_devices_has_avx512 (void);
+
 /* The first call loads the driver, which can take a second: keep it off the main thread. */
 const AssayGpus *assay_devices_get_gpus (void);

@@ -8,32 +8,19 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/simd.h"
-#include "engine/devices.h"
 #include "engine/round.h"
 #include "mining/rows-shared.h"
+#include "mining/rows-strip.h"
 
 #define MOST_BLOCK_ROWS 4096
 #define FEWEST_BLOCK_ROWS 256
 #define BLOCK_CELLS ((gsize) 1 << 19)
 
-#define LANES 4
-typedef double Doubles __attribute__ ((vector_size (8 * LANES), aligned (8)));
-typedef gint64 Bits __attribute__ ((vector_size (8 * LANES), aligned (8)));
-#define CHOOSE(mask, a, b) ((Doubles) (((mask) & (Bits) (a)) | (~(mask) & (Bits) (b))))
-
-/* One column of a block. The sums are of (x - shift) * gain. */
-typedef struct
-{
-  double shift, gain;
-  double min, max, least, sum, squares;
-} Strip;
-
 typedef struct
 {
   gsize kept;
   guint8 gaps[MOST_BLOCK_ROWS]; /* Set only if some rows are not kept. */
-  Strip strips[];
+  MiningStrip strips[];
 } Block;
 
 /* Long doubles have the range for the square of any double. The mean is kept relative to the first
@@ -55,14 +42,14 @@ typedef struct
 {
   const MiningRows *rows;
   gsize block_rows;
-  void (*scan) (Strip *strip, const double *x, gsize n);
+  MiningScanFunc scan;
 
   Tally *tally;
   guint8 *gaps; /* For each row, to hand back; NULL until there is one. */
 
   /* Each block's, while they wait for the ranks before this one. */
   gsize *kept;
-  Strip *strips;
+  MiningStrip *strips;
 } Survey;
 
 static void
@@ -76,81 +63,6 @@ survey_clear (Survey *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Survey, survey_clear)
 
-ASSAY_BODY void
-scan_body (Strip *self, const double *x, gsize n)
-{
-  const Doubles zero = { 0 };
-  const double shift = self->shift, gain = self->gain;
-  Doubles min = zero + INFINITY, max = -min, least = min, sum = zero, squares = zero;
-
-  for (gsize i = 0; i < n; i += LANES)
-    {
-      Doubles v, deviation;
-
-      if (G_LIKELY (i + LANES <= n))
-        {
-          __builtin_prefetch (x + i + 256);
-          v = *(const Doubles *) (x + i);
-          deviation = (v - shift) * gain;
-        }
-      else
-        {
-          const Bits inside = (Bits){ 0, 1, 2, 3 } < (gint64) (n - i);
-
-          v = (Doubles){ x[i], x[MIN (i + 1, n - 1)], x[n - 1], x[n - 1] };
-          deviation = CHOOSE (inside, (v - shift) * gain, zero);
-        }
-
-      const Doubles size = (Doubles) ((Bits) v & G_MAXINT64);
-
-      min = CHOOSE (v < min, v, min);
-      max = CHOOSE (v > max, v, max);
-      least = CHOOSE ((size < least) & (size > zero), size, least);
-      sum += deviation;
-      squares += deviation * deviation;
-    }
-
-  *self = (Strip){ shift, gain, INFINITY, -INFINITY, INFINITY };
-  for (int lane = 0; lane < LANES; lane++)
-    {
-      self->min = MIN (self->min, min[lane]);
-      self->max = MAX (self->max, max[lane]);
-      self->least = MIN (self->least, least[lane]);
-      self->sum += sum[lane];
-      self->squares += squares[lane];
-    }
-}
-
-static void
-scan_portable (Strip *self, const double *x, gsize n)
-{
-  scan_body (self, x, n);
-}
-
-ASSAY_AVX2 static void
-scan_avx2 (Strip *self, const double *x, gsize n)
-{
-  scan_body (self, x, n);
-}
-
-/* One scan about the first value will do, unless that lies far out or the squares leave the range
- * of doubles. A gap makes the squares NaN. */
-static void
-measure (const Survey *self, Strip *strip, const double *x, gsize n)
-{
-  *strip = (Strip){ x[0], 1 };
-  self->scan (strip, x, n);
-
-  const double range = strip->max - strip->min, offset = strip->sum / (double) n;
-  const gboolean extreme = range > 0x1p400 || (range > 0 && range < 0x1p-400);
-
-  if (isnan (strip->squares) || !(extreme || offset * strip->sum > 0.9 * strip->squares))
-    return;
-  strip->shift += offset;
-  strip->gain = !extreme ? 1 : range > 1 ? 0x1p-600 : 0x1p600;
-  self->scan (strip, x, n);
-}
-
 static const double *
 get_strip (const MiningRows *rows, gsize j, gsize first, gsize n, double *space, GError **error)
 {
@@ -163,6 +75,8 @@ static gboolean
 measure_around_gaps (const Survey *self, Block *block, gsize first, gsize n, double *space,
                      GError **error)
 {
+  guint16 kept[MOST_BLOCK_ROWS];
+
   memset (block->gaps, 0, n);
   for (gsize j = 0; j < self->rows->d; j++)
     {
@@ -174,20 +88,21 @@ measure_around_gaps (const Survey *self, Block *block, gsize first, gsize n, dou
         block->gaps[i] |= x[i] != x[i];
     }
 
+  block->kept = 0;
+  for (gsize i = 0; i < n; i++)
+    {
+      kept[block->kept] = i;
+      block->kept += !block->gaps[i];
+    }
   for (gsize j = 0; j < self->rows->d && block->kept > 0; j++)
     {
       const double *x = get_strip (self->rows, j, first, n, space, error);
 
       if (x == NULL)
         return FALSE;
-      block->kept = 0;
-      for (gsize i = 0; i < n; i++)
-        {
-          space[block->kept] = x[i];
-          block->kept += !block->gaps[i];
-        }
-      if (block->kept > 0)
-        measure (self, &block->strips[j], space, block->kept);
+      for (gsize i = 0; i < block->kept; i++)
+        space[i] = x[kept[i]];
+      mining_strip_measure (&block->strips[j], self->scan, space, block->kept, space);
     }
   return TRUE;
 }
@@ -205,7 +120,11 @@ measure_block (const Survey *self, gsize index, Block *block, GError **error)
 
       if (x == NULL)
         return FALSE;
-      measure (self, &block->strips[j], x, n);
+
+      const double *next =
+          j + 1 < self->rows->d ? mining_rows_locate (self->rows, j + 1, first) : NULL;
+
+      mining_strip_measure (&block->strips[j], self->scan, x, n, next != NULL ? next : x);
       if (isnan (block->strips[j].squares))
         return measure_around_gaps (self, block, first, n, space, error);
     }
@@ -215,7 +134,7 @@ measure_block (const Survey *self, gsize index, Block *block, GError **error)
 static gsize
 get_block_size (gsize d)
 {
-  return sizeof (Block) + d * sizeof (Strip);
+  return sizeof (Block) + d * sizeof (MiningStrip);
 }
 
 static gboolean
@@ -233,14 +152,14 @@ measure_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErr
 
 /* The update of Chan, Golub and LeVeque. */
 static void
-add_block (Tally *self, gsize kept, const Strip *strips, gsize d)
+add_block (Tally *self, gsize kept, const MiningStrip *strips, gsize d)
 {
   const long double n = kept, before = self->kept;
   const long double each = 1 / MAX (n, 1), share = n / MAX (before + n, 1);
 
   for (gsize j = 0; j < d && kept > 0; j++)
     {
-      const Strip *strip = &strips[j];
+      const MiningStrip *strip = &strips[j];
       Moments *moments = &self->columns[j];
 
       if (self->kept == 0)
@@ -292,7 +211,7 @@ merge_block (gpointer data, gsize index, gconstpointer partial, GError **error)
   else
     {
       self->kept[index] = block->kept;
-      memcpy (self->strips + index * rows->d, block->strips, rows->d * sizeof (Strip));
+      memcpy (self->strips + index * rows->d, block->strips, rows->d * sizeof (MiningStrip));
     }
   return TRUE;
 }
@@ -315,7 +234,7 @@ measure_blocks (Survey *self, AssayJob *job, GError **error)
 
   self->tally = g_malloc0 (tally_size);
   self->kept = g_new (gsize, waiting);
-  self->strips = assay_new (Strip, waiting * rows->d, _ ("partial results"), error);
+  self->strips = assay_new (MiningStrip, waiting * rows->d, _ ("partial results"), error);
   if (self->strips == NULL || !assay_job_run_round (job, &round, error))
     return FALSE;
   for (guint part = 0; part < rows->n_parts; part++)
@@ -374,7 +293,7 @@ mining_rows_survey (MiningRows *self, AssayJob *job, GError **error)
   g_auto (Survey) survey = {
     .rows = self,
     .block_rows = CLAMP (BLOCK_CELLS / self->d / 64 * 64, FEWEST_BLOCK_ROWS, MOST_BLOCK_ROWS),
-    .scan = assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? scan_avx2 : scan_portable,
+    .scan = mining_strip_choose_scan (),
   };
 
   if (self->n_parts > 1)

@@ -104,6 +104,17 @@ gboolean mining_rows_read (const MiningRows *self, gsize first, gsize count, dou
 gboolean mining_rows_gather (const MiningRows *self, const gsize *indices, gsize count,
                              double *values, gsize row_step, gsize column_step, GError **error);
 
+/* For prefetching: where a cell lies as it was read, or NULL if that is not in memory. */
+static inline const double *
+mining_rows_locate (const MiningRows *self, gsize column, gsize row)
+{
+  const double *cells = self->columns[column].cells;
+
+  return cells != NULL && row + self->n_borrowed < self->n
+             ? cells + mining_rows_get_file_row (self, row)
+             : NULL;
+}
+
 /* A hint that the row will soon be gathered. */
 static inline __attribute__ ((always_inline)) void
 mining_rows_prefetch (const MiningRows *self, gsize row)

@@ -1,20 +1,13 @@
-/* A step of each operand is centred and packed into strips, which stay in the cache while 4 × 8
- * sums at a time run over them in registers. Each sum is one lane, so its order is that of sums.h
- * whatever the vector width. A BLAS promises no order, and so could not match the GPU. */
+/* A step of each operand is centred and packed into strips, which stay in the cache while a block
+ * of sums at a time runs over them in registers. A BLAS promises no order of the sums, and so could
+ * not match the GPU. */
 #include "mining/pca/cpu.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "base/simd.h"
-#include "engine/devices.h"
+#include "mining/pca/cpu-kernels.h"
 #include "mining/pca/sums.h"
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
-#define HALF_STRIP (PCA_STRIP / 2)
 
 /* A step should fill part of the second-level cache, and read each column a page at a time. */
 #define PANEL_CELLS 32768
@@ -28,137 +21,9 @@ typedef struct
 
 typedef struct
 {
-  const double *cells[PCA_STRIP];
-  double centres[PCA_STRIP];
-} Lines;
-
-typedef struct
-{
-  /* Fills a strip from PCA_STRIP lines. */
-  void (*interleave) (const double *const *lines, const double *centres, gsize depth,
-                      double *strip);
-
-  /* Deals as many lines out to all the strips. */
-  void (*deal) (const Lines *lines, gsize width, double *cells, gsize strip_size);
-
-  /* Adds one chain of half a strip times a strip to `sums`. */
-  void (*add_chain) (const double *a, const double *b, gsize depth, double *sums, gsize stride);
-} Kernels;
-
-static void
-interleave_portable (const double *const *lines, const double *centres, gsize depth, double *strip)
-{
-  for (gsize t = 0; t < depth; t++)
-    for (int i = 0; i < PCA_STRIP; i++)
-      strip[t * PCA_STRIP + i] = lines[i][t] - centres[i];
-}
-
-ASSAY_BODY void
-deal_body (const Lines *lines, gsize width, double *restrict cells, gsize strip_size)
-{
-  gsize first = 0;
-
-  for (; first + PCA_STRIP <= width; first += PCA_STRIP, cells += strip_size)
-#pragma GCC unroll 8
-    for (gsize t = 0; t < PCA_STRIP; t++)
-      for (gsize i = 0; i < PCA_STRIP; i++)
-        cells[t * PCA_STRIP + i] = lines->cells[t][first + i] - lines->centres[t];
-  for (gsize t = 0; first < width && t < PCA_STRIP; t++)
-    for (gsize i = 0; i < PCA_STRIP; i++)
-      cells[t * PCA_STRIP + i] =
-          first + i < width ? lines->cells[t][first + i] - lines->centres[t] : 0;
-}
-
-static void
-deal_portable (const Lines *lines, gsize width, double *cells, gsize strip_size)
-{
-  deal_body (lines, width, cells, strip_size);
-}
-
-static void
-add_chain_portable (const double *a, const double *b, gsize depth, double *sums, gsize stride)
-{
-  double chains[HALF_STRIP][PCA_STRIP] = { { 0 } };
-
-  for (gsize t = 0; t < depth; t++)
-    for (int i = 0; i < HALF_STRIP; i++)
-      for (int j = 0; j < PCA_STRIP; j++)
-        chains[i][j] = fma (a[t * PCA_STRIP + i], b[t * PCA_STRIP + j], chains[i][j]);
-  for (int i = 0; i < HALF_STRIP; i++)
-    for (int j = 0; j < PCA_STRIP; j++)
-      sums[i * stride + j] += chains[i][j];
-}
-
-#ifdef __x86_64__
-ASSAY_AVX2 static void
-interleave_avx2 (const double *const *lines, const double *centres, gsize depth, double *strip)
-{
-  gsize t = 0;
-
-  for (; t + 2 <= depth; t += 2)
-    for (int i = 0; i < PCA_STRIP; i += 4)
-      {
-        const __m256d centre = _mm256_loadu_pd (centres + i);
-        const __m256d even = _mm256_loadu2_m128d (lines[i + 2] + t, lines[i] + t);
-        const __m256d odd = _mm256_loadu2_m128d (lines[i + 3] + t, lines[i + 1] + t);
-
-        _mm256_store_pd (strip + t * PCA_STRIP + i, _mm256_unpacklo_pd (even, odd) - centre);
-        _mm256_store_pd (strip + (t + 1) * PCA_STRIP + i, _mm256_unpackhi_pd (even, odd) - centre);
-      }
-  for (int i = 0; t < depth && i < PCA_STRIP; i++)
-    strip[t * PCA_STRIP + i] = lines[i][t] - centres[i];
-}
-
-ASSAY_AVX2 static void
-deal_avx2 (const Lines *lines, gsize width, double *cells, gsize strip_size)
-{
-  deal_body (lines, width, cells, strip_size);
-}
-
-ASSAY_AVX2 static void
-add_chain_avx2 (const double *a, const double *b, gsize depth, double *sums, gsize stride)
-{
-  __m256d left[HALF_STRIP] = { { 0 } }, right[HALF_STRIP] = { { 0 } };
-
-#pragma GCC unroll 4
-  for (gsize t = 0; t < depth; t++)
-    {
-      const __m256d b_left = _mm256_load_pd (b + t * PCA_STRIP);
-      const __m256d b_right = _mm256_load_pd (b + t * PCA_STRIP + 4);
-
-#pragma GCC unroll 4
-      for (int i = 0; i < HALF_STRIP; i++)
-        {
-          const __m256d factor = _mm256_set1_pd (a[t * PCA_STRIP + i]);
-
-          left[i] = _mm256_fmadd_pd (factor, b_left, left[i]);
-          right[i] = _mm256_fmadd_pd (factor, b_right, right[i]);
-        }
-    }
-#pragma GCC unroll 4
-  for (int i = 0; i < HALF_STRIP; i++, sums += stride)
-    {
-      _mm256_store_pd (sums, _mm256_load_pd (sums) + left[i]);
-      _mm256_store_pd (sums + 4, _mm256_load_pd (sums + 4) + right[i]);
-    }
-}
-#endif
-
-static Kernels
-choose_kernels (void)
-{
-#ifdef __x86_64__
-  if (assay_devices_get_simd () >= ASSAY_SIMD_AVX2)
-    return (Kernels){ interleave_avx2, deal_avx2, add_chain_avx2 };
-#endif
-  return (Kernels){ interleave_portable, deal_portable, add_chain_portable };
-}
-
-typedef struct
-{
   const PcaTile *tile;
   gboolean diagonal;
-  Kernels kernels;
+  PcaKernels kernels;
   Panel a, b;
   double *sums;
   gsize stride;
@@ -168,7 +33,7 @@ typedef struct
 /* Zeros stand for the lines beyond `wanted`. */
 static gboolean
 fetch_lines (const Work *self, const PcaOperand *operand, PcaRange wanted, PcaRange cells,
-             Lines *lines, GError **error)
+             PcaLines *lines, GError **error)
 {
   static const double zeros[PCA_WIDEST_SIDE];
 
@@ -192,7 +57,7 @@ pack_along (const Work *self, const PcaOperand *operand, PcaRange depth, PcaRang
 {
   for (gsize i = 0; i < width.count; i += PCA_STRIP, panel.cells += panel.strip_size)
     {
-      Lines lines;
+      PcaLines lines;
 
       if (!fetch_lines (self, operand, (PcaRange){ width.first + i, width.count - i }, depth,
                         &lines, error))
@@ -209,7 +74,7 @@ pack_across (const Work *self, const PcaOperand *operand, PcaRange depth, PcaRan
 {
   for (gsize t = 0; t < depth.count; t += PCA_STRIP)
     {
-      Lines lines;
+      PcaLines lines;
 
       if (!fetch_lines (self, operand, (PcaRange){ depth.first + t, depth.count - t }, width,
                         &lines, error))
@@ -232,15 +97,125 @@ locate (Panel panel, gsize t, gsize i)
   return panel.cells + i / PCA_STRIP * panel.strip_size + t * PCA_STRIP + i % PCA_STRIP;
 }
 
+/* The next step of a tile on the diagonal, which its chains fetch while they do this one. Memory
+ * and arithmetic would otherwise take turns. */
+typedef struct
+{
+  const PcaOperand *operand;
+  PcaRange lines, cells;
+  gsize pace, done; /* Of the first line. */
+} Forecast;
+
+static Forecast
+forecast_step (const Work *self, PcaRange next)
+{
+  const PcaTile *tile = self->tile;
+  const gsize strips = pca_count_cuts (tile->of_a.count, PCA_STRIP);
+  const gsize chains = strips * (strips + 1) / 2 * (PCA_STRIP / self->kernels.height);
+  Forecast forecast = { tile->a, tile->of_a, next, 1 };
+
+  if (!self->diagonal || tile->a->across || next.count == 0)
+    forecast.lines.count = 0;
+  while (forecast.pace * chains < tile->of_a.count && forecast.pace * PCA_CHAIN < next.count)
+    forecast.pace *= 2;
+  return forecast;
+}
+
+static PcaAhead
+take_ahead (Forecast *self, const double *otherwise)
+{
+  const double *line =
+      self->lines.count > 0
+          ? mining_rows_locate (self->operand->rows, self->lines.first, self->cells.first)
+          : NULL;
+
+  if (line == NULL)
+    return (PcaAhead){ otherwise };
+
+  const PcaAhead ahead = { line + self->done, self->pace };
+
+  self->done += self->pace * PCA_CHAIN;
+  if (self->done >= self->cells.count)
+    {
+      self->lines = (PcaRange){ self->lines.first + 1, self->lines.count - 1 };
+      self->done = 0;
+    }
+  return ahead;
+}
+
 static void
-add_step (const Work *self, gsize depth)
+add_step (const Work *self, gsize depth, Forecast forecast)
 {
   for (gsize t = 0; t < depth; t += PCA_CHAIN)
     for (gsize j = 0; j < self->tile->of_b.count; j += PCA_STRIP)
-      for (gsize i = self->diagonal ? j : 0; i < self->tile->of_a.count; i += HALF_STRIP)
+      for (gsize i = self->diagonal ? j : 0; i < self->tile->of_a.count; i += self->kernels.height)
         self->kernels.add_chain (locate (self->a, t, i), locate (self->b, t, j),
                                  MIN (PCA_CHAIN, depth - t), self->sums + i * self->stride + j,
-                                 self->stride);
+                                 self->stride, take_ahead (&forecast, self->sums));
+}
+
+static gboolean
+prepare_blend (const Work *self, gsize first, PcaBlend *blend, GError **error)
+{
+  const PcaTile *tile = self->tile;
+  const gsize end = tile->depth.first + tile->depth.count;
+
+  blend->depth = MIN (PCA_STRIP, end - first);
+  if (!fetch_lines (self, tile->b, (PcaRange){ first, blend->depth }, tile->of_b, &blend->lines,
+                    error))
+    return FALSE;
+  for (gsize t = 0; t < blend->depth; t++)
+    {
+      /* After the last lines come the first of the next tile. */
+      const gsize next = first + t + PCA_STRIP, following = tile->of_b.first + tile->of_b.count;
+      const double *ahead = next < end ? mining_rows_locate (tile->b->rows, next, tile->of_b.first)
+                                       : mining_rows_locate (tile->b->rows, t, following);
+
+      blend->ahead[t] = ahead != NULL ? ahead : blend->lines.cells[t];
+      for (gsize s = 0; s < blend->n_sums; s++)
+        blend->weights[t][s] =
+            tile->a->vectors[(tile->of_a.first + s) * tile->a->depth + first + t];
+    }
+  return TRUE;
+}
+
+/* For so few vectors, packing the rows would take longer than projecting them. */
+static gboolean
+project_unpacked (const Work *self, AssayWorker *worker, GError **error)
+{
+  const PcaRange depth = self->tile->depth;
+  const gsize width = self->tile->of_b.count, stride = self->stride;
+  double *const chains = self->sums + PCA_FEW * stride;
+  PcaBlend blend = { .n_sums = self->tile->of_a.count };
+
+  for (gsize done = 0; done < depth.count;)
+    {
+      if (!prepare_blend (self, depth.first + done, &blend, error))
+        return FALSE;
+      self->kernels.blend (&blend, width, chains, stride);
+      done += blend.depth;
+      if (done % PCA_CHAIN != 0 && done < depth.count)
+        continue;
+      for (gsize i = 0; i < blend.n_sums * stride; i++)
+        {
+          self->sums[i] += chains[i];
+          chains[i] = 0;
+        }
+      if (!assay_worker_check (worker, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+G_STATIC_ASSERT (2 * PCA_FEW <= PCA_STRIP);
+
+static gboolean
+needs_no_packing (const Work *self)
+{
+  const PcaTile *tile = self->tile;
+
+  return self->kernels.blend != NULL && tile->a->vectors != NULL && tile->b->across
+         && tile->of_a.count <= PCA_FEW && tile->of_b.count % PCA_STRIP == 0;
 }
 
 static gboolean
@@ -272,21 +247,25 @@ pca_cpu_multiply (AssayWorker *worker, const PcaTile *tile, gsize stride, GError
 {
   const gsize fitting = PANEL_CELLS / MAX (tile->of_a.count, tile->of_b.count);
   const gsize step = CLAMP (fitting / PCA_CHAIN * PCA_CHAIN, PCA_CHAIN, PCA_WIDEST_SIDE);
-  Work self = { tile, tile->a == tile->b && tile->of_a.first == tile->of_b.first, choose_kernels (),
-                .stride = stride };
+  Work self = { tile, tile->a == tile->b && tile->of_a.first == tile->of_b.first,
+                pca_kernels_choose (), .stride = stride };
 
   if (!lay_out (&self, worker, step, error))
     return NULL;
+  if (needs_no_packing (&self))
+    return project_unpacked (&self, worker, error) ? self.sums : NULL;
 
   for (gsize done = 0; done < tile->depth.count; done += step)
     {
       const PcaRange depth = { tile->depth.first + done, MIN (step, tile->depth.count - done) };
+      const PcaRange next = { depth.first + depth.count,
+                              MIN (step, tile->depth.count - done - depth.count) };
 
       if (!assay_worker_check (worker, error)
           || !pack (&self, tile->a, depth, tile->of_a, self.a, error)
           || (!self.diagonal && !pack (&self, tile->b, depth, tile->of_b, self.b, error)))
         return NULL;
-      add_step (&self, depth.count);
+      add_step (&self, depth.count, forecast_step (&self, next));
     }
   return self.sums;
 }

@@ -9,12 +9,14 @@
 
 #include "base/memory.h"
 #include "base/simd.h"
+#include "engine/crew.h"
 #include "engine/devices.h"
 #include "mining/pca/tridiagonal.h"
 
 /* A pass is cut into bands by its size alone, so the threads do not change its sums. */
 #define MOST_BANDS 16
 #define FEWEST_BAND_CELLS 65536
+#define MOST_CREW_CELLS (4 << 20)
 
 /* Vectors that are brought back together. */
 #define GROUP 16
@@ -113,6 +115,26 @@ pass_band (gpointer data, gsize band, guint thread, GError **error)
   return TRUE;
 }
 
+static gboolean
+pass_band_in_crew (gpointer data, gsize band, GError **error)
+{
+  return pass_band (data, band, 0, error);
+}
+
+/* Most passes take less time than waking the job's threads does. */
+static gboolean
+run_pass (Solver *self, gsize cells, GError **error)
+{
+  const double work = CELL_WORK * (double) cells;
+
+  if (cells > MOST_CREW_CELLS)
+    return assay_job_for_each (self->job, self->bands, work, pass_band, self, error);
+  assay_job_advance (self->job, work);
+  return assay_job_check (self->job, error)
+         && assay_crew_share (self->bands, assay_job_get_threads (self->job), pass_band_in_crew,
+                              self, error);
+}
+
 /* Turns row m into the reflection that leaves only its last entry before the diagonal. */
 static void
 make_reflection (Solver *self, gsize m)
@@ -172,8 +194,7 @@ reduce (Solver *self, GError **error)
       make_reflection (self, m);
       self->m = m;
       self->bands = CLAMP (cells / FEWEST_BAND_CELLS, 1, MOST_BANDS);
-      if (!assay_job_for_each (self->job, self->bands, CELL_WORK * (double) cells, pass_band, self,
-                               error))
+      if (!run_pass (self, cells, error))
         return FALSE;
       note_debt (self);
     }

@@ -1,5 +1,6 @@
 compute_sources += files(
   'band.c',
+  'cpu-kernels.c',
   'cpu.c',
   'eigen.c',
   'loadings.c',

@@ -73,7 +73,7 @@ pca_new (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
       || (self->loadings = assay_new (double, k * rows->d, what, error)) == NULL)
     return NULL;
   for (gsize c = 0; c < k; c++)
-    if ((self->scores[c] = assay_new (double, room, what, error)) == NULL)
+    if ((self->scores[c] = assay_alloc_uncleared (room, sizeof (double), what, error)) == NULL)
       return NULL;
   if (rows->n >= HUGE_PAGE
       && !assay_job_for_each (job, k * pca_count_cuts (rows->n, HUGE_PAGE), 0, touch_pages,

@@ -31,7 +31,11 @@ pca_products_new (AssayJob *job, const MiningRows *rows, const double *centre, P
       pca_count_cuts (self->down.width, assay_tiny_pieces () ? PCA_STRIP : WIDEST_TILE);
 
   self->tile = pca_count_cuts (self->down.width, tiles * PCA_STRIP) * PCA_STRIP;
-  self->block = assay_tiny_pieces () ? TINY_BLOCK : PCA_BLOCK;
+
+  /* The few rows of a wide table must still make a block for each thread. */
+  for (self->block = PCA_BLOCK; self->block > TINY_BLOCK; self->block /= 2)
+    if (!assay_tiny_pieces () && self->down.depth >= self->block * assay_job_get_threads (job))
+      break;
 #ifdef ASSAY_WITH_CUDA
   if (assay_job_uses_gpu (job) && self->down.depth > 0)
     self->gpu = pca_gpu_new (self);
@@ -205,7 +209,7 @@ pca_products_project (PcaProducts *self, const double *vectors, double *const *p
   AssayRound round = {
     .units = pca_count_cuts (length, self->block) * pca_products_count_vector_tiles (self),
     .work = (double) length * (double) width * (double) k,
-    .cpu_piece = PIECE_WORK / (PCA_BLOCK * width * MAX (MIN (k, self->tile), PCA_STRIP)),
+    .cpu_piece = PIECE_WORK / (self->block * width * MAX (MIN (k, self->tile), PCA_STRIP)),
     .on_cpu = project_on_cpu,
     .data = self,
   };

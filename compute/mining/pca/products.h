@@ -7,7 +7,7 @@
 #include "mining/pca/operand.h"
 #include "mining/pca/triangle.h"
 
-/* Rows of M in a unit of the projection, unless pieces are tiny. */
+/* Rows of M in a unit of the projection, at most. */
 #define PCA_BLOCK 512
 
 typedef struct PcaGpu PcaGpu;

@@ -130,9 +130,13 @@ assert_sound (const Pca *pca, gsize n)
 }
 
 static const Shape hard_shapes[] = {
-  { 60, 20, 20, .rank = 3 }, { 20, 60, 19, .rank = 3 },
-  { 10, PCA_SLAB + 130, 3 }, { 3 * PCA_SLAB + 77, 12, 12, .scale = TRUE },
+  { 60, 20, 20, .rank = 3 },
+  { 20, 60, 19, .rank = 3 },
+  { 10, PCA_SLAB + 130, 3 },
+  { 3 * PCA_SLAB + 77, 12, 12, .scale = TRUE },
   { 150, 70, 66 },
+  { 1040, 139, 4 },
+  { 1037, 21, 1, .scale = TRUE },
 };
 
 static void
@@ -146,10 +150,9 @@ test_same_bits (AssayJob *job)
       g_autoptr (Pca) pca = must_fit (job, rows, shape->k);
       g_autofree char *simd = g_strdup (g_getenv ("ASSAY_SIMD"));
 
-      g_unsetenv ("ASSAY_SIMD");
+      g_setenv ("ASSAY_SIMD", "avx2", TRUE);
       g_autoptr (Pca) expected = must_fit (alone, rows, shape->k);
-      if (simd != NULL)
-        g_setenv ("ASSAY_SIMD", simd, TRUE);
+      g_setenv ("ASSAY_SIMD", simd != NULL ? simd : "", TRUE);
 
       assert_sound (pca, shape->n);
       assert_identical (pca, expected, shape->n);
