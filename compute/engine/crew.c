@@ -7,24 +7,23 @@
 /* Longer than the pauses within a run of transfers, and than waking a thread takes. */
 #define SPIN_MICROSECONDS 500
 
-/* A caller that finds none free works alone. */
-#define N_TASKS 8
-
-/* Its plain fields are set before the tickets are offered, and are read only by a ticket's holder.
- */
-typedef struct
+/* Tasks are used again and never freed. Their tickets go on counting, so that a thread which was
+ * held up cannot take one for another. The plain fields are read only by a ticket's holder. */
+struct AssayCrewTask
 {
-  _Alignas(64) atomic_size_t tickets;
+  _Alignas(64) atomic_size_t taken;
+  atomic_size_t offered;
   atomic_uint threads;
   _Alignas(64) atomic_size_t done;
-  atomic_bool taken;
+  _Alignas(64) atomic_bool in_use;
   GError *_Atomic error;
-  gsize count;
+  gsize first_ticket;
   AssayCrewFunc func;
   gpointer data;
-} Task;
+  AssayCrewTask *next;
+};
 
-static Task tasks[N_TASKS];
+static AssayCrewTask *_Atomic tasks;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t wake = PTHREAD_COND_INITIALIZER;
 static atomic_uint n_members, n_asleep;
@@ -41,41 +40,46 @@ relax (void)
 
 /* The caller has rank 0. */
 static gboolean
-wants (Task *task, guint rank)
+wants (const AssayCrewTask *task, guint rank)
 {
-  return task->tickets > 0 && rank < task->threads;
+  return task->taken < task->offered && rank < task->threads;
 }
 
-static void
-work_on (Task *task, guint rank)
+gboolean
+assay_crew_help (AssayCrewTask *task)
 {
-  for (gsize ticket = task->tickets; ticket > 0 && rank < task->threads;)
-    if (atomic_compare_exchange_weak (&task->tickets, &ticket, ticket - 1))
-      {
-        GError *error = NULL, *none = NULL;
+  GError *error = NULL, *none = NULL;
+  gsize ticket = task->taken;
 
-        if (task->error == NULL && !task->func (task->data, task->count - ticket, &error)
-            && !atomic_compare_exchange_strong (&task->error, &none, error))
-          g_error_free (error);
-        task->done++;
-        ticket = task->tickets;
-      }
+  do
+    if (ticket >= task->offered)
+      return FALSE;
+  while (!atomic_compare_exchange_weak (&task->taken, &ticket, ticket + 1));
+
+  if (task->error == NULL && !task->func (task->data, ticket - task->first_ticket, &error)
+      && !atomic_compare_exchange_strong (&task->error, &none, error))
+    g_error_free (error);
+  task->done++;
+  return TRUE;
 }
 
-static Task *
+/* Half of the members prefer the first task and half the last, so that two go on together. */
+static AssayCrewTask *
 find_task (guint rank)
 {
-  for (Task *task = tasks; task < tasks + N_TASKS; task++)
-    if (wants (task, rank))
-      return task;
-  return NULL;
+  AssayCrewTask *found = NULL;
+
+  for (AssayCrewTask *task = tasks; task != NULL; task = task->next)
+    if (wants (task, rank) && (found == NULL || rank % 2 == 0))
+      found = task;
+  return found;
 }
 
-static Task *
+static AssayCrewTask *
 wait_for_task (guint rank)
 {
   const gint64 bedtime = g_get_monotonic_time () + SPIN_MICROSECONDS;
-  Task *task;
+  AssayCrewTask *task;
 
   for (guint turn = 1; (task = find_task (rank)) == NULL; turn++)
     {
@@ -100,7 +104,7 @@ serve (gpointer data)
   const guint rank = GPOINTER_TO_UINT (data);
 
   for (;;)
-    work_on (wait_for_task (rank), rank);
+    assay_crew_help (wait_for_task (rank));
   return NULL;
 }
 
@@ -110,7 +114,7 @@ call_members (guint wanted)
 {
   pthread_t thread;
 
-  if (n_members >= wanted && n_asleep == 0)
+  if (wanted == 0 || (n_members >= wanted && n_asleep == 0))
     return;
 
   pthread_mutex_lock (&lock);
@@ -124,43 +128,70 @@ call_members (guint wanted)
   pthread_mutex_unlock (&lock);
 }
 
-static Task *
+static AssayCrewTask *
 take_free_task (void)
 {
-  for (Task *task = tasks; task < tasks + N_TASKS; task++)
-    if (!atomic_exchange (&task->taken, TRUE))
+  for (AssayCrewTask *task = tasks; task != NULL; task = task->next)
+    if (!atomic_exchange (&task->in_use, TRUE))
       return task;
-  return NULL;
+
+  AssayCrewTask *task = g_aligned_alloc0 (1, sizeof *task, _Alignof(AssayCrewTask));
+
+  task->in_use = TRUE;
+  task->next = tasks;
+  while (!atomic_compare_exchange_weak (&tasks, &task->next, task))
+    continue;
+  return task;
+}
+
+AssayCrewTask *
+assay_crew_begin (AssayCrewFunc func, gpointer data)
+{
+  AssayCrewTask *task = take_free_task ();
+
+  task->first_ticket = task->offered;
+  task->func = func;
+  task->data = data;
+  return task;
+}
+
+void
+assay_crew_offer (AssayCrewTask *task, gsize count, guint threads)
+{
+  task->threads = CLAMP (threads, 1, ASSAY_CREW_MAX_THREADS);
+  task->offered = task->first_ticket + count;
+  call_members (task->threads - 1);
+}
+
+gboolean
+assay_crew_has_failed (const AssayCrewTask *task)
+{
+  return task->error != NULL;
+}
+
+gboolean
+assay_crew_end (AssayCrewTask *task, GError **error)
+{
+  const gsize offered = task->offered;
+
+  task->done += offered - atomic_exchange (&task->taken, offered);
+  while (task->done < offered)
+    relax ();
+
+  GError *failure = atomic_exchange (&task->error, NULL);
+  task->in_use = FALSE;
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
 }
 
 gboolean
 assay_crew_share (gsize count, guint threads, AssayCrewFunc func, gpointer data, GError **error)
 {
-  Task *task = count > 1 && threads > 1 ? take_free_task () : NULL;
+  AssayCrewTask *task = assay_crew_begin (func, data);
 
-  if (task == NULL)
-    {
-      for (gsize i = 0; i < count; i++)
-        if (!func (data, i, error))
-          return FALSE;
-      return TRUE;
-    }
-
-  task->count = count;
-  task->func = func;
-  task->data = data;
-  task->done = 0;
-  task->threads = MIN (threads, ASSAY_CREW_MAX_THREADS);
-  task->tickets = count;
-
-  call_members (task->threads - 1);
-  work_on (task, 0);
-  while (task->done < count)
-    relax ();
-
-  GError *failure = atomic_exchange (&task->error, NULL);
-  task->taken = FALSE;
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return failure == NULL;
+  assay_crew_offer (task, count, count > 1 ? threads : 1);
+  while (assay_crew_help (task))
+    continue;
+  return assay_crew_end (task, error);
 }

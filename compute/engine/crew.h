@@ -14,3 +14,20 @@ typedef gboolean (*AssayCrewFunc) (gpointer data, gsize index, GError **error);
  * one. Gives one of the errors. Several threads may call this at once. */
 gboolean assay_crew_share (gsize count, guint threads, AssayCrewFunc func, gpointer data,
                            GError **error);
+
+/* The same in steps, for a caller whose work becomes ready bit by bit. */
+typedef struct AssayCrewTask AssayCrewTask;
+
+AssayCrewTask *assay_crew_begin (AssayCrewFunc func, gpointer data);
+
+/* Releases the indices below `count`, which never falls. They are taken in order. */
+void assay_crew_offer (AssayCrewTask *task, gsize count, guint threads);
+
+/* Does one index on the calling thread, or gives FALSE if none waits. The crew may never come. */
+gboolean assay_crew_help (AssayCrewTask *task);
+
+/* From then on, indices are passed over. */
+gboolean assay_crew_has_failed (const AssayCrewTask *task);
+
+/* Drops the indices that nobody has taken, and waits for the others. */
+gboolean assay_crew_end (AssayCrewTask *task, GError **error);

@@ -12,16 +12,27 @@
 /* The kernels are built for nothing older than compute capability 7.5. */
 #define OLDEST_ARCHITECTURE 75
 
+#define STAGING_BYTES (ASSAY_LANE_SLOTS * ASSAY_SLOT_BYTES)
+
+enum
+{
+  MAIN,
+  SENDING,
+  FETCHING,
+  N_STREAMS
+};
+
+/* Each slot has an event for the end of its copy. This one marks the kernels so far. */
+#define LAUNCHED ASSAY_LANE_SLOTS
+#define N_EVENTS (LAUNCHED + 1)
+
 struct AssayLane
 {
   int gpu;
-  cudaStream_t stream;
-
-  /* Pageable memory crosses the bus several times slower than pinned. One stage is copied on the
-   * host while the other is in transit; its event says when that has ended. */
-  char *stages[2];
-  cudaEvent_t events[2];
-  gsize next_stage; /* For an upload; the other may still be in transit. */
+  cudaStream_t streams[N_STREAMS];
+  cudaEvent_t events[N_EVENTS];
+  char *staging;
+  guint next_slot;
 
   gpointer buffers[ASSAY_LANE_MAX_BUFFERS];
   gsize sizes[ASSAY_LANE_MAX_BUFFERS];
@@ -106,10 +117,10 @@ assay_gpu_probe (void)
 
 /* Pinning memory of one's own is ten times quicker than cudaMallocHost(). */
 static char *
-stage_new (GError **error)
+staging_new (GError **error)
 {
   char *stage =
-      mmap (NULL, ASSAY_STAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      mmap (NULL, STAGING_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
   if (stage == MAP_FAILED)
     {
@@ -117,30 +128,29 @@ stage_new (GError **error)
                            _ ("Not enough memory for the transfers to the GPU."));
       return NULL;
     }
-  madvise (stage, ASSAY_STAGE_BYTES, MADV_HUGEPAGE);
-  if (assay_gpu_check (cudaHostRegister (stage, ASSAY_STAGE_BYTES, cudaHostRegisterDefault), error))
+  madvise (stage, STAGING_BYTES, MADV_HUGEPAGE);
+  if (assay_gpu_check (cudaHostRegister (stage, STAGING_BYTES, cudaHostRegisterDefault), error))
     return stage;
-  munmap (stage, ASSAY_STAGE_BYTES);
+  munmap (stage, STAGING_BYTES);
   return NULL;
 }
 
 static void
-stage_free (char *stage)
+staging_free (char *stage)
 {
   cudaHostUnregister (stage);
-  munmap (stage, ASSAY_STAGE_BYTES);
+  munmap (stage, STAGING_BYTES);
 }
 
 /* Only for a lane that could not be completed, so failures here would add nothing. */
 static void
 lane_free (AssayLane *self)
 {
-  for (int i = 0; i < 2; i++)
-    {
-      g_clear_pointer (&self->stages[i], stage_free);
-      g_clear_pointer (&self->events[i], cudaEventDestroy);
-    }
-  g_clear_pointer (&self->stream, cudaStreamDestroy);
+  g_clear_pointer (&self->staging, staging_free);
+  for (int i = 0; i < N_EVENTS; i++)
+    g_clear_pointer (&self->events[i], cudaEventDestroy);
+  for (int i = 0; i < N_STREAMS; i++)
+    g_clear_pointer (&self->streams[i], cudaStreamDestroy);
   g_free (self);
 }
 
@@ -150,13 +160,13 @@ lane_new (int gpu, GError **error)
   AssayLane *self = g_new0 (AssayLane, 1);
 
   self->gpu = gpu;
-  gboolean ok =
-      assay_lane_enter (self, error)
-      && assay_gpu_check (cudaStreamCreateWithFlags (&self->stream, cudaStreamNonBlocking), error);
-  for (int i = 0; i < 2 && ok; i++)
-    ok = (self->stages[i] = stage_new (error)) != NULL
-         && assay_gpu_check (cudaEventCreateWithFlags (&self->events[i], cudaEventDisableTiming),
-                             error);
+  gboolean ok = assay_lane_enter (self, error) && (self->staging = staging_new (error)) != NULL;
+  for (int i = 0; i < N_STREAMS && ok; i++)
+    ok = assay_gpu_check (cudaStreamCreateWithFlags (&self->streams[i], cudaStreamNonBlocking),
+                          error);
+  for (int i = 0; i < N_EVENTS && ok; i++)
+    ok = assay_gpu_check (cudaEventCreateWithFlags (&self->events[i], cudaEventDisableTiming),
+                          error);
   if (!ok)
     g_clear_pointer (&self, lane_free);
   return self;
@@ -276,61 +286,75 @@ assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget
   return TRUE;
 }
 
+char *
+assay_lane_get_slot (AssayLane *self, guint slot)
+{
+  return self->staging + slot * ASSAY_SLOT_BYTES;
+}
+
+guint
+assay_lane_get_next_slot (AssayLane *self)
+{
+  return self->next_slot;
+}
+
 static gboolean
-start_transfer (AssayLane *self, gsize stage, gpointer to, gconstpointer from, gsize bytes,
-                enum cudaMemcpyKind kind, GError **error)
+record (AssayLane *self, guint event, guint stream, GError **error)
 {
-  return assay_gpu_check (cudaMemcpyAsync (to, from, bytes, kind, self->stream), error)
-         && assay_gpu_check (cudaEventRecord (self->events[stage], self->stream), error);
+  return assay_gpu_check (cudaEventRecord (self->events[event], self->streams[stream]), error);
+}
+
+static gboolean
+follow (AssayLane *self, guint event, guint stream, GError **error)
+{
+  return assay_gpu_check (cudaStreamWaitEvent (self->streams[stream], self->events[event], 0),
+                          error);
 }
 
 gboolean
-assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk, AssaySpanFunc fill,
-                   gpointer data, GError **error)
+assay_lane_send (AssayLane *self, guint slot, gpointer device, gsize bytes, gboolean beside,
+                 GError **error)
 {
-  for (gsize done = 0; done < bytes; done += chunk, self->next_stage ^= 1)
-    {
-      const gsize size = MIN (chunk, bytes - done), stage = self->next_stage;
+  const guint stream = beside ? SENDING : MAIN;
 
-      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage]), error)
-          || !fill (data, done, size, self->stages[stage], error)
-          || !start_transfer (self, stage, (char *) device + done, self->stages[stage], size,
-                              cudaMemcpyHostToDevice, error))
-        return FALSE;
-    }
-  return TRUE;
+  self->next_slot = (slot + 1) % ASSAY_LANE_SLOTS;
+  return assay_gpu_check (cudaMemcpyAsync (device, assay_lane_get_slot (self, slot), bytes,
+                                           cudaMemcpyHostToDevice, self->streams[stream]),
+                          error)
+         && record (self, slot, stream, error) && (!beside || follow (self, slot, MAIN, error));
 }
 
 gboolean
-assay_lane_download (AssayLane *self, gconstpointer device, gsize bytes, gsize chunk,
-                     AssaySpanFunc take, gpointer data, GError **error)
+assay_lane_fetch (AssayLane *self, guint slot, gconstpointer device, gsize bytes, gboolean beside,
+                  GError **error)
 {
-  /* Each turn asks for one chunk and collects the one before it. */
-  for (gsize asked = 0, stage = 0; asked < bytes + chunk; asked += chunk, stage ^= 1)
-    {
-      if (asked < bytes
-          && !start_transfer (self, stage, self->stages[stage], (const char *) device + asked,
-                              MIN (chunk, bytes - asked), cudaMemcpyDeviceToHost, error))
-        return FALSE;
-      if (asked == 0)
-        continue;
+  const guint stream = beside ? FETCHING : MAIN;
 
-      const gsize done = asked - chunk;
-      if (!assay_gpu_check (cudaEventSynchronize (self->events[stage ^ 1]), error)
-          || !take (data, done, MIN (chunk, bytes - done), self->stages[stage ^ 1], error))
-        return FALSE;
-    }
-  return TRUE;
+  return (!beside
+          || (record (self, LAUNCHED, MAIN, error) && follow (self, LAUNCHED, stream, error)))
+         && assay_gpu_check (cudaMemcpyAsync (assay_lane_get_slot (self, slot), device, bytes,
+                                              cudaMemcpyDeviceToHost, self->streams[stream]),
+                             error)
+         && record (self, slot, stream, error);
+}
+
+gboolean
+assay_lane_poll (AssayLane *self, guint slot, gboolean waits, gboolean *ended, GError **error)
+{
+  const cudaError_t status = (waits ? cudaEventSynchronize : cudaEventQuery) (self->events[slot]);
+
+  *ended = status == cudaSuccess;
+  return status == cudaErrorNotReady || assay_gpu_check (status, error);
 }
 
 gboolean
 assay_lane_wait (AssayLane *self, GError **error)
 {
-  return assay_gpu_check (cudaStreamSynchronize (self->stream), error);
+  return assay_gpu_check (cudaStreamSynchronize (self->streams[MAIN]), error);
 }
 
 gpointer
 assay_lane_get_stream (AssayLane *self)
 {
-  return self->stream;
+  return self->streams[MAIN];
 }

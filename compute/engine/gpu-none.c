@@ -60,16 +60,34 @@ assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget
   return refuse (error);
 }
 
+char *
+assay_lane_get_slot (AssayLane *self, guint slot)
+{
+  return NULL;
+}
+
+guint
+assay_lane_get_next_slot (AssayLane *self)
+{
+  return 0;
+}
+
 gboolean
-assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk, AssaySpanFunc fill,
-                   gpointer data, GError **error)
+assay_lane_send (AssayLane *self, guint slot, gpointer device, gsize bytes, gboolean beside,
+                 GError **error)
 {
   return refuse (error);
 }
 
 gboolean
-assay_lane_download (AssayLane *self, gconstpointer device, gsize bytes, gsize chunk,
-                     AssaySpanFunc take, gpointer data, GError **error)
+assay_lane_fetch (AssayLane *self, guint slot, gconstpointer device, gsize bytes, gboolean beside,
+                  GError **error)
+{
+  return refuse (error);
+}
+
+gboolean
+assay_lane_poll (AssayLane *self, guint slot, gboolean waits, gboolean *ended, GError **error)
 {
   return refuse (error);
 }

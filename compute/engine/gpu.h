@@ -10,8 +10,11 @@
 
 #define ASSAY_LANE_MAX_BUFFERS 32
 
-/* Long transfers go half as fast again in chunks of this size as in chunks of a quarter of it. */
-#define ASSAY_STAGE_BYTES ((gsize) 16 << 20)
+/* Pageable memory crosses the bus several times slower than pinned, so copies go through slots of
+ * that. In these the bus comes within 5% of its best. Two stages' worth can wait for it. */
+#define ASSAY_SLOT_BYTES ((gsize) 4 << 20)
+#define ASSAY_LANE_SLOTS 8
+#define ASSAY_STAGE_BYTES (ASSAY_LANE_SLOTS / 2 * ASSAY_SLOT_BYTES)
 
 /* A stream with its pinned staging and its device buffers. Lanes outlive jobs, because allocating
  * these is slow. */
@@ -37,11 +40,23 @@ gboolean assay_lane_enter (AssayLane *self, GError **error);
 gboolean assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget,
                              gpointer *buffers, GError **error);
 
-/* Transfers in chunks of at most ASSAY_STAGE_BYTES. An upload is not waited for. */
-gboolean assay_lane_upload (AssayLane *self, gpointer device, gsize bytes, gsize chunk,
-                            AssaySpanFunc fill, gpointer data, GError **error);
-gboolean assay_lane_download (AssayLane *self, gconstpointer device, gsize bytes, gsize chunk,
-                              AssaySpanFunc take, gpointer data, GError **error);
+char *assay_lane_get_slot (AssayLane *self, guint slot);
+
+/* The one after the last that was sent, and so the first to be free. */
+guint assay_lane_get_next_slot (AssayLane *self);
+
+/* These start a copy from or to a slot, in the order of the stream. One that goes `beside` it
+ * overlaps kernels: sending does not wait for earlier ones, and later ones do not wait for
+ * fetching. */
+gboolean assay_lane_send (AssayLane *self, guint slot, gpointer device, gsize bytes,
+                          gboolean beside, GError **error);
+gboolean assay_lane_fetch (AssayLane *self, guint slot, gconstpointer device, gsize bytes,
+                           gboolean beside, GError **error);
+
+/* Says whether a slot's last copy has ended, or `waits` until it has. */
+gboolean assay_lane_poll (AssayLane *self, guint slot, gboolean waits, gboolean *ended,
+                          GError **error);
+
 gboolean assay_lane_wait (AssayLane *self, GError **error);
 gpointer assay_lane_get_stream (AssayLane *self);
 

@@ -147,7 +147,7 @@ gboolean assay_worker_upload (AssayWorker *self, gpointer device, gconstpointer 
 gboolean assay_worker_download (AssayWorker *self, gpointer host, gconstpointer device, gsize bytes,
                                 GError **error);
 
-/* Likewise, but the bytes are made or used right in the pinned staging, which spares a copy where
+/* Likewise, but the bytes are made or used right in the staging, which spares a copy where
  * they must be gathered, converted or read from a file. `func` is called on several threads at
  * once, for spans whose ends are multiples of `grain`. That is at most ASSAY_MAX_GRAIN. */
 #define ASSAY_MAX_GRAIN ((gsize) 1 << 20)
@@ -163,6 +163,23 @@ gboolean assay_worker_download_with (AssayWorker *self, gconstpointer device, gs
  * the next upload is staged meanwhile, so that a run of tiles keeps the bus busy. */
 gboolean assay_worker_queue_upload (AssayWorker *self, gpointer device, gsize bytes, gsize grain,
                                     AssaySpanFunc func, gpointer data, GError **error);
+
+/* The arguments of a copy like those. */
+typedef struct
+{
+  gpointer device;
+  gsize bytes, grain;
+  AssaySpanFunc func;
+  gpointer data;
+} AssayCopy;
+
+/* Launches the kernels for which the first `arrived` bytes of the input are enough, and raises
+ * `ready` to the bytes of output that they complete: whole grains, and in the end all. */
+typedef gboolean (*AssayRelayFunc) (gpointer data, gsize arrived, gsize *ready, GError **error);
+
+/* Uploads, computes and downloads at once, for output that follows the order of its input. */
+gboolean assay_worker_relay (AssayWorker *self, const AssayCopy *input, const AssayCopy *output,
+                             AssayRelayFunc launch, gpointer data, GError **error);
 
 /* Waits for the copies and kernels so far, and reports their failure. */
 gboolean assay_worker_wait (AssayWorker *self, GError **error);

@@ -1,36 +1,164 @@
-/* A worker's copies to and from its GPU. The lane moves one chunk while the crew fills or empties
- * the other. */
+/* A worker's copies to and from its GPU. They go in chunks, each through a slot of the lane's
+ * pinned staging. The crew fills and empties slots without waiting for each other, while the
+ * worker's thread hands those that are ready to the lane, and helps when there is none. */
 #include <string.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 #include "engine/crew.h"
 #include "engine/job-private.h"
 
+#define CACHE_LINE 64
+
 /* Below this, handing a span to another thread takes longer than copying it. */
 #define LEAST_SPAN ((gsize) 64 << 10)
+#define MOST_SPANS 32
+
+/* Nothing overlaps the first chunk, so chunks start small and double. */
+#define FIRST_CHUNK ((gsize) 1 << 20)
+
+/* Those of a relay stay smaller, since nothing overlaps its last step either. */
+#define RELAY_CHUNK ((gsize) 2 << 20)
+
+/* The bus reads what is still in a core's own cache at half its speed. Only in a longer upload are
+ * chunks pushed out of that before their turn comes. */
+#define MOST_UNCACHED_UPLOAD (4 * ASSAY_STAGE_BYTES)
+#define MOST_UNCACHED_SPAN (3 * ASSAY_SLOT_BYTES / MOST_SPANS / 2)
+
+typedef struct
+{
+  _Alignas(CACHE_LINE) atomic_size_t spans_left;
+  gsize offset, bytes;
+} Chunk;
+
+/* One direction. A chunk is begun, passes from the crew to the lane or the other way, and ends. */
+typedef struct
+{
+  AssayCopy copy;
+  AssayWorker *worker;
+  guint first_slot, n_slots;
+  gsize most_chunk, spans; /* Each chunk has as many spans, of which some may be empty. */
+  gboolean uncached;
+
+  AssayCrewTask *task;
+  gsize bytes_begun;
+  gsize begun, passed, ended;
+  Chunk chunks[ASSAY_LANE_SLOTS];
+} Flow;
 
 typedef struct
 {
   AssayWorker *worker;
-  gsize grain;
-  AssaySpanFunc func;
+  Flow up, down;
+  AssayRelayFunc launch; /* Or NULL. */
   gpointer data;
-
-  /* The chunk in hand. */
-  gsize offset, bytes, span;
-  char *staging;
+  gsize ready; /* The bytes that can be downloaded after what has been launched. */
+  AssayPhase phase;
 } Transfer;
+
+static Chunk *
+get_chunk (Flow *flow, gsize index)
+{
+  return &flow->chunks[index % flow->n_slots];
+}
+
+static guint
+get_slot (const Flow *flow, gsize index)
+{
+  return (flow->first_slot + index % flow->n_slots) % ASSAY_LANE_SLOTS;
+}
+
+static void
+store_past_cache (char *to, const char *from, gsize bytes)
+{
+  gsize done = 0;
+
+#ifdef __x86_64__
+  done = MIN (-(guintptr) to % CACHE_LINE, bytes);
+  memcpy (to, from, done);
+  for (; done + sizeof (__m128i) <= bytes; done += sizeof (__m128i))
+    _mm_stream_si128 ((__m128i *) (to + done), _mm_loadu_si128 ((const __m128i *) (from + done)));
+  _mm_sfence ();
+#endif
+  memcpy (to + done, from + done, bytes - done);
+}
+
+G_GNUC_NO_INLINE static gboolean
+fill_past_cache (const AssayCopy *copy, gsize offset, gsize bytes, char *staging, GError **error)
+{
+  _Alignas(CACHE_LINE) char nearby[MOST_UNCACHED_SPAN];
+
+  if (!copy->func (copy->data, offset, bytes, nearby, error))
+    return FALSE;
+  store_past_cache (staging, nearby, bytes);
+  return TRUE;
+}
 
 static gboolean
 do_span (gpointer data, gsize index, GError **error)
 {
-  const Transfer *self = data;
-  const gsize first = index * self->span;
+  Flow *flow = data;
+  const AssayCopy *copy = &flow->copy;
+  Chunk *chunk = get_chunk (flow, index / flow->spans);
+  const gsize span = ((chunk->bytes - 1) / flow->spans / copy->grain + 1) * copy->grain;
+  const gsize first = index % flow->spans * span;
 
-  return self->func (self->data, self->offset + first, MIN (self->span, self->bytes - first),
-                     self->staging + first, error);
+  if (first < chunk->bytes)
+    {
+      char *staging =
+          assay_lane_get_slot (flow->worker->lane, get_slot (flow, index / flow->spans)) + first;
+      const gsize bytes = MIN (span, chunk->bytes - first);
+
+      if (flow->uncached && bytes <= MOST_UNCACHED_SPAN
+              ? !fill_past_cache (copy, chunk->offset + first, bytes, staging, error)
+              : !copy->func (copy->data, chunk->offset + first, bytes, staging, error))
+        return FALSE;
+    }
+  chunk->spans_left--;
+  return TRUE;
 }
 
-/* A copy waits for its slowest thread, so none may have to share a core with a helper. */
+static void
+open_flow (Flow *flow, AssayWorker *worker, const AssayCopy *copy, guint first_slot, guint n_slots,
+           gsize most_chunk)
+{
+  flow->copy = *copy;
+  flow->worker = worker;
+  flow->first_slot = first_slot;
+  flow->n_slots = n_slots;
+  flow->most_chunk = most_chunk;
+  flow->spans = CLAMP (copy->bytes / LEAST_SPAN, 1, MOST_SPANS);
+  flow->task = assay_crew_begin (do_span, flow);
+}
+
+static gboolean
+is_finished (const Flow *flow)
+{
+  return flow->bytes_begun == flow->copy.bytes && flow->ended == flow->begun;
+}
+
+static gboolean
+has_room (const Flow *flow)
+{
+  return flow->begun - flow->ended < flow->n_slots;
+}
+
+/* Takes at most `most` more bytes. */
+static const Chunk *
+begin_chunk (Flow *flow, gsize most)
+{
+  Chunk *chunk = get_chunk (flow, flow->begun++);
+  const gsize grain = flow->copy.grain;
+
+  chunk->offset = flow->bytes_begun;
+  chunk->bytes = MIN (MAX (most / grain, 1) * grain, flow->copy.bytes - flow->bytes_begun);
+  chunk->spans_left = flow->spans;
+  flow->bytes_begun += chunk->bytes;
+  return chunk;
+}
+
+/* A chunk waits for its slowest thread, so none may have to share a core with a helper. */
 static guint
 count_crew (const AssayJob *job)
 {
@@ -44,84 +172,222 @@ count_crew (const AssayJob *job)
   return (guint) CLAMP (spare + 1, 1, (int) most);
 }
 
-static gboolean
-do_chunk (gpointer data, gsize offset, gsize bytes, gpointer staging, GError **error)
+static void
+offer_chunks (const Flow *flow, gsize chunks)
 {
-  Transfer *self = data;
-  const guint threads = count_crew (self->worker->job);
-
-  /* Two spans a thread, so that one who comes late holds up little. */
-  const gsize wanted = MAX (bytes / threads / 2, LEAST_SPAN);
-
-  self->offset = offset;
-  self->bytes = bytes;
-  self->staging = staging;
-  self->span = (wanted + self->grain - 1) / self->grain * self->grain;
-  return assay_worker_check (self->worker, error)
-         && assay_crew_share ((bytes - 1) / self->span + 1, threads, do_span, self, error);
+  assay_crew_offer (flow->task, chunks * flow->spans,
+                    MIN (count_crew (flow->worker->job), flow->spans));
 }
 
-/* Nothing overlaps the first chunk's copy, so a shorter transfer has smaller chunks. */
-static gsize
-get_chunk (gsize bytes, gsize grain)
+/* Gives the crew a chunk to fill if a slot is free, and sends one that is full. The next step of a
+ * relay waits until the last one's output is on its way, or that would have to wait for it. */
+static gboolean
+advance_up (Transfer *self, gboolean *moved, GError **error)
 {
-  return CLAMP (bytes / 4, ASSAY_STAGE_BYTES / 4, ASSAY_STAGE_BYTES) / grain * grain;
+  Flow *flow = &self->up;
+  AssayLane *lane = self->worker->lane;
+  const gboolean in_relay = self->launch != NULL;
+
+  if (flow->bytes_begun < flow->copy.bytes && has_room (flow))
+    {
+      const gboolean has_time = !in_relay && flow->ended == flow->begun;
+      gboolean is_free;
+
+      if (!assay_lane_poll (lane, get_slot (flow, flow->begun), has_time, &is_free, error))
+        return FALSE;
+      if (is_free)
+        {
+          begin_chunk (flow, MIN (MAX (flow->bytes_begun, FIRST_CHUNK), flow->most_chunk));
+          offer_chunks (flow, flow->begun);
+          *moved = TRUE;
+        }
+    }
+
+  const Chunk *chunk = get_chunk (flow, flow->ended);
+  if (flow->ended == flow->begun || chunk->spans_left > 0 || self->down.bytes_begun < self->ready)
+    return TRUE;
+
+  *moved = TRUE;
+  return assay_lane_send (lane, get_slot (flow, flow->ended++),
+                          (char *) flow->copy.device + chunk->offset, chunk->bytes, in_relay, error)
+         && (!in_relay
+             || self->launch (self->data, chunk->offset + chunk->bytes, &self->ready, error));
 }
 
 static void
-switch_phase (AssayWorker *self, AssayPhase from, AssayPhase to)
+end_emptied_chunks (Flow *flow)
 {
-  assay_job_leave_phase (self->job, from);
-  assay_job_enter_phase (self->job, to);
+  while (flow->ended < flow->passed && get_chunk (flow, flow->ended)->spans_left == 0)
+    flow->ended++;
+}
+
+/* Asks for a chunk if a slot is free, and gives the crew one that has arrived. */
+static gboolean
+advance_down (Transfer *self, gboolean *moved, GError **error)
+{
+  Flow *flow = &self->down;
+  AssayLane *lane = self->worker->lane;
+  gboolean arrived = FALSE;
+
+  if (flow->bytes_begun < self->ready && has_room (flow))
+    {
+      /* Nothing overlaps the emptying of the last chunk, so these shrink. */
+      const gsize most =
+          CLAMP ((flow->copy.bytes - flow->bytes_begun) / 2, FIRST_CHUNK, ASSAY_SLOT_BYTES);
+      const guint slot = get_slot (flow, flow->begun);
+      const Chunk *chunk =
+          begin_chunk (flow, self->ready < flow->copy.bytes
+                                 ? MIN (self->ready - flow->bytes_begun, ASSAY_SLOT_BYTES)
+                                 : most);
+
+      *moved = TRUE;
+      return assay_lane_fetch (lane, slot, (char *) flow->copy.device + chunk->offset, chunk->bytes,
+                               self->launch != NULL, error);
+    }
+
+  const gboolean has_time = is_finished (&self->up) && flow->ended == flow->passed;
+  if (flow->passed < flow->begun
+      && !assay_lane_poll (lane, get_slot (flow, flow->passed), has_time, &arrived, error))
+    return FALSE;
+  if (arrived)
+    {
+      offer_chunks (flow, ++flow->passed);
+      *moved = TRUE;
+    }
+  return TRUE;
+}
+
+static void
+set_phase (Transfer *self, AssayPhase phase)
+{
+  if (phase == self->phase)
+    return;
+  assay_job_leave_phase (self->worker->job, self->phase);
+  assay_job_enter_phase (self->worker->job, phase);
+  self->phase = phase;
+}
+
+/* Waiting for output counts as computing, since kernels come before it. */
+static AssayPhase
+find_phase (const Transfer *self)
+{
+  if (self->down.ended < self->down.passed || (self->launch == NULL && self->down.passed > 0)
+      || (self->down.passed > 0 && is_finished (&self->down)))
+    return ASSAY_PHASE_DOWNLOAD;
+  if (is_finished (&self->up) || self->down.bytes_begun < self->ready)
+    return ASSAY_PHASE_COMPUTE;
+  return ASSAY_PHASE_UPLOAD;
+}
+
+/* Gives FALSE if one of its spans has failed. */
+static gboolean
+help (const Flow *flow, gboolean *moved)
+{
+  *moved = *moved || (flow->task != NULL && assay_crew_help (flow->task));
+  return flow->task == NULL || !assay_crew_has_failed (flow->task);
+}
+
+/* Leaves the transfer in its last phase. */
+static gboolean
+run (Transfer *self, GError **error)
+{
+  gboolean ok = TRUE;
+
+  self->phase = ASSAY_PHASE_COMPUTE;
+  self->up.uncached =
+      self->up.spans > 1 && (self->launch != NULL || self->up.copy.bytes <= MOST_UNCACHED_UPLOAD);
+  while (ok && !(is_finished (&self->up) && is_finished (&self->down)))
+    {
+      gboolean moved = FALSE;
+
+      end_emptied_chunks (&self->down);
+      set_phase (self, find_phase (self));
+      ok = assay_worker_check (self->worker, error)
+           && (is_finished (&self->up) || advance_up (self, &moved, error))
+           && (is_finished (&self->down) || advance_down (self, &moved, error));
+      if (ok && (!help (&self->down, &moved) || !help (&self->up, &moved)))
+        break;
+    }
+
+  if (self->up.task != NULL)
+    ok &= assay_crew_end (self->up.task, ok ? error : NULL);
+  if (self->down.task != NULL)
+    ok &= assay_crew_end (self->down.task, ok ? error : NULL);
+  return ok;
+}
+
+static gboolean
+is_valid (const AssayCopy *copy)
+{
+  return copy->grain > 0 && copy->grain <= ASSAY_MAX_GRAIN;
+}
+
+static gboolean
+upload (AssayWorker *worker, const AssayCopy *copy, gboolean waits, GError **error)
+{
+  Transfer self = { worker };
+
+  g_return_val_if_fail (is_valid (copy), FALSE);
+  open_flow (&self.up, worker, copy, assay_lane_get_next_slot (worker->lane), ASSAY_LANE_SLOTS,
+             ASSAY_SLOT_BYTES);
+
+  const gboolean ok = run (&self, error) && (!waits || assay_lane_wait (worker->lane, error));
+  set_phase (&self, ASSAY_PHASE_COMPUTE);
+  return ok;
 }
 
 gboolean
 assay_worker_upload_with (AssayWorker *self, gpointer device, gsize bytes, gsize grain,
                           AssaySpanFunc func, gpointer data, GError **error)
 {
-  Transfer transfer = { self, grain, func, data };
-
-  g_return_val_if_fail (grain > 0 && grain <= ASSAY_MAX_GRAIN, FALSE);
-  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_UPLOAD);
-  const gboolean ok = assay_lane_upload (self->lane, device, bytes, get_chunk (bytes, grain),
-                                         do_chunk, &transfer, error)
-                      && assay_lane_wait (self->lane, error);
-  switch_phase (self, ASSAY_PHASE_UPLOAD, ASSAY_PHASE_COMPUTE);
-  return ok;
+  return upload (self, &(AssayCopy){ device, bytes, grain, func, data }, TRUE, error);
 }
 
 gboolean
 assay_worker_queue_upload (AssayWorker *self, gpointer device, gsize bytes, gsize grain,
                            AssaySpanFunc func, gpointer data, GError **error)
 {
-  Transfer transfer = { self, grain, func, data };
-
-  g_return_val_if_fail (grain > 0 && grain <= ASSAY_MAX_GRAIN, FALSE);
-  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_UPLOAD);
-  const gboolean ok = assay_lane_upload (
-      self->lane, device, bytes, ASSAY_STAGE_BYTES / grain * grain, do_chunk, &transfer, error);
-  switch_phase (self, ASSAY_PHASE_UPLOAD, ASSAY_PHASE_COMPUTE);
-  return ok;
+  return upload (self, &(AssayCopy){ device, bytes, grain, func, data }, FALSE, error);
 }
 
 gboolean
 assay_worker_download_with (AssayWorker *self, gconstpointer device, gsize bytes, gsize grain,
                             AssaySpanFunc func, gpointer data, GError **error)
 {
-  Transfer transfer = { self, grain, func, data };
+  const AssayCopy copy = { (gpointer) device, bytes, grain, func, data };
+  Transfer transfer = { self, .ready = bytes };
 
-  g_return_val_if_fail (grain > 0 && grain <= ASSAY_MAX_GRAIN, FALSE);
-  if (!assay_lane_wait (self->lane, error))
-    return FALSE;
+  g_return_val_if_fail (is_valid (&copy), FALSE);
+  if (bytes == 0)
+    return assay_lane_wait (self->lane, error);
+  open_flow (&transfer.down, self, &copy, 0, ASSAY_LANE_SLOTS, ASSAY_SLOT_BYTES);
 
-  switch_phase (self, ASSAY_PHASE_COMPUTE, ASSAY_PHASE_DOWNLOAD);
-  const gboolean ok = assay_lane_download (self->lane, device, bytes, get_chunk (bytes, grain),
-                                           do_chunk, &transfer, error);
-  switch_phase (self, ASSAY_PHASE_DOWNLOAD, ASSAY_PHASE_COMPUTE);
+  const gboolean ok = run (&transfer, error);
+  set_phase (&transfer, ASSAY_PHASE_COMPUTE);
   return ok;
 }
 
-#define CACHE_LINE 64
+gboolean
+assay_worker_relay (AssayWorker *self, const AssayCopy *input, const AssayCopy *output,
+                    AssayRelayFunc launch, gpointer data, GError **error)
+{
+  const guint half = ASSAY_LANE_SLOTS / 2;
+  Transfer transfer = { self, .launch = launch, .data = data };
+
+  g_return_val_if_fail (is_valid (input) && is_valid (output) && input->bytes > 0, FALSE);
+  if (!assay_lane_wait (self->lane, error))
+    return FALSE;
+  open_flow (&transfer.up, self, input, 0, half, assay_tiny_pieces () ? 1 : RELAY_CHUNK);
+  open_flow (&transfer.down, self, output, half, half, ASSAY_SLOT_BYTES);
+
+  const gboolean ok = run (&transfer, error);
+
+  /* After a failure, no copy may be left that the lane's own stream does not wait for. */
+  for (guint slot = 0; !ok && slot < ASSAY_LANE_SLOTS; slot++)
+    assay_lane_poll (self->lane, slot, TRUE, &(gboolean){ FALSE }, NULL);
+  set_phase (&transfer, ASSAY_PHASE_COMPUTE);
+  return ok;
+}
 
 static gboolean
 copy_in (gpointer host, gsize offset, gsize bytes, gpointer staging, GError **error)

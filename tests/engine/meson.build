@@ -24,3 +24,8 @@ foreach name : engine_tests
     timeout: 300,
   )
 endforeach
+
+benchmark('transfers',
+  executable('bench-transfers', 'bench-transfers.c', dependencies: test_support_dep),
+  verbose: true,
+)

@@ -36,7 +36,6 @@ share_often (gpointer unused)
   return NULL;
 }
 
-/* There are more callers than the crew has room for. */
 static void
 test_each_index_once (void)
 {
@@ -58,11 +57,30 @@ test_failure (void)
   g_assert_true (assay_crew_share (7, 3, count_call, &(Tally){ .failing = 7 }, NULL));
 }
 
+static void
+test_offers (void)
+{
+  Tally tally = { .failing = MOST_CALLS };
+  AssayCrewTask *task = assay_crew_begin (count_call, &tally);
+
+  for (gsize count = 4; count <= 20; count += 4)
+    {
+      assay_crew_offer (task, count, 3);
+      while (assay_crew_help (task))
+        continue;
+      g_assert_cmpuint (tally.calls[count], ==, 0);
+    }
+  g_assert_true (assay_crew_end (task, NULL));
+  for (gsize i = 0; i < MOST_CALLS; i++)
+    g_assert_cmpuint (tally.calls[i], ==, i < 20);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/crew/each-index-once", test_each_index_once);
   g_test_add_func ("/crew/failure", test_failure);
+  g_test_add_func ("/crew/offers", test_offers);
   return g_test_run ();
 }

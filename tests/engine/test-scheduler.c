@@ -154,6 +154,55 @@ copy_through_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, G
   return TRUE;
 }
 
+#define RELAY_GRAIN 1000
+
+static gboolean
+fill_span (gpointer data, gsize offset, gsize bytes, gpointer staging, GError **error)
+{
+  g_assert_cmpuint (offset % RELAY_GRAIN, ==, 0);
+  for (gsize i = 0; i < bytes; i++)
+    ((guint8 *) staging)[i] = (offset + i) % 251;
+  return TRUE;
+}
+
+typedef struct
+{
+  gsize bytes, failing_offset;
+  atomic_size_t right;
+} Relay;
+
+static gboolean
+check_span (gpointer data, gsize offset, gsize bytes, gpointer staging, GError **error)
+{
+  Relay *self = data;
+  gsize right = 0;
+
+  for (gsize i = 0; i < bytes; i++)
+    right += ((guint8 *) staging)[i] == (offset + i) % 251;
+  self->right += right;
+  return offset < self->failing_offset || assay_fail (error, ASSAY_ERROR_INPUT, "span");
+}
+
+/* The output is the input, and lags far behind until the end. */
+static gboolean
+pass_on (gpointer data, gsize arrived, gsize *ready, GError **error)
+{
+  *ready = arrived == ((Relay *) data)->bytes ? arrived : arrived / 2 / RELAY_GRAIN * RELAY_GRAIN;
+  return TRUE;
+}
+
+static gboolean
+relay_through_gpu (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
+{
+  Relay *self = data;
+  gpointer buffer;
+
+  return assay_worker_reserve (worker, 1, &self->bytes, &buffer, error)
+         && assay_worker_relay (worker, &(AssayCopy){ buffer, self->bytes, RELAY_GRAIN, fill_span },
+                                &(AssayCopy){ buffer, self->bytes, RELAY_GRAIN, check_span, self },
+                                pass_on, self, error);
+}
+
 static gboolean
 ask_for_too_much (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **error)
 {
@@ -193,6 +242,25 @@ test_staging (void)
   g_assert_true (timing.on_gpu);
   g_assert_cmpfloat (timing.phase_seconds[ASSAY_PHASE_UPLOAD], >, 0);
   g_assert_cmpfloat (timing.phase_seconds[ASSAY_PHASE_DOWNLOAD], >, 0);
+}
+
+static void
+test_relay (void)
+{
+  Relay failing = { 3 * ASSAY_STAGE_BYTES, ASSAY_STAGE_BYTES / 2 };
+  Relay whole = { 4 * ASSAY_STAGE_BYTES + 3, G_MAXSIZE };
+  g_autoptr (GError) error = NULL;
+
+  if (skip_without_gpu ())
+    return;
+
+  g_autoptr (AssayJob) job = start_gpu_job ();
+  assay_job_run_round (job, &(AssayRound){ 1, .on_gpu = relay_through_gpu, .data = &failing },
+                       &error);
+  g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT);
+  g_assert_true (assay_job_run_round (
+      job, &(AssayRound){ 1, .on_gpu = relay_through_gpu, .data = &whole }, NULL));
+  g_assert_cmpuint (whole.right, ==, whole.bytes);
 }
 
 static void
@@ -273,6 +341,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/scheduler/stop/together", GUINT_TO_POINTER (5), test_stops_early);
   g_test_add_func ("/scheduler/pinned", test_pinned);
   g_test_add_func ("/scheduler/staging", test_staging);
+  g_test_add_func ("/scheduler/relay", test_relay);
   g_test_add_func ("/scheduler/gpu-failure", test_survives_gpu_failure);
   g_test_add_func ("/scheduler/too-little-memory", test_too_little_memory);
   g_test_add_func ("/scheduler/supersede", test_newer_request_supersedes);
