@@ -82,8 +82,11 @@ find_marginal_medians (const MedianTile *tile, GError **error)
       for (int dx = -box->reach; dx <= box->reach; dx++)
         offsets[size++] = (plan->radius + dy) * stride + (plan->radius + dx) * step;
 
+  /* A group of vectors holds several rows of a narrow tile. */
+  const int rows = 1 + MAX (GROUP * VECTOR_BYTES - (int) row_bytes, 0) / stride;
+
   shift_samples (tile);
-  for (int y = 0; y < tile->rect.height; y++)
+  for (int top = 0; top < tile->rect.height; top += rows)
     {
       if (!assay_worker_check (tile->worker, error))
         return FALSE;
@@ -91,9 +94,11 @@ find_marginal_medians (const MedianTile *tile, GError **error)
         {
           Samples medians[GROUP];
 
-          select_medians (tile->shifted + y * tile->padded_stride + at, offsets, size, medians);
-          memcpy (tile->target + y * tile->target_stride + at, medians,
-                  MIN (sizeof medians, row_bytes - at));
+          select_medians (tile->shifted + top * tile->padded_stride + at, offsets, size, medians);
+          for (int y = top; y < MIN (top + rows, tile->rect.height); y++)
+            memcpy (tile->target + y * tile->target_stride + at,
+                    (guchar *) medians + (y - top) * tile->padded_stride,
+                    MIN (sizeof medians, row_bytes - at));
         }
     }
   return TRUE;

@@ -117,7 +117,7 @@ cut (MedianSweep *sweep, AssayJob *job)
     {
       median_gpu_cut (sweep, assay_job_get_gpu_budget (job),
                       audience == ASSAY_FOR_BOTH || assay_job_count_ranks (job) > 1
-                          || assay_job_is_hybrid (job));
+                          || assay_job_count_gpus (job) > 1 || assay_job_is_hybrid (job));
       return;
     }
 #endif

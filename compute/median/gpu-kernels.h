@@ -26,7 +26,7 @@ extern "C"
     void *padded;
 
     /* For each of the target's windows, the least of (sum << MEDIAN_RANK_BITS | rank). The centre
-     * has rank 0, and the others follow in raster order. Not used for `by_channel`. */
+     * has rank 0, and the others follow in raster order. */
     unsigned long long *keys;
 
     unsigned long long *counts; /* Changed pixels, then impulses. They are added to. */
@@ -34,12 +34,9 @@ extern "C"
 
 #define MEDIAN_RANK_BITS 10
 
-  /* These give a cudaError_t. */
+  /* Gives a cudaError_t. */
   int median_launch_pass (const MedianPlan *plan, const MedianPass *pass, int clear_counts,
                           void *stream);
-
-  /* The middle step of a pass: from `padded` to `keys`. */
-  int median_launch_sums (const MedianPlan *plan, const MedianPass *pass, void *stream);
 
 #ifdef __cplusplus
 }

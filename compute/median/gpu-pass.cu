@@ -50,8 +50,8 @@ pad (const __grid_constant__ MedianPlan plan, const MedianPass pass)
     if (c < plan.components)
       word |= place_sample<Pixel> (samples[c], c);
   ((typename Pixel::Word *) pass.padded)[y * width + x] = word;
-  if (!plan.by_channel && x < rect.width && y < rect.height)
-    pass.keys[y * rect.width + x] = ~0ull;
+  if (x < rect.width && y < rect.height)
+    pass.keys[y * rect.width + x] = plan.by_channel ? 0 : ~0ull;
 }
 
 /* The padded pixels around one of the target's. */
@@ -76,42 +76,21 @@ template <typename Pixel> struct Window
                                                : Pixel::manhattan (a, b) * ASSAY_MEDIAN_UNIT;
   }
 
+  /* (column, row) is the centre in the target. */
   __device__ Word
-  get_winner (unsigned long long key) const
+  get_median (const MedianPass &pass, int column, int row) const
   {
-    const unsigned rank = key & ((1 << MEDIAN_RANK_BITS) - 1), span = 2 * plan.radius + 1;
+    const MedianRect &rect = pass.target.rect;
+
+    if (plan.by_channel)
+      return ((const Word *) pass.keys)[row * rect.width + column];
+
+    const int index =
+        median_fits_registers (plan) ? row * rect.width + column : column * rect.height + row;
+    const unsigned rank = pass.keys[index] % (1 << MEDIAN_RANK_BITS), span = 2 * plan.radius + 1;
 
     return rank == 0 ? at (0, 0)
                      : at ((rank - 1) % span - plan.radius, (rank - 1) / span - plan.radius);
-  }
-
-  /* Bit by bit from the top: a bit is set if more than half of the window reaches the value with
-   * it. */
-  __device__ Word
-  find_marginal_median () const
-  {
-    const Word ones = ~Word (0) / (typename Pixel::Sample) ~0u;
-    Word median = 0;
-
-    for (int bit = 8 * sizeof (typename Pixel::Sample) - 1; bit >= 0; bit--)
-      {
-        const Word trial = median | ones << bit;
-        int below[4] = {};
-
-        for (int b = 0; b < plan.n_boxes; b++)
-          for (int dy = plan.boxes[b].top; dy <= plan.boxes[b].bottom; dy++)
-            {
-              Word in_row = 0;
-
-              for (int dx = -plan.boxes[b].reach; dx <= plan.boxes[b].reach; dx++)
-                in_row += Pixel::below (at (dx, dy), trial);
-              for (int c = 0; c < 4; c++)
-                below[c] += get_sample<Pixel> (in_row, c);
-            }
-        for (int c = 0; c < 4; c++)
-          median |= place_sample<Pixel> (below[c] <= plan.size / 2, c) << bit;
-      }
-    return median;
   }
 
   __device__ Word
@@ -213,8 +192,7 @@ __launch_bounds__ (BLOCK_WIDTH *BLOCK_HEIGHT)
 
       impulse = plan.method == ASSAY_MEDIAN_SWITCHING && window.is_impulse (x, y);
       if (impulse || plan.method != ASSAY_MEDIAN_SWITCHING)
-        word = plan.by_channel ? window.find_marginal_median ()
-                               : window.get_winner (pass.keys[row * rect.width + column]);
+        word = window.get_median (pass, column, row);
       if (plan.method == ASSAY_MEDIAN_FUZZY)
         word = window.blend (word, weights);
       changed = store<Pixel> (plan, pass, x, y, word);
@@ -238,12 +216,15 @@ launch (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
   const dim3 block (BLOCK_WIDTH, BLOCK_HEIGHT);
 
   pad<Pixel><<<cover (pass.target.rect, plan.radius), block, 0, stream>>> (plan, pass);
-
-  const int status = plan.by_channel ? cudaSuccess : median_launch_sums (&plan, &pass, stream);
-  if (status != cudaSuccess)
-    return status;
-
+  if (plan.by_channel)
+    median_select_by_channel (plan, pass, stream);
+  else if (median_fits_registers (plan))
+    median_sum_in_registers (plan, pass, stream);
+  else
+    median_sum_in_tables (plan, pass, stream);
   choose<Pixel><<<cover (pass.target.rect, 0), block, 0, stream>>> (plan, pass);
+
+  /* A launch that failed has left its error here. */
   return cudaGetLastError ();
 }
 

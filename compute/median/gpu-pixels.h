@@ -43,13 +43,6 @@ struct Pixel8
   {
     return __vsadu4 (a, b);
   }
-
-  /* 1 in each sample where `a` is below `b`. */
-  __device__ static Word
-  below (Word a, Word b)
-  {
-    return __vsetltu4 (a, b);
-  }
 };
 
 struct Pixel16
@@ -81,12 +74,6 @@ struct Pixel16
       total = __usad ((Sample) (a >> shift), (Sample) (b >> shift), total);
     return total;
   }
-
-  __device__ static Word
-  below (Word a, Word b)
-  {
-    return (Word) __vsetltu2 (a >> 32, b >> 32) << 32 | __vsetltu2 (a, b);
-  }
 };
 
 /* Sums compare the same without the unit, and manhattan ones then fit 32 bits. */
@@ -96,6 +83,33 @@ median_measure_for_sums (typename Pixel::Word a, typename Pixel::Word b)
 {
   return EUCLIDEAN ? Pixel::euclidean (a, b) : Pixel::manhattan (a, b);
 }
+
+__device__ static inline int
+median_clamp (int position, int length)
+{
+  return min (max (position, 0), length - 1);
+}
+
+/* Of the pixel at (jx, jy) from the centre. */
+__device__ static inline unsigned
+median_rank (int radius, int jx, int jy)
+{
+  return jx == 0 && jy == 0 ? 0 : 1 + (jy + radius) * (2 * radius + 1) + jx + radius;
+}
+
+__host__ __device__ static inline bool
+median_fits_registers (const MedianPlan &plan)
+{
+  return plan.shape.depth == 8 && plan.radius <= (plan.disc ? 2 : 3);
+}
+
+/* The middle step of a pass is one of these: from `padded` to `keys`. The sums are those that
+ * plan.h describes, offered to the windows that hold the pixel. The least key wins, so their order
+ * does not matter. The first stores the keys by rows, and the second by columns. The third leaves
+ * each window's median in their place, as `padded` has its pixels. */
+void median_sum_in_registers (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream);
+void median_sum_in_tables (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream);
+void median_select_by_channel (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream);
 
 static inline unsigned
 median_count_blocks (size_t items, size_t each)

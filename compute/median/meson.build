@@ -15,5 +15,5 @@ endif
 
 if nvcc.found()
   compute_sources += files('gpu.c')
-  compute_cuda_sources += files('gpu-pass.cu', 'gpu-sums.cu')
+  compute_cuda_sources += files('gpu-marginal.cu', 'gpu-pass.cu', 'gpu-registers.cu', 'gpu-tables.cu')
 endif
