@@ -9,6 +9,7 @@ engine_tests = [
   'options',
   'results',
   'scheduler',
+  'select',
   'sharing',
 ]
 
