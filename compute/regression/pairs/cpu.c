@@ -1,13 +1,8 @@
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
 #include "base/select.h"
+#include "base/simd.h"
 #include "engine/devices.h"
+#include "regression/pairs/filter.h"
 #include "regression/pairs/search.h"
-
-/* Points between looks at whether a line has already failed. */
-#define STRETCH 32
 
 /* Of the median |y|: a few hundred roundings, and far below what makes a fit exact. */
 #define NOISE 0x1p-44
@@ -31,64 +26,41 @@ pairs_get_radius (const PairsSpan *span, PairsLine line, double *scratch)
   return assay_select (scratch, span->n, span->h - 1);
 }
 
-static inline gsize
-count_misses (const PairsSpan *span, PairsLine line, double radius, gsize first, gsize end)
+ASSAY_BODY bool
+test_cover (const PairsSpan *span, PairsLine line, double radius)
 {
-  gsize misses = 0;
+  const PairsFilter filter = pairs_make_filter (&span->sketch, line, radius);
+  const gsize allowed = span->n - span->h, padded = pairs_pad (span->n);
+  const float *x = span->sketch.values, *y = x + padded;
+  uint32_t misses = 0;
+  gsize within = 0;
 
-  for (gsize k = first; k < end; k++)
-    misses += pairs_distance (line, span->x[k], span->y[k]) > radius;
-  return misses;
+  for (gsize k = 0; k < padded;)
+    {
+      /* No line can fail before it has met as many points as it may still miss. */
+      const gsize end = MIN (k + pairs_pad (allowed - misses + PAIRS_STRETCH / 2), padded);
+
+#pragma GCC unroll 2
+      for (; k < end; k++)
+        misses += pairs_surely_misses (filter, x[k], y[k]);
+      if (misses > allowed)
+        return false;
+    }
+  for (gsize k = 0; k < span->n; k++)
+    within += !(pairs_distance (line, span->x[k], span->y[k]) > radius);
+  return within >= span->h;
 }
 
 static bool
 covers_portable (const PairsSpan *span, PairsLine line, double radius)
 {
-  gsize misses = 0;
-
-  for (gsize k = 0; k < span->n && misses <= span->n - span->h; k += STRETCH)
-    misses += count_misses (span, line, radius, k, MIN (k + STRETCH, span->n));
-  return misses <= span->n - span->h;
+  return test_cover (span, line, radius);
 }
 
-#ifdef __x86_64__
-__attribute__ ((target ("avx2"))) static bool
+ASSAY_AVX2 static bool
 covers_avx2 (const PairsSpan *span, PairsLine line, double radius)
 {
-  const __m256d slope = _mm256_set1_pd (line.slope), intercept = _mm256_set1_pd (line.intercept);
-  const __m256d limit = _mm256_set1_pd (radius), sign = _mm256_set1_pd (-0.0);
-  const gsize allowed = span->n - span->h, whole = (gsize) span->n / 4 * 4;
-  gsize misses = count_misses (span, line, radius, whole, span->n);
-
-  for (gsize k = 0; k < whole && misses <= allowed;)
-    {
-      /* No line can fail before it has met as many points as it may still miss. */
-      const gsize end = MIN (k + allowed - misses + STRETCH, whole);
-      __m256i counts = _mm256_setzero_si256 ();
-
-#pragma GCC unroll 4
-      for (; k < end; k += 4)
-        {
-          const __m256d residual =
-              _mm256_loadu_pd (span->y + k) - slope * _mm256_loadu_pd (span->x + k) - intercept;
-
-          counts -= _mm256_castpd_si256 (
-              _mm256_cmp_pd (_mm256_andnot_pd (sign, residual), limit, _CMP_GT_OQ));
-        }
-      misses += counts[0] + counts[1] + counts[2] + counts[3];
-    }
-  return misses <= allowed;
-}
-#endif
-
-static Covers
-choose_covers (void)
-{
-#ifdef __x86_64__
-  if (assay_devices_get_simd () == ASSAY_SIMD_AVX2)
-    return covers_avx2;
-#endif
-  return covers_portable;
+  return test_cover (span, line, radius);
 }
 
 /* Gives the number of lines left in `contenders`, which include all that tie with the result. */
@@ -131,7 +103,8 @@ choose (PairsSpan *span, Covers covers, const uint32_t *contenders, gsize n)
 gboolean
 pairs_search_on_cpu (AssayWorker *worker, PairsSpan *spans, gsize n, GError **error)
 {
-  const Covers covers = choose_covers ();
+  const Covers covers =
+      assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? covers_avx2 : covers_portable;
 
   for (PairsSpan *span = spans; span < spans + n; span++)
     {

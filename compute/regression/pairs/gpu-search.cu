@@ -3,6 +3,7 @@
  * minimum, so the order of the atomics cannot change it. */
 #include <cuda_runtime.h>
 
+#include "regression/pairs/filter.h"
 #include "regression/pairs/gpu.h"
 
 namespace
@@ -10,10 +11,9 @@ namespace
 
 constexpr uint32_t ALL = 0xFFFFFFFF;
 constexpr uint32_t WARPS = 4; /* In a block. */
-constexpr uint32_t STRETCH = 32;
 
-/* With one line in 256 sampled, about 256 lines of a span beat the sample's best. */
-constexpr uint32_t TILES_PER_SAMPLE = 8;
+/* With one line in 512 sampled, about 512 lines of a span beat the sample's best. */
+constexpr uint32_t TILES_PER_SAMPLE = 16;
 
 /* Radii are not negative, so their bits are in their order. */
 using Bits = unsigned long long;
@@ -22,7 +22,6 @@ struct Tile
 {
   PairsSpan *shared; /* Where the results go. */
   PairsSpan span;
-  uint32_t index;  /* In its span. */
   uint32_t number; /* Of this lane's line. */
   PairsLine line;
   bool has_line;
@@ -35,7 +34,7 @@ get_warp ()
 }
 
 __device__ Tile
-get_tile (const PairsParcel &parcel)
+get_tile (const PairsParcel &parcel, uint32_t index)
 {
   uint32_t low = 0, high = parcel.n_spans;
   Tile tile;
@@ -44,16 +43,15 @@ get_tile (const PairsParcel &parcel)
     {
       const uint32_t middle = (low + high) / 2;
 
-      if (parcel.first_tiles[middle] <= get_warp ())
+      if (parcel.first_tiles[middle] <= index)
         low = middle;
       else
         high = middle;
     }
   tile.shared = &parcel.spans[low];
   tile.span = *tile.shared;
-  tile.index = get_warp () - parcel.first_tiles[low];
 
-  const uint32_t offset = tile.index * PAIRS_TILE + threadIdx.x;
+  const uint32_t offset = (index - parcel.first_tiles[low]) * PAIRS_TILE + threadIdx.x;
   tile.number = tile.span.first + min (offset, tile.span.count - 1);
   tile.line = pairs_get_line (&tile.span, tile.number);
   tile.has_line = offset < tile.span.count && pairs_is_line (tile.line);
@@ -79,25 +77,39 @@ get_line_of (const Tile &tile, int lane)
   return { __shfl_sync (ALL, tile.line.slope, lane), __shfl_sync (ALL, tile.line.intercept, lane) };
 }
 
-/* A bit for each lane whose line has h points within `radius`. */
+/* A bit for each lane that is `asked` and whose line may have h points within `radius`. */
 __device__ uint32_t
-find_covering (const Tile &tile, double radius)
+filter_lines (const Tile &tile, bool asked, double radius)
 {
   const PairsSpan &span = tile.span;
-  const uint32_t allowed = span.n - span.h;
-  uint32_t misses = tile.has_line ? 0 : span.n, k = 0;
+  const PairsFilter filter = pairs_make_filter (&span.sketch, tile.line, radius);
+  const uint32_t quads = pairs_pad (span.n) / 4;
+  const float4 *xs = reinterpret_cast<const float4 *> (span.sketch.values), *ys = xs + quads;
+  int spare = asked ? (int) (span.n - span.h) : -1; /* The points that it may still miss. */
 
-  for (; k + STRETCH <= span.n; k += STRETCH)
-    {
-      if (__all_sync (ALL, misses > allowed))
-        return 0;
+  for (uint32_t k = 0; k < quads && __any_sync (ALL, spare >= 0); k += PAIRS_STRETCH / 4)
 #pragma unroll
-      for (uint32_t i = 0; i < STRETCH; i++)
-        misses += get_distance (span, tile.line, k + i) > radius;
-    }
-  for (; k < span.n; k++)
-    misses += get_distance (span, tile.line, k) > radius;
-  return __ballot_sync (ALL, misses <= allowed);
+    for (uint32_t i = 0; i < PAIRS_STRETCH / 4; i++)
+      {
+        const float4 x = __ldg (xs + k + i), y = __ldg (ys + k + i);
+
+        spare -= pairs_surely_misses (filter, x.x, y.x) + pairs_surely_misses (filter, x.y, y.y);
+        spare -= pairs_surely_misses (filter, x.z, y.z) + pairs_surely_misses (filter, x.w, y.w);
+      }
+  return __ballot_sync (ALL, spare >= 0);
+}
+
+/* Whether one line has h points within `radius`, by the whole warp. */
+__device__ bool
+covers (const PairsSpan &span, PairsLine line, double radius)
+{
+  uint32_t misses = 0;
+
+  for (uint32_t k = threadIdx.x; k < span.n; k += PAIRS_TILE)
+    misses += get_distance (span, line, k) > radius;
+  for (int step = PAIRS_TILE / 2; step > 0; step /= 2)
+    misses += __shfl_xor_sync (ALL, misses, step);
+  return misses <= span.n - span.h;
 }
 
 /* The warp looks at one line, and narrows the range of its radius to the side of `pivot` where it
@@ -148,16 +160,17 @@ offer (const Tile &tile, int lane)
     atomicMin (reinterpret_cast<Bits *> (&tile.shared->least), max (high, noise));
 }
 
+/* A warp for each TILES_PER_SAMPLE tiles. */
 __global__ void
 sample (PairsParcel parcel)
 {
-  if (get_warp () >= parcel.n_tiles)
+  if (get_warp () * TILES_PER_SAMPLE >= parcel.n_tiles)
     return;
 
-  const Tile tile = get_tile (parcel);
+  const Tile tile = get_tile (parcel, get_warp () * TILES_PER_SAMPLE);
   const uint32_t lines = __ballot_sync (ALL, tile.has_line);
 
-  if (tile.index % TILES_PER_SAMPLE == 0 && lines != 0)
+  if (lines != 0)
     offer (tile, __ffs (lines) - 1);
 }
 
@@ -167,8 +180,8 @@ scan (PairsParcel parcel)
   if (get_warp () >= parcel.n_tiles)
     return;
 
-  const Tile tile = get_tile (parcel);
-  uint32_t contenders = find_covering (tile, pairs_tie_limit (get_least (tile)));
+  const Tile tile = get_tile (parcel, get_warp ());
+  uint32_t contenders = filter_lines (tile, tile.has_line, pairs_tie_limit (get_least (tile)));
 
   if (threadIdx.x == 0)
     parcel.contenders[get_warp ()] = contenders;
@@ -182,16 +195,25 @@ choose (PairsParcel parcel)
   if (get_warp () >= parcel.n_tiles || parcel.contenders[get_warp ()] == 0)
     return;
 
-  const Tile tile = get_tile (parcel);
-  uint32_t tied = find_covering (tile, pairs_tie_limit (tile.span.least));
+  const Tile tile = get_tile (parcel, get_warp ());
+  const double limit = pairs_tie_limit (tile.span.least);
+  const uint32_t leader = __shfl_sync (ALL, tile.span.chosen, 0);
+  PairsLine best = leader != PAIRS_NO_LINE ? pairs_get_line (&tile.span, leader)
+                                           : PairsLine{ INFINITY, INFINITY };
+  const bool asked =
+      (parcel.contenders[get_warp ()] >> threadIdx.x & 1) && pairs_precedes (tile.line, best);
+  uint32_t first = PAIRS_TILE;
 
-  if (tied == 0)
-    return;
+  for (uint32_t lanes = filter_lines (tile, asked, limit); lanes != 0; lanes &= lanes - 1)
+    {
+      const PairsLine line = get_line_of (tile, __ffs (lanes) - 1);
 
-  uint32_t first = __ffs (tied) - 1;
-  for (tied &= tied - 1; tied != 0; tied &= tied - 1)
-    if (pairs_precedes (get_line_of (tile, __ffs (tied) - 1), get_line_of (tile, first)))
-      first = __ffs (tied) - 1;
+      if (pairs_precedes (line, best) && covers (tile.span, line, limit))
+        {
+          best = line;
+          first = __ffs (lanes) - 1;
+        }
+    }
   if (threadIdx.x != first)
     return;
 
@@ -213,7 +235,7 @@ pairs_launch (const PairsParcel *parcel, void *opaque_stream)
   const uint32_t blocks = (parcel->n_tiles + WARPS - 1) / WARPS;
   const dim3 threads (PAIRS_TILE, WARPS);
 
-  sample<<<blocks, threads, 0, stream>>> (*parcel);
+  sample<<<blocks / TILES_PER_SAMPLE + 1, threads, 0, stream>>> (*parcel);
   scan<<<blocks, threads, 0, stream>>> (*parcel);
   choose<<<blocks, threads, 0, stream>>> (*parcel);
   return cudaGetLastError ();

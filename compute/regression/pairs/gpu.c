@@ -18,6 +18,12 @@ count_tiles (const PairsSpan *span)
   return (span->count + PAIRS_TILE - 1) / PAIRS_TILE;
 }
 
+static gsize
+measure_sketch (const PairsSpan *span)
+{
+  return 2 * pairs_pad (span->n) * sizeof (float);
+}
+
 gboolean
 pairs_search_on_gpu (AssayWorker *worker, PairsSpan *spans, gsize n, GError **error)
 {
@@ -26,11 +32,12 @@ pairs_search_on_gpu (AssayWorker *worker, PairsSpan *spans, gsize n, GError **er
 
   for (gsize s = 0; s < n; s++)
     {
-      values += 2 * (gsize) spans[s].n;
+      values += 2 * sizeof (double) * spans[s].n + measure_sketch (&spans[s]);
       tiles += count_tiles (&spans[s]);
     }
 
-  const gsize values_at = n * sizeof (PairsSpan), tiles_at = values_at + values * sizeof (double);
+  /* Sketches are read 16 bytes at a time. */
+  const gsize values_at = (n * sizeof (PairsSpan) + 15) / 16 * 16, tiles_at = values_at + values;
   const gsize sizes[] = { tiles_at + n * sizeof (uint32_t), tiles * sizeof (uint32_t) };
   char *host = assay_worker_get_scratch (worker, sizes[PARCEL], error);
 
@@ -47,10 +54,12 @@ pairs_search_on_gpu (AssayWorker *worker, PairsSpan *spans, gsize n, GError **er
       copies[s] = spans[s];
       copies[s].x = (const double *) (device + at);
       copies[s].y = (const double *) (device + at + bytes);
+      copies[s].sketch.values = (const float *) (device + at + 2 * bytes);
       memcpy (host + at, spans[s].x, bytes);
       memcpy (host + at + bytes, spans[s].y, bytes);
+      memcpy (host + at + 2 * bytes, spans[s].sketch.values, measure_sketch (&spans[s]));
       ((uint32_t *) (host + tiles_at))[s] = tile;
-      at += 2 * bytes;
+      at += 2 * bytes + measure_sketch (&spans[s]);
       tile += count_tiles (&spans[s]);
     }
 

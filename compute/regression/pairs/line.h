@@ -22,6 +22,16 @@ typedef struct
   double slope, intercept;
 } PairsLine;
 
+/* Points are looked at this many at a time. */
+#define PAIRS_STRETCH 32
+
+/* A problem's points in floats, for filter.h. */
+typedef struct
+{
+  const float *values; /* The x and then the y, each padded with NaN to whole stretches. */
+  double y_scale, slope_scale;
+} PairsSketch;
+
 /* A run of one problem's lines, and what is found among them. */
 typedef struct
 {
@@ -29,10 +39,17 @@ typedef struct
   uint32_t n, h;
   uint32_t first, count;
   double noise; /* Smaller radii count as this one, so that all exact fits are tied. */
+  PairsSketch sketch;
 
   double least;    /* A radius that the problem is known to reach; the search lowers it. */
   uint32_t chosen; /* The first in the order of ties of the lines that tie with `least`. */
 } PairsSpan;
+
+PAIRS_INLINE size_t
+pairs_pad (size_t n)
+{
+  return (n + PAIRS_STRETCH - 1) / PAIRS_STRETCH * PAIRS_STRETCH;
+}
 
 PAIRS_INLINE PairsLine
 pairs_join (const double *x, const double *y, uint32_t i, uint32_t j)

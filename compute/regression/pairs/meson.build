@@ -1,4 +1,4 @@
-compute_sources += files('cpu.c', 'pairs.c', 'reference.c')
+compute_sources += files('cpu.c', 'pairs.c', 'reference.c', 'sketch.c')
 
 if nvcc.found()
   compute_sources += files('gpu.c')

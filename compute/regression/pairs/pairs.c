@@ -7,11 +7,14 @@
 
 #include "base/format.h"
 #include "base/memory.h"
+#include "regression/linear/team.h"
 #include "regression/pairs/search.h"
 
 /* Work is counted in residuals. A line costs this many more, and a span this many lines more. */
 #define LINE_OVERHEAD 32
 #define SPAN_OVERHEAD 512
+
+#define SECONDS_TO_SELECT_A_ROW 2e-8
 
 #define LEAST_CPU_PARCEL 1e6
 #define MOST_CPU_PARCEL 3e7
@@ -21,6 +24,7 @@ typedef struct
 {
   _Atomic double least; /* Shared as it falls. It only saves work, so its timing changes nothing. */
   PairsLine line;
+  gsize first_span, first_value;
 } Best;
 
 /* What a rank tells the others of a span. */
@@ -35,6 +39,8 @@ typedef struct
   const RegressionBatch *batch;
   Best *best; /* For each problem. */
   double *scratch;
+  float *sketch_values;
+  double parcel_work;
 
   PairsSpan *spans;
   gsize *owners; /* The problem of each span. */
@@ -47,6 +53,7 @@ search_clear (Search *self)
 {
   g_free (self->best);
   g_free (self->scratch);
+  g_free (self->sketch_values);
   g_free (self->spans);
   g_free (self->owners);
   g_free (self->parcels);
@@ -101,42 +108,57 @@ get_span_lines (gsize n, double parcel_work)
   return (gsize) (parcel_work / (double) (n + LINE_OVERHEAD)) + 1;
 }
 
-static gboolean
-make_spans (Search *self, double parcel_work, GError **error)
+static double
+estimate (gconstpointer data, gsize index)
 {
-  const RegressionBatch *batch = self->batch;
-  const char *what = _ ("the lines through pairs of rows");
-  gsize n_spans = 0, rows = 0;
+  return SECONDS_TO_SELECT_A_ROW * (double) ((const Search *) data)->batch->problems[index].n;
+}
 
-  for (const RegressionProblem *p = batch->problems; p < batch->problems + batch->n; p++)
+static gboolean
+cut_problem (gpointer data, gsize index, const RegressionTeam *team, GError **error)
+{
+  const Search *self = data;
+  const RegressionProblem *p = &self->batch->problems[index];
+  const gsize lines = count_lines (p->n), step = get_span_lines (p->n, self->parcel_work);
+  g_autofree double *scratch = g_new (double, p->n);
+  const double noise = pairs_get_noise (p, scratch);
+  const PairsSketch sketch = pairs_sketch (p, self->sketch_values + self->best[index].first_value);
+
+  for (gsize first = 0, s = self->best[index].first_span; first < lines; first += step, s++)
     {
-      n_spans += (count_lines (p->n) - 1) / get_span_lines (p->n, parcel_work) + 1;
-      rows = MAX (rows, p->n);
-    }
-  self->scratch = g_new (double, rows);
-  self->best = assay_new (Best, batch->n, what, error);
-  self->spans = self->best ? assay_new (PairsSpan, n_spans, what, error) : NULL;
-  self->owners = self->spans ? assay_new (gsize, n_spans, what, error) : NULL;
-  self->parcels = self->owners ? assay_new (gsize, n_spans + 1, what, error) : NULL;
-  if (self->parcels == NULL)
-    return FALSE;
-
-  for (gsize i = 0; i < batch->n; i++)
-    {
-      const RegressionProblem *p = &batch->problems[i];
-      const gsize lines = count_lines (p->n), step = get_span_lines (p->n, parcel_work);
-      const double noise = pairs_get_noise (p, self->scratch);
-
-      self->best[i].least = INFINITY;
-      self->best[i].line = (PairsLine){ INFINITY, INFINITY };
-      for (gsize first = 0; first < lines; first += step)
-        {
-          self->owners[self->n_spans] = i;
-          self->spans[self->n_spans++] =
-              (PairsSpan){ p->x, p->y, p->n, p->h, first, MIN (step, lines - first), noise };
-        }
+      self->owners[s] = index;
+      self->spans[s] =
+          (PairsSpan){ p->x, p->y, p->n, p->h, first, MIN (step, lines - first), noise, sketch };
     }
   return TRUE;
+}
+
+static gboolean
+make_spans (Search *self, const RegressionTeam *team, GError **error)
+{
+  const RegressionBatch *batch = self->batch;
+  const RegressionTasks cutting = { batch->n, estimate, cut_problem, self };
+  const char *what = _ ("the lines through pairs of rows");
+  gsize values = 0, rows = 0;
+
+  self->best = assay_new (Best, batch->n, what, error);
+  if (self->best == NULL)
+    return FALSE;
+  for (gsize i = 0; i < batch->n; i++)
+    {
+      const gsize n = batch->problems[i].n;
+
+      self->best[i] = (Best){ INFINITY, { INFINITY, INFINITY }, self->n_spans, values };
+      self->n_spans += (count_lines (n) - 1) / get_span_lines (n, self->parcel_work) + 1;
+      values += 2 * pairs_pad (n);
+      rows = MAX (rows, n);
+    }
+  self->scratch = g_new (double, rows);
+  self->sketch_values = assay_new (float, values, what, error);
+  self->spans = self->sketch_values ? assay_new (PairsSpan, self->n_spans, what, error) : NULL;
+  self->owners = self->spans ? assay_new (gsize, self->n_spans, what, error) : NULL;
+  self->parcels = self->owners ? assay_new (gsize, self->n_spans + 1, what, error) : NULL;
+  return self->parcels != NULL && regression_team_share (team, &cutting, error);
 }
 
 static void
@@ -208,7 +230,7 @@ unpack (gpointer data, gsize first, gsize count, gconstpointer bytes)
 }
 
 static gboolean
-search_spans (Search *self, AssayJob *job, double parcel_work, double progress, GError **error)
+search_spans (Search *self, AssayJob *job, double progress, GError **error)
 {
   AssayRound round = { .work = progress,
                        .on_cpu = do_on_cpu,
@@ -227,7 +249,7 @@ search_spans (Search *self, AssayJob *job, double parcel_work, double progress, 
       const double work = get_work (self->spans[s].n, self->spans[s].count);
 
       packed += work;
-      if (packed > parcel_work)
+      if (packed > self->parcel_work)
         {
           self->parcels[round.units++] = s;
           packed = work;
@@ -269,29 +291,25 @@ merge_spans (Search *self)
 }
 
 static gboolean
-report (const Search *self, AssayJob *job, GError **error)
+report (gpointer data, gsize index, const RegressionTeam *team, GError **error)
 {
-  for (gsize i = 0; i < self->batch->n; i++)
-    {
-      const RegressionProblem *p = &self->batch->problems[i];
-      const PairsLine line = self->best[i].line;
-      RegressionFit *fit = &self->batch->fits[i];
+  const Search *self = data;
+  const RegressionProblem *p = &self->batch->problems[index];
+  const PairsLine line = self->best[index].line;
+  RegressionFit *fit = &self->batch->fits[index];
 
-      if (!assay_job_check (job, error))
-        return FALSE;
-      if (!pairs_is_line (line))
-        return assay_fail (error, ASSAY_ERROR_INPUT,
-                           _ ("Every line through two rows is too steep to compute. "
-                              "Give --x or --y in other units."));
+  if (!pairs_is_line (line))
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("Every line through two rows is too steep to compute. "
+                          "Give --x or --y in other units."));
 
-      const PairsSpan rows = { p->x, p->y, p->n, p->h };
-      const double radius = pairs_get_radius (&rows, line, self->scratch);
+  g_autofree double *scratch = g_new (double, p->n);
+  const double radius = pairs_get_radius (&(PairsSpan){ p->x, p->y, p->n, p->h }, line, scratch);
 
-      fit->slopes[0] = line.slope;
-      fit->intercept = line.intercept;
-      fit->objective = radius * radius;
-      fit->exact = TRUE;
-    }
+  fit->slopes[0] = line.slope;
+  fit->intercept = line.intercept;
+  fit->objective = radius * radius;
+  fit->exact = TRUE;
   return TRUE;
 }
 
@@ -299,6 +317,7 @@ gboolean
 regression_lms_pairs (AssayJob *job, const RegressionBatch *batch, GError **error)
 {
   g_auto (Search) self = { batch };
+  const RegressionTeam team = { job, TRUE };
   double work = 0;
 
   for (const RegressionProblem *p = batch->problems; p < batch->problems + batch->n; p++)
@@ -306,17 +325,18 @@ regression_lms_pairs (AssayJob *job, const RegressionBatch *batch, GError **erro
   if (work > get_work (REGRESSION_PAIRS_MAX_ROWS, count_lines (REGRESSION_PAIRS_MAX_ROWS)))
     return refuse_size (batch, error);
 
-  const double parcel_work = get_parcel_work (job, work);
-  if (!make_spans (&self, parcel_work, error))
+  self.parcel_work = get_parcel_work (job, work);
+  if (!make_spans (&self, &team, error))
     return FALSE;
 
   for (int pass = 0; self.n_spans > 0; pass++)
     {
-      if (!search_spans (&self, job, parcel_work, pass == 0 ? (double) batch->n : 0, error))
+      if (!search_spans (&self, job, pass == 0 ? (double) batch->n : 0, error))
         return FALSE;
       merge_spans (&self);
     }
-  return report (&self, job, error);
+  return regression_team_share (&team, &(RegressionTasks){ batch->n, estimate, report, &self },
+                                error);
 }
 
 AssayCost
@@ -327,5 +347,6 @@ regression_lms_pairs_cost (gsize n, guint predictors, gsize problems, gsize star
   /* A refusal should not wait for a GPU to start. */
   if (work > get_work (REGRESSION_PAIRS_MAX_ROWS, count_lines (REGRESSION_PAIRS_MAX_ROWS)))
     return (AssayCost){ 0, INFINITY };
-  return (AssayCost){ work * 2.5e-10, 1e-4 + work * 8e-13 + (double) problems * 1e-5 };
+  return (AssayCost){ work * 1e-10 + (double) problems * (double) count_lines (n) * 2.5e-8,
+                      9e-5 + work * 2.9e-13 + (double) problems * 5e-6 };
 }

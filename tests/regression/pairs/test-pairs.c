@@ -16,6 +16,9 @@ typedef enum
   EXACT_FIT,
   FLAT,
   WILD,
+  FAINT_NOISE, /* Of the size of a float's rounding, or a little more or less. */
+  FAR_CLUMPS,
+  MANY_MAGNITUDES,
   N_SHAPES
 } Shape;
 
@@ -39,6 +42,18 @@ make_row (Shape shape, guint64 seed, gsize i, double *x, double *y)
     *y = 0;
   else if (shape == WILD && i % 5 == 4)
     *(i % 2 ? x : y) = 1e300 * b;
+  else if (shape == FAINT_NOISE)
+    *y = 3 * a + 0.7 + ldexp (b, -18 - (int) (seed / 10 % 11));
+  else if (shape == FAR_CLUMPS)
+    {
+      *x = a + (i % 2 ? 3e6 : -1e6);
+      *y = 0.7 * *x + b;
+    }
+  else if (shape == MANY_MAGNITUDES)
+    {
+      *x = ldexp (a, (int) (assay_random (seed + 3, i) % 300) - 150);
+      *y = ldexp (b, (int) (assay_random (seed + 4, i) % 300) - 150);
+    }
 }
 
 static void
