@@ -65,6 +65,13 @@ sweep_avx2 (const LtsSlab *slab, gboolean follows, void *space, Entry *entries)
   return sort_and_sweep (slab, follows, space, entries);
 }
 
+static gboolean
+adjoin (const LtsSlab *before, const LtsSlab *after)
+{
+  return before->points == after->points
+         && after->low - before->high <= 0x1p-40 * fabs (after->low);
+}
+
 gboolean
 lts_sweep_on_cpu (AssayWorker *worker, const LtsSlab *slabs, gsize n, gsize space, LtsLine *lines,
                   GError **error)
@@ -75,8 +82,8 @@ lts_sweep_on_cpu (AssayWorker *worker, const LtsSlab *slabs, gsize n, gsize spac
   if (scratch == NULL)
     return FALSE;
   for (gsize s = 0; s < n; s++)
-    lines[s] = (avx2 ? sweep_avx2
-                     : sweep_portable) (&slabs[s], s > 0 && slabs[s].points == slabs[s - 1].points,
-                                        scratch, (Entry *) (scratch + space));
+    lines[s] =
+        (avx2 ? sweep_avx2 : sweep_portable) (&slabs[s], s > 0 && adjoin (&slabs[s - 1], &slabs[s]),
+                                              scratch, (Entry *) (scratch + space));
   return TRUE;
 }

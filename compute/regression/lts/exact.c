@@ -148,7 +148,8 @@ cut_slabs (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError *
             slab.low = slopes[i] + CUT_MARGIN * fabs (slopes[i]);
           }
       slab.high = INFINITY;
-      slabs[plan->n_slabs++] = slab;
+      slabs[plan->n_slabs] = slab;
+      plan->n_slabs = lts_drop_slabs (slabs, plan->n_slabs + 1);
     }
   return TRUE;
 }

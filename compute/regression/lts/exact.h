@@ -4,8 +4,8 @@
  *
  * The slopes are cut into slabs at quantiles of a sample, and each slab is swept on its own from a
  * fresh sort (sweep.h). A slope that many pairs share is a quantile, so it falls between two slabs
- * and its swaps cost nothing. The cuts depend only on the problem, and every device does the same
- * arithmetic within a slab. */
+ * and its swaps cost nothing. Bounds spare most slabs the sweep. The cuts depend only on the
+ * problem, and every device does the same arithmetic within a slab. */
 #pragma once
 
 #include "engine/round.h"
@@ -20,6 +20,9 @@ void lts_fit_exactly_reference (const RegressionProblem *problem, RegressionFit 
  * that the sweep came to them. FALSE, with the winner left as it is, if those are other rows than
  * its own, as rounding makes them in an exact fit. `scratch` holds 2 n values. */
 gboolean lts_refit (const RegressionProblem *problem, RegressionFit *fit, double *scratch);
+
+/* Of one problem's slabs, keeps those that may hold its best line, and gives their number. */
+gsize lts_drop_slabs (LtsSlab *slabs, gsize n_slabs);
 
 /* These give each slab's best line. `space` is the greatest lts_sweep_size(). */
 gboolean lts_sweep_on_cpu (AssayWorker *worker, const LtsSlab *slabs, gsize n, gsize space,

@@ -131,11 +131,7 @@ regression_lts_cost (gsize n, guint predictors, gsize problems, gsize starts)
   const double rows = (double) n, count = (double) problems;
 
   if (is_exact (n, predictors))
-    {
-      const double swaps = count * rows * rows / 2;
-
-      return (AssayCost){ swaps * 1e-7, 2e-4 + rows * 1e-5 + swaps * 2e-9 };
-    }
+    return (AssayCost){ count * rows * 2.3e-6, rows * 5e-6 + count * rows * 1e-7 };
 
   const double products = count * lts_estimate_visits (n, predictors + 1, starts)
                           * (double) (lts_count_entries (predictors + 1) + 20);

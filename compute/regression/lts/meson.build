@@ -1,9 +1,11 @@
 compute_sources += files(
+  'exact-bound.c',
   'exact-cpu.c',
   'exact-reference.c',
   'exact.c',
   'fast-cpu.c',
   'fast-reference.c',
+  'fast-rows.c',
   'fast.c',
   'lts.c',
   'ties.c',

@@ -200,6 +200,32 @@ test_large (AssayJob *job)
   g_assert_cmpfloat_with_epsilon (expected[EXACT_FIT].slope, 3, 1e-13);
 }
 
+/* Two rival lines whose objectives differ by less and less: no bound may drop the better. */
+static void
+test_close_rivals (void)
+{
+  g_autoptr (AssayJob) job = assay_job_new (1, NULL);
+  double x[400], y[400];
+  const gsize half = G_N_ELEMENTS (x) / 2;
+
+  for (int power = 1; power <= 8; power++)
+    for (int sign = -1; sign <= 1; sign += 2)
+      {
+        for (gsize i = 0; i < half; i++)
+          {
+            const double noise = 0.1 * assay_random_normal (power, i);
+
+            x[i] = x[half + i] = assay_random_normal (0, i);
+            y[i] = 50 + 2 * x[i] + noise;
+            y[half + i] = -50 - 3 * x[i] + noise * (1 + sign * pow (0.1, power));
+          }
+
+        const RegressionProblem problem = { 2 * half, 1, x, y, half };
+        g_assert_cmpfloat_with_epsilon (fit_with (regression_lts, job, problem).slope,
+                                        sign > 0 ? 2 : -3, 0.1);
+      }
+}
+
 /* Three sets of four rows have the same residuals: two about slope -1, and one about slope 2. */
 static void
 test_ties (AssayJob *job)
@@ -255,6 +281,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/regression/lts/exact/every-subset", test_every_subset);
   g_test_add_func ("/regression/lts/exact/fill-values", test_fill_values);
+  g_test_add_func ("/regression/lts/exact/close-rivals", test_close_rivals);
   add_backend_tests ("/regression/lts/exact/matches-reference", test_matches_reference);
   add_backend_tests ("/regression/lts/exact/large", test_large);
   add_backend_tests ("/regression/lts/exact/ties", test_ties);
