@@ -3,7 +3,7 @@
 
 #include "regression/lms/box.h"
 
-#define LMS_MOST_BINS 2048
+#define LMS_MOST_BINS 512
 
 /* An edge has a histogram of each of these values of its points over the box's slopes. */
 enum
@@ -19,52 +19,66 @@ enum
 typedef struct
 {
   const uint32_t *counts; /* [LMS_N_VALUES][bins] */
-  uint32_t bins, below;
-  double origin, step, per_step, margin;
+  uint32_t below;
+  LmsRuler ruler;
 } LmsHistogram;
-
-LMS_INLINE uint32_t
-lms_count_bins (const LmsList *list)
-{
-  return list->size < 64 ? 16 : list->size / 4 < LMS_MOST_BINS ? list->size / 4 : LMS_MOST_BINS;
-}
 
 LMS_INLINE LmsHistogram
 lms_get_histogram (const LmsTask *task, int edge, const uint32_t *counts)
 {
-  const LmsSpan span = task->box.edges[edge];
-  const uint32_t bins = lms_count_bins (&task->lists[edge]);
-  const double step = lms_max ((span.high - span.low) / bins, 0x1p-1020);
-  const LmsHistogram histogram = { counts,
-                                   bins,
-                                   task->lists[edge].below,
-                                   span.low,
-                                   step,
-                                   1 / step,
-                                   0x1p-50 * (fabs (span.low) + fabs (span.high)) };
+  const LmsHistogram histogram = { counts, task->lists[edge].below, task->rulers[edge] };
 
   return histogram;
 }
 
 /* A value beyond the span goes to the last bin on its side, which is true of every edge. */
 LMS_INLINE uint32_t
-lms_find_bin (const LmsHistogram *histogram, double value)
+lms_find_bin (const LmsRuler *ruler, double value)
 {
-  const double bin = (value - histogram->origin) * histogram->per_step;
+  const double bin = (value - ruler->origin) * ruler->per_step;
 
-  return (uint32_t) (int32_t) lms_min (lms_max (bin, 0), histogram->bins - 1);
+  return (uint32_t) (int32_t) lms_min (lms_max (bin, 0), ruler->bins - 1);
 }
 
-/* Where in `counts` a point adds its weight. */
+/* Where in a histogram's `counts` a point adds its weight. */
 LMS_INLINE void
-lms_find_bins (const LmsHistogram *histogram, LmsSpan slopes, LmsPoint point, uint32_t *at)
+lms_find_bins (const LmsRuler *ruler, LmsSpan slopes, double pivot, LmsPoint point, uint32_t *at)
 {
+  point.x -= pivot;
+
   const double a = lms_get_value (point, slopes.low), b = lms_get_value (point, slopes.high);
 
-  at[LMS_LEAST] = lms_find_bin (histogram, lms_min (a, b));
+  at[LMS_LEAST] = lms_find_bin (ruler, lms_min (a, b));
   at[LMS_MIDDLE] =
-      histogram->bins + lms_find_bin (histogram, lms_get_value (point, lms_get_middle (slopes)));
-  at[LMS_GREATEST] = 2 * histogram->bins + lms_find_bin (histogram, lms_max (a, b));
+      ruler->bins + lms_find_bin (ruler, lms_get_value (point, lms_get_middle (slopes)));
+  at[LMS_GREATEST] = 2 * ruler->bins + lms_find_bin (ruler, lms_max (a, b));
+}
+
+/* The three values of a sketch, in steps from the origin. */
+LMS_INLINE void
+lms_place_sketch (const LmsRuler *ruler, LmsSketch sketch, float *places)
+{
+  const float height = sketch.y * ruler->per_y + ruler->offset;
+  const float a = height + sketch.x * ruler->per_x[0], b = height + sketch.x * ruler->per_x[2];
+
+  places[LMS_LEAST] = a < b ? a : b;
+  places[LMS_MIDDLE] = height + sketch.x * ruler->per_x[1];
+  places[LMS_GREATEST] = a > b ? a : b;
+}
+
+LMS_INLINE void
+lms_find_sketch_bins (const LmsRuler *ruler, LmsSketch sketch, uint32_t *at)
+{
+  const float last = (float) (int32_t) (ruler->bins - 1);
+  float places[LMS_N_VALUES];
+
+  lms_place_sketch (ruler, sketch, places);
+  for (uint32_t value = 0; value < LMS_N_VALUES; value++)
+    {
+      const float raised = places[value] > 0 ? places[value] : 0;
+
+      at[value] = value * ruler->bins + (uint32_t) (int32_t) (raised < last ? raised : last);
+    }
 }
 
 /* The rank of the first row after a bin; that bin may be -1. */
@@ -72,14 +86,15 @@ LMS_INLINE int64_t
 lms_get_end (const LmsHistogram *histogram, int value, int64_t bin)
 {
   return (int64_t) histogram->below
-         + (bin >= 0 ? histogram->counts[(int64_t) value * histogram->bins + bin] : 0);
+         + (bin >= 0 ? histogram->counts[(int64_t) value * histogram->ruler.bins + bin] : 0);
 }
 
 LMS_INLINE LmsSpan
 lms_get_bin_span (const LmsHistogram *histogram, uint32_t bin)
 {
-  const LmsSpan span = { histogram->origin + bin * histogram->step - histogram->margin,
-                         histogram->origin + (bin + 1) * histogram->step + histogram->margin };
+  const LmsRuler *ruler = &histogram->ruler;
+  const LmsSpan span = { ruler->origin + bin * ruler->step - ruler->margin,
+                         ruler->origin + (bin + 1) * ruler->step + ruler->margin };
 
   return span;
 }
@@ -90,7 +105,7 @@ lms_locate (const LmsHistogram *histogram, int value, int64_t rank)
 {
   uint32_t bin = 0;
 
-  for (uint32_t n = histogram->bins; n > 1; n -= n / 2)
+  for (uint32_t n = histogram->ruler.bins; n > 1; n -= n / 2)
     bin += lms_get_end (histogram, value, bin + n / 2 - 1) <= rank ? n / 2 : 0;
   return lms_get_bin_span (histogram, bin);
 }
@@ -98,7 +113,7 @@ lms_locate (const LmsHistogram *histogram, int value, int64_t rank)
 LMS_INLINE LmsVerdict
 lms_begin_verdict (const LmsTask *task)
 {
-  LmsVerdict verdict = { INFINITY, INFINITY, task->box, 0 };
+  LmsVerdict verdict = { INFINITY, INFINITY, task->box };
 
   verdict.box.first = UINT32_MAX;
   verdict.box.last = 0;
@@ -130,9 +145,9 @@ lms_judge_bin (const LmsTask *task, const LmsHistogram *edges, uint32_t bin, Lms
           continue;
         }
 
-      const double farthest = span.high + task->limit + upper->margin;
+      const double farthest = span.high + task->limit + upper->ruler.margin;
       const int64_t in_reach =
-          lms_get_end (upper, LMS_LEAST, lms_find_bin (upper, farthest)) - 1 - to_upper;
+          lms_get_end (upper, LMS_LEAST, lms_find_bin (&upper->ruler, farthest)) - 1 - to_upper;
       const double least = lms_locate (upper, LMS_LEAST, first + to_upper).low - span.high;
 
       last = last < in_reach ? last : in_reach;
@@ -144,12 +159,18 @@ lms_judge_bin (const LmsTask *task, const LmsHistogram *edges, uint32_t bin, Lms
     }
 }
 
+LMS_INLINE bool
+lms_has_windows (const LmsVerdict *verdict)
+{
+  return verdict->box.first <= verdict->box.last;
+}
+
 LMS_INLINE void
 lms_end_verdict (const LmsTask *task, const LmsHistogram *edges, LmsVerdict *verdict)
 {
   LmsBox *box = &verdict->box;
 
-  for (int edge = LMS_LOWER; edge <= LMS_UPPER && box->first <= box->last; edge++)
+  for (int edge = LMS_LOWER; edge <= LMS_UPPER && lms_has_windows (verdict); edge++)
     {
       const LmsHistogram *histogram = &edges[edge];
       const int64_t shift = edge == LMS_UPPER ? task->h - 1 : 0;
@@ -164,12 +185,48 @@ lms_end_verdict (const LmsTask *task, const LmsHistogram *edges, LmsVerdict *ver
     }
 }
 
-/* -1 if a point stays below an edge, 1 if above, and else 0. The slack keeps both points of a pair
- * that meet at the edge only up to rounding. */
-LMS_INLINE int
-lms_compare_with_edge (LmsPoint point, LmsSpan slopes, LmsSpan edge, double slack)
+/* What the points of an edge's new list must reach. The slack, which is part of a sketchy ruler's
+ * margin, keeps both points of a pair that meet at the edge only up to rounding. */
+typedef struct
 {
-  const double a = lms_get_value (point, slopes.low), b = lms_get_value (point, slopes.high);
+  LmsSpan slopes, values;
+  double pivot;
+  float low, high; /* In the ruler's steps. */
+} LmsSieve;
 
-  return (lms_min (a, b) > edge.high + slack) - (lms_max (a, b) < edge.low - slack);
+LMS_INLINE LmsSieve
+lms_get_sieve (const LmsTask *task, const LmsVerdict *verdict, int edge)
+{
+  const LmsRuler *ruler = &task->rulers[edge];
+  const LmsSpan span = verdict->box.edges[edge];
+  const LmsSieve sieve = {
+    task->box.slopes,
+    { span.low - task->slack, span.high + task->slack },
+    task->box.pivot,
+    (float) ((span.low - ruler->origin - ruler->margin) * ruler->per_step),
+    (float) ((span.high - ruler->origin + ruler->margin) * ruler->per_step),
+  };
+
+  return sieve;
+}
+
+/* -1 if a point stays below the edge, 1 if above, and else 0. */
+LMS_INLINE int
+lms_sift_point (const LmsSieve *sieve, LmsPoint point)
+{
+  point.x -= sieve->pivot;
+
+  const double a = lms_get_value (point, sieve->slopes.low);
+  const double b = lms_get_value (point, sieve->slopes.high);
+
+  return (lms_min (a, b) > sieve->values.high) - (lms_max (a, b) < sieve->values.low);
+}
+
+LMS_INLINE int
+lms_sift_sketch (const LmsSieve *sieve, const LmsRuler *ruler, LmsSketch sketch)
+{
+  float places[LMS_N_VALUES];
+
+  lms_place_sketch (ruler, sketch, places);
+  return (places[LMS_LEAST] > sieve->high) - (places[LMS_GREATEST] < sieve->low);
 }

@@ -29,6 +29,12 @@ typedef struct
   double x, y;
 } LmsPoint;
 
+/* A point in floats: its x, and its height above the cloud's guess, each in the usual size. */
+typedef struct
+{
+  float x, y;
+} LmsSketch;
+
 typedef struct
 {
   double low, high;
@@ -38,7 +44,8 @@ typedef struct
 {
   LmsSpan slopes;
   uint32_t first, last; /* Its windows. */
-  LmsSpan edges[2];     /* Hold the edges of all those windows at all those slopes. */
+  LmsSpan edges[2];     /* Hold the edges of all those windows at all those slopes… */
+  double pivot;         /* …with x counted from here. */
 } LmsBox;
 
 /* The points that can be at one edge. */
@@ -46,15 +53,36 @@ typedef struct
 {
   uint32_t *indices; /* NULL for all points. */
   uint32_t size;
-  uint32_t below; /* The rows that are always under that edge. */
+  uint32_t below;               /* The rows that are always under that edge. */
+  uint32_t leftmost, rightmost; /* Its least and greatest index, and so x. */
 } LmsList;
+
+/* The bins of one edge. A value is at most `margin` outside the bin that it is counted in. */
+typedef struct
+{
+  double origin, step, per_step, margin;
+  uint32_t bins;
+
+  /* If sketches are fine enough: at the box's low, middle and high slope, a value is
+   * y · per_y + offset + x · per_x[i] steps from the origin. */
+  bool sketchy;
+  float per_y, offset, per_x[3];
+} LmsRuler;
+
+/* A problem's distinct points, where a device can read them. */
+typedef struct
+{
+  const LmsPoint *points;
+  const LmsSketch *sketches;
+  const uint32_t *weights; /* How many rows each stands for. NULL if all stand for one. */
+} LmsArrays;
 
 typedef struct
 {
   LmsBox box;
   LmsList lists[2];
-  const LmsPoint *points;  /* The problem's distinct points… */
-  const uint32_t *weights; /* …and how many rows each stands for. */
+  LmsRuler rulers[2];
+  LmsArrays arrays;
   uint32_t h;
   double limit; /* No wider window matters. */
   double slack; /* Widths this close differ only by rounding. */
@@ -62,10 +90,11 @@ typedef struct
 
 typedef struct
 {
-  double least;   /* No window that matters is narrower. Infinite if there is none. */
-  double reached; /* Some window at the middle slope is no wider. */
-  LmsBox box;     /* Shrunk to the windows that matter. */
-  double sway;    /* How far the edges of its middle window move over its slopes. */
+  double least;     /* No window that matters is narrower. Infinite if there is none. */
+  double reached;   /* Some window at the middle slope is no wider. */
+  LmsBox box;       /* Shrunk to the windows that matter… */
+  LmsList lists[2]; /* …and if there are any, its points. */
+  double sway;      /* How far the edges of its middle window move over its slopes. */
 } LmsVerdict;
 
 typedef struct
@@ -102,6 +131,12 @@ LMS_INLINE uint32_t
 lms_get_index (const LmsList *list, uint32_t position)
 {
   return list->indices != NULL ? list->indices[position] : position;
+}
+
+LMS_INLINE uint32_t
+lms_get_weight (const uint32_t *weights, uint32_t index)
+{
+  return weights != NULL ? weights[index] : 1;
 }
 
 /* The widest that counts as equal. Objectives are squares, so their tolerance is halved. */

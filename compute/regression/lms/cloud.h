@@ -2,12 +2,14 @@
 #pragma once
 
 #include "regression/fit.h"
+#include "regression/linear/team.h"
 #include "regression/lms/box.h"
 
 typedef struct
 {
   LmsPoint *points; /* In order of x. */
-  uint32_t *weights;
+  LmsSketch *sketches;
+  uint32_t *weights; /* NULL if no point has a copy. */
   uint32_t size, rows, h;
 
   LmsPoint usual, farthest; /* Magnitudes. */
@@ -21,19 +23,19 @@ typedef struct
   LmsPoint core_reach;
 } LmsCloud;
 
-/* Sorts on the job's threads, or on the calling one if `job` is NULL. */
-gboolean lms_cloud_init (LmsCloud *self, const RegressionProblem *problem, AssayJob *job,
-                         GError **error);
+gboolean lms_cloud_init (LmsCloud *self, const RegressionProblem *problem,
+                         const RegressionTeam *team, GError **error);
 void lms_cloud_clear (LmsCloud *self);
 
 /* `n` rows, spread evenly over x, as a problem with the same coverage. */
 RegressionProblem lms_cloud_sample (const LmsCloud *self, gsize n, double *x, double *y);
 
 /* Takes a line that is near the best, and narrows the slopes by it. */
-void lms_cloud_set_guess (LmsCloud *self, LmsLine guess);
+gboolean lms_cloud_set_guess (LmsCloud *self, LmsLine guess, const RegressionTeam *team,
+                              GError **error);
 
-/* Raises `gentlest` above 0 if y has few levels. `job` is as for lms_cloud_init(). */
-gboolean lms_cloud_find_gentlest (LmsCloud *self, AssayJob *job, GError **error);
+/* Raises `gentlest` above 0 if y has few levels. */
+gboolean lms_cloud_find_gentlest (LmsCloud *self, const RegressionTeam *team, GError **error);
 
 /* Holds the edges of all windows that matter at these slopes. */
 LmsSpan lms_cloud_get_edges (const LmsCloud *self, LmsSpan slopes);
@@ -41,7 +43,17 @@ LmsSpan lms_cloud_get_edges (const LmsCloud *self, LmsSpan slopes);
 /* How far rounding can move a width at about this slope. */
 double lms_cloud_get_slack (const LmsCloud *self, double slope);
 
-/* The best line at `slope` or, if it is as good, at the slope of the points along its edge. */
-gboolean lms_cloud_settle (const LmsCloud *self, double slope, LmsLine *line, GError **error);
+/* sketch.c. Makes the sketches, once the guess is final. */
+gboolean lms_cloud_sketch (LmsCloud *self, const RegressionTeam *team, GError **error);
+
+uint32_t lms_count_bins (const LmsList *list);
+
+/* Sets the rulers of a task that is otherwise complete. */
+void lms_cloud_make_rulers (const LmsCloud *self, LmsTask *task);
+
+/* settle.c. Makes `line` the best at its slope or, if it is as good, at the slope of the points
+ * along its edge. */
+gboolean lms_cloud_settle (const LmsCloud *self, LmsLine *line, const RegressionTeam *team,
+                           GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LmsCloud, lms_cloud_clear)

@@ -1,18 +1,26 @@
-/* Boxes on the CPU. The unit of work is one edge of one box. */
+/* Boxes on the CPU. A thread takes a whole box, while its points are in the cache. Only the lists
+ * of a large box are cut into parts, which the threads share. Lists stay in the order of x. */
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "base/simd.h"
 #include "engine/devices.h"
-#include "regression/lms/bound.h"
+#include "regression/lms/cpu-lists.h"
 #include "regression/lms/leaf.h"
 #include "regression/lms/search.h"
 
-/* Points are gathered this many at a time, so that the arithmetic on them is vectorised. */
-#define BLOCK 256
-
 /* List entries that are worth waking other threads for, and that make one piece. */
 #define ENTRIES_IN_PIECE 16384
+#define ENTRIES_IN_PART 65536
+
+typedef uint32_t Counts[LMS_N_VALUES * LMS_MOST_BINS];
+
+typedef struct
+{
+  LmsRun run;
+  LmsList kept;
+  Counts counts;
+} Part;
 
 typedef struct Cpu Cpu;
 typedef gboolean (*UnitFunc) (const Cpu *self, gsize unit, GError **error);
@@ -22,163 +30,185 @@ struct Cpu
   LmsDevice base;
   AssayJob *job; /* NULL to stay on the calling thread. */
   gboolean avx2;
+  uint32_t part_entries;
 
   /* Of the call in hand. */
   UnitFunc func;
   const LmsTask *tasks;
-  uint32_t **counts; /* For each edge. */
   LmsVerdict *verdicts;
-  LmsList *lists; /* For each edge. */
   LmsLine *lines;
+  Part *parts;
+  gsize *first_parts; /* Of each box, and then the end. */
 };
 
-typedef struct
+static void
+count_part (const Cpu *self, Part *part)
 {
-  double x[BLOCK], y[BLOCK];
-  uint32_t indices[BLOCK];
-  uint32_t n;
-} Block;
+  const uint32_t bins = part->run.task->rulers[part->run.edge].bins;
 
-ASSAY_BODY void
-gather (const LmsTask *task, const LmsList *list, uint32_t first, Block *block)
-{
-  const uint32_t n = block->n = MIN (BLOCK, list->size - first);
-
-  for (uint32_t p = 0; p < n; p++)
-    {
-      const uint32_t index = block->indices[p] = lms_get_index (list, first + p);
-
-      block->x[p] = task->points[index].x;
-      block->y[p] = task->points[index].y;
-    }
+  memset (part->counts, 0, sizeof (uint32_t) * LMS_N_VALUES * bins);
+  lms_count_run (&part->run, self->avx2, part->counts);
 }
 
-ASSAY_BODY void
-count_edge (const LmsTask *task, int edge, uint32_t *counts)
+/* A box has at least one part for each edge, the lower's first. */
+static void
+judge_parts (const Cpu *self, Part *parts, gsize n)
 {
-  const LmsHistogram histogram = lms_get_histogram (task, edge, counts);
-  const LmsList list = task->lists[edge];
-  const LmsSpan slopes = task->box.slopes;
-  uint32_t at[LMS_N_VALUES][BLOCK];
-  Block block;
+  const LmsTask *task = parts->run.task;
+  LmsVerdict *verdict = &self->verdicts[task - self->tasks];
+  uint32_t *totals[2] = { parts->counts, parts[n - 1].counts };
+  LmsHistogram edges[2];
 
-  for (uint32_t first = 0; first < list.size; first += BLOCK)
+  for (const Part *part = parts + 1; part < parts + n - 1; part++)
+    for (uint32_t i = 0, edge = part->run.edge; i < LMS_N_VALUES * task->rulers[edge].bins; i++)
+      totals[edge][i] += part->counts[i];
+  for (int edge = LMS_LOWER; edge <= LMS_UPPER; edge++)
     {
-      gather (task, &list, first, &block);
-      for (uint32_t p = 0; p < block.n; p++)
-        {
-          uint32_t bins[LMS_N_VALUES];
+      const size_t bins = task->rulers[edge].bins;
 
-          lms_find_bins (&histogram, slopes, (LmsPoint){ block.x[p], block.y[p] }, bins);
-          for (int value = 0; value < LMS_N_VALUES; value++)
-            at[value][p] = bins[value];
-        }
-      for (uint32_t p = 0; p < block.n; p++)
-        {
-          const uint32_t weight = task->weights[block.indices[p]];
-
-          for (int value = 0; value < LMS_N_VALUES; value++)
-            counts[at[value][p]] += weight;
-        }
+      for (uint32_t *counts = totals[edge]; counts < totals[edge] + LMS_N_VALUES * bins;
+           counts += bins)
+        for (size_t bin = 1; bin < bins; bin++)
+          counts[bin] += counts[bin - 1];
+      edges[edge] = lms_get_histogram (task, edge, totals[edge]);
     }
 
-  for (size_t value = 0; value < LMS_N_VALUES; value++)
-    for (size_t bin = value * histogram.bins + 1; bin < (value + 1) * histogram.bins; bin++)
-      counts[bin] += counts[bin - 1];
-}
-
-/* `out` has room for the whole of the old list. */
-ASSAY_BODY void
-filter_edge (const LmsTask *task, int edge, LmsList *out)
-{
-  const LmsList list = task->lists[edge];
-  const LmsSpan slopes = task->box.slopes, span = task->box.edges[edge];
-  const double slack = task->slack;
-  uint32_t *indices = out->indices, size = 0, below = list.below;
-  int64_t sides[BLOCK];
-  Block block;
-
-  for (uint32_t first = 0; first < list.size; first += BLOCK)
-    {
-      gather (task, &list, first, &block);
-      for (uint32_t p = 0; p < block.n; p++)
-        sides[p] =
-            lms_compare_with_edge ((LmsPoint){ block.x[p], block.y[p] }, slopes, span, slack);
-      for (uint32_t p = 0; p < block.n; p++)
-        {
-          indices[size] = block.indices[p];
-          size += sides[p] == 0;
-          below += task->weights[block.indices[p]] * (sides[p] < 0);
-        }
-    }
-  *out = (LmsList){ indices, size, below };
-}
-
-ASSAY_AVX2 static void
-count_edge_avx2 (const LmsTask *task, int edge, uint32_t *counts)
-{
-  count_edge (task, edge, counts);
-}
-
-ASSAY_AVX2 static void
-filter_edge_avx2 (const LmsTask *task, int edge, LmsList *out)
-{
-  filter_edge (task, edge, out);
+  *verdict = lms_begin_verdict (task);
+  for (uint32_t bin = 0; bin < task->rulers[LMS_LOWER].bins; bin++)
+    lms_judge_bin (task, edges, bin, verdict);
+  lms_end_verdict (task, edges, verdict);
+  for (int edge = LMS_LOWER; edge <= LMS_UPPER; edge++)
+    verdict->lists[edge].below = task->lists[edge].below;
 }
 
 static gboolean
-count_unit (const Cpu *self, gsize unit, GError **error)
+make_room (const Cpu *self, const LmsTask *task, GError **error)
 {
-  const LmsTask *task = &self->tasks[unit / 2];
-  const int edge = unit % 2;
+  LmsVerdict *verdict = &self->verdicts[task - self->tasks];
 
-  self->counts[unit] =
-      g_new0 (uint32_t, (gsize) LMS_N_VALUES * lms_count_bins (&task->lists[edge]));
-  if (self->avx2)
-    count_edge_avx2 (task, edge, self->counts[unit]);
-  else
-    count_edge (task, edge, self->counts[unit]);
+  for (int edge = LMS_LOWER; edge <= LMS_UPPER && lms_has_windows (verdict); edge++)
+    {
+      verdict->lists[edge].indices =
+          assay_alloc_uncleared (task->lists[edge].size, sizeof (uint32_t), _ ("the fit"), error);
+      if (verdict->lists[edge].indices == NULL)
+        return FALSE;
+    }
   return TRUE;
 }
 
-static gboolean
-judge_unit (const Cpu *self, gsize unit, GError **error)
+static void
+filter_part (const Cpu *self, Part *part)
 {
-  const LmsTask *task = &self->tasks[unit];
-  const LmsHistogram edges[] = { lms_get_histogram (task, LMS_LOWER, self->counts[2 * unit]),
-                                 lms_get_histogram (task, LMS_UPPER, self->counts[2 * unit + 1]) };
-  LmsVerdict verdict = lms_begin_verdict (task);
+  const LmsVerdict *verdict = &self->verdicts[part->run.task - self->tasks];
 
-  for (uint32_t bin = 0; bin < edges[LMS_LOWER].bins; bin++)
-    lms_judge_bin (task, edges, bin, &verdict);
-  lms_end_verdict (task, edges, &verdict);
-  self->verdicts[unit] = verdict;
-  return TRUE;
+  if (!lms_has_windows (verdict))
+    return;
+  part->kept.indices = verdict->lists[part->run.edge].indices + part->run.first;
+  lms_filter_run (&part->run, verdict, self->avx2, &part->kept);
+}
+
+static void
+join_parts (const Cpu *self, const Part *parts, gsize n)
+{
+  LmsVerdict *verdict = &self->verdicts[parts->run.task - self->tasks];
+
+  if (!lms_has_windows (verdict))
+    return;
+  for (const Part *part = parts; part < parts + n; part++)
+    {
+      LmsList *list = &verdict->lists[part->run.edge];
+
+      memmove (list->indices + list->size, part->kept.indices, part->kept.size * sizeof (uint32_t));
+      list->size += part->kept.size;
+      list->below += part->kept.below;
+    }
+  for (LmsList *list = verdict->lists; list < verdict->lists + 2; list++)
+    if (list->size > 0)
+      {
+        list->indices = g_renew (uint32_t, list->indices, list->size);
+        list->leftmost = list->indices[0];
+        list->rightmost = list->indices[list->size - 1];
+      }
+}
+
+static gsize
+count_parts (const Cpu *self, gsize box)
+{
+  return self->first_parts[box + 1] - self->first_parts[box];
 }
 
 static gboolean
-filter_unit (const Cpu *self, gsize unit, GError **error)
+count_unit (const Cpu *self, gsize part, GError **error)
 {
-  const LmsTask *task = &self->tasks[unit / 2];
-  const int edge = unit % 2;
-  LmsList *list = &self->lists[unit];
+  count_part (self, &self->parts[part]);
+  return TRUE;
+}
 
-  list->indices = assay_new (uint32_t, task->lists[edge].size, _ ("the fit"), error);
-  if (list->indices == NULL)
+/* Judges a large box, and does all the work of a small one. */
+static gboolean
+judge_unit (const Cpu *self, gsize box, GError **error)
+{
+  const LmsTask *task = &self->tasks[box];
+  Part whole[2];
+
+  if (count_parts (self, box) > 0)
+    {
+      judge_parts (self, self->parts + self->first_parts[box], count_parts (self, box));
+      return make_room (self, task, error);
+    }
+
+  for (int edge = LMS_LOWER; edge <= LMS_UPPER; edge++)
+    {
+      whole[edge].run = (LmsRun){ task, edge, 0, task->lists[edge].size };
+      count_part (self, &whole[edge]);
+    }
+  judge_parts (self, whole, 2);
+  if (!make_room (self, task, error))
     return FALSE;
-
-  if (self->avx2)
-    filter_edge_avx2 (task, edge, list);
-  else
-    filter_edge (task, edge, list);
-  list->indices = g_renew (uint32_t, list->indices, MAX (list->size, 1));
+  filter_part (self, &whole[LMS_LOWER]);
+  filter_part (self, &whole[LMS_UPPER]);
+  join_parts (self, whole, 2);
   return TRUE;
 }
 
 static gboolean
-solve_unit (const Cpu *self, gsize unit, GError **error)
+filter_unit (const Cpu *self, gsize part, GError **error)
 {
-  self->lines[unit] = lms_solve_leaf (&self->tasks[unit]);
+  filter_part (self, &self->parts[part]);
+  return TRUE;
+}
+
+static gboolean
+join_unit (const Cpu *self, gsize box, GError **error)
+{
+  if (count_parts (self, box) > 0)
+    join_parts (self, self->parts + self->first_parts[box], count_parts (self, box));
+  return TRUE;
+}
+
+static gboolean
+solve_unit (const Cpu *self, gsize box, GError **error)
+{
+  const LmsTask *task = &self->tasks[box];
+  LmsTie tie = lms_begin_tie (task->limit, task->slack);
+  LmsLeaf leaf = { 0 };
+  bool any = true;
+
+  lms_load_leaf (task, &leaf, 0, 1);
+  for (int pass = 0; pass < LMS_TIE_PASSES && any; pass++)
+    {
+      any = false;
+      for (int edge = LMS_LOWER; edge <= LMS_UPPER; edge++)
+        for (uint32_t i = leaf.starts[edge]; i < leaf.starts[edge + 1]; i++)
+          for (uint32_t j = i + 1; j < leaf.starts[edge + 1]; j++)
+            {
+              const LmsLine line = lms_try_pair (task, &leaf, edge, i, j, tie.widest);
+
+              any |= line.width <= tie.widest;
+              lms_offer (&tie, pass, line);
+            }
+    }
+  self->lines[box] = tie.best;
   return TRUE;
 }
 
@@ -203,54 +233,55 @@ do_units (Cpu *self, UnitFunc func, gsize units, gsize cost, GError **error)
                              .data = self };
 
   self->func = func;
-  return self->job != NULL ? assay_job_run_round (self->job, &round, error)
-                           : do_piece (self, NULL, &(AssayPiece){ 0, units }, error);
+  return self->job != NULL && units > 0 ? assay_job_run_round (self->job, &round, error)
+                                        : do_piece (self, NULL, &(AssayPiece){ 0, units }, error);
 }
 
+/* Gives the number of a box's parts, which is 0 for a small one, and makes them unless `parts` is
+ * NULL. */
 static gsize
-count_entries (const LmsTask *tasks, gsize n)
+cut_box (const Cpu *self, const LmsTask *task, Part *parts)
 {
+  gsize n = 0;
+
+  if (lms_count_entries (task->lists) / 2 <= self->part_entries)
+    return 0;
+  for (int edge = LMS_LOWER; edge <= LMS_UPPER; edge++)
+    {
+      const gsize size = task->lists[edge].size, count = size / self->part_entries + 1;
+
+      for (gsize i = 0; parts != NULL && i < count; i++)
+        parts[n + i].run = (LmsRun){ task, edge, size * i / count, size * (i + 1) / count };
+      n += count;
+    }
+  return n;
+}
+
+static gboolean
+sift (LmsDevice *device, const LmsTask *tasks, gsize n, LmsList *const *waiting, gsize n_waiting,
+      LmsVerdict *verdicts, GError **error)
+{
+  Cpu *self = (Cpu *) device;
+  g_autofree gsize *first_parts = self->first_parts = g_new0 (gsize, n + 1);
   gsize entries = 0;
 
   for (gsize t = 0; t < n; t++)
-    entries += (gsize) tasks[t].lists[LMS_LOWER].size + tasks[t].lists[LMS_UPPER].size;
-  return entries;
-}
+    {
+      first_parts[t + 1] = first_parts[t] + cut_box (self, &tasks[t], NULL);
+      entries += lms_count_entries (tasks[t].lists);
+    }
 
-static gboolean
-bound (LmsDevice *device, const LmsTask *tasks, gsize n, LmsVerdict *verdicts, GError **error)
-{
-  Cpu *self = (Cpu *) device;
-  const gsize entries = count_entries (tasks, n);
-  g_autofree uint32_t **counts = self->counts = g_new0 (uint32_t *, 2 * n);
+  const gsize n_parts = first_parts[n], shared = n_parts * self->part_entries;
+  g_autofree Part *parts = self->parts = g_new (Part, n_parts);
 
+  for (gsize t = 0; t < n && n_parts > 0; t++)
+    cut_box (self, &tasks[t], parts + first_parts[t]);
   self->tasks = tasks;
   self->verdicts = verdicts;
-
-  const gboolean ok =
-      do_units (self, count_unit, 2 * n, entries, error)
-      && do_units (self, judge_unit, n, MIN (entries, n * 8 * LMS_MOST_BINS), error);
-  for (gsize unit = 0; unit < 2 * n; unit++)
-    g_free (counts[unit]);
-  return ok;
-}
-
-static gboolean
-filter (LmsDevice *device, LmsTask *tasks, gsize n, LmsList *const *waiting, gsize n_waiting,
-        GError **error)
-{
-  Cpu *self = (Cpu *) device;
-  g_autofree LmsList *lists = self->lists = g_new0 (LmsList, 2 * n);
-
-  self->tasks = tasks;
-
-  const gboolean ok = do_units (self, filter_unit, 2 * n, count_entries (tasks, n), error);
-  for (gsize unit = 0; unit < 2 * n; unit++)
-    if (ok)
-      tasks[unit / 2].lists[unit % 2] = lists[unit];
-    else
-      g_free (lists[unit].indices);
-  return ok;
+  return do_units (self, count_unit, n_parts, shared, error)
+         && do_units (self, judge_unit, n, entries, error)
+         && do_units (self, filter_unit, n_parts, shared, error)
+         && do_units (self, join_unit, n_parts > 0 ? n : 0, shared, error);
 }
 
 static gboolean
@@ -267,11 +298,12 @@ gboolean
 lms_search_on_cpu (LmsQuest *quest, AssayJob *job, gboolean threaded, LmsReport report,
                    GError **error)
 {
-  Cpu self = { { bound, filter, solve, g_free },
+  const LmsCloud *cloud = quest->cloud;
+  Cpu self = { { sift, solve, g_free },
                threaded ? job : NULL,
-               assay_devices_get_simd () == ASSAY_SIMD_AVX2 };
+               assay_devices_get_simd () == ASSAY_SIMD_AVX2,
+               assay_tiny_pieces () ? cloud->size / 8 + 1 : ENTRIES_IN_PART };
 
-  quest->points = quest->cloud->points;
-  quest->weights = quest->cloud->weights;
+  quest->arrays = (LmsArrays){ cloud->points, cloud->sketches, cloud->weights };
   return lms_search (&self.base, quest, 1, job, report, error);
 }

@@ -1,5 +1,5 @@
 /* The points stay on the device for the whole search. Lists live in one of two arenas, and each
- * filtering writes the new ones, and those still waiting, into the other; so nothing fragments. */
+ * step writes the new ones, and those still waiting, into the other; so nothing fragments. */
 #include "regression/lms/gpu.h"
 
 #include <string.h>
@@ -37,70 +37,35 @@ make_room (Gpu *self, int buffer, gsize bytes, GError **error)
   return assay_worker_reserve (self->worker, N_BUFFERS, self->sizes, self->buffers, error);
 }
 
-static gsize
+static void
 add_order (Gpu *self, gconstpointer data, gsize bytes)
 {
-  const gsize at = self->orders->len;
-
   g_byte_array_append (self->orders, data, bytes);
-  return at;
 }
 
-static gpointer
-get_order (const Gpu *self, gsize at)
+static gboolean
+stage (gpointer data, gsize offset, gsize bytes, gpointer staging, GError **error)
 {
-  return (char *) self->buffers[ORDERS] + at;
+  memcpy (staging, (const char *) data + offset, bytes);
+  return TRUE;
+}
+
+/* Without waiting for it. */
+static gboolean
+upload (Gpu *self, gpointer device, gconstpointer host, gsize bytes, GError **error)
+{
+  return assay_worker_queue_upload (self->worker, device, bytes, 1, stage, (gpointer) host, error);
 }
 
 static gboolean
 send_orders (Gpu *self, GError **error)
 {
-  const gboolean ok = make_room (self, ORDERS, self->orders->len, error)
-                      && assay_worker_upload (self->worker, self->buffers[ORDERS],
-                                              self->orders->data, self->orders->len, error);
+  const gboolean ok =
+      make_room (self, ORDERS, self->orders->len, error)
+      && upload (self, self->buffers[ORDERS], self->orders->data, self->orders->len, error);
 
   g_byte_array_set_size (self->orders, 0);
   return ok;
-}
-
-/* Packs the tasks, at 0, and after them their chunks. Gives the number of those. */
-static uint32_t
-add_tasks (Gpu *self, const LmsTask *tasks, gsize n)
-{
-  uint32_t n_chunks = 0;
-
-  add_order (self, tasks, n * sizeof *tasks);
-  for (uint32_t edge = 0; edge < 2 * n; edge++)
-    for (uint32_t first = 0; first < tasks[edge / 2].lists[edge % 2].size;
-         first += LMS_CHUNK_ENTRIES, n_chunks++)
-      add_order (self, &(LmsChunk){ edge, first }, sizeof (LmsChunk));
-  return n_chunks;
-}
-
-static gboolean
-bound (LmsDevice *device, const LmsTask *tasks, gsize n, LmsVerdict *verdicts, GError **error)
-{
-  Gpu *self = (Gpu *) device;
-  const uint32_t n_chunks = add_tasks (self, tasks, n);
-  const gsize counts_at = self->orders->len;
-  size_t counts = 0;
-
-  for (gsize edge = 0; edge < 2 * n; edge++)
-    {
-      add_order (self, &counts, sizeof counts);
-      counts += (size_t) LMS_N_VALUES * lms_count_bins (&tasks[edge / 2].lists[edge % 2]);
-    }
-  if (!make_room (self, COUNTS, counts * sizeof (uint32_t), error)
-      || !make_room (self, ANSWERS, n * sizeof *verdicts, error) || !send_orders (self, error))
-    return FALSE;
-
-  const int status = lms_launch_bound (get_order (self, 0), n, get_order (self, n * sizeof *tasks),
-                                       n_chunks, get_order (self, counts_at), self->buffers[COUNTS],
-                                       counts * sizeof (uint32_t), self->buffers[ANSWERS],
-                                       assay_worker_get_stream (self->worker));
-  return assay_worker_check_launch (self->worker, status, error)
-         && assay_worker_download (self->worker, verdicts, self->buffers[ANSWERS],
-                                   n * sizeof *verdicts, error);
 }
 
 static gsize
@@ -108,37 +73,46 @@ count_needed_entries (const LmsTask *tasks, gsize n, LmsList *const *waiting, gs
 {
   gsize entries = 0;
 
-  for (gsize edge = 0; edge < 2 * n; edge++)
-    entries += tasks[edge / 2].lists[edge % 2].size;
+  for (gsize t = 0; t < n; t++)
+    entries += lms_count_entries (tasks[t].lists);
   for (gsize w = 0; w < n_waiting; w++)
     entries += waiting[w]->indices != NULL ? waiting[w]->size : 0;
   return entries;
 }
 
-static gboolean
-filter (LmsDevice *device, LmsTask *tasks, gsize n, LmsList *const *waiting, gsize n_waiting,
-        GError **error)
+/* Gives the number of all counts. The new lists start at `*next`, which moves past them. */
+static gsize
+add_rooms (Gpu *self, const LmsTask *tasks, gsize n, uint32_t **next)
 {
-  Gpu *self = (Gpu *) device;
-
-  self->arena = !self->arena;
-  if (!make_room (self, ARENA + self->arena,
-                  count_needed_entries (tasks, n, waiting, n_waiting) * sizeof (uint32_t), error))
-    return FALSE;
-
-  const uint32_t n_chunks = add_tasks (self, tasks, n);
-  const gsize lists_at = self->orders->len;
-  uint32_t *next = self->buffers[ARENA + self->arena], n_moves = 0;
+  gsize counts = 0;
 
   for (gsize edge = 0; edge < 2 * n; edge++)
     {
-      const LmsList *old = &tasks[edge / 2].lists[edge % 2];
-
-      add_order (self, &(LmsList){ next, 0, old->below }, sizeof *old);
-      next += old->size;
+      add_order (self, &(LmsRoom){ counts, *next }, sizeof (LmsRoom));
+      counts += (gsize) LMS_N_VALUES * tasks[edge / 2].rulers[edge % 2].bins;
+      *next += tasks[edge / 2].lists[edge % 2].size;
     }
+  return counts;
+}
 
-  const gsize moves_at = self->orders->len;
+/* This and the next give how many they add. */
+static uint32_t
+add_chunks (Gpu *self, const LmsTask *tasks, gsize n)
+{
+  uint32_t n_chunks = 0;
+
+  for (uint32_t edge = 0; edge < 2 * n; edge++)
+    for (uint32_t first = 0; first < tasks[edge / 2].lists[edge % 2].size;
+         first += LMS_CHUNK_ENTRIES, n_chunks++)
+      add_order (self, &(LmsChunk){ edge, first }, sizeof (LmsChunk));
+  return n_chunks;
+}
+
+static uint32_t
+add_moves (Gpu *self, LmsList *const *waiting, gsize n_waiting, uint32_t *next)
+{
+  uint32_t n_moves = 0;
+
   for (LmsList *const *list = waiting; list < waiting + n_waiting; list++)
     if ((*list)->indices != NULL)
       {
@@ -150,22 +124,41 @@ filter (LmsDevice *device, LmsTask *tasks, gsize n, LmsList *const *waiting, gsi
         (*list)->indices = next;
         next += (*list)->size;
       }
-  if (!send_orders (self, error))
+  return n_moves;
+}
+
+static gboolean
+sift (LmsDevice *device, const LmsTask *tasks, gsize n, LmsList *const *waiting, gsize n_waiting,
+      LmsVerdict *verdicts, GError **error)
+{
+  Gpu *self = (Gpu *) device;
+  LmsSifting sifting = { .n_tasks = n };
+
+  self->arena = !self->arena;
+  if (!make_room (self, ARENA + self->arena,
+                  count_needed_entries (tasks, n, waiting, n_waiting) * sizeof (uint32_t), error))
     return FALSE;
 
-  g_autofree LmsList *lists = g_new (LmsList, 2 * n);
-  const int status =
-      lms_launch_filter (get_order (self, 0), get_order (self, n * sizeof *tasks), n_chunks,
-                         get_order (self, lists_at), get_order (self, moves_at), n_moves,
-                         assay_worker_get_stream (self->worker));
-  if (!assay_worker_check_launch (self->worker, status, error)
-      || !assay_worker_download (self->worker, lists, get_order (self, lists_at),
-                                 2 * n * sizeof *lists, error))
+  uint32_t *next = self->buffers[ARENA + self->arena];
+  add_order (self, tasks, n * sizeof *tasks);
+  sifting.n_counts = add_rooms (self, tasks, n, &next);
+  sifting.n_chunks = add_chunks (self, tasks, n);
+  sifting.n_moves = add_moves (self, waiting, n_waiting, next);
+  if (!make_room (self, COUNTS, sifting.n_counts * sizeof (uint32_t), error)
+      || !make_room (self, ANSWERS, n * sizeof *verdicts, error) || !send_orders (self, error))
     return FALSE;
 
-  for (gsize t = 0; t < n; t++)
-    memcpy (tasks[t].lists, &lists[2 * t], sizeof tasks[t].lists);
-  return TRUE;
+  sifting.tasks = self->buffers[ORDERS];
+  sifting.rooms = (const LmsRoom *) (sifting.tasks + n);
+  sifting.chunks = (const LmsChunk *) (sifting.rooms + 2 * n);
+  sifting.moves = (const LmsMove *) (sifting.chunks + sifting.n_chunks);
+  sifting.counts = self->buffers[COUNTS];
+  sifting.verdicts = self->buffers[ANSWERS];
+
+  const int status = lms_launch_sift (&sifting, assay_worker_get_stream (self->worker));
+  return assay_worker_check_launch (self->worker, status, error)
+         && assay_worker_download (self->worker, verdicts, sifting.verdicts, n * sizeof *verdicts,
+                                   error);
 }
 
 static gboolean
@@ -177,49 +170,56 @@ solve (LmsDevice *device, const LmsTask *tasks, gsize n, LmsLine *lines, GError 
   if (!make_room (self, ANSWERS, n * sizeof *lines, error) || !send_orders (self, error))
     return FALSE;
 
-  const int status = lms_launch_solve (get_order (self, 0), n, self->buffers[ANSWERS],
+  const int status = lms_launch_solve (self->buffers[ORDERS], n, self->buffers[ANSWERS],
                                        assay_worker_get_stream (self->worker));
   return assay_worker_check_launch (self->worker, status, error)
          && assay_worker_download (self->worker, lines, self->buffers[ANSWERS], n * sizeof *lines,
                                    error);
 }
 
-/* All points, then all weights. Several clouds are packed first, to go in two uploads. */
+/* A multiple of a point's size, so that the next cloud is aligned. */
+static gsize
+measure_cloud (const LmsCloud *cloud)
+{
+  const gsize each =
+      sizeof (LmsPoint) + sizeof (LmsSketch) + (cloud->weights ? sizeof (uint32_t) : 0);
+
+  return (cloud->size * each / sizeof (LmsPoint) + 1) * sizeof (LmsPoint);
+}
+
+/* Each cloud's points, sketches and weights. Several clouds are packed, to go in one upload. */
 static gboolean
 upload_clouds (Gpu *self, LmsQuest *quests, gsize n, GError **error)
 {
-  const LmsPoint *host_points = quests->cloud->points;
-  const uint32_t *host_weights = quests->cloud->weights;
-  gsize size = 0;
+  gsize bytes = 0;
 
   for (gsize q = 0; q < n; q++)
-    size += quests[q].cloud->size;
+    bytes += measure_cloud (quests[q].cloud);
 
-  const gsize bytes = size * (sizeof (LmsPoint) + sizeof (uint32_t));
-  LmsPoint *packed = assay_worker_get_scratch (self->worker, n > 1 ? bytes : 0, error);
+  char *packed = assay_worker_get_scratch (self->worker, n > 1 ? bytes : 0, error);
   if (packed == NULL || !make_room (self, CLOUDS, bytes, error))
     return FALSE;
 
-  LmsPoint *points = self->buffers[CLOUDS];
-  uint32_t *weights = (uint32_t *) (points + size);
-  for (gsize q = 0, at = 0; q < n; at += quests[q++].cloud->size)
+  char *device = self->buffers[CLOUDS];
+  for (gsize q = 0, start = 0; q < n; start += measure_cloud (quests[q++].cloud))
     {
       const LmsCloud *cloud = quests[q].cloud;
+      const gconstpointer arrays[] = { cloud->points, cloud->sketches, cloud->weights };
+      const gsize each[] = { sizeof (LmsPoint), sizeof (LmsSketch), sizeof (uint32_t) };
+      gconstpointer placed[G_N_ELEMENTS (arrays)] = { NULL };
 
-      quests[q].points = points + at;
-      quests[q].weights = weights + at;
-      if (n == 1)
-        break;
-
-      uint32_t *packed_weights = (uint32_t *) (packed + size);
-      memcpy (packed + at, cloud->points, cloud->size * sizeof *points);
-      memcpy (packed_weights + at, cloud->weights, cloud->size * sizeof *weights);
-      host_points = packed;
-      host_weights = packed_weights;
+      for (gsize a = 0, at = start; a < G_N_ELEMENTS (arrays) && arrays[a] != NULL; a++)
+        {
+          placed[a] = device + at;
+          if (n > 1)
+            memcpy (packed + at, arrays[a], cloud->size * each[a]);
+          else if (!upload (self, device + at, arrays[a], cloud->size * each[a], error))
+            return FALSE;
+          at += cloud->size * each[a];
+        }
+      quests[q].arrays = (LmsArrays){ placed[0], placed[1], placed[2] };
     }
-  return assay_worker_upload (self->worker, points, host_points, size * sizeof *points, error)
-         && assay_worker_upload (self->worker, weights, host_weights, size * sizeof *weights,
-                                 error);
+  return n == 1 || upload (self, device, packed, bytes, error);
 }
 
 gboolean
@@ -227,7 +227,7 @@ lms_search_on_gpu (LmsQuest *quests, gsize n, AssayJob *job, AssayWorker *worker
                    GError **error)
 {
   g_autoptr (GByteArray) orders = g_byte_array_new ();
-  Gpu self = { { bound, filter, solve }, worker, .orders = orders };
+  Gpu self = { { sift, solve }, worker, .orders = orders };
 
   return upload_clouds (&self, quests, n, error)
          && lms_search (&self.base, quests, n, job, report, error);

@@ -9,7 +9,7 @@ extern "C"
 #endif
 
 /* A long list is shared among blocks in chunks of this many entries. */
-#define LMS_CHUNK_ENTRIES 16384
+#define LMS_CHUNK_ENTRIES 4096
 
   typedef struct
   {
@@ -25,15 +25,26 @@ extern "C"
     size_t size;
   } LmsMove;
 
-  /* `counts_at` says where each edge's histograms start in `counts`. */
-  int lms_launch_bound (const LmsTask *tasks, uint32_t n, const LmsChunk *chunks, uint32_t n_chunks,
-                        const size_t *counts_at, uint32_t *counts, size_t counts_bytes,
-                        LmsVerdict *verdicts, void *stream);
+  /* Where an edge's results go. */
+  typedef struct
+  {
+    size_t counts_at;  /* Its histograms. */
+    uint32_t *indices; /* Its new list, with room for the old one. */
+  } LmsRoom;
 
-  /* Each edge's list in `lists` is empty, has room for the old one, and has its `below`. */
-  int lms_launch_filter (const LmsTask *tasks, const LmsChunk *chunks, uint32_t n_chunks,
-                         LmsList *lists, const LmsMove *moves, uint32_t n_moves, void *stream);
+  typedef struct
+  {
+    const LmsTask *tasks;
+    const LmsRoom *rooms;
+    const LmsChunk *chunks;
+    const LmsMove *moves;
+    uint32_t n_tasks, n_chunks, n_moves;
+    uint32_t *counts;
+    size_t n_counts;
+    LmsVerdict *verdicts;
+  } LmsSifting;
 
+  int lms_launch_sift (const LmsSifting *sifting, void *stream);
   int lms_launch_solve (const LmsTask *tasks, uint32_t n, LmsLine *lines, void *stream);
 
 #ifdef __cplusplus

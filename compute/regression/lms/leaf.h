@@ -10,17 +10,26 @@ typedef struct
   uint32_t starts[3]; /* Of each edge's points, and their end. */
 } LmsLeaf;
 
+/* Takes in the points from `first` on, every `stride`. */
 LMS_INLINE void
-lms_load_leaf (const LmsTask *task, LmsLeaf *leaf)
+lms_load_leaf (const LmsTask *task, LmsLeaf *leaf, uint32_t first, uint32_t stride)
 {
-  uint32_t n = leaf->starts[0] = 0;
+  const uint32_t lower = task->lists[LMS_LOWER].size, n = lower + task->lists[LMS_UPPER].size;
 
-  for (int edge = LMS_LOWER; edge <= LMS_UPPER; leaf->starts[++edge] = n)
-    for (uint32_t p = 0; p < task->lists[edge].size; p++, n++)
-      {
-        leaf->points[n] = task->points[lms_get_index (&task->lists[edge], p)];
-        leaf->weights[n] = task->weights[lms_get_index (&task->lists[edge], p)];
-      }
+  if (first == 0)
+    {
+      leaf->starts[LMS_LOWER] = 0;
+      leaf->starts[LMS_UPPER] = lower;
+      leaf->starts[LMS_UPPER + 1] = n;
+    }
+  for (uint32_t p = first; p < n; p += stride)
+    {
+      const uint32_t index = p < lower ? lms_get_index (&task->lists[LMS_LOWER], p)
+                                       : lms_get_index (&task->lists[LMS_UPPER], p - lower);
+
+      leaf->points[p] = task->arrays.points[index];
+      leaf->weights[p] = lms_get_weight (task->arrays.weights, index);
+    }
 }
 
 /* The rows under `value`, or not over it, near one edge. */
@@ -58,8 +67,10 @@ lms_try_pair (const LmsTask *task, const LmsLeaf *leaf, int edge, uint32_t i, ui
       lms_count_rows (task, leaf, edge, line.slope, near, !lower) - (lower ? 0 : (int64_t) task->h);
   const int64_t far_rank = lower ? window + task->h - 1 : window;
 
-  if (window < task->box.first || window > task->box.last || near < task->box.edges[edge].low
-      || near > task->box.edges[edge].high)
+  const double turn = line.slope * task->box.pivot, doubt = 0x1p-50 * fabs (turn);
+  if (window < task->box.first || window > task->box.last
+      || near + turn < task->box.edges[edge].low - doubt
+      || near + turn > task->box.edges[edge].high + doubt)
     return line;
 
   /* The far edge is the value that has its rank. */
@@ -76,28 +87,4 @@ lms_try_pair (const LmsTask *task, const LmsLeaf *leaf, int edge, uint32_t i, ui
   line.width = fabs (far - near);
   line.intercept = (far + near) / 2;
   return line;
-}
-
-LMS_INLINE LmsLine
-lms_solve_leaf (const LmsTask *task)
-{
-  LmsTie tie = lms_begin_tie (task->limit, task->slack);
-  LmsLeaf leaf;
-  bool any = true;
-
-  lms_load_leaf (task, &leaf);
-  for (int pass = 0; pass < LMS_TIE_PASSES && any; pass++)
-    {
-      any = false;
-      for (int edge = LMS_LOWER; edge <= LMS_UPPER; edge++)
-        for (uint32_t i = leaf.starts[edge]; i < leaf.starts[edge + 1]; i++)
-          for (uint32_t j = i + 1; j < leaf.starts[edge + 1]; j++)
-            {
-              const LmsLine line = lms_try_pair (task, &leaf, edge, i, j, tie.widest);
-
-              any |= line.width <= tie.widest;
-              lms_offer (&tie, pass, line);
-            }
-    }
-  return tie.best;
 }

@@ -5,9 +5,11 @@
 #include "base/format.h"
 #include "regression/lms/search.h"
 
-/* From this size on a problem gets all threads, and a guess from a sample. */
+/* From this size on a problem gets a guess from a sample, and all threads for its search. */
 #define LARGE_ROWS 20000
 #define SAMPLE_ROWS 1000
+
+#define SECONDS_TO_SORT_A_ROW 1e-7
 
 /* Of the problems that a GPU searches at once. */
 #define ROWS_IN_GPU_PIECE 250000
@@ -35,7 +37,7 @@ has_finite_values (const LmsCloud *cloud)
 }
 
 static gboolean
-guess_from_sample (LmsCloud *cloud, AssayJob *job, GError **error)
+guess_from_sample (LmsCloud *cloud, const RegressionTeam *team, GError **error)
 {
   double x[SAMPLE_ROWS], y[SAMPLE_ROWS];
   const RegressionProblem sample =
@@ -43,29 +45,33 @@ guess_from_sample (LmsCloud *cloud, AssayJob *job, GError **error)
   g_auto (LmsCloud) few = { 0 };
   LmsQuest quest = { &few };
 
-  if (!lms_cloud_init (&few, &sample, NULL, error))
+  if (!lms_cloud_init (&few, &sample, team, error))
     return FALSE;
   if (!has_finite_values (&few))
     return TRUE;
-  if (!lms_cloud_find_gentlest (&few, NULL, error)
-      || !lms_search_on_cpu (&quest, job, FALSE, LMS_REPORT_NOTHING, error))
-    return FALSE;
+  return lms_cloud_find_gentlest (&few, team, error) && lms_cloud_sketch (&few, team, error)
+         && lms_search_on_cpu (&quest, team->job, FALSE, LMS_REPORT_NOTHING, error)
+         && (!quest.rough || lms_cloud_settle (&few, &quest.answer, team, error))
+         && lms_cloud_set_guess (cloud, quest.answer, team, error);
+}
 
-  lms_cloud_set_guess (cloud, quest.answer);
-  return TRUE;
+static double
+estimate_preparing (gconstpointer data, gsize index)
+{
+  return SECONDS_TO_SORT_A_ROW * (double) ((const Work *) data)->batch->problems[index].n;
 }
 
 static gboolean
-prepare (const Work *self, gsize index, GError **error)
+prepare (gpointer data, gsize index, const RegressionTeam *team, GError **error)
 {
+  const Work *self = data;
   const RegressionProblem *problem = &self->batch->problems[index];
   LmsCloud *cloud = &self->clouds[index];
-  AssayJob *sorter = is_large (problem) ? self->job : NULL;
 
   if (problem->n > REGRESSION_LMS_MAX_ROWS)
     return assay_fail (error, ASSAY_ERROR_INPUT, _ ("--method lms takes at most %s rows."),
                        assay_format_count (REGRESSION_LMS_MAX_ROWS).text);
-  if (!lms_cloud_init (cloud, problem, sorter, error))
+  if (!lms_cloud_init (cloud, problem, team, error))
     return FALSE;
   if (!has_finite_values (cloud))
     return assay_fail (error, ASSAY_ERROR_INPUT,
@@ -73,16 +79,22 @@ prepare (const Work *self, gsize index, GError **error)
                           "Remove the wildest, or fit logarithms with --log."));
 
   self->quests[index].cloud = cloud;
-  return (!is_large (problem) || guess_from_sample (cloud, self->job, error))
-         && lms_cloud_find_gentlest (cloud, sorter, error);
+  return (!is_large (problem) || guess_from_sample (cloud, team, error))
+         && lms_cloud_find_gentlest (cloud, team, error) && lms_cloud_sketch (cloud, team, error);
+}
+
+static double
+estimate_settling (gconstpointer data, gsize index)
+{
+  return ((const Work *) data)->quests[index].rough ? 2 * estimate_preparing (data, index) : 0;
 }
 
 static gboolean
-prepare_if_small (gpointer data, gsize index, guint thread, GError **error)
+settle (gpointer data, gsize index, const RegressionTeam *team, GError **error)
 {
-  const Work *self = data;
+  LmsQuest *quest = &((const Work *) data)->quests[index];
 
-  return is_large (&self->batch->problems[index]) || prepare (self, index, error);
+  return !quest->rough || lms_cloud_settle (quest->cloud, &quest->answer, team, error);
 }
 
 static gboolean
@@ -134,11 +146,11 @@ regression_lms (AssayJob *job, const RegressionBatch *batch, GError **error)
   g_autofree LmsCloud *clouds = g_new0 (LmsCloud, batch->n);
   g_autofree LmsQuest *quests = g_new0 (LmsQuest, batch->n);
   Work work = { job, batch, clouds, quests, batch->n == 1 ? LMS_REPORT_GAP : LMS_REPORT_WORK };
-  gboolean ok = assay_job_for_each (job, batch->n, 0, prepare_if_small, &work, error);
-
-  for (gsize p = 0; p < batch->n && ok; p++)
-    ok = !is_large (&batch->problems[p]) || prepare (&work, p, error);
-  ok = ok && search_all (&work, error);
+  const RegressionTeam team = { job, TRUE };
+  const RegressionTasks preparing = { batch->n, estimate_preparing, prepare, &work };
+  const RegressionTasks settling = { batch->n, estimate_settling, settle, &work };
+  const gboolean ok = regression_team_share (&team, &preparing, error) && search_all (&work, error)
+                      && regression_team_share (&team, &settling, error);
 
   for (gsize p = 0; p < batch->n; p++)
     {
@@ -156,7 +168,9 @@ regression_lms (AssayJob *job, const RegressionBatch *batch, GError **error)
 AssayCost
 regression_lms_cost (gsize n, guint predictors, gsize problems, gsize starts)
 {
-  const double rows = (double) n * (double) problems;
+  const double rows = (double) n, count = (double) problems, boxes = sqrt (rows);
+  const double waiting = 6e-4 + 1.2e-5 * sqrt (MIN (rows, LARGE_ROWS));
 
-  return (AssayCost){ rows * 1.5e-6, 3e-3 + (double) problems * 50e-6 + rows * 70e-9 };
+  return (AssayCost){ count * (1e-4 + boxes * 5e-6 + rows * 2.6e-7),
+                      waiting + count * (boxes * 1.2e-6 + rows * 1.8e-8) };
 }

@@ -8,8 +8,8 @@
  * only the points that can be at an edge of their windows, and are split until those are so few
  * that the slopes of their pairs, among which the optimum is, can all be tried.
  *
- * Devices only count, filter and try pairs. Every decision is the host's, from the same integers
- * and doubles, so the search takes the same path everywhere. */
+ * Devices only count, filter and try pairs. Every decision is the host's, from the same arithmetic
+ * in floats and doubles, so the search takes the same path everywhere. */
 #pragma once
 
 #include "engine/plugin.h"

@@ -1,4 +1,16 @@
-compute_sources += files('cloud.c', 'cpu.c', 'lms.c', 'reference.c', 'search.c', 'sort.cpp')
+compute_sources += files(
+  'cloud.c',
+  'cpu-lists.c',
+  'cpu.c',
+  'frontier.c',
+  'lms.c',
+  'order.c',
+  'reference.c',
+  'search.c',
+  'settle.c',
+  'sketch.c',
+  'sort.cpp',
+)
 
 if nvcc.found()
   compute_sources += files('gpu.c')

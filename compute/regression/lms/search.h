@@ -2,34 +2,22 @@
 #pragma once
 
 #include "engine/round.h"
-#include "regression/lms/cloud.h"
+#include "regression/lms/frontier.h"
 
 typedef struct LmsDevice LmsDevice;
 
 struct LmsDevice
 {
-  gboolean (*bound) (LmsDevice *self, const LmsTask *tasks, gsize n, LmsVerdict *verdicts,
-                     GError **error);
-
-  /* Replaces each task's lists by new ones for its box. Of the older lists only `waiting`, which it
-   * may move, are read again. */
-  gboolean (*filter) (LmsDevice *self, LmsTask *tasks, gsize n, LmsList *const *waiting,
-                      gsize n_waiting, GError **error);
+  /* Bounds each box, and makes new lists for it if it has windows left. Of the older lists only
+   * `waiting`, which it may move, are read again. */
+  gboolean (*sift) (LmsDevice *self, const LmsTask *tasks, gsize n, LmsList *const *waiting,
+                    gsize n_waiting, LmsVerdict *verdicts, GError **error);
 
   gboolean (*solve) (LmsDevice *self, const LmsTask *tasks, gsize n, LmsLine *lines,
                      GError **error);
 
   GDestroyNotify free_indices; /* Or NULL. */
 };
-
-/* A cloud with its points where the device can read them. */
-typedef struct
-{
-  const LmsCloud *cloud;
-  const LmsPoint *points;
-  const uint32_t *weights;
-  LmsLine answer;
-} LmsQuest;
 
 typedef enum
 {

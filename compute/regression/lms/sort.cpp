@@ -1,4 +1,4 @@
-/* C++ for its sorts alone, which inline the comparison. */
+/* C++ for its sort alone, which inlines the comparison. */
 #include <algorithm>
 #include <cmath>
 
@@ -14,11 +14,6 @@ static constexpr auto before = [] (const LmsPoint &a, const LmsPoint &b) {
 void
 lms_sort_points (LmsPoint *points, size_t n)
 {
-  std::sort (points, points + n, before);
-}
-
-void
-lms_partition_points (LmsPoint *points, size_t n, size_t rank)
-{
-  std::nth_element (points, points + rank, points + n, before);
+  if (!std::is_sorted (points, points + n, before))
+    std::sort (points, points + n, before);
 }

@@ -27,18 +27,25 @@ regression_repeated_median (AssayJob *job, const RegressionBatch *batch, GError 
   return fit (job, SLOPES_REPEATED_MEDIAN, batch, error);
 }
 
+/* The last two are a GPU's seconds, besides those that it waits between steps. */
+static AssayCost
+estimate (gsize n, gsize problems, double per_problem, double per_point)
+{
+  const double points = (double) n * (double) problems;
+  const double waiting = MIN (3.5e-5 * sqrt ((double) n), 2.2e-3);
+
+  return (AssayCost){ 9e-7 * points,
+                      waiting + per_problem * (double) problems + per_point * points };
+}
+
 AssayCost
 regression_theil_sen_cost (gsize n, guint predictors, gsize problems, gsize starts)
 {
-  const double points = (double) n * (double) problems;
-
-  return (AssayCost){ 1e-6 * points, 2e-3 + 1.5e-8 * points };
+  return estimate (n, problems, 5e-6, 1.5e-8);
 }
 
 AssayCost
 regression_repeated_median_cost (gsize n, guint predictors, gsize problems, gsize starts)
 {
-  const double points = (double) n * (double) problems;
-
-  return (AssayCost){ 1e-6 * points, 2e-3 + 6e-8 * points };
+  return estimate (n, problems, 2.5e-5, 4.8e-8);
 }

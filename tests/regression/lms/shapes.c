@@ -3,8 +3,10 @@
 #include "base/random.h"
 #include "base/select.h"
 
-const char *const shape_names[N_SHAPES] = { "line",  "leverage", "two-lines", "grid", "few-values",
-                                            "exact", "level",    "ratings",   "wild", "square" };
+const char *const shape_names[N_SHAPES] = { "line",       "leverage", "two-lines", "grid",
+                                            "few-values", "exact",    "level",     "ratings",
+                                            "wild",       "square",   "parallel",  "clumps",
+                                            "faint" };
 
 static void
 make_point (Shape shape, guint64 seed, gsize i, double *x, double *y)
@@ -42,6 +44,12 @@ make_point (Shape shape, guint64 seed, gsize i, double *x, double *y)
     *(i % 2 ? x : y) = 1e15 * noise;
   else if (shape == SHAPE_SQUARE)
     *y = b;
+  else if (shape == SHAPE_PARALLEL)
+    *y = 0.3 * *x + floor (5 * b);
+  else if (shape == SHAPE_CLUMPS && assay_random_uniform (seed, 8 * i + 3) < 0.45)
+    *x += 1e7;
+  else if (shape == SHAPE_FAINT && !outlier)
+    *y = 2 * *x + 5 + ldexp (noise, -6 - (int) (seed % 17));
 }
 
 static void

@@ -15,6 +15,9 @@ typedef enum
   SHAPE_RATINGS, /* Five values of y, whatever x is. */
   SHAPE_WILD,
   SHAPE_SQUARE, /* Uniform, so that the objective is flat. */
+  SHAPE_PARALLEL,
+  SHAPE_CLUMPS,
+  SHAPE_FAINT, /* Its noise is about the rounding of a float, or some bits more. */
   N_SHAPES,
 } Shape;
 

@@ -93,8 +93,9 @@ test_matches_brute_force (void)
       g_assert_cmpfloat_with_epsilon (sqrt (found.objective), root, rounding);
       g_assert_cmpfloat_with_epsilon (measure_line (&problem, &found), root, rounding);
 
-      /* Among exact fits, the reference's tie rule sees only rounding. */
-      if (root > 1e4 * rounding)
+      /* Among exact fits, the reference's tie rule sees only rounding. And it may settle for a
+       * near tie at the slope of a pair that is on neither edge. */
+      if (root > 1e4 * rounding && root - sqrt (found.objective) < 1e-14 * largest)
         {
           if (fabs (slope - best_slope) > 1e-8 * (1 + fabs (best_slope)))
             g_test_message ("seed %" G_GUINT64_FORMAT, seed);
@@ -166,9 +167,31 @@ test_large (AssayJob *job)
         }
       if (shape == SHAPE_LEVEL || shape == SHAPE_RATINGS)
         g_assert_cmpfloat (slope, ==, 0);
-      if (shape == SHAPE_EXACT)
-        g_assert_cmpfloat_with_epsilon (slope, 0.3, 1e-15);
+      if (shape == SHAPE_EXACT || shape == SHAPE_PARALLEL)
+        g_assert_cmpfloat_with_epsilon (slope, 0.3, shape == SHAPE_EXACT ? 1e-15 : 1e-14);
     }
+}
+
+/* The best window lies in a clump of x so far from the others that it is bounded about its own
+ * pivot. It must be the one that the clump gives alone. */
+static void
+test_far_clump (AssayJob *job)
+{
+  double x[1000], y[1000], slope, own_slope;
+  const gsize clump = 400;
+  RegressionFit found = { .slopes = &slope }, alone = { .slopes = &own_slope };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (x); i++)
+    {
+      x[i] = (double) (assay_random (1, i) % 100000) / 1024;
+      y[i] = 2 * x[i] + assay_random_normal (2, i) * (i < clump ? 0.01 : 1);
+    }
+  fit (job, &(RegressionProblem){ clump, 1, x, y, 200 }, &alone, 1);
+  for (gsize i = 0; i < clump; i++)
+    x[i] += 0x1p24;
+  fit (job, &(RegressionProblem){ G_N_ELEMENTS (x), 1, x, y, 200 }, &found, 1);
+  g_assert_cmpfloat (slope, ==, own_slope);
+  g_assert_cmpfloat_with_epsilon (sqrt (found.objective), sqrt (alone.objective), 1e-8);
 }
 
 /* Two exact lines of four rows each: the smaller slope wins, whatever rounding says. */
@@ -299,6 +322,7 @@ main (int argc, char **argv)
   add_backend_tests ("/lms/fill-value/in-y", test_fill_value_in_y);
   add_backend_tests ("/lms/fill-value/covered", test_fill_value_covered);
   add_backend_tests ("/lms/fill-value/in-both", test_fill_value_in_both);
+  add_backend_tests ("/lms/far-clump", test_far_clump);
   add_backend_tests ("/lms/batch", test_batch);
   add_backend_tests ("/lms/large", test_large);
   return g_test_run ();
