@@ -3,8 +3,11 @@
 #include <nettle/sha2.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define BLOCK ((gsize) 256 << 10)
+#define NICENESS 10
 
 struct AssayDigest
 {
@@ -42,6 +45,14 @@ hash_file (void *data)
   return NULL;
 }
 
+/* The hash is wanted last, and should not hold up a worker that the others wait for. */
+static void *
+hash_in_background (void *data)
+{
+  setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, getpid ()) + NICENESS);
+  return hash_file (data);
+}
+
 AssayDigest *
 assay_digest_start (AssayFile *file)
 {
@@ -50,7 +61,7 @@ assay_digest_start (AssayFile *file)
   self->file = assay_file_ref (file);
   pthread_mutex_init (&self->lock, NULL);
   self->running = assay_file_get_size (file) > BLOCK
-                  && pthread_create (&self->thread, NULL, hash_file, self) == 0;
+                  && pthread_create (&self->thread, NULL, hash_in_background, self) == 0;
   if (!self->running)
     hash_file (self);
   return self;
