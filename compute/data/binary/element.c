@@ -130,12 +130,38 @@ decode_stored (const AssayElement *self, const guint8 *bytes, gsize stride, guin
     decode_sized (self, 1, bytes, stride, bit, n, values);
 }
 
+/* The usual cells, in one pass. */
+static inline gsize
+decode_floats (gsize size, gboolean big_endian, const guint8 *bytes, gsize stride, gsize n,
+               double *values)
+{
+  gsize infinite = 0;
+
+#pragma GCC unroll 4
+  for (gsize i = 0; i < n; i++)
+    {
+      values[i] = decode_bits (load_bits (bytes + i * stride, size, big_endian), ASSAY_STORED_FLOAT,
+                               size, 0);
+      if (G_UNLIKELY (isinf (values[i])))
+        {
+          values[i] = NAN;
+          infinite++;
+        }
+    }
+  return infinite;
+}
+
 gsize
 assay_element_decode (const AssayElement *self, const guint8 *bytes, gsize stride, guint bit,
                       gsize n, const AssayMarks *missing, double *values)
 {
   const gboolean is_single = self->storage == ASSAY_STORED_FLOAT && self->size == 4;
   gsize infinite = 0;
+
+  if (self->storage == ASSAY_STORED_FLOAT && self->size >= 4 && self->n_nulls == 0 && !self->scaled
+      && missing->n_numbers == 0 && self->seconds == 0)
+    return is_single ? decode_floats (4, self->big_endian, bytes, stride, n, values)
+                     : decode_floats (8, self->big_endian, bytes, stride, n, values);
 
   decode_stored (self, bytes, stride, bit, n, values);
   for (gsize i = 0; self->scaled && i < n; i++)

@@ -12,6 +12,8 @@
 #define ALWAYS_LOADED_BYTES (16 << 20)
 #define CACHE_BYTES ((gsize) 256 << 20)
 #define TEXT_BLOCK 16384
+#define COLUMNS_AHEAD 4
+#define PREFETCHED_CELLS 64
 
 typedef struct
 {
@@ -202,6 +204,14 @@ typedef struct
   GStringChunk **chunks; /* One a thread. */
 } Load;
 
+/* A block of a wide table is a few cache lines of each column, which no hardware foresees. */
+static void
+prefetch_cells (const Place *place, gsize first, gsize rows)
+{
+  for (gsize i = 0; place->cells != NULL && i < MIN (rows, PREFETCHED_CELLS); i += 8)
+    __builtin_prefetch ((double *) place->cells + first + i, 1);
+}
+
 static gboolean
 load_block (gpointer data, gsize index, guint thread, GError **error)
 {
@@ -222,6 +232,7 @@ load_block (gpointer data, gsize index, guint thread, GError **error)
       const guint8 *bytes = (const guint8 *) g_bytes_get_data (block, NULL) + place->offset;
       gsize infinite = 0;
 
+      prefetch_cells (get_place (self, MIN (c + COLUMNS_AHEAD, task->end - 1)), first, rows);
       if (place->as_digits)
         for (gsize i = 0; i < rows; i++)
           ((const char **) place->cells)[first + i] =
