@@ -15,6 +15,10 @@
 
 #define GUESS_ROWS 64
 
+/* Huge pages must first be pieced together, or be won back from a virtual machine's host. For a
+ * table below this size that can take longer than reading it, and they save little. */
+#define LEAST_FOR_HUGE_PAGES ((gsize) 256 << 20)
+
 /* One allocation serves a column whichever type it ends with. */
 #define CELL_SIZE sizeof (double)
 G_STATIC_ASSERT (sizeof (char *) == CELL_SIZE);
@@ -58,6 +62,16 @@ builder_clear (Builder *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
 
+static gpointer
+allocate_cells (const Builder *self, GError **error)
+{
+  gpointer cells = self->room * self->width * CELL_SIZE < LEAST_FOR_HUGE_PAGES
+                       ? g_try_malloc0_n (self->room, CELL_SIZE)
+                       : NULL;
+
+  return cells != NULL ? cells : assay_alloc (self->room, CELL_SIZE, _ ("the table"), error);
+}
+
 static gboolean
 allocate (Builder *self, GError **error)
 {
@@ -78,8 +92,7 @@ allocate (Builder *self, GError **error)
   for (guint i = 0; i < self->pieces->len; i++)
     self->yields[i].tallies = self->piece_tallies + (gsize) i * self->width;
   for (guint c = 0; c < self->width; c++)
-    if ((self->targets[c].cells = assay_alloc (self->room, CELL_SIZE, _ ("the table"), error))
-        == NULL)
+    if ((self->targets[c].cells = allocate_cells (self, error)) == NULL)
       return FALSE;
   return TRUE;
 }

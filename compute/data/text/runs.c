@@ -1,3 +1,4 @@
+/* Each half of a vector holds the window that a cell ends. */
 #include "data/text/runs.h"
 
 #include "data/cells/plain-number.h"
@@ -5,117 +6,134 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-/* With so many decimals, it depends on the other digits whether the mark might group thousands. */
-#define GROUP 3
+/* So that bytes can count them. */
+#define MOST_PAIRS 255
 
-/* For the window that a cell ends. */
+#define HALVES(...) _mm256_setr_epi8 (__VA_ARGS__, __VA_ARGS__)
+#define ALL(byte) _mm256_set1_epi8 (byte)
+
+/* Masks of bytes, and the digits' values. */
 typedef struct
 {
-  AssayWindow least, range; /* Of the bytes that may stand at each place. */
-  AssayWindow optional;     /* Where a cell may have begun later, or have its minus. */
-  AssayWindow order;        /* Moves the digits together. */
-  double divisor;
-} Form;
+  __m256i values, digits, minus, mark;
+  __m256i early; /* The mark and all before it. */
+} Pair;
 
-static gboolean
-find_form (Form *form, AssaySpan cell, char mark)
-{
-  const int tail = cell.end[-1] == '\r';
-  const char *const found = memchr (cell.start, mark, cell.end - cell.start);
-  const int decimals = found != NULL ? (int) (cell.end - tail - found - 1) : 0;
-  const int last = ASSAY_WINDOW - 1 - tail, point = found != NULL ? last - decimals : -1;
-
-  if (cell.end - cell.start > ASSAY_EXACT_DIGITS || !g_ascii_isdigit (cell.end[-1 - tail])
-      || decimals == GROUP || memchr (cell.start, 'e', cell.end - cell.start) != NULL
-      || memchr (cell.start, 'E', cell.end - cell.start) != NULL)
-    return FALSE;
-  for (int i = 0; i < ASSAY_WINDOW; i++)
-    {
-      form->least[i] = i == point ? mark : i > last ? '\r' : '0';
-      form->range[i] = i == point || i > last ? 0 : 9;
-      form->optional[i] = i < (found != NULL ? point : last) ? G_MAXUINT8 : 0;
-      form->order[i] = i - tail - (i - tail <= point);
-    }
-  form->divisor = 1;
-  for (int i = 0; i < decimals; i++)
-    form->divisor *= 10;
-  return TRUE;
-}
-
-ASSAY_AVX2 static inline __m256i
+ASSAY_AVX2 ASSAY_BODY __m256i
 join_windows (AssayWindow low, AssayWindow high)
 {
   return _mm256_set_m128i ((__m128i) high, (__m128i) low);
 }
 
-/* Each half's number, twice. It is below 2^52, and so is the fraction of a double. */
-ASSAY_AVX2 static inline __m256d
-convert_digits (__m256i digits)
+/* Fails unless each is padding, a minus, digits and one mark among those, of which a digit is last
+ * and the others are optional. */
+ASSAY_AVX2 ASSAY_BODY gboolean
+pair_init (Pair *self, AssaySpan a, AssaySpan b, __m256i mark)
 {
-  const __m256i twos = _mm256_maddubs_epi16 (digits, _mm256_set1_epi16 (1 << 8 | 10));
-  const __m256i fours = _mm256_madd_epi16 (twos, _mm256_set1_epi32 (1 << 16 | 100));
-  const __m256i eights =
-      _mm256_madd_epi16 (_mm256_packs_epi32 (fours, fours), _mm256_set1_epi32 (1 << 16 | 10000));
+  const __m256i not_last = HALVES (-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 0);
+  const __m256i windows = join_windows (assay_window_load (a.end - ASSAY_WINDOW),
+                                        assay_window_load (b.end - ASSAY_WINDOW));
+  const __m256i filled =
+      join_windows (assay_keep_last (a.end - a.start), assay_keep_last (b.end - b.start))
+      & ~_mm256_cmpeq_epi8 (windows, ALL (' '));
+  const __m256i values = _mm256_sub_epi8 (windows, ALL ('0'));
+
+  self->digits = _mm256_cmpeq_epi8 (_mm256_min_epu8 (values, ALL (9)), values) & filled;
+  self->values = values & self->digits;
+  self->minus = _mm256_cmpeq_epi8 (windows, ALL ('-')) & filled;
+  self->early = self->mark = _mm256_cmpeq_epi8 (windows, mark) & filled;
+  self->early |= _mm256_srli_si256 (self->early, 1);
+  self->early |= _mm256_srli_si256 (self->early, 2);
+  self->early |= _mm256_srli_si256 (self->early, 4);
+  self->early |= _mm256_srli_si256 (self->early, 8);
+
+  const __m256i lead = (self->minus | ~filled) & ~_mm256_slli_si256 (filled, 1);
+  const __m256i last_mark = self->mark & ~_mm256_srli_si256 (self->early, 1);
+
+  return _mm256_movemask_epi8 (self->digits | ((lead | last_mark) & not_last)) == -1;
+}
+
+/* Sets one byte for a cell like 1.250: three decimals, after one to three digits with no 0 first.
+ */
+ASSAY_AVX2 ASSAY_BODY __m256i
+find_unsure (const Pair *self)
+{
+  const __m256i could_lead = _mm256_shuffle_epi8 (
+      self->mark, HALVES (-1, -1, -1, -1, -1, -1, -1, -1, -1, 12, 12, 12, -1, -1, -1, -1));
+
+  return could_lead & _mm256_cmpgt_epi8 (self->values, ALL (0))
+         & ~_mm256_slli_si256 (self->digits, 1);
+}
+
+ASSAY_AVX2 ASSAY_BODY __m256i
+join_fours (__m256i digits)
+{
+  return _mm256_madd_epi16 (_mm256_maddubs_epi16 (digits, _mm256_set1_epi16 (1 << 8 | 10)),
+                            _mm256_set1_epi32 (1 << 16 | 100));
+}
+
+/* The divisor is read as a number too, with a 1 in the place of the mark. Both are below 2^52, and
+ * so are the fraction of a double. */
+ASSAY_AVX2 ASSAY_BODY __m128d
+convert (const Pair *self)
+{
+  const __m256i joined =
+      _mm256_blendv_epi8 (self->values, _mm256_slli_si256 (self->values, 1), self->early);
+  const __m256i eights = _mm256_madd_epi16 (
+      _mm256_packs_epi32 (join_fours (joined), join_fours (self->mark & ALL (1))),
+      _mm256_set1_epi32 (1 << 16 | 10000));
   const __m256i whole =
       _mm256_mul_epu32 (eights, _mm256_set1_epi64x (100000000)) + _mm256_srli_epi64 (eights, 32);
+  const __m256d both = (__m256d) (whole | (__m256i) _mm256_set1_pd (0x1p52)) - 0x1p52;
 
-  return (__m256d) (whole | (__m256i) _mm256_set1_pd (0x1p52)) - 0x1p52;
+  /* A minus in the first eight bytes turns the dividend, and one in the others the divisor. */
+  const __m256i signs =
+      ~_mm256_cmpeq_epi64 (self->minus, ALL (0)) & _mm256_set1_epi64x (G_MININT64);
+  const __m256d parts = _mm256_permute4x64_pd (
+      _mm256_or_pd (_mm256_max_pd (both, _mm256_setr_pd (0, 1, 0, 1)), (__m256d) signs),
+      _MM_SHUFFLE (3, 1, 2, 0));
+
+  return _mm256_castpd256_pd128 (parts) / _mm256_extractf128_pd (parts, 1);
 }
 
-ASSAY_AVX2 static guint
-read_pairs (AssayTextIndex index, guint first, guint end, guint column, const Form *form,
-            double *values)
+ASSAY_AVX2 ASSAY_BODY guint
+add_bytes (__m256i bytes)
 {
-  const __m256i least = join_windows (form->least, form->least);
-  const __m256i range = join_windows (form->range, form->range);
-  const __m256i optional = join_windows (form->optional, form->optional);
-  const __m256i order = join_windows (form->order, form->order);
-  const __m256d divisor = _mm256_set1_pd (form->divisor);
-  gsize line = first;
+  const __m256i sums = _mm256_sad_epu8 (bytes, ALL (0));
 
-  for (; line + 2 <= end; line += 2, values += 2)
-    {
-      const AssaySpan a = assay_text_index_get_field (&index, line, column);
-      const AssaySpan b = assay_text_index_get_field (&index, line + 1, column);
-
-      if (((a.end - a.start) | (b.end - b.start)) > ASSAY_EXACT_DIGITS)
-        break;
-
-      const __m256i windows = join_windows (assay_window_load (a.end - ASSAY_WINDOW),
-                                            assay_window_load (b.end - ASSAY_WINDOW));
-      const __m256i filled =
-          join_windows (assay_keep_last (a.end - a.start), assay_keep_last (b.end - b.start))
-          & ~_mm256_cmpeq_epi8 (windows, _mm256_set1_epi8 (' '));
-      const __m256i begun = _mm256_slli_si256 (filled, 1);
-      const __m256i minus = _mm256_cmpeq_epi8 (windows, _mm256_set1_epi8 ('-')) & filled;
-      const __m256i digits = _mm256_sub_epi8 (windows, least);
-      const __m256i fitting = _mm256_cmpeq_epi8 (_mm256_min_epu8 (digits, range), digits) & filled;
-
-      if (_mm256_movemask_epi8 (fitting | ((minus | ~filled) & ~begun & optional)) != -1)
-        break;
-
-      const __m256i unsigned_halves = _mm256_cmpeq_epi64 (minus, _mm256_setzero_si256 ());
-      const __m256i signs = ~(unsigned_halves & _mm256_shuffle_epi32 (unsigned_halves, 0x4e))
-                            & _mm256_set1_epi64x (G_MININT64);
-      const __m256d sizes =
-          convert_digits (_mm256_shuffle_epi8 (digits & fitting, order)) / divisor;
-      const __m256d numbers = (__m256d) ((__m256i) sizes | signs);
-
-      _mm_storeu_pd (values, _mm256_castpd256_pd128 (_mm256_permute4x64_pd (numbers, 2 << 2)));
-    }
-  return line - first;
+  return sums[0] + sums[1] + sums[2] + sums[3];
 }
-#endif
 
-guint
+ASSAY_AVX2 AssayRun
 assay_read_run (const AssayTextIndex *index, guint first, guint end, guint column, char mark,
                 double *values)
 {
-#ifdef __x86_64__
-  Form form;
+  const AssayTextIndex fields = *index;
+  const gsize last = MIN (end, first + 2 * MOST_PAIRS);
+  __m256i marked = { 0 }, unsure = { 0 };
+  gsize line = first;
 
-  if (find_form (&form, assay_text_index_get_field (index, first - 1, column), mark))
-    return read_pairs (*index, first, end, column, &form, values);
-#endif
-  return 0;
+  for (Pair pair; line + 2 <= last; line += 2, values += 2)
+    {
+      AssaySpan a = assay_text_index_get_field (&fields, line, column);
+      AssaySpan b = assay_text_index_get_field (&fields, line + 1, column);
+
+      a.end -= a.end[-1] == '\r';
+      b.end -= b.end[-1] == '\r';
+      if ((gsize) ((a.end - a.start) | (b.end - b.start)) > ASSAY_EXACT_DIGITS
+          || !pair_init (&pair, a, b, ALL (mark)))
+        break;
+      marked = _mm256_sub_epi8 (marked, pair.mark);
+      unsure = _mm256_sub_epi8 (unsure, find_unsure (&pair));
+      _mm_storeu_pd (values, convert (&pair));
+    }
+  return (AssayRun){ line - first, add_bytes (marked), add_bytes (unsure) };
 }
+#else
+AssayRun
+assay_read_run (const AssayTextIndex *index, guint first, guint end, guint column, char mark,
+                double *values)
+{
+  return (AssayRun){ 0 };
+}
+#endif

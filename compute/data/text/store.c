@@ -10,8 +10,8 @@
 
 #define TEXT_BLOCK 16384
 
-/* A shorter run does not repay the look for it. */
-#define SHORTEST_RUN 6
+/* Tries in a row that find no run, before a column is taken to have none. */
+#define MOST_MISSES 6
 
 static const char *
 keep_text (AssayYield *yield, AssayField field)
@@ -115,8 +115,7 @@ store_sure_word (const Lane *lane, AssayYield *yield, gsize row, AssayField fiel
   return ASSAY_CELL_WORD;
 }
 
-/* Gives the kind if a short cut took the cell. */
-ASSAY_BODY AssayCellKind
+ASSAY_BODY void
 store (const AssayStore *self, const Lane *lane, guint column, gsize row, AssayField field)
 {
   const AssayCellKind kind =
@@ -128,7 +127,6 @@ store (const AssayStore *self, const Lane *lane, guint column, gsize row, AssayF
     assay_tally_note (lane->tally, kind, field.text.start);
   else
     store_any (self, column, row, field);
-  return kind;
 }
 
 void
@@ -163,31 +161,53 @@ typedef struct
   gsize row;
 } Cells;
 
-ASSAY_BODY AssayCellKind
+ASSAY_BODY void
 store_next (const AssayStore *self, const Lane *lane, const AssayTextIndex *index, Cells *cells)
 {
-  return store (self, lane, cells->column, cells->row++,
-                unwrap (assay_text_index_get_field (index, cells->line++, cells->column)));
+  store (self, lane, cells->column, cells->row++,
+         unwrap (assay_text_index_get_field (index, cells->line++, cells->column)));
 }
 
-/* Goes on until a few tries in a row have found no run. */
+/* Fails if the run has the first cell of some kind, whose place the tally must get. */
+static gboolean
+tally_run (const Lane *lane, AssayRun run)
+{
+  const AssayCellKind kinds[] = { ASSAY_CELL_NUMBER, ASSAY_CELL_POINT_ONLY + lane->reading,
+                                  ASSAY_CELL_UNSURE_POINT + lane->reading };
+  const guint marked = lane->in_grid ? 0 : run.marked, unsure = lane->in_grid ? 0 : run.unsure;
+  const guint counts[] = { run.cells - marked, marked - unsure, unsure };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (counts[i] > 0 && lane->tally->count[kinds[i]] == 0)
+      return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    lane->tally->count[kinds[i]] += counts[i];
+  return TRUE;
+}
+
 static void
 store_runs (const AssayStore *self, const Lane *lane, const AssayTextIndex *index, Cells *cells)
 {
   const char mark = lane->reading == ASSAY_POINT || lane->in_grid ? '.' : ',';
 
-  for (int misses = 0; misses < 3 && cells->line + SHORTEST_RUN < cells->end;)
+  for (int misses = 0; misses < MOST_MISSES && cells->line < cells->end;)
     {
-      const AssayCellKind kind = store_next (self, lane, index, cells);
-      const guint n = kind == ASSAY_CELL_EMPTY
-                          ? 0
-                          : assay_read_run (index, cells->line, cells->end, cells->column, mark,
-                                            (double *) lane->cells + cells->row);
+      AssayRun run = { 0 };
 
-      lane->tally->count[kind] += n;
-      cells->line += n;
-      cells->row += n;
-      misses = n < SHORTEST_RUN ? misses + 1 : 0;
+      if (assay_text_index_get_line (index, cells->line) >= lane->least)
+        run = assay_read_run (index, cells->line, cells->end, cells->column, mark,
+                              (double *) lane->cells + cells->row);
+
+      const guint end = MIN (cells->line + run.cells + 1, cells->end);
+
+      if (tally_run (lane, run))
+        {
+          cells->line += run.cells;
+          cells->row += run.cells;
+        }
+      while (cells->line < end)
+        store_next (self, lane, index, cells);
+      misses = run.cells == 0 ? misses + 1 : 0;
     }
 }
 
