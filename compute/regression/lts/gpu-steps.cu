@@ -15,6 +15,9 @@ constexpr uint32_t THREADS = 256; /* One for each value of a byte. */
 constexpr uint32_t WARPS = THREADS / LTS_LANES;
 constexpr int MOST_BLOCKS_PER_MULTIPROCESSOR = 4;
 
+/* From this many coefficients on, sums are taken in squares, which share their loads. */
+constexpr uint32_t LEAST_FOR_SQUARES = 8;
+
 template <bool SHARED> struct Team
 {
   __device__ static uint32_t
@@ -159,40 +162,59 @@ fold (double sum)
   return sum;
 }
 
-/* A warp takes one entry of one chunk. */
-template <bool SHARED>
+/* A warp takes a square of SIDE × SIDE entries of one chunk. The intercept's column is read as the
+ * residuals and then replaced, and so are those past the last. */
+template <bool SHARED, uint32_t SIDE>
 __device__ void
 sum_chunks (const LtsSet &set, uint32_t p, const double *residuals, Key threshold, double *sums)
 {
-  const size_t entries = lts_count_entries (p), lane = threadIdx.x % LTS_LANES;
+  const size_t entries = lts_count_entries (p), squares = lts_count_entries (p / SIDE);
+  const uint32_t lane = threadIdx.x % LTS_LANES;
+  const auto get_column = [&] (uint32_t c) {
+    return c == 0 || c >= p ? residuals : set.x + (size_t) (c - 1) * set.n;
+  };
 
   for (size_t task = Team<SHARED>::get_thread () / LTS_LANES;
-       task < lts_count_chunks (set.n) * entries; task += Team<SHARED>::count_blocks () * WARPS)
+       task < lts_count_chunks (set.n) * squares; task += Team<SHARED>::count_blocks () * WARPS)
     {
-      const size_t first = task / entries * LTS_CHUNK,
-                   end = min (first + LTS_CHUNK, (size_t) set.n);
-      uint32_t a = 0, b = task % entries;
-      double sum = 0;
+      const size_t chunk = task / squares, end = min ((chunk + 1) * LTS_CHUNK, (size_t) set.n);
+      uint32_t top = 0, left = task % squares;
+      double square[SIDE][SIDE] = {};
 
-      while (b > a)
-        b -= ++a;
+      while (left > top)
+        left -= ++top;
+      top *= SIDE;
+      left *= SIDE;
 
-      /* The intercept's column is read as the residuals, and then replaced. */
-      const double *left = a == 0 || a == p ? residuals : set.x + (size_t) (a - 1) * set.n;
-      const double *right = b == 0 || b == p ? residuals : set.x + (size_t) (b - 1) * set.n;
-#pragma unroll 4
-      for (size_t i = first + lane; i < end; i += LTS_LANES)
+#pragma unroll(SIDE == 1 ? 4 : 1)
+      for (size_t i = chunk * LTS_CHUNK + lane; i < end; i += LTS_LANES)
         {
           const Key key = get_key (residuals[i], i);
-          const double u = left[i], v = right[i];
           const bool kept = key.distance < threshold.distance
                             || (key.distance == threshold.distance && key.row <= threshold.row);
+          double u[SIDE], v[SIDE];
 
-          sum += kept ? (a == 0 ? 1 : u) * (b == 0 ? 1 : v) : 0;
+          for (uint32_t k = 0; k < SIDE; k++)
+            {
+              const double down = get_column (top + k)[i], across = get_column (left + k)[i];
+
+              u[k] = !kept ? 0 : top + k == 0 ? 1 : down;
+              v[k] = !kept ? 0 : left + k == 0 ? 1 : across;
+            }
+          for (uint32_t a = 0; a < SIDE; a++)
+            for (uint32_t b = 0; b < SIDE; b++)
+              square[a][b] += u[a] * v[b];
         }
-      sum = fold (sum);
-      if (lane == 0)
-        sums[task] = sum;
+
+#pragma unroll
+      for (uint32_t k = 0; k < SIDE * SIDE; k++)
+        {
+          const uint32_t a = top + k / SIDE, b = left + k % SIDE;
+          const double sum = fold (square[k / SIDE][k % SIDE]);
+
+          if (lane == 0 && a <= p && b <= a)
+            sums[chunk * entries + lts_entry (a, b)] = sum;
+        }
     }
 }
 
@@ -216,7 +238,7 @@ add_chunks (const double *chunk_sums, size_t chunks, size_t entries, double *sum
   __syncthreads ();
 }
 
-template <bool SHARED>
+template <bool SHARED, uint32_t SIDE>
 __device__ void
 take_step (const LtsStepParcel &parcel, const LtsSet &set, LtsCandidate *candidate,
            double *coefficients, double *algebra)
@@ -229,7 +251,7 @@ take_step (const LtsStepParcel &parcel, const LtsSet &set, LtsCandidate *candida
     residuals[i] = lts_get_residual (&set, p, coefficients, i);
 
   const Key threshold = find_threshold<SHARED> (set, residuals, parcel.counters);
-  sum_chunks<SHARED> (set, p, residuals, threshold, chunks > 1 ? chunk_sums : algebra);
+  sum_chunks<SHARED, SIDE> (set, p, residuals, threshold, chunks > 1 ? chunk_sums : algebra);
   Team<SHARED>::meet ();
 
   if (Team<SHARED>::get_block () == 0)
@@ -238,15 +260,15 @@ take_step (const LtsStepParcel &parcel, const LtsSet &set, LtsCandidate *candida
         parcel.counters[i] = 0;
       if (chunks > 1)
         add_chunks (chunk_sums, chunks, lts_count_entries (p), algebra);
-      if (threadIdx.x < LTS_LANES)
-        lts_finish_step (algebra, p, candidate, coefficients);
+      lts_finish_step (algebra, p, candidate, coefficients);
     }
   Team<SHARED>::meet ();
 }
 
-template <bool SHARED>
+template <bool SHARED, uint32_t SIDE>
 __global__ void
-__launch_bounds__ (THREADS, MOST_BLOCKS_PER_MULTIPROCESSOR) concentrate (LtsStepParcel parcel)
+__launch_bounds__ (THREADS, SIDE == 1 ? MOST_BLOCKS_PER_MULTIPROCESSOR : 2)
+    concentrate (LtsStepParcel parcel)
 {
   const LtsStage &stage = parcel.stage;
   const uint32_t team = SHARED ? 0 : blockIdx.x;
@@ -269,11 +291,12 @@ __launch_bounds__ (THREADS, MOST_BLOCKS_PER_MULTIPROCESSOR) concentrate (LtsStep
       Team<SHARED>::meet ();
 
       for (uint32_t step = 0; step < parcel.steps && candidate->steps_left > 0; step++)
-        take_step<SHARED> (parcel, set, candidate, coefficients, space);
+        take_step<SHARED, SIDE> (parcel, set, candidate, coefficients, space);
     }
 }
 
 /* Blocks that wait for each other must all be running at once. */
+template <uint32_t SIDE>
 cudaError_t
 launch_shared (LtsStepParcel parcel, cudaStream_t stream)
 {
@@ -284,7 +307,8 @@ launch_shared (LtsStepParcel parcel, cudaStream_t stream)
   if (status == cudaSuccess)
     status = cudaDeviceGetAttribute (&multiprocessors, cudaDevAttrMultiProcessorCount, device);
   if (status == cudaSuccess)
-    status = cudaOccupancyMaxActiveBlocksPerMultiprocessor (&blocks, concentrate<true>, THREADS, 0);
+    status = cudaOccupancyMaxActiveBlocksPerMultiprocessor (&blocks, concentrate<true, SIDE>,
+                                                            THREADS, 0);
   if (status == cudaSuccess)
     status = cudaMemsetAsync (parcel.counters, 0, LTS_GPU_COUNTERS * sizeof (uint32_t), stream);
   if (status != cudaSuccess)
@@ -292,7 +316,18 @@ launch_shared (LtsStepParcel parcel, cudaStream_t stream)
 
   blocks = std::min (blocks, MOST_BLOCKS_PER_MULTIPROCESSOR) * multiprocessors;
   blocks = (int) std::min ((size_t) blocks, parcel.space / THREADS + 1);
-  return cudaLaunchCooperativeKernel (concentrate<true>, blocks, THREADS, arguments, 0, stream);
+  return cudaLaunchCooperativeKernel (concentrate<true, SIDE>, blocks, THREADS, arguments, 0,
+                                      stream);
+}
+
+template <uint32_t SIDE>
+cudaError_t
+launch (const LtsStepParcel &parcel, cudaStream_t stream)
+{
+  if (parcel.counters != nullptr)
+    return launch_shared<SIDE> (parcel, stream);
+  concentrate<false, SIDE><<<parcel.teams, THREADS, 0, stream>>> (parcel);
+  return cudaGetLastError ();
 }
 
 }
@@ -302,8 +337,6 @@ lts_launch_steps (const LtsStepParcel *parcel, void *opaque_stream)
 {
   const cudaStream_t stream = static_cast<cudaStream_t> (opaque_stream);
 
-  if (parcel->counters != nullptr)
-    return launch_shared (*parcel, stream);
-  concentrate<false><<<parcel->teams, THREADS, 0, stream>>> (*parcel);
-  return cudaGetLastError ();
+  return parcel->stage.p < LEAST_FOR_SQUARES ? launch<1> (*parcel, stream)
+                                             : launch<4> (*parcel, stream);
 }

@@ -1,5 +1,6 @@
 /* The parts of FAST-LTS that the C and the CUDA code share, and so their rounding: a start, and the
- * end of a concentration step. On the GPU a whole warp calls each function together.
+ * end of a concentration step. On the GPU a whole warp makes a start together, and a whole block
+ * ends a step.
  *
  * A step takes the residuals of a candidate, keeps the h smallest (of equal ones, the first rows),
  * and sums the products of every two of the columns 1, x... and residual over those. Each sum goes
@@ -16,10 +17,16 @@
 #define LTS_MEMBER (threadIdx.x % LTS_LANES)
 #define LTS_MEMBERS LTS_LANES
 #define LTS_MEET() __syncwarp ()
+#define LTS_CREW (threadIdx.x / LTS_LANES)
+#define LTS_CREWS (blockDim.x / LTS_LANES)
+#define LTS_MEET_CREWS() __syncthreads ()
 #else
 #define LTS_MEMBER 0
 #define LTS_MEMBERS 1
 #define LTS_MEET() ((void) 0)
+#define LTS_CREW 0
+#define LTS_CREWS 1
+#define LTS_MEET_CREWS() ((void) 0)
 #endif
 
 #define LTS_STARTED UINT32_MAX
@@ -238,26 +245,35 @@ lts_start (const LtsSet *set, size_t p, uint32_t start, double *echelon, double 
 LTS_INLINE void
 lts_factor (double *sums, size_t p, double *pivots)
 {
-  for (size_t c = LTS_MEMBER; c < p; c += LTS_MEMBERS)
+  double *column = pivots + p, *factors = column + p; /* Of the rows from 1 on. */
+  const size_t thread = LTS_CREW * LTS_MEMBERS + LTS_MEMBER;
+
+  for (size_t c = thread; c < p; c += (size_t) LTS_CREWS * LTS_MEMBERS)
     pivots[c] = sums[lts_entry (c, c)];
   for (size_t c = 0; c < p; c++)
     {
-      LTS_MEET ();
+      LTS_MEET_CREWS ();
       const double pivot = sums[lts_entry (c, c)];
       const bool determined = pivot > 1e-14 * pivots[c];
-      LTS_MEET ();
 
-      if (LTS_MEMBER == 0)
-        pivots[c] = determined ? pivot : 0;
-      for (size_t a = c + 1 + LTS_MEMBER; determined && a <= p; a += LTS_MEMBERS)
+      for (size_t a = c + 1 + thread; determined && a <= p; a += (size_t) LTS_CREWS * LTS_MEMBERS)
         {
-          const double factor = sums[lts_entry (a, c)] / pivot;
+          column[a - 1] = sums[lts_entry (a, c)];
+          factors[a - 1] = column[a - 1] / pivot;
+        }
+      LTS_MEET_CREWS ();
 
-          for (size_t b = c + 1; b <= a; b++)
-            sums[lts_entry (a, b)] -= factor * sums[lts_entry (b, c)];
+      if (thread == 0)
+        pivots[c] = determined ? pivot : 0;
+      for (size_t a = c + 1 + LTS_CREW; determined && a <= p; a += LTS_CREWS)
+        {
+          const double factor = factors[a - 1];
+
+          for (size_t b = c + 1 + LTS_MEMBER; b <= a; b += LTS_MEMBERS)
+            sums[lts_entry (a, b)] -= factor * column[b - 1];
         }
     }
-  LTS_MEET ();
+  LTS_MEET_CREWS ();
 }
 
 /* Adds the least-squares fit of the residuals to the coefficients. Since each step thus corrects
@@ -270,7 +286,7 @@ lts_finish_step (double *sums, size_t p, LtsCandidate *candidate, double *coeffi
   double *pivots = sums + lts_count_entries (p), *changes = pivots + p;
 
   lts_factor (sums, p, pivots);
-  if (LTS_MEMBER != 0)
+  if (LTS_CREW != 0 || LTS_MEMBER != 0)
     return;
 
   double gain = 0;
