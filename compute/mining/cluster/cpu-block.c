@@ -9,6 +9,9 @@
 #define BLOCK_CELLS 16384
 #define MOST_GROUPS 16
 
+/* The blocks together hold at most half as many cells as the table, or else so many. */
+#define SMALL_CELLS ((gsize) 1 << 24)
+
 /* So many cells of centres stay there while a group's rows meet them, in about a millisecond. */
 #define SLICE_CELLS 32768
 
@@ -19,6 +22,8 @@ static const ClusterLoops *
 get_loops (void)
 {
 #ifdef __x86_64__
+  if (assay_devices_has_avx512 ())
+    return &cluster_loops_avx512;
   if (assay_devices_get_simd () == ASSAY_SIMD_AVX2)
     return &cluster_loops_avx2;
 #endif
@@ -31,16 +36,20 @@ cluster_blocks_new (AssayJob *job, const MiningRows *rows, gsize k, GError **err
   const gsize threads = assay_job_get_threads (job), d = rows->d;
   const gsize groups = MIN (BLOCK_CELLS / d, rows->n / threads / 4) / CLUSTER_GROUP;
   const gsize size = (assay_tiny_pieces () ? 1 : CLAMP (groups, 1, MOST_GROUPS)) * CLUSTER_GROUP;
+  const gsize count = (rows->n + size - 1) / size;
+  const gsize most =
+      MAX (MAX (rows->n / 2, SMALL_CELLS / d) / (size + COLUMN_PADDING + CLUSTER_PICKED), 1);
   const char *what = _ ("working space");
   g_autoptr (ClusterBlocks) self =
       g_malloc0 (sizeof (ClusterBlocks) + threads * sizeof (ClusterBlock));
 
-  self->n = MIN (threads, (rows->n + size - 1) / size);
+  self->n = MIN (MIN (threads, count), most);
+  self->least_piece = self->n < MIN (threads, count) ? (count - 1) / self->n + 1 : 1;
   self->size = size;
   for (ClusterBlock *block = self->items; block < self->items + self->n; block++)
     {
       *block = (ClusterBlock){ job, rows, get_loops (), .stride = size + COLUMN_PADDING };
-      const gsize doubles = block->stride * (d + 1) + (k + d) * CLUSTER_GROUP;
+      const gsize doubles = block->stride * (d + 1) + k * CLUSTER_GROUP + d * CLUSTER_PICKED;
 
       block->memory =
           assay_alloc (doubles * sizeof (double) + size * (d + 2) * sizeof (float) + CLUSTER_LINE,

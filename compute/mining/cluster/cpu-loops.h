@@ -8,7 +8,11 @@
 #include "mining/cluster/cpu.h"
 
 #define FLOATS (sizeof (Floats) / sizeof (float))
+#define LINE_FLOATS (CLUSTER_LINE / sizeof (float))
 #define DOUBLES (sizeof (Doubles) / sizeof (double))
+
+/* The filter's floats lie in strips of this many rows, each column after column. */
+#define STRIP MAX (2 * FLOATS, LINE_FLOATS)
 
 /* The inner loops keep two vectors by this many centres in registers. */
 #define QUAD 4
@@ -19,9 +23,9 @@ convert (const ClusterFrame *frame, const double *origin, const double *cells, g
 {
   const double scale = frame->scale;
 
-  for (gsize first = 0; first < rows; first += CLUSTER_STRIP)
-    for (gsize j = 0; j < frame->d; j++, floats += CLUSTER_STRIP)
-      for (gsize i = 0; i < CLUSTER_STRIP; i++)
+  for (gsize first = 0; first < rows; first += STRIP)
+    for (gsize j = 0; j < frame->d; j++, floats += STRIP)
+      for (gsize i = 0; i < STRIP; i++)
         floats[i] = (float) ((cells[j * stride + first + i] - origin[j]) * scale);
 }
 
@@ -46,7 +50,7 @@ screen_rows (const ClusterFrame *frame, const ClusterModel *model, const float *
              guint32 *labels)
 {
   const gsize d = frame->d;
-  const float *ahead = floats + MAX (d, 32) * CLUSTER_STRIP;
+  const float *ahead = floats + MAX (d, 32) * STRIP;
   const Floats zero = { 0 };
   Scores scores[2] = { { zero + INFINITY, zero + INFINITY }, { zero + INFINITY, zero + INFINITY } };
   Floats norms[2] = { zero, zero };
@@ -54,7 +58,7 @@ screen_rows (const ClusterFrame *frame, const ClusterModel *model, const float *
   for (gsize j = 0; j < d; j++)
     for (gsize v = 0; v < 2; v++)
       {
-        const Floats x = ((const Floats *) (floats + j * CLUSTER_STRIP))[v];
+        const Floats x = ((const Floats *) (floats + j * STRIP))[v];
 
         norms[v] = multiply_add (x, x, norms[v]);
       }
@@ -69,10 +73,11 @@ screen_rows (const ClusterFrame *frame, const ClusterModel *model, const float *
 #pragma GCC unroll 2
       for (gsize j = 0; j < d; j++)
         {
-          __builtin_prefetch (ahead + j * CLUSTER_STRIP);
+          for (gsize i = 0; i < STRIP; i += LINE_FLOATS)
+            __builtin_prefetch (ahead + j * STRIP + i);
           for (gsize q = 0; q < QUAD; q++)
             for (gsize v = 0; v < 2; v++)
-              sums[q][v] = multiply_add (((const Floats *) (floats + j * CLUSTER_STRIP))[v],
+              sums[q][v] = multiply_add (((const Floats *) (floats + j * STRIP))[v],
                                          weights[j * CLUSTER_PANEL + q] - zero, sums[q][v]);
         }
       for (gsize v = 0; v < 2; v++)
@@ -94,8 +99,8 @@ TARGET static void
 screen (const ClusterFrame *frame, const ClusterModel *model, const float *floats, gsize rows,
         guint32 *labels)
 {
-  for (gsize first = 0; first < rows; first += CLUSTER_STRIP)
-    for (gsize i = 0; i < CLUSTER_STRIP; i += 2 * FLOATS)
+  for (gsize first = 0; first < rows; first += STRIP)
+    for (gsize i = 0; i < STRIP; i += 2 * FLOATS)
       screen_rows (frame, model, floats + first * frame->d + i, labels + first + i);
 }
 

@@ -45,7 +45,7 @@ static gboolean
 pick (ClusterBlock *block, const guint32 *listed, gsize count, gsize row_step, gsize column_step,
       GError **error)
 {
-  gsize indices[CLUSTER_GROUP];
+  gsize indices[CLUSTER_PICKED];
 
   if (block->has_cells)
     {
@@ -71,11 +71,11 @@ static gboolean
 recheck (ClusterBlock *block, const ClusterModel *model, const guint32 *listed, gsize count,
          GError **error)
 {
-  double least[CLUSTER_GROUP];
-  guint64 labels[CLUSTER_GROUP] = { 0 };
+  double least[CLUSTER_PICKED];
+  guint64 labels[CLUSTER_PICKED] = { 0 };
 
-  if (!pick (block, listed, count, 1, CLUSTER_GROUP, error)
-      || !cluster_block_tabulate (block, block->picked, CLUSTER_GROUP, count, model->centres,
+  if (!pick (block, listed, count, 1, CLUSTER_PICKED, error)
+      || !cluster_block_tabulate (block, block->picked, CLUSTER_PICKED, count, model->centres,
                                   model->k, error))
     return FALSE;
   memcpy (least, block->table, count * sizeof *least);
@@ -141,8 +141,8 @@ assign (const Work *self, gsize centres, const guint32 *before, GError **error)
 
   if (!read_if_dense (block, unsure, error))
     return FALSE;
-  for (gsize done = 0; done < unsure; done += CLUSTER_GROUP)
-    if (!recheck (block, &model, block->listed + done, MIN (CLUSTER_GROUP, unsure - done), error))
+  for (gsize done = 0; done < unsure; done += CLUSTER_PICKED)
+    if (!recheck (block, &model, block->listed + done, MIN (CLUSTER_PICKED, unsure - done), error))
       return FALSE;
   return TRUE;
 }
@@ -201,8 +201,8 @@ do_lloyd (const Work *self, guint32 *state, GError **error)
 
   if (!read_if_dense (block, movers, error))
     return FALSE;
-  for (gsize done = 0; done < movers; done += CLUSTER_GROUP)
-    if (!move_rows (self, block->listed + done, MIN (CLUSTER_GROUP, movers - done), state, error))
+  for (gsize done = 0; done < movers; done += CLUSTER_PICKED)
+    if (!move_rows (self, block->listed + done, MIN (CLUSTER_PICKED, movers - done), state, error))
       return FALSE;
 
   for (gsize first = 0; self->task->last && first < block->count; first += CLUSTER_GROUP)
@@ -222,11 +222,17 @@ describe_group (const Work *self, gsize first, const ClusterOutput *output)
   const ClusterBlock *block = self->block;
   const ClusterGrid grid = self->frame->measures;
   const guint32 *labels = block->labels + first;
+  const gsize count = MIN (CLUSTER_GROUP, block->count - first);
   double distances[CLUSTER_GROUP], squares[CLUSTER_GROUP];
 
   cluster_block_measure (block, first, labels, get_values (self, self->task->centres), distances);
+  if (output->farthest != NULL)
+    {
+      cluster_farthest_offer (output->farthest, block->first + first, count, labels, distances);
+      return;
+    }
   cluster_block_measure (block, first, labels, get_values (self, self->task->other), squares);
-  for (gsize i = 0; i < MIN (CLUSTER_GROUP, block->count - first); i++)
+  for (gsize i = 0; i < count; i++)
     {
       const double measures[CLUSTER_MEASURES] = { distances[i], squares[i], sqrt (squares[i]) };
       const gsize row = block->first + first + i;

@@ -1,5 +1,6 @@
 /* Passes on the CPU. The runs' state and a float copy of the
- * rows, for the filter, each take at most half the table's size. */
+ * rows, for the filter, each take at most half the table's size. If one run's state is more,
+ * there is no copy. */
 #include "mining/cluster/cpu.h"
 
 #include <glib/gi18n-lib.h>
@@ -127,7 +128,7 @@ cluster_cpu_prepare (ClusterCpu *self, double work, AssayRound *round, GError **
   const ClusterPass *pass = self->pass;
 
   self->first_block = pass->border / self->blocks->size;
-  self->piece_blocks = choose_piece_blocks (self);
+  self->piece_blocks = MAX (choose_piece_blocks (self), self->blocks->least_piece);
 
   const gsize pieces = (self->n_blocks - self->first_block - 1) / self->piece_blocks + 1;
   const gsize threads = MIN (self->blocks->n, pieces);
@@ -184,9 +185,10 @@ make_room (ClusterCpu *self, gboolean alone, GError **error)
         self->n_blocks - MIN (room / (pass->wave * size * pass->state_size), self->n_blocks);
 
   const gsize padded = (self->n_blocks - self->least_block) * size;
+  const gsize state = pass->wave * padded * pass->state_size;
 
-  if (rows->in_memory && padded * row_floats <= room && request->method != CLUSTER_FUZZY
-      && request->max_iterations > 0
+  if (rows->in_memory && padded * row_floats + MAX (state, room) <= 2 * room
+      && request->method != CLUSTER_FUZZY && request->max_iterations > 0
       && !(self->floats =
                assay_alloc_uncleared (padded * row_floats + CLUSTER_LINE, 1, what, error)))
     return FALSE;

@@ -7,16 +7,15 @@
 #include "engine/round.h"
 #include "mining/cluster/pass.h"
 
-/* The filter's floats lie in strips of this many rows, each column after column. */
-#define CLUSTER_STRIP 16
-
 #define CLUSTER_UNSURE G_MAXUINT32
+#define CLUSTER_PICKED 32
 
 /* Cells are doubles, with columns `stride` apart. A table has a line of CLUSTER_GROUP doubles for
  * each centre. */
 typedef struct
 {
-  /* For whole strips. The screen gives a label or CLUSTER_UNSURE. */
+  /* These round the rows up, at most to a whole group. The screen gives a label or CLUSTER_UNSURE.
+   */
   void (*convert) (const ClusterFrame *frame, const double *origin, const double *cells,
                    gsize stride, gsize rows, float *floats);
   void (*screen) (const ClusterFrame *frame, const ClusterModel *model, const float *floats,
@@ -25,7 +24,7 @@ typedef struct
   /* Lists the rows whose label is not that in `before`, or with none the unsure rows. */
   gsize (*list) (const guint32 *labels, const guint32 *before, gsize rows, guint32 *listed);
 
-  /* Fills the table with D, for the first `rows` of a group and up to 7 more. */
+  /* Fills the table with D, for the first `rows` of a group and up to 15 more. */
   void (*measure) (const double *cells, gsize stride, gsize rows, gsize d, const double *centres,
                    gsize k, double *table);
 
@@ -43,7 +42,7 @@ typedef struct
                         const double *table, const double *gains, gsize k, gint64 *sums);
 } ClusterLoops;
 
-extern const ClusterLoops cluster_loops_portable, cluster_loops_avx2;
+extern const ClusterLoops cluster_loops_portable, cluster_loops_avx2, cluster_loops_avx512;
 
 /* A thread's working space, and the block of rows in hand. */
 typedef struct
@@ -65,14 +64,15 @@ typedef struct
   gpointer memory; /* Of all the arrays. */
   float *own_floats;
   double *table;
-  double *picked; /* Room for a group of rows. */
+  double *picked; /* Room for CLUSTER_PICKED rows. */
   guint32 *labels, *listed;
 } ClusterBlock;
 
-/* A block for each thread of the job, with tables for `k` centres. */
+/* A block for each thread of the job, with tables for `k` centres. If memory allows only fewer,
+ * pieces of `least_piece` blocks of rows leave the other threads out. */
 typedef struct
 {
-  gsize n, size;
+  gsize n, size, least_piece;
   ClusterBlock items[];
 } ClusterBlocks;
 

@@ -4,7 +4,8 @@
  *
  *   e (|c|² + 2 |x| |c|) <= X + C,   X = e b |x|²,   C = e (1 + 1 / b) |c|²,
  *
- * where e = (d + 8) 2^-24 to first order. Any balance b will do, and |c| / |x| is the tightest.
+ * where on the CPU e = (d + 8) 2^-24 to first order. Any balance b will do, and |c| / |x| is the
+ * tightest.
  *
  * A centre's score is s computed with |c|² - C for its bias. So every s is above its score less X,
  * and below its score plus X + 2C. If the other scores exceed the best by more than 2X + 2C, the
@@ -20,8 +21,6 @@
 /* Keeps the rounding of D, which grows with |x|² alone, within X. */
 #define LEAST_BALANCE 0x1p-6
 
-/* Covers underflow, in floats and, within the limit of the scale, in D. */
-#define LEAST_SLACK 0x1p-90
 #define GREATEST_SCALING 400
 
 /* A centre beyond this has only a lower bound, which holds up to CLUSTER_GREATEST_NORM. */
@@ -29,10 +28,22 @@
 #define FAR_BIAS 0x1p98f
 #define ABSENT_BIAS 0x1p126f
 
-static double
-get_error (gsize d)
+/* A GPU splits each float into two float16s, and leaves out the product of the low ones. With the
+ * other roundings that makes 20 units of 2^-24. Its tensor cores multiply exactly, but cut off what
+ * they add, at least 4 products at a time: under 2 units for each of those, for the sum before and
+ * for the sum after, which is 3 for a column of a chunk. The chunks are added as floats. */
+static gsize
+count_tensor_units (gsize d)
 {
-  const double first_order = (double) (d + 8) * 0x1p-24;
+  return 20 + 3 * MIN (d + 3, CLUSTER_CHUNK) + 2 * d / CLUSTER_CHUNK;
+}
+
+double
+cluster_filter_get_error (const AssayJob *job, gsize d)
+{
+  const gboolean on_gpu = assay_job_uses_gpu (job), on_cpu = !on_gpu || assay_job_is_hybrid (job);
+  const gsize units = MAX (on_cpu ? d + 8 : 0, on_gpu ? count_tensor_units (d) : 0);
+  const double first_order = (double) units * 0x1p-24;
 
   return first_order < 0.125 ? first_order * (1 + 4 * first_order) : INFINITY;
 }
@@ -99,7 +110,7 @@ cluster_filter_balance (const ClusterFrame *frame, const double *origin, const d
   const double tightest = norm < frame->usual_norm ? sqrt (norm / frame->usual_norm) : 1;
 
   /* Not below e either, or a bias could outgrow |c|². */
-  return MAX (tightest, MAX (LEAST_BALANCE, get_error (d)));
+  return MAX (tightest, MAX (LEAST_BALANCE, frame->error));
 }
 
 void
@@ -107,12 +118,12 @@ cluster_filter_write (const ClusterFrame *frame, const double *origin, const dou
                       double balance, gsize first, gsize end, const ClusterModel *model)
 {
   const gsize d = frame->d, k = model->k;
-  const double error = get_error (d), share = error * (1 + 1 / balance);
+  const double error = frame->error, share = error * (1 + 1 / balance);
 
   if (first == 0)
     *(float *) model->row_slack = (float) (2 * error * balance);
-  memcpy ((double *) model->centres + first * d, centres + first * d,
-          (end - first) * d * sizeof *centres);
+  memmove ((double *) model->centres + first * d, centres + first * d,
+           (end - first) * d * sizeof *centres);
   for (gsize c = first; c < end || c % CLUSTER_PANEL != 0; c++)
     {
       float *weights = (float *) model->weights + (c - c % CLUSTER_PANEL) * d + c % CLUSTER_PANEL;
@@ -133,6 +144,7 @@ cluster_filter_write (const ClusterFrame *frame, const double *origin, const dou
       ((float *) model->biases)[c] = usable  ? (float) ((1 - share) * norm)
                                      : c < k ? FAR_BIAS
                                              : ABSENT_BIAS;
-      ((float *) model->slacks)[c] = usable ? (float) (2 * share * norm + LEAST_SLACK) : INFINITY;
+      ((float *) model->slacks)[c] =
+          usable ? (float) (2 * share * norm + CLUSTER_LEAST_SLACK) : INFINITY;
     }
 }

@@ -1,8 +1,12 @@
-/* The float32 filter, which settles the nearest centre of nearly every row. */
+/* The filter, which settles the nearest centre of nearly every row. */
 #pragma once
 
+#include "engine/job.h"
 #include "mining/cluster/task.h"
 #include "mining/rows.h"
+
+/* For the frame. It is infinite if there are too many columns for a filter. */
+double cluster_filter_get_error (const AssayJob *job, gsize d);
 
 /* Sets the d values of `origin`, and the frame's scale and norm. They decide only the speed. */
 gboolean cluster_filter_init (ClusterFrame *frame, const MiningRows *rows, double *origin,

@@ -4,31 +4,13 @@
 namespace
 {
 
-constexpr uint32_t MOST_NARROW_K = 64;
+/* The most shared memory for a tally. */
+constexpr size_t TALLY_BYTES = 16 << 10;
 
-/* Of the dynamic space: for the tally, and after it for the narrow filter's weights. */
-constexpr size_t TALLY_BYTES = 16 << 10, WEIGHT_BYTES = 12 << 10;
-
-struct Room
+constexpr uint32_t
+count_blocks (uint32_t panels)
 {
-  uint32_t words, weights;
-};
-
-/* Call before the tally is made, whose barrier completes the copy. */
-__device__ ClusterModel
-stage_model (const ClusterLaunch &launch, const ClusterTask &task, Room room)
-{
-  ClusterModel model = cluster_get_model (launch.inputs + task.centres, task.k, launch.frame.d);
-  const size_t count = launch.frame.d * model.panels * CLUSTER_PANEL;
-  float *staged = reinterpret_cast<float *> (dynamic_space + room.words * sizeof (int64_t));
-
-  if (count <= room.weights)
-    {
-      for (uint32_t i = threadIdx.x; i < count; i += CLUSTER_GROUP)
-        staged[i] = model.weights[i];
-      model.weights = staged;
-    }
-  return model;
+  return panels == 1 ? 5 : 4;
 }
 
 __device__ void
@@ -58,7 +40,7 @@ move_rows (const ClusterFrame &frame, const Row &row, uint32_t from, uint32_t to
            const Tally &tally)
 {
   __shared__ uint8_t movers[CLUSTER_GROUP];
-  const uint32_t lane = threadIdx.x % CLUSTER_WARP, d = frame.d;
+  const uint32_t lane = get_lane (), d = frame.d;
   const bool moves = row.real && from != to;
   const uint32_t mask = __ballot_sync (ALL, moves), cells = __popc (mask) * d;
   const size_t words = cluster_lloyd_words (&frame);
@@ -105,16 +87,15 @@ measure (const Row &row, const double *centres, uint32_t label, size_t d)
   return row.real ? cluster_distance (row.cells, row.stride, centres + label * d, d) : 0;
 }
 
-template <typename Filter>
+template <uint32_t PANELS>
 __global__ void
-__launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
-    iterate (const ClusterLaunch launch, const Room room)
+__launch_bounds__ (CLUSTER_GROUP, count_blocks (PANELS))
+    iterate (const ClusterLaunch launch, const uint32_t room)
 {
   const ClusterFrame &frame = launch.frame;
-  const ClusterTask task = get_task (launch);
-  const ClusterModel model = stage_model (launch, task, room);
+  const ClusterTask &task = get_task (launch);
   const size_t words = cluster_task_words (&frame, CLUSTER_PASS_LLOYD, &task);
-  const Tally tally (launch.sums + task.sums, words, room.words);
+  const Tally tally (launch.sums + task.sums, words, room);
   const bool recalls = !task.fresh && frame.recalls;
 
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
@@ -123,16 +104,14 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
       uint32_t from = ALL, to = ALL;
 
       if (group + gridDim.y < count_groups (launch))
-        Row (launch, group + gridDim.y).prefetch (0, frame.d);
+        RowHalves (launch, Row (launch, group + gridDim.y)).prefetch (0);
       if (!frame.recalls && !task.fresh && row.real)
         to = row.state<uint32_t> (launch, task);
 #pragma unroll 1
       for (uint32_t turn = !recalls; turn < 2; turn++)
         {
           from = to;
-          to = Filter::find (
-              launch, row,
-              turn == 1 ? model : cluster_get_model (launch.inputs + task.other, task.k, frame.d));
+          to = Filter (launch, row, turn).find<PANELS> ();
         }
       if (frame.keeps_state && row.real && (recalls || from != to))
         row.state<uint32_t> (launch, task) = to;
@@ -140,31 +119,31 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
       move_rows (frame, row, from, to, tally);
       if (task.last)
         tally.add_warp (frame.measures, words - frame.measures.limbs,
-                        measure (row, model.centres, to, frame.d));
+                        measure (row, get_input<double> (launch, task.centres), to, frame.d));
     }
   tally.finish ();
 }
 
-template <typename Filter>
+template <uint32_t PANELS>
 __global__ void
-__launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
-    describe (const ClusterLaunch launch, const Room room)
+__launch_bounds__ (CLUSTER_GROUP, count_blocks (PANELS))
+    describe (const ClusterLaunch launch, const uint32_t room)
 {
   const ClusterFrame &frame = launch.frame;
-  const ClusterTask task = get_task (launch);
-  const ClusterModel model = stage_model (launch, task, room);
+  const ClusterTask &task = get_task (launch);
   const Tally tally (launch.sums + task.sums,
-                     cluster_task_words (&frame, CLUSTER_PASS_DESCRIBE, &task), room.words);
+                     cluster_task_words (&frame, CLUSTER_PASS_DESCRIBE, &task), room);
 
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
     {
       const Row row (launch, group);
-      const uint32_t label = Filter::find (launch, row, model);
+      const uint32_t label = Filter (launch, row).find<PANELS> ();
 
       if (!row.real)
         continue;
 
-      const double distance = measure (row, model.centres, label, frame.d);
+      const double distance =
+          measure (row, get_input<double> (launch, task.centres), label, frame.d);
       const double square = measure (row, get_input<double> (launch, task.other), label, frame.d);
       const double measures[CLUSTER_MEASURES] = { distance, square, sqrt (square) };
 
@@ -177,19 +156,18 @@ __launch_bounds__ (CLUSTER_GROUP, Filter::BLOCKS)
   tally.finish ();
 }
 
-using Kernel = void (*) (ClusterLaunch, Room);
-
+template <uint32_t PANELS>
 int
-launch_filter (Kernel narrow, Kernel wide, const ClusterLaunch &launch, void *stream)
+launch_filter (const ClusterLaunch &launch, bool iterates, void *stream)
 {
-  const bool is_narrow = launch.most_k <= MOST_NARROW_K;
-  const size_t tally = std::min (cluster_align (launch.most_words * sizeof (int64_t)), TALLY_BYTES);
-  const size_t padded = (launch.most_k + CLUSTER_PANEL - 1) / CLUSTER_PANEL * CLUSTER_PANEL;
-  const size_t weights =
-      is_narrow ? std::min (padded * launch.frame.d * sizeof (float), WEIGHT_BYTES) : 0;
-  const Room room = { uint32_t (tally / sizeof (int64_t)), uint32_t (weights / sizeof (float)) };
+  const size_t wanted = launch.most_words * sizeof (int64_t);
+  const size_t tally = wanted <= TALLY_BYTES ? wanted : launch.n_tasks > 1 ? TALLY_BYTES : 0;
 
-  return launch_blocks (is_narrow ? narrow : wide, launch, tally + weights, stream, room);
+  if (const int status =
+          cluster_launch_split_centres (&launch, iterates && launch.frame.recalls, stream))
+    return status;
+  return launch_blocks (iterates ? iterate<PANELS> : describe<PANELS>, launch, tally, stream,
+                        uint32_t (tally / sizeof (int64_t)));
 }
 
 }
@@ -197,17 +175,15 @@ launch_filter (Kernel narrow, Kernel wide, const ClusterLaunch &launch, void *st
 int
 cluster_launch (const ClusterLaunch *launch, ClusterPassKind kind, void *stream)
 {
-  switch (kind)
-    {
-    case CLUSTER_PASS_SEED:
-      return cluster_launch_seed (launch, stream);
-    case CLUSTER_PASS_FUZZY:
-      return cluster_launch_fuzzy (launch, stream);
-    case CLUSTER_PASS_LLOYD:
-      return launch_filter (iterate<Narrow>, iterate<Wide>, *launch, stream);
-    default:
-      return launch_filter (describe<Narrow>, describe<Wide>, *launch, stream);
-    }
+  const uint32_t panels = cluster_pad_panels (launch->most_k);
+  const bool iterates = kind == CLUSTER_PASS_LLOYD;
+
+  if (kind == CLUSTER_PASS_SEED)
+    return cluster_launch_seed (launch, stream);
+  if (kind == CLUSTER_PASS_FUZZY)
+    return cluster_launch_fuzzy (launch, stream);
+  return panels == 1 ? launch_filter<1> (*launch, iterates, stream)
+                     : launch_filter<CLUSTER_SWEEP> (*launch, iterates, stream);
 }
 
 int

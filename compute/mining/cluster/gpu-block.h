@@ -6,10 +6,16 @@
 
 #include "mining/cluster/gpu.h"
 
-constexpr uint32_t ALL = 0xFFFFFFFF;
+constexpr uint32_t ALL = 0xFFFFFFFF, QUAD = 4;
 
 /* Its size is the launch's choice. */
 extern __shared__ __align__ (16) unsigned char dynamic_space[];
+
+__device__ inline uint32_t
+get_lane ()
+{
+  return threadIdx.x % CLUSTER_WARP;
+}
 
 __device__ inline const ClusterTask &
 get_task (const ClusterLaunch &launch)
@@ -48,19 +54,6 @@ struct Row
     real = index < launch.rows;
   }
 
-  /* Asks the cache for the warp's rows in this many columns: two lines of each. */
-  static constexpr uint32_t PREFETCHED = CLUSTER_WARP / 2;
-
-  __device__ void
-  prefetch (uint32_t first, uint32_t d) const
-  {
-    const uint32_t lane = threadIdx.x % CLUSTER_WARP, column = first + lane / 2;
-
-    if (column < d)
-      asm volatile(
-          "prefetch.global.L2 [%0];" ::"l"(cells - lane + lane % 2 * 16 + column * stride));
-  }
-
   template <typename T>
   __device__ T &
   state (const ClusterLaunch &launch, const ClusterTask &task) const
@@ -69,33 +62,8 @@ struct Row
   }
 };
 
-/* D to four centres from `first`. Those past the last repeat it. */
-constexpr uint32_t QUAD = 4;
-
-__device__ inline void
-measure_quad (const Row &row, const double *centres, uint32_t first, uint32_t k, size_t d,
-              double (&sums)[QUAD])
-{
-  const double *from[QUAD];
-
-  for (uint32_t q = 0; q < QUAD; q++)
-    {
-      from[q] = centres + min (first + q, k - 1) * d;
-      sums[q] = 0;
-    }
-#pragma unroll 4
-  for (size_t j = 0; j < d; j++)
-    {
-      const double z = __ldg (row.cells + j * row.stride);
-
-      for (uint32_t q = 0; q < QUAD; q++)
-        {
-          const double step = z - __ldg (from[q] + j);
-
-          sums[q] += step * step;
-        }
-    }
-}
+/* A value for each row. The padding puts neighbouring lines in other banks. */
+using Line = double[CLUSTER_GROUP + CLUSTER_CHAINS];
 
 /* A task's results. They are gathered in the dynamic space first, if they fit in `room` words. */
 class Tally
@@ -143,7 +111,7 @@ public:
   {
     for (uint32_t half = CLUSTER_WARP / 2; half > 0; half /= 2)
       x += __shfl_xor_sync (ALL, x, half);
-    if (threadIdx.x % CLUSTER_WARP == 0)
+    if (get_lane () == 0)
       add (grid, word, 1, x);
   }
 

@@ -8,8 +8,55 @@ namespace
 /* Together they fill the 48 KiB that any device gives a block. */
 constexpr uint32_t MOST_CENTRES = 28, MOST_COLUMNS = 18;
 
-/* A value for each row. The padding puts neighbouring lines in other banks. */
-using Line = double[CLUSTER_GROUP + CLUSTER_CHAINS];
+/* Adds so many columns from `first` to the row's D in the table. The cells stay in registers while
+ * the centres pass, four at a time. Those past the last repeat it. */
+template <uint32_t COLUMNS>
+__device__ void
+measure_columns (const Row &row, const double *centres, uint32_t k, uint32_t d, uint32_t first,
+                 Line *table)
+{
+  double z[COLUMNS];
+
+#pragma unroll
+  for (uint32_t j = 0; j < COLUMNS; j++)
+    z[j] = __ldcg (row.cells + (first + j) * row.stride);
+#pragma unroll 1
+  for (uint32_t c = 0; c < k; c += QUAD)
+    {
+      const double *from[QUAD];
+      double sums[QUAD];
+
+      for (uint32_t q = 0; q < QUAD; q++)
+        {
+          from[q] = centres + size_t (min (c + q, k - 1)) * d + first;
+          sums[q] = first == 0 ? 0 : table[c + q][threadIdx.x];
+        }
+#pragma unroll
+      for (uint32_t j = 0; j < COLUMNS; j++)
+        for (uint32_t q = 0; q < QUAD; q++)
+          {
+            const double step = z[j] - __ldg (from[q] + j);
+
+            sums[q] += step * step;
+          }
+      for (uint32_t q = 0; q < QUAD; q++)
+        table[c + q][threadIdx.x] = sums[q];
+    }
+}
+
+/* Puts the row's D to each centre in a line of the table, which has whole quads of them. */
+__device__ void
+tabulate (const Row &row, const double *centres, uint32_t k, uint32_t d, Line *table)
+{
+  uint32_t first = 0;
+
+  for (; first + 16 <= d; first += 16)
+    measure_columns<16> (row, centres, k, d, first, table);
+  for (; first + 4 <= d; first += 4)
+    measure_columns<4> (row, centres, k, d, first, table);
+  for (; first < d; first++)
+    measure_columns<1> (row, centres, k, d, first, table);
+}
 
 struct Batch
 {
@@ -28,18 +75,14 @@ struct Batch
   __device__ double
   measure (uint32_t first) const
   {
-    double least = INFINITY, distances[QUAD];
+    const uint32_t d = launch.frame.d;
+    double least = INFINITY;
 
-    for (uint32_t c = 0; c < count (first); c += QUAD)
-      {
-        measure_quad (row, get_input<double> (launch, task.centres), first + c, task.k,
-                      launch.frame.d, distances);
-        for (uint32_t q = 0; q < QUAD; q++)
-          {
-            table[c + q][threadIdx.x] = distances[q];
-            least = fmin (least, distances[q]);
-          }
-      }
+    tabulate (row, get_input<double> (launch, task.centres) + size_t (first) * d, count (first), d,
+              table);
+#pragma unroll 4
+    for (uint32_t c = 0; c < count (first); c++)
+      least = fmin (least, table[c][threadIdx.x]);
     return least;
   }
 
@@ -111,10 +154,10 @@ struct Batch
       {
         const uint32_t n_columns = min (d + 1 - column, MOST_COLUMNS);
 
-#pragma unroll 6
+#pragma unroll 9
         for (uint32_t j = 0; j < n_columns; j++)
           columns[j][threadIdx.x] =
-              column + j < d ? __ldg (row.cells + (column + j) * row.stride) : 1;
+              column + j < d ? __ldcg (row.cells + (column + j) * row.stride) : 1;
         __syncthreads ();
         multiply (first, columns, column, n_columns, tally);
         __syncthreads ();
@@ -124,13 +167,14 @@ struct Batch
 
 __global__ void
 __launch_bounds__ (CLUSTER_GROUP, 5)
-    iterate (const ClusterLaunch launch, const uint32_t table_lines)
+    iterate (const ClusterLaunch launch, const uint32_t table_lines, const uint32_t room)
 {
   const ClusterFrame &frame = launch.frame;
   const ClusterTask &task = get_task (launch);
-  const Tally tally (launch.sums + task.sums, 1, 0);
+  const Tally tally (launch.sums + task.sums,
+                     cluster_task_words (&frame, CLUSTER_PASS_FUZZY, &task), room);
   const bool fits = task.k <= MOST_CENTRES; /* If not, D is computed three times. */
-  Line *table = reinterpret_cast<Line *> (dynamic_space);
+  Line *table = reinterpret_cast<Line *> (dynamic_space + room * sizeof (int64_t));
 
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
     {
@@ -170,6 +214,7 @@ __launch_bounds__ (CLUSTER_GROUP, 5)
           batch.add_weighted (first, table + table_lines, tally);
         }
     }
+  tally.finish ();
 }
 
 }
@@ -180,5 +225,9 @@ cluster_launch_fuzzy (const ClusterLaunch *launch, void *stream)
   const uint32_t table_lines = std::min ((launch->most_k + QUAD - 1) / QUAD * QUAD, MOST_CENTRES);
   const size_t lines = table_lines + std::min<size_t> (launch->frame.d + 1, MOST_COLUMNS);
 
-  return launch_blocks (iterate, *launch, lines * sizeof (Line), stream, table_lines);
+  const size_t spare = (MOST_CENTRES + MOST_COLUMNS - lines) * sizeof (Line) / sizeof (int64_t);
+  const uint32_t room = launch->most_words <= spare ? launch->most_words : 0;
+
+  return launch_blocks (iterate, *launch, lines * sizeof (Line) + room * sizeof (int64_t), stream,
+                        table_lines, room);
 }

@@ -1,8 +1,8 @@
-/* The nearest centre of each row of a group: the filter in two shapes, and the recheck. Rows are
- * made floats as they are read, so the device holds them only once. */
+/* The nearest centre of each of a warp's rows. The filter runs on the tensor cores. If it leaves a
+ * row in doubt it runs again, to name the centres that are then measured by the definition. */
 #pragma once
 
-#include "mining/cluster/gpu-block.h"
+#include "mining/cluster/gpu-halves.h"
 
 /* The least two of some scores. */
 struct Scores
@@ -17,371 +17,263 @@ struct Scores
     label = score < best ? centre : label;
     best = fminf (best, score);
   }
+
+  /* Takes in the scores that the lane at this distance offers. */
+  __device__ Scores
+  join (const Scores &offered, uint32_t distance) const
+  {
+    Scores both = *this;
+
+    both.add (__shfl_xor_sync (ALL, offered.best, distance),
+              __shfl_xor_sync (ALL, offered.label, distance));
+    both.second = fminf (both.second, __shfl_xor_sync (ALL, offered.second, distance));
+    return both;
+  }
 };
 
-/* A step of a row's columns. Those past the last are 0. */
-struct Cells
+/* By the definition. */
+struct Nearest
 {
-  double z[CLUSTER_STEP];
-
-  Cells () = default;
-
-  __device__
-  Cells (const Row &row, uint32_t first, uint32_t count)
-  {
-    const uint32_t stride = row.stride;
-    const double *cell = row.cells + size_t (first) * stride;
-
-#pragma unroll
-    for (uint32_t j = 0; j < CLUSTER_STEP; j++, cell += stride)
-      z[j] = j < count ? __ldg (cell) : 0;
-  }
+  double distance = INFINITY;
+  uint32_t label = ALL;
 
   __device__ void
-  convert (const ClusterLaunch &launch, uint32_t first, float (&x)[CLUSTER_STEP]) const
+  add (const Nearest &other)
   {
-    const double2 *origin = get_input<double2> (launch, first * sizeof (double));
-
-#pragma unroll
-    for (uint32_t j = 0; j < CLUSTER_STEP; j += 2)
-      {
-        const double2 pair = __ldg (origin + j / 2);
-
-        x[j] = float ((z[j] - pair.x) * launch.frame.scale);
-        x[j + 1] = float ((z[j + 1] - pair.y) * launch.frame.scale);
-      }
+    if (other.distance < distance || (other.distance == distance && other.label < label))
+      *this = other;
   }
 };
 
-__device__ inline float
-get_band (const ClusterModel &model, uint32_t label, float norm)
+/* Adds the products of 16 rows and a panel over a chunk. A lane gets two centres of two rows. */
+__device__ inline void
+multiply (float (&sums)[4], uint4 rows, uint2 centres)
 {
-  return norm < CLUSTER_GREATEST_NORM ? model.slacks[label] + *model.row_slack * norm : INFINITY;
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
+      " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+#else
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
+      " {%0, %1, %2, %3}, {%4, %5}, {%8}, {%0, %1, %2, %3};"
+      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
+      " {%0, %1, %2, %3}, {%6, %7}, {%9}, {%0, %1, %2, %3};"
+#endif
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(rows.x), "r"(rows.y), "r"(rows.z), "r"(rows.w), "r"(centres.x), "r"(centres.y));
 }
 
-/* By the definition, among every `step`-th centre from `first`. */
-__device__ inline uint32_t
-search (const double *cells, size_t stride, const ClusterModel &model, size_t d, uint32_t first,
-        uint32_t step, double &least)
+class Filter
 {
-  uint32_t label = first;
+  const Row &row;
+  const RowHalves rows;
+  const CentreHalves centres;
+  const uint32_t d;
+  float units[QUAD]; /* Of the rows of the lane's quad. */
 
-  least = INFINITY;
-  for (uint32_t c = first; c < model.k; c += step)
-    {
-      const double distance = cluster_distance (cells, stride, model.centres + c * d, d);
-
-      label = distance < least ? c : label;
-      least = fmin (least, distance);
-    }
-  return label;
-}
-
-/* For a whole warp. Its lanes share the centres of each unsure row, unless those are so many that
- * it is quicker for each to do its own. */
-__device__ inline uint32_t
-recheck (const Row &row, const ClusterModel &model, size_t d, bool unsure, uint32_t label)
-{
-  const uint32_t lane = threadIdx.x % CLUSTER_WARP;
-  uint32_t rows = __ballot_sync (ALL, unsure);
-  double least;
-
-  if (__popc (rows) * ((model.k + CLUSTER_WARP - 1) / CLUSTER_WARP) >= model.k)
-    return unsure ? search (row.cells, row.stride, model, d, 0, 1, least) : label;
-
-  for (; rows != 0; rows &= rows - 1)
-    {
-      const uint32_t owner = __ffs (rows) - 1;
-      uint32_t found =
-          search (row.cells - lane + owner, row.stride, model, d, lane, CLUSTER_WARP, least);
-
-      for (uint32_t half = CLUSTER_WARP / 2; half > 0; half /= 2)
-        {
-          const double other_least = __shfl_xor_sync (ALL, least, half);
-          const uint32_t other = __shfl_xor_sync (ALL, found, half);
-
-          found = other_least < least || (other_least == least && other < found) ? other : found;
-          least = fmin (least, other_least);
-        }
-      label = lane == owner ? found : label;
-    }
-  return label;
-}
-
-/* For few centres, where reading the rows is the limit: a thread scores its own row. */
-struct Narrow
-{
-  static constexpr uint32_t BLOCKS = 5, MOST_PANELS = 4;
-
-  /* `weights` are the step's, in the first of the panels. Gives the sum of the squares. */
+  /* The tensor cores cut off what they add, so they get only one chunk, with the small terms first.
+   * The band in filter.c counts on that. */
   template <uint32_t PANELS>
-  __device__ static float
-  add_step (const ClusterLaunch &launch, const Row &row, const float4 *weights, uint32_t first,
-            uint32_t count, float4 (&sums)[2 * PANELS])
+  __device__ void
+  add_chunk (const Chunk &x, const uint4 *weights, float (&totals)[PANELS][2 * QUAD]) const
   {
-    float x[CLUSTER_STEP], norm = 0;
-
-    Cells (row, first, count).convert (launch, first, x);
 #pragma unroll
-    for (uint32_t j = 0; j < CLUSTER_STEP && j < count; j++)
+    for (uint32_t p = 0; p < PANELS; p++)
       {
-        norm = fmaf (x[j], x[j], norm);
-        for (uint32_t i = 0; i < 2 * PANELS; i++)
-          {
-            const float4 w = (weights + i / 2 * 2 * launch.frame.d)[j * 2 + i % 2];
+        const uint4 w = __ldg (weights + p * CLUSTER_WARP + get_lane ());
 
-            sums[i] = { fmaf (x[j], w.x, sums[i].x), fmaf (x[j], w.y, sums[i].y),
-                        fmaf (x[j], w.z, sums[i].z), fmaf (x[j], w.w, sums[i].w) };
+        for (uint32_t pair = 0; pair < 2; pair++)
+          {
+            float sums[4] = {};
+
+            multiply (sums, x.parts[2 + pair], { w.x, w.y });
+            multiply (sums, x.parts[pair], { w.z, w.w });
+            multiply (sums, x.parts[pair], { w.x, w.y });
+            for (uint32_t i = 0, at = 4 * pair; i < 4; i++, at++)
+              totals[p][at] = fmaf (sums[i], units[at / 2], totals[p][at]);
           }
       }
-    return norm;
   }
 
-  template <uint32_t PANELS>
-  __device__ static float
-  sweep (const ClusterLaunch &launch, const Row &row, const ClusterModel &model, uint32_t panel,
-         Scores &scores)
+  /* Scores the panels from `first` on. It calls `take` with a row of the quad, a centre less the
+   * lane's first in these panels, and their score. */
+  template <uint32_t PANELS, typename Take>
+  __device__ void
+  sweep (uint32_t first, Take take) const
   {
-    const uint32_t d = launch.frame.d;
-    const float4 *weights =
-        reinterpret_cast<const float4 *> (model.weights) + size_t (panel) * d * 2;
-    float4 sums[2 * PANELS];
-    float norm = 0;
-    uint32_t first = 0;
-
-    for (uint32_t i = 0; i < 2 * PANELS; i++)
-      sums[i] = __ldg (reinterpret_cast<const float4 *> (model.biases) + 2 * panel + i);
+    const float4 *terms = reinterpret_cast<const float4 *> (centres.terms) + get_lane () % QUAD;
+    float totals[PANELS][2 * QUAD] = {};
+    const uint32_t chunks = cluster_count_chunks (d);
 #pragma unroll 1
-    for (; first + CLUSTER_STEP <= d; first += CLUSTER_STEP, weights += 2 * CLUSTER_STEP)
+    for (uint32_t index = 0; index < chunks; index++)
       {
-        if (first % Row::PREFETCHED == 0)
-          row.prefetch (first + Row::PREFETCHED, d);
-        norm += add_step<PANELS> (launch, row, weights, first, CLUSTER_STEP, sums);
+        if (first == 0 && index % 2 == 0 && index + 2 < chunks)
+          rows.prefetch (index + 2);
+        add_chunk (rows.fetch (index), centres.chunk (index, first), totals);
       }
-    if (first < d)
-      norm += add_step<PANELS> (launch, row, weights, first, d - first, sums);
-
-    for (uint32_t i = 0, c = panel * CLUSTER_PANEL; i < 2 * PANELS; i++, c += 4)
-      {
-        scores.add (sums[i].x, c);
-        scores.add (sums[i].y, c + 1);
-        scores.add (sums[i].z, c + 2);
-        scores.add (sums[i].w, c + 3);
-      }
-    return norm;
-  }
-
-  __device__ static uint32_t
-  find (const ClusterLaunch &launch, const Row &row, const ClusterModel &model)
-  {
-    Scores scores;
-    float norm = 0;
-
-    for (uint32_t panel = 0; panel < model.panels; panel += MOST_PANELS)
-      {
-        const uint32_t left = model.panels - panel;
-
-        norm = left == 1   ? sweep<1> (launch, row, model, panel, scores)
-               : left == 2 ? sweep<2> (launch, row, model, panel, scores)
-               : left == 3 ? sweep<3> (launch, row, model, panel, scores)
-                           : sweep<MOST_PANELS> (launch, row, model, panel, scores);
-      }
-
-    const bool sure = scores.second - scores.best > get_band (model, scores.label, norm);
-
-    return recheck (row, model, launch.frame.d, row.real && !sure, scores.label);
-  }
-};
-
-/* For many centres: a matrix product. A sweep takes 128 centres, of which a thread has 16 for 8
- * rows. It goes through the columns in steps, each fetched while the one before is multiplied. */
-struct Wide
-{
-  static constexpr uint32_t BLOCKS = 2, COLUMNS = CLUSTER_STEP, PANELS = 16, ROWS = 8, CENTRES = 16;
-  static constexpr uint32_t PARTS = PANELS * CLUSTER_PANEL / CENTRES;
-
-  struct Step
-  {
-    float4 x[COLUMNS][CLUSTER_GROUP / 4];
-    float4 weights[PANELS][2 * COLUMNS + 1]; /* The odd length spreads panels over the banks. */
-  };
-
-  struct Fetched
-  {
-    Cells cells;
-    float4 weights[2];
-  };
-
-  /* The best two that are known by name, and a bound on all others. A row in doubt is nearly
-   * always between just those two. */
-  struct Ranking
-  {
-    float best = INFINITY, second = INFINITY, rest = INFINITY;
-    uint32_t label = 0, runner_up = 0;
-
-    __device__ void
-    add (const Scores &part)
-    {
-      rest = fminf (fminf (rest, part.second), fmaxf (second, part.best));
-      runner_up = part.best < best ? label : part.best < second ? part.label : runner_up;
-      second = fminf (second, fmaxf (best, part.best));
-      label = part.best < best ? part.label : label;
-      best = fminf (best, part.best);
-    }
-  };
-
-  __device__ static uint32_t
-  get_part ()
-  {
-    return threadIdx.x / CLUSTER_WARP * 2 + threadIdx.x % 2;
-  }
-
-  /* A thread has this quad of rows, and the one half a group on. */
-  __device__ static uint32_t
-  get_quad ()
-  {
-    return threadIdx.x % CLUSTER_WARP / 2;
-  }
-
-  __device__ static Fetched
-  fetch (const Row &row, const ClusterModel &model, uint32_t d, uint32_t panel, uint32_t first)
-  {
-    const uint32_t within = threadIdx.x % (2 * COLUMNS);
-    Fetched fetched = { Cells (row, first, d - first) };
-
-    for (uint32_t i = 0; i < 2; i++)
-      {
-        const size_t p =
-            min (panel + threadIdx.x / (2 * COLUMNS) + i * PANELS / 2, model.panels - 1);
-
-        fetched.weights[i] = __ldg (reinterpret_cast<const float4 *> (model.weights) + p * d * 2
-                                    + min (first * 2 + within, d * 2 - 1));
-      }
-    return fetched;
-  }
-
-  /* Gives the sum of the squares. */
-  __device__ static float
-  store (const ClusterLaunch &launch, const Fetched &fetched, uint32_t first, Step &step)
-  {
-    float x[COLUMNS], norm = 0;
-
-    fetched.cells.convert (launch, first, x);
 #pragma unroll
-    for (uint32_t j = 0; j < COLUMNS; j++)
-      {
-        reinterpret_cast<float *> (step.x[j])[threadIdx.x] = x[j];
-        norm = fmaf (x[j], x[j], norm);
-      }
-    for (uint32_t i = 0; i < 2; i++)
-      step.weights[threadIdx.x / (2 * COLUMNS) + i * PANELS / 2][threadIdx.x % (2 * COLUMNS)] =
-          fetched.weights[i];
-    return norm;
+    for (uint32_t p = 0; p < PANELS; p++)
+      if (p == 0 || first + p < centres.model.panels)
+        {
+          const float4 two = __ldg (terms + (first + p) * QUAD);
+
+          for (uint32_t r = 0; r < QUAD; r++)
+            {
+              take (r, p * CLUSTER_PANEL, fmaf (totals[p][2 * r], two.x, two.y));
+              take (r, p * CLUSTER_PANEL + 1, fmaf (totals[p][2 * r + 1], two.z, two.w));
+            }
+        }
   }
 
-  __device__ static void
-  multiply (const Step &step, float (&sums)[ROWS][CENTRES])
+  /* Of the lane's own row. */
+  template <uint32_t PANELS>
+  __device__ Scores
+  score () const
   {
-#pragma unroll
-    for (uint32_t j = 0; j < COLUMNS; j++)
-      {
-        alignas (16) float x[ROWS], w[CENTRES];
+    const uint32_t lane = get_lane ();
+    Scores s[QUAD];
 
-        for (uint32_t i = 0; i < ROWS / 4; i++)
-          reinterpret_cast<float4 *> (x)[i] = step.x[j][get_quad () + i * CLUSTER_GROUP / 8];
-        for (uint32_t i = 0; i < CENTRES / 4; i++)
-          reinterpret_cast<float4 *> (w)[i] = step.weights[2 * get_part () + i / 2][2 * j + i % 2];
-#pragma unroll
-        for (uint32_t r = 0; r < ROWS; r++)
-#pragma unroll
-          for (uint32_t c = 0; c < CENTRES; c++)
-            sums[r][c] = fmaf (x[r], w[c], sums[r][c]);
+    for (uint32_t first = 0; first < centres.model.panels; first += PANELS)
+      {
+        const uint32_t base = first * CLUSTER_PANEL + lane % QUAD * 2;
+
+        sweep<PANELS> (first,
+                       [&] (uint32_t r, uint32_t c, float score) { s[r].add (score, base + c); });
+      }
+
+    /* Each exchange halves the rows that a lane keeps. */
+    const bool upper = lane & 2, odd = lane & 1;
+    const auto pick = [] (bool second, Scores a, Scores b) { return second ? b : a; };
+    const Scores a = pick (upper, s[0], s[2]).join (pick (!upper, s[0], s[2]), 2);
+    const Scores b = pick (upper, s[1], s[3]).join (pick (!upper, s[1], s[3]), 2);
+
+    return pick (odd, a, b).join (pick (!odd, a, b), 1);
+  }
+
+  /* A bit for each centre of the panels whose score is within the band of the lane's own row. */
+  template <uint32_t PANELS>
+  __device__ uint32_t
+  find_rivals (uint32_t first, float best, float band) const
+  {
+    const uint32_t place = get_lane () % QUAD, left = centres.model.k - first * CLUSTER_PANEL;
+    uint32_t masks[QUAD] = {}, own = 0;
+    float bests[QUAD], bands[QUAD];
+
+    for (uint32_t r = 0; r < QUAD; r++)
+      {
+        bests[r] = __shfl_sync (ALL, best, r, QUAD);
+        bands[r] = __shfl_sync (ALL, band, r, QUAD);
+      }
+    sweep<PANELS> (first, [&] (uint32_t r, uint32_t c, float score) {
+      masks[r] |= score - bests[r] > bands[r] ? 0 : 1U << c;
+    });
+    for (uint32_t r = 0; r < QUAD; r++)
+      {
+        uint32_t mask = masks[r] << 2 * place;
+
+        mask |= __shfl_xor_sync (ALL, mask, 1);
+        mask |= __shfl_xor_sync (ALL, mask, 2);
+        own = r == place ? mask : own;
+      }
+    return left < CLUSTER_WARP ? own & ((1U << left) - 1) : own;
+  }
+
+  /* The lanes share a row's rivals, if that takes fewer turns than each doing its own. */
+  __device__ void
+  measure_rivals (uint32_t first, uint32_t rivals, Nearest &nearest) const
+  {
+    const uint32_t lane = get_lane ();
+    uint32_t owners = __ballot_sync (ALL, rivals != 0);
+
+    if (!__any_sync (ALL, __popc (rivals) > __popc (owners)))
+      {
+        for (; rivals != 0; rivals &= rivals - 1)
+          nearest.add (measure (row.cells, first + __ffs (rivals) - 1));
+        return;
+      }
+    for (; owners != 0; owners &= owners - 1)
+      {
+        const uint32_t owner = __ffs (owners) - 1;
+        Nearest found;
+
+        if (__shfl_sync (ALL, rivals, owner) >> lane & 1)
+          found = measure (row.cells - lane + owner, first + lane);
+        for (uint32_t half = CLUSTER_WARP / 2; half > 0; half /= 2)
+          found.add ({ __shfl_xor_sync (ALL, found.distance, half),
+                       __shfl_xor_sync (ALL, found.label, half) });
+        if (lane == owner)
+          nearest.add (found);
       }
   }
 
-  /* Hands each row's scores to the row's own thread. */
-  __device__ static void
-  rank (const float (&sums)[ROWS][CENTRES], uint32_t first, Ranking &ranking)
+  template <uint32_t PANELS>
+  __device__ uint32_t
+  settle (bool unsure, float best, float band) const
   {
-    __shared__ float bests[PARTS][CLUSTER_GROUP + 1], seconds[PARTS][CLUSTER_GROUP + 1];
-    __shared__ uint32_t labels[PARTS][CLUSTER_GROUP + 1];
+    Nearest nearest;
 
-#pragma unroll
-    for (uint32_t r = 0; r < ROWS; r++)
+    for (uint32_t first = 0; first < centres.model.panels; first += PANELS)
       {
-        const uint32_t at = get_quad () * 4 + r % 4 + r / 4 * CLUSTER_GROUP / 2;
-        Scores scores;
+        const uint32_t rivals = find_rivals<PANELS> (first, best, band);
 
-#pragma unroll
-        for (uint32_t c = 0; c < CENTRES; c++)
-          scores.add (sums[r][c], c);
-        bests[get_part ()][at] = scores.best;
-        seconds[get_part ()][at] = scores.second;
-        labels[get_part ()][at] = first + scores.label;
+        measure_rivals (first * CLUSTER_PANEL, unsure ? rivals : 0, nearest);
+        __syncwarp ();
       }
-    __syncthreads ();
-    for (uint32_t part = 0; part < PARTS; part++)
-      ranking.add (
-          { bests[part][threadIdx.x], seconds[part][threadIdx.x], labels[part][threadIdx.x] });
+    return nearest.label;
   }
 
-  __device__ static uint32_t
-  settle (const ClusterLaunch &launch, const Row &row, const ClusterModel &model,
-          const Ranking &ranking, float norm)
+public:
+  __device__
+  Filter (const ClusterLaunch &launch, const Row &row, uint32_t turn = 1)
+      : row (row), rows (launch, row), centres (launch, get_task (launch), turn), d (launch.frame.d)
   {
-    const size_t d = launch.frame.d;
-    const float band = get_band (model, ranking.label, norm);
-    const bool unsure = row.real && !(ranking.rest - ranking.best > band);
-    uint32_t label = ranking.label;
+    const float4 norms = __ldg (reinterpret_cast<float4 *> (rows.norms ()) + get_lane () / QUAD);
 
-    if (row.real && !unsure && !(ranking.second - ranking.best > band))
-      {
-        const uint32_t low = min (label, ranking.runner_up), high = max (label, ranking.runner_up);
-
-        label = cluster_distance (row.cells, row.stride, model.centres + high * d, d)
-                        < cluster_distance (row.cells, row.stride, model.centres + low * d, d)
-                    ? high
-                    : low;
-      }
-    return recheck (row, model, d, unsure, label);
+    units[0] = get_unit (norms.x);
+    units[1] = get_unit (norms.y);
+    units[2] = get_unit (norms.z);
+    units[3] = get_unit (norms.w);
   }
 
-  __device__ static uint32_t
-  find (const ClusterLaunch &launch, const Row &row, const ClusterModel &model)
+  __device__ Nearest
+  measure (const double *cells, uint32_t c) const
   {
-    __shared__ Step steps[2];
-    const uint32_t d = launch.frame.d;
-    Fetched fetched = fetch (row, model, d, 0, 0);
-    Ranking ranking;
-    float norm = 0;
+    return { cluster_distance (cells, row.stride, centres.model.centres + size_t (c) * d, d), c };
+  }
 
-    for (uint32_t panel = 0, turn = 0; panel < model.panels; panel += PANELS)
-      {
-        const uint32_t centre = panel * CLUSTER_PANEL + get_part () * CENTRES;
-        float sums[ROWS][CENTRES];
+  /* For a whole warp. A bit for each centre of a panel whose scaled D may be below `limit`. The
+   * band also covers the rounding of the norm. */
+  __device__ uint32_t
+  find_nearer (uint32_t first, double limit) const
+  {
+    const float norm = __ldg (rows.norms () + get_lane ());
+    const float band =
+        norm < CLUSTER_GREATEST_NORM
+            ? (__ldg (centres.model.row_slack) + 0x1p-22f) * norm + CLUSTER_LEAST_SLACK
+            : INFINITY;
+    const uint32_t rivals =
+        find_rivals<1> (first / CLUSTER_PANEL, __fsub_ru (__double2float_ru (limit), norm), band);
 
-#pragma unroll
-        for (uint32_t c = 0; c < CENTRES; c++)
-          {
-            const float bias = centre + c < model.k ? __ldg (model.biases + centre + c) : INFINITY;
+    return row.real ? rivals : 0;
+  }
 
-            for (uint32_t r = 0; r < ROWS; r++)
-              sums[r][c] = bias;
-          }
+  /* For a whole warp, which takes so many panels at a time. */
+  template <uint32_t PANELS>
+  __device__ uint32_t
+  find () const
+  {
+    const ClusterModel &model = centres.model;
+    const Scores scores = score<PANELS> ();
+    const float norm = __ldg (rows.norms () + get_lane ());
+    const float band = norm < CLUSTER_GREATEST_NORM
+                           ? __ldg (model.slacks + scores.label) + __ldg (model.row_slack) * norm
+                           : INFINITY;
+    const bool unsure = row.real && !(scores.second - scores.best > band);
 
-        norm = 0;
-        for (uint32_t first = 0; first < d; first += COLUMNS, turn ^= 1)
-          {
-            const bool ends = first + COLUMNS >= d;
+    if (!__any_sync (ALL, unsure))
+      return scores.label;
 
-            norm += store (launch, fetched, first, steps[turn]);
-            __syncthreads ();
-            fetched =
-                fetch (row, model, d, ends ? panel + PANELS : panel, ends ? 0 : first + COLUMNS);
-            multiply (steps[turn], sums);
-          }
-        rank (sums, centre, ranking);
-      }
-    return settle (launch, row, model, ranking, norm);
+    const uint32_t label = settle<PANELS> (unsure, scores.best, band);
+
+    return unsure ? label : scores.label;
   }
 };

@@ -14,3 +14,9 @@ cluster_launch (const ClusterLaunch *launch, ClusterPassKind kind, void *stream)
 {
   g_return_val_if_reached (-1);
 }
+
+int
+cluster_launch_split_rows (const ClusterLaunch *launch, void *stream)
+{
+  g_return_val_if_reached (-1);
+}

@@ -1,6 +1,8 @@
 #include "mining/cluster/gpu-plan.h"
 
 #include "engine/gpu.h"
+#include "mining/cluster/draws.h"
+#include "mining/cluster/gpu.h"
 
 /* A slab's rows are read column by column. It is small enough for the cache of a table that is
  * still in its file, and large enough for long reads. */
@@ -11,7 +13,6 @@
 #define LEAST_TILE_BYTES ((gsize) 4 << 20)
 
 #define MOST_OUTPUT_ROWS ((gsize) 1 << 24)
-#define OUTPUT_ROW_SIZE (sizeof (guint32) + sizeof (double))
 
 static gsize
 divide_up (gsize a, gsize b)
@@ -25,15 +26,27 @@ round_up (gsize a, gsize b)
   return divide_up (a, b) * b;
 }
 
+static gsize
+get_output_row_size (const ClusterPlan *self, const ClusterPass *pass)
+{
+  return sizeof (guint32) + sizeof (double)
+         + (self->keeps_halves ? 0 : cluster_row_halves_size (pass->frame.d));
+}
+
 /* Sets the sizes, and gives their sum. */
 static guint64
 measure (ClusterPlan *self, const ClusterPass *pass)
 {
-  const gsize row_size = pass->frame.d * sizeof (double);
+  const gsize row_size = pass->frame.d * sizeof (double), k = pass->problem->request.k_last;
   guint64 total = 0;
 
   self->sizes[CLUSTER_BUFFER_RESIDENT] = self->resident_rows * row_size;
   self->sizes[CLUSTER_BUFFER_TILE] = self->tile_rows * row_size;
+  self->sizes[CLUSTER_BUFFER_ROW_HALVES] =
+      (self->keeps_halves ? self->resident_rows : self->output_rows)
+      * cluster_row_halves_size (pass->frame.d);
+  self->sizes[CLUSTER_BUFFER_CENTRE_HALVES] =
+      self->wave * 2 * cluster_centre_halves_size (k + cluster_count_trials (k), pass->frame.d);
   self->sizes[CLUSTER_BUFFER_STATE] =
       self->tile_rows > 0 ? 0 : self->wave * self->share * pass->state_size;
   self->sizes[CLUSTER_BUFFER_INPUTS] = cluster_pass_size_inputs (pass, self->wave);
@@ -85,7 +98,11 @@ plan_resident (ClusterPlan *self, const ClusterPass *pass, guint64 budget)
   self->resident_rows = round_up (self->share, self->slab_rows);
   fit_wave (self, pass, budget);
 
-  const gsize spare = get_room (self, pass, budget) / OUTPUT_ROW_SIZE;
+  self->keeps_halves = TRUE;
+  if (measure (self, pass) > budget)
+    self->keeps_halves = FALSE;
+
+  const gsize spare = get_room (self, pass, budget) / get_output_row_size (self, pass);
   const gsize wanted = MIN (self->resident_rows - self->slab_rows, MOST_OUTPUT_ROWS);
 
   if (!assay_tiny_pieces ())
@@ -105,7 +122,7 @@ plan_streamed (ClusterPlan *self, const ClusterPass *pass, guint64 budget)
 
   const guint64 room = get_room (self, pass, budget);
   const gsize bytes = MIN (CLAMP (room / 4, LEAST_TILE_BYTES, MOST_TILE_BYTES), room);
-  const gsize groups = 1 + bytes / (row_size + OUTPUT_ROW_SIZE) / CLUSTER_GROUP;
+  const gsize groups = 1 + bytes / (row_size + get_output_row_size (self, pass)) / CLUSTER_GROUP;
   const gsize rows = MIN (groups * CLUSTER_GROUP, self->share);
 
   cut_slabs (self, pass, rows);

@@ -9,6 +9,8 @@ typedef enum
 {
   CLUSTER_BUFFER_RESIDENT,
   CLUSTER_BUFFER_TILE,
+  CLUSTER_BUFFER_ROW_HALVES,
+  CLUSTER_BUFFER_CENTRE_HALVES,
   CLUSTER_BUFFER_STATE,
   CLUSTER_BUFFER_INPUTS,
   CLUSTER_BUFFER_SUMS,
@@ -25,6 +27,9 @@ typedef struct
 
   /* In whole slabs. If there is no tile, all rows are resident and so is their state. */
   gsize resident_rows, tile_rows, output_rows;
+
+  /* Whether all rows' halves stay. If not, each launch makes them for at most `output_rows`. */
+  gboolean keeps_halves;
 
   gsize sizes[CLUSTER_N_BUFFERS];
 } ClusterPlan;

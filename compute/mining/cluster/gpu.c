@@ -11,6 +11,8 @@
 /* Multiplications in a launch: some milliseconds. */
 #define LAUNCH_COST 1e11
 
+#define OFFERED_ROWS ((gsize) 1 << 18)
+
 struct ClusterGpus
 {
   ClusterPass *pass;
@@ -80,7 +82,7 @@ launch_tasks (const Lane *self, ClusterLaunch *launch, gsize first, gsize count,
   launch->most_k = launch->most_words = 0;
   for (const ClusterTask *task = pass->tasks + first; task < pass->tasks + first + count; task++)
     {
-      launch->most_k = MAX (launch->most_k, task->k);
+      launch->most_k = MAX (launch->most_k, task->k + task->trials);
       launch->most_words =
           MAX (launch->most_words, cluster_task_words (&pass->frame, pass->kind, task));
     }
@@ -90,21 +92,65 @@ launch_tasks (const Lane *self, ClusterLaunch *launch, gsize first, gsize count,
 }
 
 static gboolean
+download_rows (const Lane *self, const ClusterLaunch *launch, gsize first, gsize count,
+               guint32 *labels, double *distances, GError **error)
+{
+  return assay_worker_download (self->worker, labels, launch->labels + first,
+                                count * sizeof *labels, error)
+         && (distances == NULL
+             || assay_worker_download (self->worker, distances, launch->distances + first,
+                                       count * sizeof *distances, error));
+}
+
+static gboolean
+offer_rows (const Lane *self, const ClusterLaunch *launch, ClusterFarthest *farthest,
+            GError **error)
+{
+  const gsize step = MIN (launch->rows, OFFERED_ROWS);
+  g_autofree guint32 *labels = g_new (guint32, step);
+  g_autofree double *distances = g_new (double, step);
+
+  for (gsize first = 0; first < launch->rows; first += step)
+    {
+      const gsize count = MIN (step, launch->rows - first);
+
+      if (!download_rows (self, launch, first, count, labels, distances, error))
+        return FALSE;
+      cluster_farthest_offer (farthest, launch->first_row + first, count, labels, distances);
+    }
+  return TRUE;
+}
+
+static gboolean
 describe_rows (const Lane *self, ClusterLaunch *launch, GError **error)
 {
+  const gsize first = launch->first_row;
+
   for (gsize t = 0; t < self->pass->n_tasks; t++)
     {
       const ClusterOutput *output = &self->pass->outputs[t];
 
       if (!launch_tasks (self, launch, t, 1, error)
-          || !assay_worker_download (self->worker, output->labels + launch->first_row,
-                                     launch->labels, launch->rows * sizeof (guint32), error)
-          || (output->distances != NULL
-              && !assay_worker_download (self->worker, output->distances + launch->first_row,
-                                         launch->distances, launch->rows * sizeof (double), error)))
+          || !(output->farthest != NULL
+                   ? offer_rows (self, launch, output->farthest, error)
+                   : download_rows (self, launch, 0, launch->rows, output->labels + first,
+                                    output->distances != NULL ? output->distances + first : NULL,
+                                    error)))
         return FALSE;
     }
   return TRUE;
+}
+
+static gsize
+count_multiprocessors (const Lane *self)
+{
+  return assay_placement_find_gpu (assay_worker_get_gpu (self->worker))->multiprocessors;
+}
+
+static gboolean
+must_split (const Lane *self)
+{
+  return self->pass->kind != CLUSTER_PASS_FUZZY && !self->gpus->plan.keeps_halves;
 }
 
 static gsize
@@ -113,10 +159,47 @@ get_launch_rows (const Lane *self)
   const ClusterPlan *plan = &self->gpus->plan;
   const double slab_cost =
       cluster_pass_get_cost (self->pass) * (double) (plan->slab_rows * (self->pass->frame.d + 8));
-  const gsize slabs = assay_tiny_pieces () ? 1 : (gsize) MAX (LAUNCH_COST / slab_cost, 1);
+
+  /* A block for each multiprocessor takes no longer than one. */
+  const gsize filling = count_multiprocessors (self) * CLUSTER_GROUP / self->pass->n_tasks;
+  const gsize slabs = assay_tiny_pieces () ? 1
+                                           : MAX ((gsize) (LAUNCH_COST / slab_cost),
+                                                  MAX (filling / plan->slab_rows, 1));
   const gsize rows = slabs * plan->slab_rows;
 
-  return self->pass->kind == CLUSTER_PASS_DESCRIBE ? MIN (rows, plan->output_rows) : rows;
+  return self->pass->kind == CLUSTER_PASS_DESCRIBE || must_split (self)
+             ? MIN (rows, plan->output_rows)
+             : rows;
+}
+
+static ClusterLaunch
+make_launch (const Lane *self)
+{
+  const ClusterPass *pass = self->pass;
+  ClusterLaunch launch = {
+    .frame = pass->frame,
+    .inputs = self->buffers[CLUSTER_BUFFER_INPUTS],
+    .centre_halves = self->buffers[CLUSTER_BUFFER_CENTRE_HALVES],
+    .sums = self->buffers[CLUSTER_BUFFER_SUMS],
+    .cells = self->buffers[CLUSTER_BUFFER_RESIDENT],
+    .slab_rows = self->gpus->plan.slab_rows,
+    .row_halves = self->buffers[CLUSTER_BUFFER_ROW_HALVES],
+    .slot_bytes = self->gpus->plan.share * pass->state_size,
+    .labels = self->buffers[CLUSTER_BUFFER_LABELS],
+    .distances = self->buffers[CLUSTER_BUFFER_DISTANCES],
+    .multiprocessors = count_multiprocessors (self),
+  };
+
+  launch.frame.recalls = !pass->frame.keeps_state || pass->border > pass->border_before;
+  return launch;
+}
+
+static gboolean
+split_rows (const Lane *self, const ClusterLaunch *launch, GError **error)
+{
+  return assay_worker_check_launch (
+      self->worker, cluster_launch_split_rows (launch, assay_worker_get_stream (self->worker)),
+      error);
 }
 
 /* For rows that are in `buffer`. The last launch is not waited for. */
@@ -126,29 +209,22 @@ compute_rows (const Lane *self, ClusterBuffer buffer, gsize first, gsize end, GE
   const ClusterPass *pass = self->pass;
   const gsize step = get_launch_rows (self);
   const gsize state_size = pass->kind == CLUSTER_PASS_SEED ? sizeof (double) : sizeof (guint32);
-  ClusterLaunch launch = {
-    .frame = pass->frame,
-    .inputs = self->buffers[CLUSTER_BUFFER_INPUTS],
-    .sums = self->buffers[CLUSTER_BUFFER_SUMS],
-    .slab_rows = self->gpus->plan.slab_rows,
-    .slot_bytes = self->gpus->plan.share * pass->state_size,
-    .labels = self->buffers[CLUSTER_BUFFER_LABELS],
-    .distances = self->buffers[CLUSTER_BUFFER_DISTANCES],
-    .multiprocessors =
-        assay_placement_find_gpu (assay_worker_get_gpu (self->worker))->multiprocessors,
-  };
+  ClusterLaunch launch = make_launch (self);
 
-  launch.frame.recalls = !pass->frame.keeps_state || pass->border > pass->border_before;
   for (gsize done = 0; first + done < end; done += step)
     {
       launch.first_row = first + done;
       launch.rows = MIN (step, end - launch.first_row);
       launch.cells = (const double *) self->buffers[buffer] + done * pass->frame.d;
+      if (self->gpus->plan.keeps_halves)
+        launch.row_halves = (char *) self->buffers[CLUSTER_BUFFER_ROW_HALVES]
+                            + done * cluster_row_halves_size (pass->frame.d);
       if (pass->frame.keeps_state)
         launch.state = (char *) self->buffers[CLUSTER_BUFFER_STATE] + done * state_size;
 
       if ((done > 0 && !assay_worker_wait (self->worker, error))
           || !assay_worker_check (self->worker, error)
+          || (must_split (self) && !split_rows (self, &launch, error))
           || !(pass->kind == CLUSTER_PASS_DESCRIBE
                    ? describe_rows (self, &launch, error)
                    : launch_tasks (self, &launch, 0, pass->n_tasks, error)))
@@ -159,6 +235,16 @@ compute_rows (const Lane *self, ClusterBuffer buffer, gsize first, gsize end, GE
   return TRUE;
 }
 
+static gboolean
+load (const Lane *self, gsize first, gsize end, GError **error)
+{
+  ClusterLaunch launch = make_launch (self);
+
+  launch.rows = end - first;
+  return upload_rows (self, CLUSTER_BUFFER_RESIDENT, first, end, error)
+         && (!self->gpus->plan.keeps_halves || split_rows (self, &launch, error));
+}
+
 /* The lanes' resident rows come first, so that the CPU relieves them of streamed ones. */
 static gboolean
 compute_resident (const Lane *self, GError **error)
@@ -167,7 +253,7 @@ compute_resident (const Lane *self, GError **error)
   const gsize n = self->pass->problem->rows->n, each = MIN (plan->resident_rows, plan->share);
   const gsize first = MIN (self->index * each, n), end = MIN (first + each, n);
 
-  return (self->gpus->loaded || upload_rows (self, CLUSTER_BUFFER_RESIDENT, first, end, error))
+  return (self->gpus->loaded || load (self, first, end, error))
          && compute_rows (self, CLUSTER_BUFFER_RESIDENT, first, MIN (end, self->pass->border),
                           error);
 }
@@ -232,7 +318,8 @@ touch_outputs (const ClusterPass *pass, GError **error)
     {
       ClusterOutput *output = &pass->outputs[t];
 
-      if (!cluster_touch (job, (gpointer *) &output->labels, 1, n * sizeof (guint32), error)
+      if (!cluster_touch (job, (gpointer *) &output->labels, output->labels != NULL,
+                          n * sizeof (guint32), error)
           || !cluster_touch (job, (gpointer *) &output->distances, output->distances != NULL,
                              n * sizeof (double), error))
         return FALSE;

@@ -9,6 +9,7 @@ compute_sources += files(
   'devices.c',
   'distinct.c',
   'draws.c',
+  'farthest.c',
   'filter.c',
   'iterate.c',
   'pass.c',
@@ -21,14 +22,14 @@ compute_sources += files(
 )
 
 if host_machine.cpu_family() == 'x86_64'
-  compute_sources += files('cpu-avx2.c')
+  compute_sources += files('cpu-avx2.c', 'cpu-avx512.c')
 endif
 
 # The host's side of the GPUs' passes calls no CUDA but the launchers.
 compute_sources += files('gpu-plan.c', 'gpu.c')
 
 if nvcc.found()
-  compute_cuda_sources += files('gpu-assign.cu', 'gpu-fuzzy.cu', 'gpu-seed.cu')
+  compute_cuda_sources += files('gpu-assign.cu', 'gpu-fuzzy.cu', 'gpu-halves.cu', 'gpu-seed.cu')
 else
   compute_sources += files('gpu-none.c')
 endif

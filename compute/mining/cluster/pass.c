@@ -76,6 +76,7 @@ cluster_pass_new (const ClusterProblem *problem, GError **error)
                                 grids->measures,
                                 problem->request.fuzziness,
                                 .scale = 1,
+                                .error = cluster_filter_get_error (problem->job, d),
                                 .first_row = rows->first };
   self->state_size =
       problem->request.start == CLUSTER_START_PLUS_PLUS ? sizeof (double) : sizeof (guint32);
@@ -147,8 +148,8 @@ cluster_pass_share (const ClusterPass *self, gsize k, ClusterRangeFunc func, gco
   const gsize panels = assay_tiny_pieces () ? 1 : cells / CLUSTER_PANEL / self->frame.d + 1;
   Ranges ranges = { func, data, k, panels * CLUSTER_PANEL };
 
-  assay_crew_share ((k - 1) / ranges.step + 1, assay_job_get_threads (job), do_range, &ranges,
-                    NULL);
+  assay_crew_share ((k + ranges.step - 1) / ranges.step, assay_job_get_threads (job), do_range,
+                    &ranges, NULL);
 }
 
 typedef struct
@@ -180,6 +181,19 @@ cluster_pass_put_model (ClusterPass *self, const double *centres, gsize k)
   cluster_pass_share (self, k, write_centres, &writing);
   self->input_bytes += cluster_model_size (k, self->frame.d);
   return at;
+}
+
+gsize
+cluster_pass_put_joint_model (ClusterPass *self, const double *centres, gsize k, const double *more,
+                              gsize n_more)
+{
+  const gsize d = self->frame.d;
+  double *both = (double *) (self->inputs + self->input_bytes);
+
+  /* A model starts with its centres, so it can be made around them. */
+  memcpy (both, centres, k * d * sizeof *both);
+  memcpy (both + k * d, more, n_more * d * sizeof *both);
+  return cluster_pass_put_model (self, both, k + n_more);
 }
 
 const gint64 *

@@ -2,17 +2,19 @@
  * waves: as many at once as there is room for. */
 #pragma once
 
+#include "mining/cluster/farthest.h"
 #include "mining/cluster/problem.h"
 #include "mining/cluster/task.h"
 
 typedef struct ClusterPass ClusterPass;
 typedef struct ClusterDevices ClusterDevices;
 
-/* Where a describing task's rows go. `distances` may be NULL. */
+/* Where a describing task's rows go. `distances` may be NULL. With `farthest` both are. */
 typedef struct
 {
   guint32 *labels;
   double *distances;
+  ClusterFarthest *farthest;
 } ClusterOutput;
 
 struct ClusterPass
@@ -44,6 +46,8 @@ void cluster_pass_begin (ClusterPass *self, ClusterPassKind kind);
 /* These add inputs, and give their place. */
 gsize cluster_pass_put_values (ClusterPass *self, const double *values, gsize count);
 gsize cluster_pass_put_model (ClusterPass *self, const double *centres, gsize k);
+gsize cluster_pass_put_joint_model (ClusterPass *self, const double *centres, gsize k,
+                                    const double *more, gsize n_more);
 
 /* Gives the place of its results, which stay until the next pass is run. */
 const gint64 *cluster_pass_add (ClusterPass *self, ClusterTask task);

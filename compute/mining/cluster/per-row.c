@@ -142,7 +142,7 @@ make_columns (Filling *self, AssayJob *job, const MiningRows *rows, const char *
 
   self->blocks = blocks;
   self->n_blocks = (rows->n + blocks->size - 1) / blocks->size;
-  self->piece_blocks = piece_rows / blocks->size + 1;
+  self->piece_blocks = piece_rows / blocks->size + blocks->least_piece;
   return cluster_touch (job, (gpointer *) self->columns, self->n_columns, rows->n * sizeof (double),
                         error)
          && assay_job_for_each (job, (self->n_blocks + self->piece_blocks - 1) / self->piece_blocks,

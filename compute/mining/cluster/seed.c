@@ -79,8 +79,9 @@ add_task (Seeding *self, ClusterPass *pass, gsize slot)
 
   ClusterTask task = { self->chosen - known, slot, .fresh = known == 0 };
 
-  task.centres = cluster_pass_put_values (pass, run->centres + known * d, task.k * d);
-  task.other = cluster_pass_put_values (pass, run->before, self->trials * d);
+  task.centres = cluster_pass_put_joint_model (pass, run->centres + known * d, task.k, run->before,
+                                               self->trials);
+  task.other = task.centres + task.k * d * sizeof (double);
   task.trials = self->trials;
   task.key = get_key (self, pass, step);
   task.horizon = self->horizon;

@@ -22,6 +22,7 @@ typedef struct
 
   /* The filter takes (z - origin) * scale as floats. The origin is the first input. */
   double scale;
+  double error;      /* Its e, on the devices in use. */
   double usual_norm; /* A usual row's D to the origin. */
 
   /* Whether each run has a slot with its rows' labels, or while seeding their least D. If not,
@@ -40,7 +41,8 @@ typedef struct
   uint32_t fresh; /* Nothing is known from an earlier pass. */
   uint32_t last;  /* The run has ended: measure it. In describing, give roots and not D. */
 
-  /* Places among the inputs. Seeding has only the centres that the state lacks. */
+  /* Places among the inputs. Seeding has only the centres that the state lacks, in one model
+   * with the candidates. */
   size_t centres;
   size_t other; /* By kind: candidates, the centres before, gains, means. */
   size_t sums;  /* Of its first word among the results. */
@@ -56,13 +58,10 @@ cluster_align (size_t bytes)
   return (bytes + 15) / 16 * 16;
 }
 
-/* The origin is padded with zeros, for kernels that take this many columns at a step. */
-#define CLUSTER_STEP 8
-
 CLUSTER_INLINE size_t
 cluster_origin_size (size_t d)
 {
-  return (d + CLUSTER_STEP - 1) / CLUSTER_STEP * CLUSTER_STEP * sizeof (double);
+  return cluster_align (d * sizeof (double));
 }
 
 /* The tasks follow the origin. */
@@ -74,7 +73,11 @@ cluster_get_tasks (const char *inputs, size_t d)
 
 /* Centres with their filter, which filter.c explains. */
 #define CLUSTER_PANEL 8
+#define CLUSTER_CHUNK 16 /* Columns that tensor cores add up. */
 #define CLUSTER_GREATEST_NORM 0x1p90f
+
+/* Covers underflow, in floats and, within the limit of the scale, in D. */
+#define CLUSTER_LEAST_SLACK 0x1p-90f
 
 typedef struct
 {

@@ -193,32 +193,74 @@ test_poor_starts (AssayJob *job)
       }
 }
 
-/* Rows that miss a tie between two centres by less than floats can tell, some far from both. */
+/* Rows that miss a tie between two centres by less than floats can tell, some far from both. With
+ * a `lean` their products have one sign, so that what tensor cores cut off adds up. */
 static void
-test_near_ties (AssayJob *job)
+check_near_ties (AssayJob *job, gsize d, gsize k, double lean)
 {
-  const gsize n = 1000, d = 24, most = 70;
+  const gsize n = 600;
   g_autoptr (GPtrArray) columns =
       g_ptr_array_new_with_free_func ((GDestroyNotify) assay_column_unref);
-  g_autofree double *centres = g_new (double, most *d);
+  g_autofree double *centres = g_new (double, k *d);
 
   /* The first two mirror each other, and a row ties if its columns are equal in pairs. */
-  for (gsize i = 0; i < most * d; i++)
-    centres[i] = i / d == 1 ? centres[(i - d) ^ 1] : assay_random_normal (1, i) * (i < d ? 0.1 : 5);
+  for (gsize i = 0; i < k * d; i++)
+    centres[i] = i < d       ? lean + assay_random_normal (1, i) * 0.1
+                 : i < 2 * d ? centres[(i - d) ^ 1]
+                             : assay_random_normal (1, i) * 5;
   for (gsize j = 0; j < d; j++)
     {
       double *cells = g_new (double, n);
 
       for (gsize i = 0; i < n; i++)
-        cells[i] = assay_random_normal (2 + j / 2, i) * (i % 3 == 0 ? 30 : 1)
-                   + ldexp (assay_random_normal (100 + j, i), -10 - (int) (i % 45));
+        cells[i] = assay_random_normal (2 + j / 2, i) * (i % 7 == 0 ? 30 : 1)
+                   + (i < n / 3 ? lean : 0)
+                   + ldexp (assay_random_normal (1000 + j, i), -5 - (int) (i % 45));
       g_ptr_array_add (columns, assay_column_new_numbers ("x", NULL, cells, n));
     }
 
   g_autoptr (MiningRows) rows = make_rows (job, columns, FALSE);
 
-  for (gsize k = 2; k <= most; k += most - 2)
-    check (job, rows, (ClusterRequest){ CLUSTER_KMEANS, k, k, CLUSTER_START_GIVEN, centres, 1, 0 });
+  check (job, rows, (ClusterRequest){ CLUSTER_KMEANS, k, k, CLUSTER_START_GIVEN, centres, 1, 0 });
+}
+
+static void
+test_near_ties (AssayJob *job)
+{
+  static const guint sizes[][2] = { { 2, 2 }, { 16, 20 }, { 24, 2 }, { 24, 70 }, { 200, 9 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
+    {
+      check_near_ties (job, sizes[i][0], sizes[i][1], 0);
+      check_near_ties (job, sizes[i][0], sizes[i][1], 7.9);
+    }
+}
+
+/* The backends take AVX-512 where there is that. */
+static void
+test_without_avx512 (void)
+{
+  g_autoptr (AssayJob) job = assay_job_new (2, NULL);
+
+  g_setenv ("ASSAY_SIMD", "avx2", TRUE);
+  g_assert_false (assay_devices_has_avx512 ());
+  test_kmeans (job);
+  test_fuzzy (job);
+  test_near_ties (job);
+  g_unsetenv ("ASSAY_SIMD");
+}
+
+/* The threads' blocks would outweigh so wide a table, so fewer of them work. */
+static void
+test_wide_table (void)
+{
+  g_autoptr (AssayJob) job = assay_job_new (4, NULL);
+  g_autoptr (GPtrArray) columns = make_shape (job, SHAPE_BLOBS, 260, 34000, 2, FALSE);
+  g_autoptr (MiningRows) rows = make_rows (job, columns, FALSE);
+  g_autoptr (ClusterBlocks) blocks = cluster_blocks_new (job, rows, 2, NULL);
+
+  g_assert_cmpuint (blocks->n, ==, 2);
+  check (job, rows, (ClusterRequest){ CLUSTER_KMEANS, 2, 2, CLUSTER_START_FIRST, NULL, 1, 1 });
 }
 
 /* From all rows resident but few runs at once, down to a tile of one group. */
@@ -279,6 +321,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/cluster/hybrid/two-gpus", GUINT_TO_POINTER (2), test_hybrid);
   g_test_add_func ("/cluster/shared-fuzzy-sums", test_shared_fuzzy_sums);
   g_test_add_func ("/cluster/cancel-within-block", test_cancel_within_block);
+  g_test_add_func ("/cluster/without-avx512", test_without_avx512);
+  g_test_add_func ("/cluster/wide-table", test_wide_table);
   g_test_add_func ("/cluster/clear", test_clear);
   return g_test_run ();
 }
