@@ -4,29 +4,49 @@
 
 #include "base/memory.h"
 
+static gsize
+count_patches (const CorrelationCount *count, const CorrelationBins *bins)
+{
+  return count->shape == CORRELATION_PAIRS ? bins->n_patches : 0;
+}
+
+gboolean
+correlation_count_allocate (CorrelationCount *self, const CorrelationBins *bins, GError **error)
+{
+  const gsize n_patches = count_patches (self, bins);
+
+  self->cells = self->shape == CORRELATION_PAIRS ? correlation_pair_cells (bins)
+                                                 : correlation_triangle_cells (bins->n);
+  self->counts = g_new0 (guint64, self->cells);
+  self->sums = g_new0 (double, self->cells);
+  self->sums_without = NULL;
+  if (n_patches > 0)
+    self->sums_without = assay_alloc (n_patches * self->cells, sizeof (double),
+                                      _ ("the counts of each patch"), error);
+  return n_patches == 0 || self->sums_without != NULL;
+}
+
 gboolean
 correlation_answer_start (CorrelationAnswer *self, CorrelationCount *count,
-                          const CorrelationBins *bins, GError **error)
+                          const CorrelationBins *bins, const CorrelationTree *const *trees,
+                          GError **error)
 {
-  const gboolean pairs = count->shape == CORRELATION_PAIRS;
-  const gsize cells = pairs ? correlation_pair_cells (bins) : correlation_triangle_cells (bins->n);
-  const char *what = _ ("the counts of each patch");
+  int spread = 0;
 
-  *self = (CorrelationAnswer){ count, pairs ? bins->n_patches : 0 };
-  count->cells = cells;
-  count->counts = g_new0 (guint64, cells);
-  count->sums = g_new0 (double, cells);
-  count->patch_counts = NULL;
-  count->patch_sums = NULL;
+  *self =
+      (CorrelationAnswer){ count, count_patches (count, bins), correlation_is_weighted (count) };
+  if (!correlation_count_allocate (count, bins, error))
+    return FALSE;
 
-  self->lost = assay_new (double, (1 + self->n_patches) * cells, what, error);
-  if (self->lost == NULL || self->n_patches == 0)
-    return self->lost != NULL;
-
-  count->patch_counts = assay_new (guint64, self->n_patches * cells, what, error);
-  if (count->patch_counts != NULL)
-    count->patch_sums = assay_new (double, self->n_patches *cells, what, error);
-  return count->patch_sums != NULL;
+  for (int corner = 0; corner < (count->shape == CORRELATION_PAIRS ? 2 : 3); corner++)
+    {
+      self->exponent += trees[corner]->least_exponent;
+      spread += trees[corner]->greatest_exponent - trees[corner]->least_exponent;
+    }
+  self->words = self->weighted ? CORRELATION_TOTAL_WORDS + (spread + 63) / 64 : 1;
+  self->ledger = assay_alloc ((self->n_patches + 1) * count->cells, self->words * sizeof (guint64),
+                              _ ("the counts of each patch"), error);
+  return self->ledger != NULL;
 }
 
 static gboolean
@@ -37,42 +57,56 @@ fail_overflow (GError **error)
                         "Use fewer rows, more --bins or a smaller --max."));
 }
 
-static int
-count_patches (const CorrelationAnswer *self, const guint32 *patches)
+static guint64 *
+get_words (const CorrelationAnswer *self, gsize patch, gsize cell)
 {
-  return self->n_patches == 0 ? 0 : patches[0] == patches[1] ? 1 : 2;
+  return self->ledger + (patch * self->count->cells + cell) * self->words;
+}
+
+static int
+count_touched (const CorrelationAnswer *self, const CorrelationEntry *entry)
+{
+  return self->n_patches == 0 ? 0 : entry->patches[0] == entry->patches[1] ? 1 : 2;
+}
+
+static void
+enter (const CorrelationAnswer *self, const CorrelationEntry *entry, gsize cell,
+       CorrelationTotal term)
+{
+  const guint shift = entry->exponent - self->exponent;
+
+  if (entry->to_whole != 0)
+    correlation_words_add (get_words (self, self->n_patches, cell), self->words, &term, shift,
+                           entry->to_whole);
+  for (int p = 0; p < count_touched (self, entry); p++)
+    correlation_words_add (get_words (self, entry->patches[p], cell), self->words, &term, shift,
+                           entry->to_patches);
 }
 
 gboolean
-correlation_answer_add (CorrelationAnswer *self, gsize cell, const guint32 *patches,
-                        unsigned __int128 n, double sum, GError **error)
+correlation_answer_add (CorrelationAnswer *self, const CorrelationEntry *entry, gsize cell,
+                        unsigned __int128 n, CorrelationTotal sum, GError **error)
 {
-  CorrelationCount *count = self->count;
+  guint64 *count = &self->count->counts[cell];
 
-  if (n > G_MAXUINT64 - count->counts[cell])
+  if (entry->to_whole > 0 && n > G_MAXUINT64 - *count)
     return fail_overflow (error);
-  count->counts[cell] += n;
-  correlation_add_term (&count->sums[cell], &self->lost[cell], sum);
-
-  for (int p = 0; p < count_patches (self, patches); p++)
-    {
-      const gsize at = patches[p] * count->cells + cell;
-
-      count->patch_counts[at] += n;
-      correlation_add_term (&count->patch_sums[at], &self->lost[count->cells + at], sum);
-    }
+  *count += (guint64) n * entry->to_whole;
+  enter (self, entry, cell, self->weighted ? sum : (CorrelationTotal){ { (guint64) n } });
   return TRUE;
 }
 
 /* Gives whether any total wrapped. The carry is found in a form that compilers make vectors of. */
 static gboolean
-add_counts (guint64 *restrict totals, const guint64 *restrict counts, CorrelationSpan span)
+add_counts (guint64 *restrict totals, const guint64 *restrict counts, CorrelationSpan span,
+            int sign)
 {
+  const guint64 flip = sign < 0 ? G_MAXUINT64 : 0;
   guint64 carries = 0;
 
   for (gsize cell = span.first; cell < span.end; cell++)
     {
-      const guint64 a = totals[cell], b = counts[cell];
+      const guint64 a = totals[cell], b = (counts[cell] ^ flip) - flip;
 
       totals[cell] = a + b;
       carries |= (a & b) | ((a | b) & ~(a + b));
@@ -80,53 +114,59 @@ add_counts (guint64 *restrict totals, const guint64 *restrict counts, Correlatio
   return carries >> 63 != 0;
 }
 
-static void
-add_sums (double *restrict totals, double *restrict lost, const guint64 *counts, const double *sums,
-          CorrelationSpan span)
+gboolean
+correlation_answer_add_span (CorrelationAnswer *self, const CorrelationEntry *entry,
+                             CorrelationSpan span, const guint64 *counts,
+                             const CorrelationSum *sums, GError **error)
 {
-  for (gsize cell = span.first; sums != NULL && cell < span.end; cell++)
+  if (entry->to_whole > 0 && add_counts (self->count->counts, counts, span, 1))
+    return fail_overflow (error);
+
+  for (gsize cell = span.first; self->weighted && cell < span.end; cell++)
     if (counts[cell] > 0)
-      correlation_add_term (&totals[cell], &lost[cell], sums[cell]);
+      enter (self, entry, cell, correlation_total_of (sums[cell]));
+  for (int p = 0; !self->weighted && p < count_touched (self, entry); p++)
+    add_counts (get_words (self, entry->patches[p], 0), counts, span, entry->to_patches);
+  return TRUE;
 }
 
-gboolean
-correlation_answer_add_span (CorrelationAnswer *self, CorrelationSpan span, const guint32 *patches,
-                             const guint64 *counts, const double *sums, GError **error)
+void
+correlation_answer_halve (CorrelationAnswer *self)
 {
-  CorrelationCount *count = self->count;
-
-  if (add_counts (count->counts, counts, span))
-    return fail_overflow (error);
-  add_sums (count->sums, self->lost, counts, sums, span);
-
-  for (int p = 0; p < count_patches (self, patches); p++)
+  for (gsize cell = 0; cell < self->count->cells; cell++)
     {
-      const gsize at = patches[p] * count->cells;
-
-      add_counts (count->patch_counts + at, counts, span);
-      add_sums (count->patch_sums + at, self->lost + count->cells + at, counts, sums, span);
+      self->count->counts[cell] /= 2;
+      correlation_words_halve (get_words (self, self->n_patches, cell), self->words);
     }
-  return TRUE;
+}
+
+/* Of the whole sample, less `part` unless that is NULL. */
+static double
+get_sum (const CorrelationAnswer *self, gsize cell, const guint64 *part)
+{
+  if (!self->weighted)
+    return (double) (self->count->counts[cell] - (part != NULL ? *part : 0));
+  return correlation_words_get_difference (get_words (self, self->n_patches, cell), part,
+                                           self->words, self->exponent);
 }
 
 void
 correlation_answer_finish (CorrelationAnswer *self)
 {
   CorrelationCount *count = self->count;
-  const gboolean weighted = correlation_is_weighted (count);
-  const double *patch_lost = self->lost + count->cells;
 
-  for (gsize i = 0; i < count->cells; i++)
-    count->sums[i] = weighted ? count->sums[i] + self->lost[i] : (double) count->counts[i];
-  for (gsize i = 0; i < self->n_patches * count->cells; i++)
-    count->patch_sums[i] =
-        weighted ? count->patch_sums[i] + patch_lost[i] : (double) count->patch_counts[i];
+  for (gsize cell = 0; cell < count->cells; cell++)
+    count->sums[cell] = get_sum (self, cell, NULL);
+  for (gsize patch = 0; patch < self->n_patches; patch++)
+    for (gsize cell = 0; cell < count->cells; cell++)
+      count->sums_without[patch * count->cells + cell] =
+          get_sum (self, cell, get_words (self, patch, cell));
 }
 
 void
 correlation_answer_clear (CorrelationAnswer *self)
 {
-  g_clear_pointer (&self->lost, g_free);
+  g_clear_pointer (&self->ledger, g_free);
 }
 
 gboolean
@@ -140,6 +180,5 @@ correlation_count_clear (CorrelationCount *self)
 {
   g_clear_pointer (&self->counts, g_free);
   g_clear_pointer (&self->sums, g_free);
-  g_clear_pointer (&self->patch_counts, g_free);
-  g_clear_pointer (&self->patch_sums, g_free);
+  g_clear_pointer (&self->sums_without, g_free);
 }

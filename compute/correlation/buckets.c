@@ -10,11 +10,12 @@
 /* With the sample's scatter, few buckets then have more groups than fit in a unit's run. */
 #define BUCKET_ROWS (12 * CORRELATION_GROUP)
 #define TINY_BUCKET_ROWS 300
-#define MAX_BUCKETS 4096 /* And one more for each patch. */
+#define MAX_BUCKETS 4096 /* And one more for each stratum. */
 #define SAMPLES_PER_BUCKET 48
 
 #define CHUNK_ROWS 16384
 #define MAX_CHUNKS 512
+#define MAX_PLACES (1 << 24)
 #define BATCH_ROWS 256
 #define CACHE_LINE 64
 
@@ -23,8 +24,8 @@
 typedef struct
 {
   double at;
-  guint16 axis, next;
-  guint32 bucket;
+  guint32 next;
+  guint32 axis : 2, bucket : 30;
 } Cut;
 
 typedef struct
@@ -32,28 +33,43 @@ typedef struct
   CorrelationSort *sort;
   const CorrelationCatalogue *catalogue;
 
-  GArray *cuts; /* Each patch starts at the cut of its number. */
+  GArray *cuts; /* Each stratum starts at the cut of its number. */
   guint depth;
 
   gsize n_chunks, chunk_rows;
-  guint16 *row_buckets;
+  guint32 *row_buckets;
   guint32 *places; /* [chunks][buckets]: how many rows it has there, and then where they go. */
 } Dealer;
 
-static guint32
-get_patch (const Dealer *self, gsize row)
+static guint
+count_patches (const Dealer *self)
 {
-  return self->sort->n_patches > 0 ? self->catalogue->patches[row] : 0;
+  return MAX (self->sort->tree->n_patches, 1);
+}
+
+/* A stratum is the rows of one grade in one patch. */
+static inline guint32
+get_stratum (const Dealer *self, gsize row)
+{
+  const CorrelationGrades *grades = &self->sort->grades;
+  const guint grade =
+      grades->n > 1 ? grades->of_binade[correlation_get_binade (self->catalogue->weights[row])] : 0;
+
+  return grade * count_patches (self)
+         + (self->sort->tree->n_patches > 0 ? self->catalogue->patches[row] : 0);
 }
 
 static void
-make_cuts (Dealer *self, guint index, guint depth, guint32 patch, const CorrelationPoint *points,
+make_cuts (Dealer *self, guint index, guint depth, guint32 stratum, const CorrelationPoint *points,
            CorrelationKey *keys, gsize n, gsize n_buckets)
 {
   self->depth = MAX (self->depth, depth);
   if (n_buckets <= 1)
     {
-      const CorrelationBucket bucket = { .patch = patch };
+      const CorrelationBucket bucket = {
+        .patch = stratum % count_patches (self),
+        .exponent = self->sort->grades.exponents[stratum / count_patches (self)]
+      };
 
       g_array_index (self->cuts, Cut, index) =
           (Cut){ .at = INFINITY, .next = index, .bucket = self->sort->buckets->len };
@@ -69,20 +85,21 @@ make_cuts (Dealer *self, guint index, guint depth, guint32 patch, const Correlat
     cut.at = MIN (cut.at, points[(guint32) keys[i]].at[cut.axis]);
   g_array_index (self->cuts, Cut, index) = cut;
   g_array_set_size (self->cuts, cut.next + 2);
-  make_cuts (self, cut.next, depth + 1, patch, points, keys, rank, lower);
-  make_cuts (self, cut.next + 1, depth + 1, patch, points, keys + rank, n - rank,
+  make_cuts (self, cut.next, depth + 1, stratum, points, keys, rank, lower);
+  make_cuts (self, cut.next + 1, depth + 1, stratum, points, keys + rank, n - rank,
              n_buckets - lower);
 }
 
 static void
 cut_sample (Dealer *self)
 {
-  const gsize rows = self->catalogue->n, n_patches = MAX (self->sort->n_patches, 1);
+  const gsize rows = self->catalogue->n,
+              n_strata = (gsize) self->sort->grades.n * count_patches (self);
   const gsize bucket_rows = assay_tiny_pieces () ? TINY_BUCKET_ROWS : BUCKET_ROWS;
   const gsize n = CLAMP (rows / bucket_rows, 1, MAX_BUCKETS) * SAMPLES_PER_BUCKET;
   g_autofree CorrelationPoint *points = g_new0 (CorrelationPoint, n);
   g_autofree CorrelationKey *keys = g_new0 (CorrelationKey, n);
-  g_autofree guint32 *patches = g_new0 (guint32, n), *starts = g_new0 (guint32, n_patches + 1);
+  g_autofree guint32 *strata = g_new0 (guint32, n), *starts = g_new0 (guint32, n_strata + 1);
 
   for (gsize i = 0; i < n; i++)
     {
@@ -90,20 +107,20 @@ cut_sample (Dealer *self)
 
       for (guint axis = 0; axis < self->sort->n_axes; axis++)
         points[i].at[axis] = self->sort->columns[axis][row];
-      patches[i] = get_patch (self, row);
-      starts[patches[i]]++;
+      strata[i] = get_stratum (self, row);
+      starts[strata[i]]++;
     }
-  for (gsize patch = 0; patch < n_patches; patch++)
-    starts[patch + 1] += starts[patch];
+  for (gsize stratum = 0; stratum < n_strata; stratum++)
+    starts[stratum + 1] += starts[stratum];
   for (gsize i = 0; i < n; i++)
-    keys[--starts[patches[i]]] = i;
+    keys[--starts[strata[i]]] = i;
 
-  g_array_set_size (self->cuts, n_patches);
-  for (guint32 patch = 0; patch < n_patches; patch++)
+  g_array_set_size (self->cuts, n_strata);
+  for (guint32 stratum = 0; stratum < n_strata; stratum++)
     {
-      const gsize samples = starts[patch + 1] - starts[patch];
+      const gsize samples = starts[stratum + 1] - starts[stratum];
 
-      make_cuts (self, patch, 0, patch, points, keys + starts[patch], samples,
+      make_cuts (self, stratum, 0, stratum, points, keys + starts[stratum], samples,
                  (samples + SAMPLES_PER_BUCKET - 1) / SAMPLES_PER_BUCKET);
     }
 }
@@ -120,10 +137,10 @@ label_chunk (gpointer data, gsize chunk, guint thread, GError **error)
   for (gsize first = chunk * self->chunk_rows; first < end; first += BATCH_ROWS)
     {
       const gsize n = MIN (BATCH_ROWS, end - first);
-      guint16 *labels = self->row_buckets + first;
+      guint32 *labels = self->row_buckets + first;
 
       for (gsize i = 0; i < n; i++)
-        labels[i] = get_patch (self, first + i);
+        labels[i] = get_stratum (self, first + i);
       for (guint level = 0; level < self->depth; level++)
         for (gsize i = 0; i < n; i++)
           {
@@ -206,15 +223,16 @@ correlation_fill_buckets (AssayJob *job, CorrelationSort *sort, GError **error)
 {
   const gsize rows = sort->tree->catalogue->n;
   g_autoptr (GArray) cuts = g_array_new (FALSE, TRUE, sizeof (Cut));
-  g_autofree guint16 *row_buckets =
-      assay_alloc_uncleared (rows, sizeof (guint16), _ ("the sorted catalogue"), error);
+  g_autofree guint32 *row_buckets =
+      assay_alloc_uncleared (rows, sizeof (guint32), _ ("the sorted catalogue"), error);
   Dealer dealer = { sort, sort->tree->catalogue, cuts, .row_buckets = row_buckets };
 
   if (row_buckets == NULL)
     return FALSE;
   cut_sample (&dealer);
 
-  dealer.n_chunks = MIN ((rows - 1) / CHUNK_ROWS + 1, MAX_CHUNKS);
+  dealer.n_chunks =
+      MIN ((rows - 1) / CHUNK_ROWS + 1, MIN (MAX_CHUNKS, MAX_PLACES / sort->buckets->len));
   dealer.chunk_rows = (rows - 1) / dealer.n_chunks + 1;
   g_autofree guint32 *places = g_new0 (guint32, dealer.n_chunks * sort->buckets->len);
   dealer.places = places;

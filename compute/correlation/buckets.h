@@ -1,13 +1,15 @@
 /* The top of a tree. Cuts chosen on a sample deal the rows into buckets, each within one patch and
- * small enough for one thread to finish in its cache. */
+ * grade, and small enough for one thread to finish in its cache. */
 #pragma once
 
+#include "correlation/grades.h"
 #include "correlation/tree.h"
 
 typedef struct
 {
   guint32 n; /* Rows. */
-  guint32 patch;
+  guint16 patch;
+  gint16 exponent;
   guint32 first_group;
 } CorrelationBucket;
 
@@ -17,7 +19,7 @@ typedef struct
   const double *columns[CORRELATION_AXES + 1]; /* The catalogue's, in a tile's order. */
   guint n_axes;
   double redshift_scale;
-  guint n_patches; /* Or 0. */
+  CorrelationGrades grades;
 
   GArray *buckets; /* None is empty. */
 } CorrelationSort;

@@ -19,7 +19,12 @@
 
 #define PAIR_SAMPLES 2048
 #define TRIANGLE_SAMPLES 16384 /* Their cost lies in rarer cases. */
+#define SAMPLES_PER_UNIT 64
 #define STEPS_FOLLOWED 1024
+#define PLACES_TRIED 16
+
+/* Where more patches lie over one another, their points are better taken one by one. */
+#define MOST_OVERLAP 100
 
 static double
 cost_of_pairs (CorrelationReach reach, const CorrelationBox *a, const CorrelationBox *b)
@@ -98,7 +103,8 @@ double
 correlation_cost_of_units (const CorrelationWalk *walk, const GArray *units)
 {
   const gboolean pairs = walk->task.corners == 2;
-  const gsize samples = MIN (pairs ? PAIR_SAMPLES : TRIANGLE_SAMPLES, 64 * (gsize) units->len);
+  const gsize samples =
+      MIN (pairs ? PAIR_SAMPLES : TRIANGLE_SAMPLES, SAMPLES_PER_UNIT * (gsize) units->len);
   double sum = 0;
 
   for (gsize i = 0; i < samples; i++)
@@ -129,7 +135,7 @@ thin_out (GArray *steps, guint64 seed)
 }
 
 double
-correlation_cost_of_steps (const CorrelationWalk *walk)
+correlation_cost_of_steps (const CorrelationWalk *walk, double *n_units)
 {
   g_autoptr (GArray) steps = g_array_copy (walk->steps);
   g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (CorrelationUnit));
@@ -145,11 +151,56 @@ correlation_cost_of_steps (const CorrelationWalk *walk)
       g_array_remove_range (steps, 0, n);
 
       cost += stands_for * correlation_cost_of_units (walk, units);
+      if (n_units != NULL)
+        *n_units += stands_for * units->len;
       g_array_set_size (units, 0);
       if (steps->len > 0)
         stands_for *= thin_out (steps, level);
     }
   return cost;
+}
+
+/* How many groups lie over a place, as an average over some of their points. */
+static double
+measure_overlap (const CorrelationTree *tree)
+{
+  gsize hits = 0;
+
+  for (guint i = 0; i < PLACES_TRIED && tree->n_groups > 0; i++)
+    {
+      const CorrelationGroup *group =
+          correlation_get_group (&tree->groups, assay_random (0, i) % tree->n_groups);
+      const CorrelationTile tile =
+          correlation_get_tile (&tree->groups, group, correlation_count_tiles (group) / 2);
+
+      for (const CorrelationNode *node = tree->nodes; node < tree->nodes + tree->n_groups; node++)
+        {
+          gboolean inside = TRUE;
+
+          for (guint axis = 0; inside && axis < 3; axis++)
+            inside = node->box.low[axis] <= correlation_get_coordinate (&tile, axis, 0)
+                     && correlation_get_coordinate (&tile, axis, 0) <= node->box.high[axis];
+          hits += inside;
+        }
+    }
+  return (double) hits / PLACES_TRIED;
+}
+
+/* One thread lists all units and adds them up, however many count. */
+gboolean
+correlation_cost_has_many_patches (const CorrelationWalk *walk, const AssayJob *job)
+{
+  const double threads = assay_job_count_all_threads (job);
+  const double speed =
+      assay_job_get_audience (job) == ASSAY_FOR_CPUS ? threads : CORRELATION_GPU_THREADS;
+  const double rows = (double) (walk->trees[0]->catalogue->n + walk->trees[1]->catalogue->n);
+  double units = 0;
+  const double work = correlation_cost_of_steps (walk, &units);
+
+  if (walk->task.dz.edges == NULL && measure_overlap (walk->trees[0]) > MOST_OVERLAP)
+    return TRUE;
+  return units * UNIT_SECONDS
+         > (work - units * UNIT_SECONDS) / speed + rows * SORT_SECONDS_PER_ROW / threads;
 }
 
 /* As for points spread evenly. */

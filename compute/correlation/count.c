@@ -1,9 +1,28 @@
+/* A jackknife needs the pairs that touch each patch. One walk gives them if its units lie between
+ * two patches, but those grow as the square of the number of patches. So many patches are instead
+ * each set against the whole of the other catalogue, sorted with no regard to patches. That finds
+ * every pair from both its ends, and one within a patch twice for that patch, which a last walk
+ * makes good. The sums are exact, so both ways give the same bits. */
 #include "correlation/count.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "correlation/cost.h"
 #include "correlation/wave.h"
+#include "engine/round.h"
+
+/* Fewer are never worth counting from both ends. */
+#define MANY_PATCHES 64
+#define TINY_MANY_PATCHES 4
+
+/* The walks of all counts, in their order. */
+typedef struct
+{
+  AssayJob *job;
+  const CorrelationBins *bins;
+  GPtrArray *trees;
+  GArray *walks;
+} Plan;
 
 gboolean
 correlation_check_bins (const CorrelationBins *bins, CorrelationShape shape, GError **error)
@@ -28,39 +47,69 @@ correlation_check_bins (const CorrelationBins *bins, CorrelationShape shape, GEr
 }
 
 static gboolean
-find_tree (AssayJob *job, const CorrelationBins *bins, GPtrArray *trees,
-           const CorrelationCatalogue *catalogue, CorrelationTree **tree, GError **error)
+find_tree (Plan *self, const CorrelationCatalogue *catalogue, guint n_patches,
+           CorrelationTree **tree, GError **error)
 {
-  for (guint i = 0; i < trees->len; i++)
+  for (guint i = 0; i < self->trees->len; i++)
     {
-      *tree = trees->pdata[i];
-      if ((*tree)->catalogue == catalogue)
+      *tree = self->trees->pdata[i];
+      if ((*tree)->catalogue == catalogue && (*tree)->n_patches == n_patches)
         return TRUE;
     }
 
   if (catalogue->n > CORRELATION_MAX_ROWS)
     return assay_fail (error, ASSAY_ERROR_INPUT, _ ("A catalogue can have at most %zu rows."),
                        CORRELATION_MAX_ROWS);
-  *tree = correlation_tree_new (job, catalogue, bins, error);
+  *tree = correlation_tree_new (self->job, catalogue, self->bins, n_patches, error);
   if (*tree != NULL)
-    g_ptr_array_add (trees, *tree);
+    g_ptr_array_add (self->trees, *tree);
   return *tree != NULL;
 }
 
-static gboolean
-add_walk (AssayJob *job, const CorrelationBins *bins, const CorrelationCount *count,
-          GPtrArray *trees, GArray *walks, GError **error)
+static CorrelationWalk *
+get_walk (const Plan *self, guint index)
 {
+  return &g_array_index (self->walks, CorrelationWalk, index);
+}
+
+static gboolean
+add_walk (Plan *self, const CorrelationCount *count, CorrelationRole role, GError **error)
+{
+  const gboolean inward = role == CORRELATION_INWARD,
+                 to_all = inward || role == CORRELATION_OUTWARD;
+  const guint n_patches = self->bins->n_patches;
+  const CorrelationCatalogue *start = inward ? count->second : count->first;
+  const CorrelationCatalogue *end =
+      to_all && (inward || count->second == NULL) ? count->first : count->second;
   CorrelationTree *first = NULL, *second = NULL;
   CorrelationWalk walk;
 
-  if (!correlation_check_bins (bins, count->shape, error)
-      || !find_tree (job, bins, trees, count->first, &first, error)
-      || (count->second != NULL && !find_tree (job, bins, trees, count->second, &second, error)))
+  if (!find_tree (self, start, n_patches, &first, error)
+      || (end != NULL && !find_tree (self, end, to_all ? 0 : n_patches, &second, error)))
     return FALSE;
-  correlation_walk_init (&walk, bins, count, first, second);
-  g_array_append_val (walks, walk);
+  correlation_walk_init (&walk, self->bins, count, role, first, second);
+  g_array_append_val (self->walks, walk);
   return TRUE;
+}
+
+static gboolean
+plan_count (Plan *self, const CorrelationCount *count, GError **error)
+{
+  const guint index = self->walks->len, n_patches = self->bins->n_patches;
+
+  if (!correlation_check_bins (self->bins, count->shape, error)
+      || !add_walk (self, count, CORRELATION_WHOLE, error))
+    return FALSE;
+  if (count->shape != CORRELATION_PAIRS
+      || n_patches < (assay_tiny_pieces () ? TINY_MANY_PATCHES : MANY_PATCHES)
+      || !(assay_tiny_pieces ()
+           || correlation_cost_has_many_patches (get_walk (self, index), self->job)))
+    return TRUE;
+
+  g_array_remove_index (self->walks, index);
+  return add_walk (self, count, CORRELATION_OUTWARD, error)
+         && (count->second == NULL || add_walk (self, count, CORRELATION_INWARD, error))
+         && add_walk (self, count, CORRELATION_WITHIN, error);
 }
 
 static const char *
@@ -71,6 +120,33 @@ get_stage (const CorrelationCount *count)
   return count->shape == CORRELATION_PAIRS ? _ ("Counting pairs") : _ ("Counting triangles");
 }
 
+/* Takes the count's walks, from `*next` on. `later` has the cost of those after each. */
+static gboolean
+run_count (const Plan *self, CorrelationCount *count, guint *next, const double *later,
+           GError **error)
+{
+  g_auto (CorrelationAnswer) answer = { NULL };
+  CorrelationWalk *walk = get_walk (self, *next);
+
+  if (!correlation_answer_start (&answer, count, self->bins, walk->trees, error))
+    return FALSE;
+  do
+    {
+      walk = get_walk (self, *next);
+      if (!correlation_run_waves (self->job, walk, &answer, get_stage (count), later[(*next)++],
+                                  error))
+        return FALSE;
+      if (walk->role == CORRELATION_OUTWARD && count->second == NULL)
+        {
+          correlation_walk_drop_loops (walk, &answer);
+          correlation_answer_halve (&answer);
+        }
+    }
+  while (walk->role != CORRELATION_WHOLE && walk->role != CORRELATION_WITHIN);
+  correlation_answer_finish (&answer);
+  return TRUE;
+}
+
 gboolean
 correlation_count (AssayJob *job, const CorrelationBins *bins, CorrelationCount *counts,
                    guint n_counts, GError **error)
@@ -78,26 +154,20 @@ correlation_count (AssayJob *job, const CorrelationBins *bins, CorrelationCount 
   g_autoptr (GPtrArray) trees =
       g_ptr_array_new_with_free_func ((GDestroyNotify) correlation_tree_free);
   g_autoptr (GArray) walks = g_array_new (FALSE, FALSE, sizeof (CorrelationWalk));
-  g_autofree double *later = g_new0 (double, n_counts);
+  Plan plan = { job, bins, trees, walks };
 
   g_array_set_clear_func (walks, (GDestroyNotify) correlation_walk_clear);
   assay_job_rename_stage (job, _ ("Sorting the catalogues"));
   for (guint i = 0; i < n_counts; i++)
-    if (!add_walk (job, bins, &counts[i], trees, walks, error))
+    if (!plan_count (&plan, &counts[i], error))
       return FALSE;
-  for (guint i = n_counts; i-- > 1;)
-    later[i - 1] =
-        later[i] + correlation_cost_of_steps (&g_array_index (walks, CorrelationWalk, i));
 
-  for (guint i = 0; i < n_counts; i++)
-    {
-      g_auto (CorrelationAnswer) answer = { NULL };
+  g_autofree double *later = g_new0 (double, walks->len);
+  for (guint i = walks->len; i-- > 1;)
+    later[i - 1] = later[i] + correlation_cost_of_steps (get_walk (&plan, i), NULL);
 
-      if (!correlation_answer_start (&answer, &counts[i], bins, error)
-          || !correlation_run_waves (job, &g_array_index (walks, CorrelationWalk, i), &answer,
-                                     get_stage (&counts[i]), later[i], error))
-        return FALSE;
-      correlation_answer_finish (&answer);
-    }
+  for (guint i = 0, next = 0; i < n_counts; i++)
+    if (!run_count (&plan, &counts[i], &next, later, error))
+      return FALSE;
   return TRUE;
 }

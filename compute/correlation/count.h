@@ -28,10 +28,7 @@ typedef struct
   guint64 *counts; /* [cells] */
   double *sums;    /* [cells]: of the products of weights. Without weights, the counts again. */
 
-  /* [n_patches][cells], or NULL: the pairs with at least one row in the patch. Leaving the patch
-   * out leaves the totals less these; where no pair is left, take the sum as 0. */
-  guint64 *patch_counts;
-  double *patch_sums;
+  double *sums_without; /* [n_patches][cells], or NULL: of the pairs with no row in the patch. */
 } CorrelationCount;
 
 /* Frees the answer. */

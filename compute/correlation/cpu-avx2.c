@@ -30,6 +30,25 @@ find_below (const float *values, float limit)
   return get_signs (below);
 }
 
+/* Likewise, where the quarters of the vectors end up in pairs. */
+TARGET static inline guint32
+find_doubles_below (const double *values, double limit)
+{
+  __m256i below[2 * VECTORS];
+
+  for (gsize v = 0; v < 2 * VECTORS; v++)
+    below[v] = (__m256i) _mm256_cmp_pd (_mm256_loadu_pd (values + v * LANES / 2),
+                                        _mm256_set1_pd (limit), _CMP_LT_OQ);
+  for (gsize v = 0; v < VECTORS; v++)
+    below[v] = _mm256_packs_epi32 (below[2 * v], below[2 * v + 1]);
+
+  const __m256i bytes = _mm256_packs_epi16 (_mm256_packs_epi32 (below[0], below[1]),
+                                            _mm256_packs_epi32 (below[2], below[3]));
+  const __m256i order = _mm256_broadcastsi128_si256 (
+      _mm_setr_epi8 (0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15));
+  return _mm256_movemask_epi8 (_mm256_shuffle_epi8 (_mm256_permute4x64_epi64 (bytes, 0xD8), order));
+}
+
 /* With the band added, the unsure values are the smallest when read as unsigned integers. */
 TARGET static inline gboolean
 filter_row (const Frame *frame, float x, float y, float z, float offset, float band, guint32 *mask)

@@ -25,12 +25,13 @@ transpose (const Masks from, Masks to)
 
 /* The amount of the points in each mask. */
 TARGET static inline void
-measure_masks (const Cube *cube, const Corner *corner, const Masks masks, double *amounts)
+measure_masks (const Cube *cube, const Corner *corner, const Masks masks,
+               CorrelationWeight *amounts)
 {
   if (!cube->weighing)
     {
       for (gsize i = 0; i < TILE; i++)
-        amounts[i] = (int) count_bits (masks[i]);
+        amounts[i] = count_bits (masks[i]);
       return;
     }
 

@@ -18,19 +18,14 @@ TARGET static void
 frame_init (Frame *self, const CorrelationTile *tile)
 {
   const CorrelationBox *box = tile->box;
-  double squared = 0;
 
   self->tile = *tile;
   for (guint axis = 0; axis < 3; axis++)
     {
-      const double centre = correlation_centre (box, axis);
-      const double half = correlation_half_width (box, axis);
-
-      self->centre[axis] = centre;
-      self->half_widths[axis] = (float) half;
-      squared += half * half;
+      self->centre[axis] = correlation_centre (box, axis);
+      self->half_widths[axis] = (float) correlation_half_width (box, axis);
     }
-  self->radius_squared = (float) squared;
+  self->radius_squared = (float) correlation_squared_radius (box);
 
   for (gsize i = 0; i < TILE; i++)
     {
@@ -91,12 +86,11 @@ sorter_init (Sorter *restrict self, const Frame *restrict frame, const Correlati
 TARGET __attribute__ ((noinline)) static guint32
 recheck_row (const Sorter *self, guint32 row, double edge)
 {
-  guint32 mask = 0;
+  double separations[TILE];
 
   for (gsize i = 0; i < TILE; i++)
-    mask |= single_bits[i]
-            & -(guint32) (correlation_separation (&self->frame->tile, i, self->tile, row) < edge);
-  return mask;
+    separations[i] = correlation_separation (&self->frame->tile, i, self->tile, row);
+  return find_doubles_below (separations, edge);
 }
 
 /* Takes the pairs of `slot`, which is the next of `slots`. */
@@ -143,7 +137,7 @@ find_filled (const Masks masks)
 }
 
 TARGET static inline void
-make_scales (const CorrelationTile *tile, double *scales)
+make_scales (const CorrelationTile *tile, CorrelationWeight *scales)
 {
   for (guint32 i = 0; i < CORRELATION_SCALES; i++)
     scales[i] = correlation_make_scale (tile, i);

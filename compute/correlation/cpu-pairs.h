@@ -3,38 +3,44 @@
 
 #include "base/simd.h"
 #include "correlation/cpu-masks.h"
-#include "correlation/cpu-redshifts.h"
 
 /* A tile of the first group, while it meets the others. */
 typedef struct
 {
   Frame frame;
-  double scales[CORRELATION_SCALES]; /* Only with weights. */
+  CorrelationWeight scales[CORRELATION_SCALES]; /* Only with weights. */
 } Host;
 
-TARGET static inline void
-add_whole (const Work *work, CorrelationReach reach, const CorrelationBox *a,
-           const CorrelationBox *b)
+/* Gives whether the two boxes' pairs are all out of range, or all in one bin, and then adds them.
+ */
+TARGET static inline gboolean
+settle (const Work *work, CorrelationReach reach, const CorrelationBox *a, const CorrelationBox *b)
 {
-  const guint32 cell = correlation_pair_cell (work->task, reach.separation.low, reach.dz.low);
+  if (correlation_is_empty (work->task, reach))
+    return TRUE;
+  if (!correlation_is_uniform (reach))
+    return FALSE;
 
+  const guint32 cell = correlation_pair_cell (work->task, reach.separation.low, reach.dz.low);
   work->counts[cell] += (guint64) a->n * b->n;
   if (work->task->weighted)
-    add_sum (work, cell, a->weight * b->weight);
+    add_product (work, cell, a->weight, b->weight);
+  return TRUE;
 }
 
-TARGET static double
+TARGET static CorrelationSum
 weigh_masks (const Host *host, const CorrelationTile *tile, const Masks masks)
 {
-  double sum = 0;
+  CorrelationProduct sum = 0;
 
   for (guint32 rest = find_filled (masks); rest != 0;)
     {
       const guint32 i = correlation_take_bit (&rest);
 
-      sum += correlation_get_weight (tile, i) * correlation_weigh (host->scales, masks[i]);
+      sum += correlation_multiply (correlation_get_weight (tile, i),
+                                   correlation_weigh (host->scales, masks[i]));
     }
-  return sum;
+  return correlation_widen (sum);
 }
 
 TARGET static inline void
@@ -46,6 +52,33 @@ add_masks (const Work *work, const Host *host, const CorrelationTile *tile, guin
     add_sum (work, cell, weigh_masks (host, tile, masks));
 }
 
+/* Fills in the masks of each bin of Δz among the slots, and gives how many those are. A gap is one
+ * subtraction, so floats would gain nothing. */
+TARGET static guint32
+sort_by_dz (const CorrelationRuler *ruler, const CorrelationTile *frame,
+            const CorrelationTile *tile, CorrelationSlots within, Masks *masks)
+{
+  const guint32 n_edges = correlation_edges_in (within);
+
+  for (gsize row = 0; row < TILE; row++)
+    {
+      double gaps[TILE];
+      guint32 before = 0;
+
+      for (gsize i = 0; i < TILE; i++)
+        gaps[i] = correlation_redshift_gap (frame, i, tile, row);
+      for (guint32 k = 0; k < n_edges; k++)
+        {
+          const guint32 up_to_here = find_doubles_below (gaps, ruler->edges[within.low + k]);
+
+          masks[k][row] = up_to_here ^ before;
+          before = up_to_here;
+        }
+      masks[n_edges][row] = ~before;
+    }
+  return n_edges + (within.high <= ruler->n);
+}
+
 TARGET static void
 add_by_masks (const Work *work, const Host *host, const CorrelationTile *tile,
               CorrelationReach reach, gboolean same)
@@ -53,7 +86,8 @@ add_by_masks (const Work *work, const Host *host, const CorrelationTile *tile,
   const CorrelationTask *task = work->task;
   const gboolean one_dz = correlation_edges_in (reach.dz) == 0;
   _Alignas(32) Masks masks, both, by_dz[CORRELATION_CPU_MOST_EDGES + 1];
-  const guint32 n_dz = one_dz ? 0 : sort_by_dz (task, &host->frame.tile, tile, reach.dz, by_dz);
+  const guint32 n_dz =
+      one_dz ? 0 : sort_by_dz (&task->dz, &host->frame.tile, tile, reach.dz, by_dz);
   Sorter sorter;
 
   sorter_init (&sorter, &host->frame, tile, same);
@@ -81,14 +115,10 @@ TARGET static inline guint32
 find_ranges (const Lookup *lookup, const CorrelationRuler *ruler, const double *values,
              guint32 *restrict ranges)
 {
-  const double least = ruler->edges[0], beyond = ruler->edges[ruler->n];
-  guint64 in_bins = 0;
-
   for (gsize i = 0; i < TILE; i++)
     ranges[i] = get_range (lookup, values[i]);
-  for (gsize i = 0; i < TILE; i++)
-    in_bins |= single_bits[i] & -(guint64) ((values[i] >= least) & (values[i] < beyond));
-  return in_bins;
+  return find_doubles_below (values, ruler->edges[ruler->n])
+         & ~find_doubles_below (values, ruler->edges[0]);
 }
 
 /* In double throughout: beside the lookups, the arithmetic costs little. */
@@ -125,7 +155,8 @@ add_each_pair (const Work *work, const CorrelationTile *a, const CorrelationTile
 
           counts[cell]++;
           if (weighted)
-            add_sum (work, cell, correlation_get_weight (a, i) * correlation_get_weight (b, row));
+            add_product (work, cell, correlation_get_weight (a, i),
+                         correlation_get_weight (b, row));
         }
     }
 }
@@ -140,6 +171,63 @@ add_by_lookup (const Work *work, const CorrelationTile *a, const CorrelationTile
     add_each_pair (work, a, b, reach, same, FALSE, work->task->weighted);
 }
 
+/* The pairs of the host's point `row` with a tile. */
+TARGET static inline void
+add_row (const Work *work, const CorrelationTile *host, guint32 row, const CorrelationTile *tile,
+         CorrelationSlots slots)
+{
+  const CorrelationRuler *ruler = &work->task->separation;
+  guint32 left = correlation_first_bits (tile->box->n);
+  double separations[TILE];
+
+  for (gsize i = 0; i < TILE; i++)
+    separations[i] = correlation_separation (tile, i, host, row);
+  for (guint32 slot = slots.low; slot <= MIN (slots.high, ruler->n); slot++)
+    {
+      guint32 mask =
+          slot < slots.high ? left & find_doubles_below (separations, ruler->edges[slot]) : left;
+      CorrelationWeight partners = 0;
+
+      left ^= mask;
+      if (slot == 0)
+        continue;
+      work->counts[slot - 1] += count_bits (mask);
+      if (!work->task->weighted)
+        continue;
+      while (mask != 0)
+        partners += correlation_get_weight (tile, correlation_take_bit (&mask));
+      add_product (work, slot - 1, correlation_get_weight (host, row), partners);
+    }
+}
+
+/* For a host that is much wider than the group's tiles, and without redshifts. */
+TARGET __attribute__ ((noinline)) static void
+meet_one_by_one (const Work *work, const CorrelationTile *host, const CorrelationGroup *group,
+                 CorrelationReach outer)
+{
+  const CorrelationTask *task = work->task;
+
+  for (guint32 row = 0; row < host->box->n; row++)
+    {
+      CorrelationBox point = { .weight = correlation_get_weight (host, row), .n = 1 };
+
+      for (guint axis = 0; axis < 3; axis++)
+        point.low[axis] = point.high[axis] = correlation_get_coordinate (host, axis, row);
+
+      const CorrelationReach within = correlation_get_reach (task, outer, &point, &group->box);
+      if (settle (work, within, &point, &group->box))
+        continue;
+      for (guint32 index = 0; index < correlation_count_tiles (group); index++)
+        {
+          const CorrelationTile tile = correlation_get_tile (&task->last, group, index);
+          const CorrelationReach reach = correlation_get_reach (task, within, &point, tile.box);
+
+          if (!settle (work, reach, &point, tile.box))
+            add_row (work, host, row, &tile, reach.separation);
+        }
+    }
+}
+
 /* `own` is the host's place in the group, or -1. */
 TARGET static void
 meet_group (const Work *work, const Host *host, const CorrelationGroup *group, int own)
@@ -149,11 +237,11 @@ meet_group (const Work *work, const Host *host, const CorrelationGroup *group, i
   const CorrelationReach within =
       correlation_get_reach (task, correlation_get_full_reach (task), box, &group->box);
 
-  if (correlation_is_empty (task, within))
+  if (own < 0 ? settle (work, within, box, &group->box) : correlation_is_empty (task, within))
     return;
-  if (own < 0 && correlation_is_uniform (within))
+  if (own < 0 && correlation_cpu_prefers_points (task, within, box, &group->box))
     {
-      add_whole (work, within, box, &group->box);
+      meet_one_by_one (work, &host->frame.tile, group, within);
       return;
     }
 
@@ -163,11 +251,9 @@ meet_group (const Work *work, const Host *host, const CorrelationGroup *group, i
       const CorrelationReach reach = correlation_get_reach (task, within, box, tile.box);
       const gboolean same = (int) index == own;
 
-      if (correlation_is_empty (task, reach))
+      if (same ? correlation_is_empty (task, reach) : settle (work, reach, box, tile.box))
         continue;
-      if (!same && correlation_is_uniform (reach))
-        add_whole (work, reach, box, tile.box);
-      else if (correlation_cpu_prefers_masks (reach, box, tile.box))
+      if (correlation_cpu_prefers_masks (reach, box, tile.box))
         add_by_masks (work, host, &tile, reach, same);
       else if (tile.box->n <= box->n)
         add_by_lookup (work, &host->frame.tile, &tile, reach, same);

@@ -14,6 +14,16 @@ find_below (const float *values, float limit)
   return mask;
 }
 
+static inline guint32
+find_doubles_below (const double *values, double limit)
+{
+  guint64 mask = 0;
+
+  for (gsize i = 0; i < TILE; i++)
+    mask |= single_bits[i] & -(guint64) (values[i] < limit);
+  return mask;
+}
+
 /* Sets a bit for each point a of the frame with |a|² − 2a·b + offset < 0. Gives FALSE if any of
  * those values is within `band` of 0. */
 static inline gboolean

@@ -28,31 +28,57 @@ get_layer (const Link *link, guint32 bin)
 }
 
 TARGET static inline void
-add_amount (const Base *base, guint32 cell, double amount)
-{
-  if (base->cube->weighing)
-    add_sum (base->work, cell, amount);
-  else
-    base->work->counts[cell] += (gint64) amount;
-}
-
-TARGET static inline void
-add_amounts (double *restrict sums, const double *amounts)
+add_amounts (CorrelationWeight *restrict sums, const CorrelationWeight *amounts)
 {
   for (gsize i = 0; i < TILE; i++)
     sums[i] += amounts[i];
 }
 
-/* The sum of the products. */
-TARGET static inline double
-multiply (const double *a, const double *b, const double *c)
+/* Counts are small, so the halves of their words can be multiplied apart, which vectors do. */
+TARGET static inline guint32
+multiply_counts (const CorrelationWeight *a, const CorrelationWeight *b)
 {
-  double sums[8] = { 0 };
+  typedef guint32 __attribute__ ((may_alias)) Half;
+  guint32 sum = 0;
 
-  for (gsize i = 0; i < TILE; i += 8)
-    for (gsize k = 0; k < 8; k++)
-      sums[k] += a[i + k] * b[i + k] * (c != NULL ? c[i + k] : 1);
-  return ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
+  for (gsize i = 0; i < 2 * TILE; i++)
+    sum += ((const Half *) a)[i] * ((const Half *) b)[i];
+  return sum;
+}
+
+/* Adds a·b for each point of a corner, times the point's own amount. */
+TARGET static inline void
+add_products (const Base *base, guint32 cell, const Corner *corner, const CorrelationWeight *a,
+              const CorrelationWeight *b)
+{
+  CorrelationSum sum = { { 0 } };
+
+  if (!base->cube->weighing)
+    {
+      base->work->counts[cell] += multiply_counts (a, b);
+      return;
+    }
+  for (gsize i = 0; i < TILE; i++)
+    sum = correlation_add (
+        sum, correlation_multiply_again (correlation_multiply (a[i], b[i]), corner->amounts[i]));
+  add_sum (base->work, cell, sum);
+}
+
+/* Likewise where b is the same for all. */
+TARGET static inline void
+add_multiples (const Base *base, guint32 cell, const Corner *corner, const CorrelationWeight *a,
+               CorrelationWeight b)
+{
+  CorrelationProduct sum = 0;
+
+  if (!base->cube->weighing)
+    {
+      base->work->counts[cell] += multiply_counts (a, corner->amounts) * b;
+      return;
+    }
+  for (gsize i = 0; i < TILE; i++)
+    sum += correlation_multiply (a[i], corner->amounts[i]);
+  add_sum (base->work, cell, correlation_multiply_again (sum, b));
 }
 
 /* Tiles R with a whole link to P or to Q. What closes pq is then for_p[p] + for_q[q]. */
@@ -60,7 +86,9 @@ TARGET static void
 add_margins (const Base *base, guint32 b, guint32 c, guint32 thirds)
 {
   const guint16 *cells = get_triangle_cells (base->work, b, c);
-  double for_all = 0, for_p[TILE], for_q[TILE] = { 0 };
+  const gboolean any_for_q = (thirds & ~base->qr_whole) != 0,
+                 any_for_p = (thirds & base->qr_whole) != 0;
+  CorrelationWeight for_all = 0, for_p[TILE], for_q[TILE] = { 0 };
 
   for (guint32 rest = thirds & base->pr_whole & base->qr_whole; rest != 0;)
     for_all += base->cube->corners[2][correlation_take_bit (&rest)].amount;
@@ -72,21 +100,22 @@ add_margins (const Base *base, guint32 b, guint32 c, guint32 thirds)
     add_amounts (for_q, get_layer (&base->qr[correlation_take_bit (&rest)], c)->rows);
 
   const Layer *layer = base->pq->layers;
-  for (guint32 rest = base->pq->bins; rest != 0;)
+  if (layer == NULL)
+    {
+      const guint32 cell = cells[__builtin_ctz (base->pq->bins)];
+
+      add_multiples (base, cell, base->p, for_p, base->q->amount);
+      add_multiples (base, cell, base->q, for_q, base->p->amount);
+      return;
+    }
+  for (guint32 rest = base->pq->bins; rest != 0; layer++)
     {
       const guint32 cell = cells[correlation_take_bit (&rest)];
 
-      if (layer == NULL)
-        add_amount (base, cell,
-                    multiply (for_p, base->p->amounts, NULL) * base->q->amount
-                        + multiply (for_q, base->q->amounts, NULL) * base->p->amount);
-      else
-        {
-          add_amount (base, cell,
-                      multiply (for_p, base->p->amounts, layer->rows)
-                          + multiply (for_q, base->q->amounts, layer->columns));
-          layer++;
-        }
+      if (any_for_p)
+        add_products (base, cell, base->p, for_p, layer->rows);
+      if (any_for_q)
+        add_products (base, cell, base->q, for_q, layer->columns);
     }
 }
 
@@ -94,17 +123,15 @@ add_margins (const Base *base, guint32 b, guint32 c, guint32 thirds)
 TARGET static void
 add_columns (const Base *base, guint32 b, guint32 c, guint32 thirds)
 {
-  const guint16 *cells = get_triangle_cells (base->work, b, c);
-  double sum = 0;
+  const guint32 cell = get_triangle_cells (base->work, b, c)[__builtin_ctz (base->pq->bins)];
 
   while (thirds != 0)
     {
       const guint32 r = correlation_take_bit (&thirds);
 
-      sum += multiply (get_layer (&base->pr[r], b)->columns, get_layer (&base->qr[r], c)->columns,
-                       base->cube->corners[2][r].amounts);
+      add_products (base, cell, &base->cube->corners[2][r], get_layer (&base->pr[r], b)->columns,
+                    get_layer (&base->qr[r], c)->columns);
     }
-  add_amount (base, cells[__builtin_ctz (base->pq->bins)], sum);
 }
 
 TARGET static void
@@ -135,7 +162,7 @@ TARGET static void
 add_weighed_overlaps (const Base *base, guint32 b, guint32 c, guint32 thirds)
 {
   const guint16 *cells = get_triangle_cells (base->work, b, c);
-  double closing[TILE][TILE];
+  CorrelationWeight closing[TILE][TILE];
   Masks closed = { 0 };
 
   memset (closing, 0, sizeof closing);
@@ -143,7 +170,7 @@ add_weighed_overlaps (const Base *base, guint32 b, guint32 c, guint32 thirds)
     {
       const guint32 r = correlation_take_bit (&thirds);
       const Layer *pr = get_layer (&base->pr[r], b), *qr = get_layer (&base->qr[r], c);
-      const double *scales = base->cube->corners[2][r].scales;
+      const CorrelationWeight *scales = base->cube->corners[2][r].scales;
 
       for (guint32 rows = pr->filled_rows; rows != 0;)
         {
@@ -165,20 +192,21 @@ add_weighed_overlaps (const Base *base, guint32 b, guint32 c, guint32 thirds)
   const Layer *layer = base->pq->layers;
   for (guint32 bins = base->pq->bins; bins != 0; layer++)
     {
-      double sum = 0;
+      const guint32 cell = cells[correlation_take_bit (&bins)];
 
-      for (guint32 rows = layer->filled_rows; rows != 0;)
+      for (guint32 rows = layer->filled_rows & find_filled (closed); rows != 0;)
         {
           const guint32 p = correlation_take_bit (&rows);
+          CorrelationProduct sum = 0;
 
           for (guint32 rest = layer->masks[p] & closed[p]; rest != 0;)
             {
               const guint32 q = correlation_take_bit (&rest);
 
-              sum += base->p->amounts[p] * base->q->amounts[q] * closing[p][q];
+              sum += correlation_multiply (base->q->amounts[q], closing[p][q]);
             }
+          add_sum (base->work, cell, correlation_multiply_again (sum, base->p->amounts[p]));
         }
-      add_amount (base, cells[correlation_take_bit (&bins)], sum);
     }
 }
 
@@ -207,6 +235,21 @@ list_neighbours (Neighbours *self, const Link *link)
     }
 }
 
+/* The triangles of one pair pq, whose weight is `amount`. On its own it has registers enough. */
+TARGET __attribute__ ((noinline)) static void
+weigh_listed (CorrelationSum *restrict sums, const guint16 *cells, gsize n, const guint8 *pr_bins,
+              const guint8 *qr_bins, const CorrelationWeight *weights, CorrelationProduct amount,
+              guint32 thirds)
+{
+  while (thirds != 0)
+    {
+      const guint32 r = correlation_take_bit (&thirds);
+      CorrelationSum *sum = &sums[cells[pr_bins[r] * n + qr_bins[r]]];
+
+      *sum = correlation_add (*sum, correlation_multiply_again (amount, weights[r]));
+    }
+}
+
 TARGET ASSAY_BODY void
 add_listed (const Base *base, const Corner *third, const Neighbours *pq, const Neighbours *pr,
             const Neighbours *qr, gboolean weighing)
@@ -222,17 +265,16 @@ add_listed (const Base *base, const Corner *third, const Neighbours *pq, const N
         {
           const guint32 q = correlation_take_bit (&seconds);
           const guint16 *cells = get_triangle_cells (&work, pq->bins[p][q], 0);
-          const double amount = base->p->amounts[p] * base->q->amounts[q];
+          guint32 rest = pr->partners[p] & qr->partners[q];
 
-          for (guint32 rest = pr->partners[p] & qr->partners[q]; rest != 0;)
+          if (weighing && rest != 0)
+            weigh_listed (work.sums, cells, n, pr->bins[p], qr->bins[q], third->amounts,
+                          correlation_multiply (base->p->amounts[p], base->q->amounts[q]), rest);
+          while (!weighing && rest != 0)
             {
               const guint32 r = correlation_take_bit (&rest);
-              const guint32 cell = cells[pr->bins[p][r] * n + qr->bins[q][r]];
 
-              if (weighing)
-                add_sum (&work, cell, amount * third->amounts[r]);
-              else
-                work.counts[cell]++;
+              work.counts[cells[pr->bins[p][r] * n + qr->bins[q][r]]]++;
             }
         }
     }

@@ -38,8 +38,8 @@ typedef struct
   AssayWorker *worker;
 
   guint64 *counts;
-  double *sums, *lost; /* Only with weights. */
-  gpointer room;       /* For triangles, a Cube. */
+  CorrelationSum *sums; /* Only with weights. */
+  gpointer room;        /* For triangles, a Cube. */
 } Work;
 
 /* A tile as floats, from its centre: −2a and |a|² for each point a. */
@@ -60,7 +60,7 @@ typedef guint32 Masks[TILE];
 typedef struct
 {
   _Alignas(32) Masks masks;
-  double rows[TILE], columns[TILE]; /* The amount of each point's partners. */
+  CorrelationWeight rows[TILE], columns[TILE]; /* The amount of each point's partners. */
   guint32 filled_rows;
 } Layer;
 
@@ -86,8 +86,8 @@ typedef struct
 typedef struct
 {
   CorrelationTile tile;
-  double amount, amounts[TILE];
-  double scales[CORRELATION_SCALES]; /* Only when weighing. */
+  CorrelationWeight amount, amounts[TILE];
+  CorrelationWeight scales[CORRELATION_SCALES]; /* Only when weighing. */
 } Corner;
 
 typedef struct
@@ -143,9 +143,15 @@ get_triangle_cells (const Work *work, gsize a, gsize b)
 }
 
 static inline void
-add_sum (const Work *work, guint32 cell, double sum)
+add_sum (const Work *work, guint32 cell, CorrelationSum sum)
 {
-  correlation_add_term (&work->sums[cell], &work->lost[cell], sum);
+  work->sums[cell] = correlation_add (work->sums[cell], sum);
+}
+
+static inline void
+add_product (const Work *work, guint32 cell, CorrelationWeight a, CorrelationWeight b)
+{
+  add_sum (work, cell, correlation_widen (correlation_multiply (a, b)));
 }
 
 /* 1 << i, in a form that compilers make vectors of. */

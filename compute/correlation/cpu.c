@@ -99,14 +99,15 @@ correlation_cpu_do_units (const CorrelationCpu *self, AssayWorker *worker,
 {
   const CorrelationTask *task = self->task;
   const gsize size = correlation_partial_size (task);
-  const gsize room =
-      task->corners == 3 ? sizeof (Cube) + get_layer_bytes (task, self->cube_side) : 0;
   Work work = { self, task, .worker = worker };
 
-  work.room = assay_worker_get_scratch (worker, room + task->cells * sizeof (double), error);
-  if (work.room == NULL)
-    return FALSE;
-  work.lost = (double *) ((char *) work.room + room);
+  if (task->corners == 3)
+    {
+      work.room = assay_worker_get_scratch (
+          worker, sizeof (Cube) + get_layer_bytes (task, self->cube_side), error);
+      if (work.room == NULL)
+        return FALSE;
+    }
 
   for (gsize i = 0; i < n; i++)
     {
@@ -114,17 +115,12 @@ correlation_cpu_do_units (const CorrelationCpu *self, AssayWorker *worker,
 
       work.unit = &units[i];
       work.counts = (guint64 *) ((char *) partials + i * size);
-      work.sums = (double *) (work.counts + task->cells);
+      work.sums = (CorrelationSum *) (work.counts + task->cells);
       memset (work.counts + first, 0, cells * sizeof (guint64));
       if (task->weighted)
-        {
-          memset (work.sums + first, 0, cells * sizeof (double));
-          memset (work.lost + first, 0, cells * sizeof (double));
-        }
+        memset (work.sums + first, 0, cells * sizeof (CorrelationSum));
       if (!do_unit (&work, error))
         return FALSE;
-      for (gsize cell = first; task->weighted && cell < first + cells; cell++)
-        work.sums[cell] += work.lost[cell];
     }
   return TRUE;
 }

@@ -36,4 +36,14 @@ correlation_cpu_prefers_masks (CorrelationReach reach, const CorrelationBox *a,
          && (edges + 1) * (dz_edges + 1) <= CORRELATION_CPU_MOST_CELLS;
 }
 
+static inline gboolean
+correlation_cpu_prefers_points (const CorrelationTask *task, CorrelationReach reach,
+                                const CorrelationBox *tile, const CorrelationBox *group)
+{
+  return task->dz.edges == NULL
+         && correlation_is_far_wider ((float) correlation_squared_radius (tile),
+                                      (float) correlation_squared_radius (group), group->n,
+                                      reach.separation);
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CorrelationCpu, correlation_cpu_free)

@@ -3,6 +3,23 @@
 
 #include "correlation/task.h"
 
+/* A box and a group with floats for their distances from the centre of the box or tile. Those in
+ * redshift are in widths of a bin. */
+typedef struct __attribute__ ((aligned (16)))
+{
+  double centre[CORRELATION_AXES];
+  float half[CORRELATION_AXES];
+  CorrelationWeight weight;
+  float radius;
+  uint32_t n;
+} CorrelationRoughBox;
+
+typedef struct
+{
+  CorrelationRoughBox box, tiles[CORRELATION_TILE];
+  float points[CORRELATION_GROUP][CORRELATION_AXES];
+} CorrelationRoughGroup;
+
 /* The pairs between two tiles. */
 typedef struct __attribute__ ((aligned (8)))
 {
@@ -21,19 +38,20 @@ typedef struct
 typedef struct
 {
   CorrelationTask task;
+  const CorrelationRoughGroup *rough_first, *rough_last;
+  double dz_scale;
   const CorrelationUnit *units;
   uint32_t n_units;
   char *partials;
 
   /* A warp has one tile of a unit's first group, and of the second so many. */
   uint32_t strip;
-  double *warp_sums; /* With weights, [units][warps][cells]. */
 
   /* For triangles, one cube of each unit at a time. */
   uint32_t cube_side;
-  CorrelationLink *links;   /* [units][3][side][side] */
-  CorrelationLayer *layers; /* [units][3][side][side][bins] */
-  double *scales;           /* With weights, [units][3][side][CORRELATION_SCALES]. */
+  CorrelationLink *links;    /* [units][3][side][side] */
+  CorrelationLayer *layers;  /* [units][3][side][side][bins] */
+  CorrelationWeight *scales; /* With weights, [units][3][side][CORRELATION_SCALES]. */
 } CorrelationBatch;
 
 CORRELATION_INLINE uint32_t
@@ -47,10 +65,12 @@ extern "C"
 {
 #endif
 
-  /* Fills in the partials, and gives a cudaError_t. */
-  int correlation_launch (const CorrelationBatch *batch, void *stream);
+  /* Each gives a cudaError_t. `dz_scale` is 0 without redshifts. */
+  int correlation_launch_roughen (const CorrelationGroups *groups, uint32_t n, double dz_scale,
+                                  CorrelationRoughGroup *rough, void *stream);
 
-  /* Its steps. They add to the counts of the partials, and to the warps' sums. */
+  /* They fill in the partials. All is whole numbers, so the order of the atomics changes nothing.
+   */
   int correlation_launch_pairs (const CorrelationBatch *batch, void *stream);
   int correlation_launch_triangles (const CorrelationBatch *batch, void *stream);
 

@@ -17,6 +17,12 @@ struct Cube
                                   batch.units[unit].groups[corner]);
   }
 
+  __device__ const CorrelationRoughGroup *
+  get_rough_group (uint32_t corner) const
+  {
+    return (corner == 2 ? batch.rough_last : batch.rough_first) + batch.units[unit].groups[corner];
+  }
+
   __device__ bool
   has_tile (uint32_t corner, uint32_t index) const
   {
@@ -50,7 +56,7 @@ struct Cube
     return batch.layers + get_place (side, start, end) * batch.task.separation.n;
   }
 
-  __device__ double *
+  __device__ CorrelationWeight *
   get_scales (uint32_t corner, uint32_t index) const
   {
     return batch.scales + ((unit * 3 + corner) * part.side + index) * CORRELATION_SCALES;
@@ -74,25 +80,64 @@ transpose (uint32_t bits)
   return bits;
 }
 
-__device__ static inline CorrelationLink
-make_layers (const CorrelationRuler &ruler, CorrelationSlots slots, const Sorter &sorter,
-             const CorrelationTile &tile, bool same, CorrelationLayer *layers)
+constexpr uint32_t MOST_TRIANGLE_EDGES = TILE + 1;
+
+/* A warp's shared memory. */
+struct LinkRoom
 {
+  Frame frame;
+  float4 rows[TILE];
+  float widths[TILE], edges[MOST_TRIANGLE_EDGES];
+};
+
+/* Sorts the pairs between a tile, whose points the lanes have in sight, and the frame. */
+__device__ static inline CorrelationLink
+make_layers (const CorrelationRuler &ruler, const Sorter &sorter, LinkRoom *room,
+             const CorrelationTile &frame, const CorrelationTile &tile, const Sight &sight,
+             bool same, CorrelationLayer *layers)
+{
+  const uint32_t lane = get_lane (), all = tile.box->n * frame.box->n;
+  const CorrelationSlots own = sight.reach.separation;
+  uint32_t left = correlation_get_partners (tile.box, lane, frame.box, same);
   CorrelationLink link = {};
 
-  sorter.sort (ruler, slots, tile, same, [&] (uint32_t slot, uint32_t mask) {
-    const uint32_t pairs = add_lanes ((uint32_t) __popc (mask));
+  /* The bins that any point reaches. */
+  const uint32_t reached = own.high == 0 || left == 0
+                               ? 0
+                               : correlation_first_bits (min (own.high, ruler.n))
+                                     & ~correlation_first_bits (max (own.low, 1U) - 1);
+  const uint32_t bins = join_lanes (reached);
 
-    if (pairs == 0)
-      return;
-    link.bins |= 1U << (slot - 1);
-    link.pairs += pairs;
-    link.whole = pairs == tile.box->n * sorter.frame.tile.box->n;
-    if (link.whole)
-      return;
-    layers[slot - 1].rows[get_lane ()] = mask;
-    layers[slot - 1].columns[get_lane ()] = transpose (mask);
-  });
+  if (bins == 0)
+    return link;
+  for (uint32_t slot = __ffs (bins) - 1, first = slot; slot <= 32 - __clz (bins); slot++)
+    {
+      uint32_t mask = slot >= own.high ? left : 0;
+
+      if (__any_sync (ALL, left != 0 && slot >= own.low && slot < own.high))
+        {
+          room->rows[lane] = make_row (sight, room->edges[slot]);
+          room->widths[lane] = 2 * sight.band;
+          __syncwarp ();
+          mask =
+              left & sorter.find_closer (room->rows, room->widths, tile.box->n, [&] (uint32_t row) {
+                return correlation_separation (&frame, lane, &tile, row) < ruler.edges[slot];
+              });
+          __syncwarp ();
+        }
+      left ^= mask;
+
+      const uint32_t pairs = slot > first ? add_lanes ((uint32_t) __popc (mask)) : 0;
+      if (pairs == 0)
+        continue;
+      link.bins |= 1U << (slot - 1);
+      link.pairs += pairs;
+      link.whole = pairs == all;
+      if (link.whole)
+        break;
+      layers[slot - 1].rows[lane] = mask;
+      layers[slot - 1].columns[lane] = transpose (mask);
+    }
   return link;
 }
 
@@ -118,11 +163,25 @@ __launch_bounds__ (TILE *MOST_WARPS, 5)
         cube.get_scales (side, end)[i] = correlation_make_scale (&tile, i);
     }
 
-  CorrelationReach reach = {};
-  if (cube.has_tile (to, end) && cube.has_tile (from, lane) && (int) lane <= own)
-    reach = correlation_get_reach (&task, correlation_get_full_reach (&task),
-                                   cube.get_tile (from, lane).box, cube.get_tile (to, end).box);
+  LinkRoom *room = get_room<LinkRoom> (room_size);
+  const CorrelationRoughGroup *starts = cube.get_rough_group (from),
+                              *ends = cube.get_rough_group (to);
+  View view = {};
+  Sight tiles = {};
 
+  for (uint32_t i = lane; i <= task.separation.n; i += TILE)
+    room->edges[i] = get_rough_edge (task.separation, i);
+  __syncwarp ();
+  if (cube.has_tile (to, end))
+    {
+      view = get_view (ends->tiles[part.first[to] + end]);
+      if (cube.has_tile (from, lane) && (int) lane <= own)
+        tiles =
+            look_at_box<false> (batch, room->edges, view, starts->tiles[part.first[from] + lane],
+                                { 0, task.separation.n + 1 });
+    }
+
+  const CorrelationReach &reach = tiles.reach;
   const bool near = !correlation_is_empty (&task, reach);
   const bool whole = near && lane != own && correlation_is_uniform (reach);
   CorrelationLink link = { whole ? 1U << (reach.separation.low - 1) : 0, 0, whole };
@@ -130,14 +189,15 @@ __launch_bounds__ (TILE *MOST_WARPS, 5)
 
   if (mixed != 0)
     {
-      const Frame frame = make_frame (cube.get_tile (to, end), get_room<Points> (room_size));
-
-      for (const Sorter sorter (frame); mixed != 0;)
+      room->frame.fill (get_point (ends, part.first[to] + end));
+      for (const Sorter sorter (room->frame); mixed != 0;)
         {
           const uint32_t start = correlation_take_bit (&mixed);
+          const Sight sight = look_at_point<false> (task, room->edges, view, tiles, start,
+                                                    get_point (starts, part.first[from] + start));
           const CorrelationLink made = make_layers (
-              task.separation, get_from_lane (reach.separation, start), sorter,
-              cube.get_tile (from, start), start == own, cube.get_layers (side, start, end));
+              task.separation, sorter, room, cube.get_tile (to, end), cube.get_tile (from, start),
+              sight, start == own, cube.get_layers (side, start, end));
 
           link = lane == start ? made : link;
         }

@@ -3,44 +3,30 @@
  * counts cannot wrap. */
 #include <type_traits>
 
+#include "correlation/gpu-amounts.h"
 #include "correlation/gpu-links.h"
 
 /* Looking at one pair pq with each r of a tile costs as much as this share of an overlap of two
  * layers, and listing the neighbours as much as so many overlaps. */
 constexpr float OVERLAPS_PER_PAIR = 0.1F, OVERLAPS_PER_LISTING = 6;
 
-/* Sums of weights are flushed after so many points p, so that none has many terms. */
-constexpr uint32_t ROWS_PER_FLUSH = 4;
-
-/* The bins of three links, as [other point][lane]. A warp's tally follows it, and for counts a
- * spare cell, which is quicker to add to than to branch around. */
+/* The bins of three links, as [other point][lane]. A warp's counts follow it. */
 struct Room
 {
   uint8_t pq[TILE][TILE], rp[TILE][TILE], rq[TILE][TILE];
 };
 
-__device__ static inline uint32_t
-join_lanes (uint32_t bits)
-{
-#if __CUDA_ARCH__ >= 800
-  return __reduce_or_sync (ALL, bits);
-#else
-  for (uint32_t step = TILE / 2; step > 0; step /= 2)
-    bits |= __shfl_xor_sync (ALL, bits, step);
-  return bits;
-#endif
-}
-
 /* Two tiles P and Q. A pass adds up an amount: 1 for each triangle, or the product of its weights.
  */
 template <bool WEIGHING> struct Base
 {
-  using Amount = std::conditional_t<WEIGHING, double, uint32_t>;
+  using Amount = std::conditional_t<WEIGHING, CorrelationWeight, uint32_t>;
+  using Product = decltype (times (Amount (), Amount ()));
+  using Sum = decltype (times (Product (), Amount ()));
 
   const Cube &cube;
   Room *room;
-  Amount *tally;
-  double *sums;
+  std::conditional_t<WEIGHING, Weigher, Counter> &tally;
   uint32_t p, q;
   CorrelationLink pq, pr, qr; /* The last two to this lane's R. */
   const CorrelationLayer *pq_layers, *pr_layers, *qr_layers;
@@ -79,13 +65,9 @@ template <bool WEIGHING> struct Base
 
   /* Adds what all the lanes have for one cell. */
   __device__ void
-  add (uint32_t a, uint32_t b, uint32_t c, Amount amount) const
+  add (uint32_t a, uint32_t b, uint32_t c, Sum amount) const
   {
-    const uint32_t cell = correlation_sides_cell (cube.batch.task.separation.n, a, b, c);
-
-    amount = add_lanes (amount);
-    if (get_lane () == 0)
-      tally[cell] += amount;
+    tally.add (correlation_sides_cell (cube.batch.task.separation.n, a, b, c), add_lanes (amount));
   }
 
   /* The amount of this lane's partners in some tiles R. */
@@ -111,24 +93,24 @@ template <bool WEIGHING> struct Base
     const Amount for_all = is_third && pr.whole && qr.whole ? of_r : 0;
     const Amount for_p = add_rows (pr_layers, b, __ballot_sync (ALL, is_third && !pr.whole));
     const Amount for_q = add_rows (qr_layers, c, __ballot_sync (ALL, is_third && !qr.whole));
-    const Amount at_q = of_point (1, q, lane) * for_q;
+    const Product at_q = times (of_point (1, q, lane), for_q);
+    const Product at_p = times (of_point (0, p, lane), for_p + add_lanes (for_all));
 
     if (pq.whole)
       {
+        const bool has_p = lane < cube.get_tile (0, p).box->n;
+
         add (__ffs (pq.bins) - 1, b, c,
-             (for_all * of_tile (0, p) + of_point (0, p, lane) * for_p) * of_tile (1, q)
-                 + at_q * of_tile (0, p));
+             times (has_p ? at_p : 0, of_tile (1, q)) + times (at_q, of_tile (0, p)));
         return;
       }
-
-    const Amount at_p = of_point (0, p, lane) * (for_p + add_lanes (for_all));
     for (uint32_t bins = pq.bins; bins != 0;)
       {
         const uint32_t a = correlation_take_bit (&bins);
 
         add (a, b, c,
-             at_p * of_mask (1, q, pq_layers[a].rows[lane])
-                 + at_q * of_mask (0, p, pq_layers[a].columns[lane]));
+             times (at_p, of_mask (1, q, pq_layers[a].rows[lane]))
+                 + times (at_q, of_mask (0, p, pq_layers[a].columns[lane])));
       }
   }
 
@@ -137,14 +119,16 @@ template <bool WEIGHING> struct Base
   add_columns (uint32_t b, uint32_t c, uint32_t thirds) const
   {
     const uint32_t lane = get_lane ();
-    Amount sum = 0;
+    Sum sum = {};
 
     while (thirds != 0)
       {
         const uint32_t r = correlation_take_bit (&thirds);
 
-        sum += of_point (2, r, lane) * of_mask (0, p, get_layer (pr_layers, r, b).columns[lane])
-               * of_mask (1, q, get_layer (qr_layers, r, c).columns[lane]);
+        sum = sum
+              + times (times (of_point (2, r, lane),
+                              of_mask (0, p, get_layer (pr_layers, r, b).columns[lane])),
+                       of_mask (1, q, get_layer (qr_layers, r, c).columns[lane]));
       }
     add (__ffs (pq.bins) - 1, b, c, sum);
   }
@@ -173,19 +157,16 @@ template <bool WEIGHING> struct Base
           }
       }
 
-#pragma unroll
-    for (uint32_t i = 0; i < TILE; i++)
-      closing[i] *= of_point (1, q, i);
     for (uint32_t bins = pq.bins; bins != 0;)
       {
         const uint32_t a = correlation_take_bit (&bins), partners = pq_layers[a].rows[get_lane ()];
-        Amount sum = 0;
+        Product sum = 0;
 
 #pragma unroll
         for (uint32_t i = 0; i < TILE; i++)
-          if (partners >> i & 1)
-            sum += closing[i];
-        add (a, b, c, sum * of_point (0, p, get_lane ()));
+          if (partners >> i & 1 && (!WEIGHING || closing[i] != 0))
+            sum += times (closing[i], of_point (1, q, i));
+        add (a, b, c, times (sum, of_point (0, p, get_lane ())));
       }
   }
 
@@ -219,18 +200,19 @@ template <bool WEIGHING> struct Base
     const uint32_t qs = list_neighbours (&get_layer (qr_layers, r, 0),
                                          __shfl_sync (ALL, qr.bins, r), true, room->rq);
 
-    for (uint32_t rows = join_lanes (qs != 0 ? ps : 0), done = 1; rows != 0; done++)
+    for (uint32_t rows = join_lanes (qs != 0 ? ps : 0); rows != 0;)
       {
         const uint32_t i = correlation_take_bit (&rows);
         const uint32_t own = __shfl_sync (ALL, seconds, i) & (ps >> i & 1 ? qs : 0);
         const uint32_t b = room->rp[i][lane];
-        const Amount amount = of_point (0, p, i) * of_point (2, r, lane);
+        const Product amount = times (of_point (0, p, i), of_point (2, r, lane));
         const uint32_t wanted = join_lanes (own);
 
         /* Bins that were never written down give cells that are not used. */
         for (uint32_t first = 0; first < TILE; first += TOGETHER)
           {
             uint32_t cells[TOGETHER];
+            Sum amounts[TOGETHER];
 
             if ((wanted >> first & ((1 << TOGETHER) - 1)) == 0)
               continue;
@@ -240,15 +222,10 @@ template <bool WEIGHING> struct Base
                                                  room->rq[first + k][lane]);
 #pragma unroll
             for (uint32_t k = 0; k < TOGETHER; k++)
-              if constexpr (!WEIGHING)
-                atomicAdd (&tally[own >> (first + k) & 1 ? cells[k] : task.cells], 1);
-              else if (own >> (first + k) & 1)
-                atomicAdd (&tally[cells[k]], amount * of_point (1, q, first + k));
+              amounts[k] = times (amount, of_point (1, q, first + k));
+            tally.add_each (cells, amounts, own >> first);
           }
         __syncwarp ();
-        if constexpr (WEIGHING)
-          if (done % ROWS_PER_FLUSH == 0 || rows == 0)
-            flush (tally, task.cells, sums);
       }
   }
 
@@ -327,12 +304,10 @@ __launch_bounds__ (TILE *MOST_WARPS, WEIGHING ? 3 : 6)
     return;
 
   Room *room = get_room<Room> (room_size);
-  const uint32_t strip = (part.first[1] + first_q) / batch.strip;
-  Base<WEIGHING> base = { cube, room, reinterpret_cast<Amount *> (room + 1),
-                          get_warp_sums (batch, cube.unit, strip * TILE + part.first[0] + p), p };
+  std::conditional_t<WEIGHING, Weigher, Counter> tally (batch, cube.unit, room + 1);
+  Base<WEIGHING> base = { cube, room, tally, p };
   const Amount of_r = pr.bins != 0 ? base.of_tile (2, lane) : 0;
 
-  clear (base.tally, batch.task.cells);
   base.pr = pr;
   base.pr_layers = cube.get_layers (1, p, 0);
   while (seconds != 0)
@@ -344,10 +319,7 @@ __launch_bounds__ (TILE *MOST_WARPS, WEIGHING ? 3 : 6)
       base.qr_layers = cube.get_layers (2, base.q, 0);
       base.add_all (of_r);
     }
-  if constexpr (WEIGHING)
-    flush (base.tally, batch.task.cells, base.sums);
-  else
-    flush (base.tally, batch.task.cells, get_counts (batch, cube.unit));
+  tally.hand_in ();
 }
 
 int
@@ -355,21 +327,20 @@ correlation_launch_triangles (const CorrelationBatch *batch, void *stream)
 {
   const uint32_t side = batch->cube_side, cells = batch->task.cells;
   const uint32_t warps = batch->n_units * side * (side / batch->strip);
-  cudaError_t status = cudaSuccess;
+  cudaError_t status = clear_partials (*batch, stream);
 
   for (uint32_t index = 0; status == cudaSuccess && index < correlation_count_cubes (side); index++)
     {
       const CorrelationCube part = correlation_get_cube (side, index);
 
-      status = launch_warps (make_links, batch->n_units * 3 * side, sizeof (Points), stream, *batch,
-                             part);
+      status = launch_warps (make_links, batch->n_units * 3 * side, sizeof (LinkRoom), stream,
+                             *batch, part);
       if (status == cudaSuccess)
         status =
             launch_warps (count_triangles<false>, warps,
                           sizeof (Room) + (cells + 1) * sizeof (uint32_t), stream, *batch, part);
       if (status == cudaSuccess && batch->task.weighted)
-        status = launch_warps (count_triangles<true>, warps,
-                               sizeof (Room) + cells * sizeof (double), stream, *batch, part);
+        status = launch_warps (count_triangles<true>, warps, sizeof (Room), stream, *batch, part);
     }
   return status;
 }

@@ -24,11 +24,12 @@ enum
 
   FIRST_GROUPS,
   LAST_GROUPS,
+  FIRST_ROUGH,
+  LAST_ROUGH,
 
   /* These grow with the units. */
   UNITS,
   PARTIALS,
-  WARP_SUMS,
   LINKS,
   LAYERS,
   SCALES,
@@ -61,15 +62,14 @@ measure_unit (CorrelationGpu *self)
 {
   const CorrelationTask *task = self->task;
   const gsize tiles = task->corners == 3 ? 3 * (gsize) self->cube_side : 0;
-  const gsize sum_size = task->weighted ? sizeof (double) : 0;
   gsize bytes = 0;
 
   self->sizes[UNITS] = sizeof (CorrelationUnit);
   self->sizes[PARTIALS] = correlation_partial_size (task);
-  self->sizes[WARP_SUMS] = sum_size * task->cells * correlation_warps_per_unit (self->strip);
   self->sizes[LINKS] = tiles * self->cube_side * sizeof (CorrelationLink);
   self->sizes[LAYERS] = tiles * self->cube_side * task->separation.n * sizeof (CorrelationLayer);
-  self->sizes[SCALES] = tiles * CORRELATION_SCALES * sum_size;
+  self->sizes[SCALES] =
+      task->weighted ? tiles * CORRELATION_SCALES * sizeof (CorrelationWeight) : 0;
   for (int b = UNITS; b < N_BUFFERS; b++)
     bytes += self->sizes[b];
   return bytes;
@@ -83,22 +83,30 @@ get_rest (guint64 budget, const gsize *sizes, int n)
   return budget;
 }
 
+static void
+measure_groups (CorrelationGpu *self, gsize n_first, gsize n_last)
+{
+  self->sizes[FIRST_GROUPS] = n_first * correlation_group_size (&self->task->first);
+  self->sizes[LAST_GROUPS] = n_last * correlation_group_size (&self->task->last);
+  self->sizes[FIRST_ROUGH] = n_first * sizeof (CorrelationRoughGroup);
+  self->sizes[LAST_ROUGH] = n_last * sizeof (CorrelationRoughGroup);
+}
+
 /* They stay if that leaves room for a fair number of units. */
 static void
 place_groups (CorrelationGpu *self, const CorrelationWalk *walk, guint64 budget)
 {
-  const gsize first_size = correlation_group_size (&self->task->first);
-  const gsize last_size = correlation_group_size (&self->task->last);
+  const CorrelationTask *task = self->task;
 
-  self->sizes[FIRST_GROUPS] = walk->trees[0]->n_groups * first_size;
-  self->sizes[LAST_GROUPS] = self->task->cross ? walk->trees[2]->n_groups * last_size : 0;
+  measure_groups (self, walk->trees[0]->n_groups, task->cross ? walk->trees[2]->n_groups : 0);
   if (get_rest (budget, self->sizes, UNITS) >= MAX (budget / 4, measure_unit (self)))
     return;
 
-  const guint64 share = budget / (self->task->corners == 2 ? 2 : 8);
-  self->room = MAX (MIN (share, USEFUL_BYTES) / (first_size + last_size), walk->longest_run + 1);
-  self->sizes[FIRST_GROUPS] = self->room * first_size;
-  self->sizes[LAST_GROUPS] = self->room * last_size;
+  const guint64 share = budget / (task->corners == 2 ? 2 : 8);
+  const gsize of_each = correlation_group_size (&task->first) + correlation_group_size (&task->last)
+                        + 2 * sizeof (CorrelationRoughGroup);
+  self->room = MAX (MIN (share, USEFUL_BYTES) / of_each, walk->longest_run + 1);
+  measure_groups (self, self->room, self->room);
 }
 
 /* Starts from the shape that needs least memory, and improves it as far as `bytes` allow. */
@@ -107,9 +115,6 @@ shape_triangles (CorrelationGpu *self, guint64 bytes)
 {
   if (self->task->separation.n > MANY_BINS)
     self->strip = SHORT_STRIP;
-  if (measure_unit (self) > bytes)
-    self->strip = STRIP;
-
   self->cube_side = CORRELATION_TILE / (assay_tiny_pieces () ? 2 : 1);
   while (self->cube_side > STRIP && measure_unit (self) > bytes)
     self->cube_side /= 2;
@@ -158,6 +163,31 @@ correlation_gpu_get_piece (const CorrelationGpu *self, gsize wanted)
   return MIN (MAX (wanted, LEAST_WARPS / correlation_warps_per_unit (self->strip)), self->capacity);
 }
 
+/* Bins of Δz in a unit of redshift. */
+static double
+get_dz_scale (const CorrelationTask *task)
+{
+  return task->dz.edges != NULL ? task->dz.n / task->dz.edges[task->dz.n] : 0;
+}
+
+/* Of the first `bytes` of the buffer FIRST_GROUPS or LAST_GROUPS. */
+static gboolean
+roughen (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers, int b, gsize bytes,
+         GError **error)
+{
+  CorrelationGroups groups = b == FIRST_GROUPS ? self->task->first : self->task->last;
+
+  groups.data = buffers[b];
+  return bytes == 0
+         || assay_worker_check_launch (
+             worker,
+             correlation_launch_roughen (&groups, bytes / correlation_group_size (&groups),
+                                         get_dz_scale (self->task),
+                                         buffers[b == FIRST_GROUPS ? FIRST_ROUGH : LAST_ROUGH],
+                                         assay_worker_get_stream (worker)),
+             error);
+}
+
 static gboolean
 prepare (CorrelationGpu *self, AssayWorker *worker, gpointer *buffers, GError **error)
 {
@@ -169,9 +199,10 @@ prepare (CorrelationGpu *self, AssayWorker *worker, gpointer *buffers, GError **
   const gboolean is_new = g_hash_table_add (self->prepared, worker);
   pthread_mutex_unlock (&self->lock);
 
-  for (int b = 0; is_new && b < (self->room > 0 ? FIRST_GROUPS : UNITS); b++)
+  for (int b = 0; is_new && b < (self->room > 0 ? FIRST_GROUPS : FIRST_ROUGH); b++)
     if (self->sizes[b] > 0
-        && !assay_worker_upload (worker, buffers[b], sources[b], self->sizes[b], error))
+        && (!assay_worker_upload (worker, buffers[b], sources[b], self->sizes[b], error)
+            || (b >= FIRST_GROUPS && !roughen (self, worker, buffers, b, self->sizes[b], error))))
       return FALSE;
   return TRUE;
 }
@@ -180,19 +211,30 @@ static gboolean
 do_batch (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers,
           const CorrelationUnit *units, gsize n, gpointer partials, GError **error)
 {
-  CorrelationBatch batch = { *self->task,       buffers[UNITS], n,
-                             buffers[PARTIALS], self->strip,    buffers[WARP_SUMS],
-                             self->cube_side,   buffers[LINKS], buffers[LAYERS],
+  const gboolean has_last = self->sizes[LAST_GROUPS] > 0;
+  CorrelationBatch batch = { *self->task,
+                             buffers[FIRST_ROUGH],
+                             buffers[has_last ? LAST_ROUGH : FIRST_ROUGH],
+                             get_dz_scale (self->task),
+                             buffers[UNITS],
+                             n,
+                             buffers[PARTIALS],
+                             self->strip,
+                             self->cube_side,
+                             buffers[LINKS],
+                             buffers[LAYERS],
                              buffers[SCALES] };
+  int (*launch) (const CorrelationBatch *, void *) =
+      self->task->corners == 2 ? correlation_launch_pairs : correlation_launch_triangles;
 
   batch.task.first.data = buffers[FIRST_GROUPS];
-  batch.task.last.data = buffers[self->sizes[LAST_GROUPS] > 0 ? LAST_GROUPS : FIRST_GROUPS];
+  batch.task.last.data = buffers[has_last ? LAST_GROUPS : FIRST_GROUPS];
   batch.task.separation.edges = buffers[EDGES];
   batch.task.dz.edges = self->sizes[DZ_EDGES] > 0 ? buffers[DZ_EDGES] : NULL;
 
   return assay_worker_upload (worker, buffers[UNITS], units, n * sizeof *units, error)
-         && assay_worker_check_launch (
-             worker, correlation_launch (&batch, assay_worker_get_stream (worker)), error)
+         && assay_worker_check_launch (worker, launch (&batch, assay_worker_get_stream (worker)),
+                                       error)
          && assay_worker_download (worker, partials, buffers[PARTIALS],
                                    n * correlation_partial_size (self->task), error);
 }
@@ -229,12 +271,14 @@ copy_groups (gpointer data, gsize offset, gsize bytes, gpointer staging, GError 
 }
 
 static gboolean
-send (AssayWorker *worker, Luggage *luggage, gpointer device, GError **error)
+send (const CorrelationGpu *self, AssayWorker *worker, Luggage *luggage, gpointer *buffers, int b,
+      GError **error)
 {
   const gsize size = correlation_group_size (luggage->source);
 
-  return assay_worker_upload_with (worker, device, luggage->n * size, size, copy_groups, luggage,
-                                   error);
+  return assay_worker_upload_with (worker, buffers[b], luggage->n * size, size, copy_groups,
+                                   luggage, error)
+         && roughen (self, worker, buffers, b, luggage->n * size, error);
 }
 
 static gboolean
@@ -257,8 +301,8 @@ do_with_luggage (const CorrelationGpu *self, AssayWorker *worker, gpointer *buff
             packed[end].groups[corner] = pack (&firsts, units[end].groups[corner], 1);
           packed[end].groups[last] = pack (&lasts, units[end].groups[last], units[end].run);
         }
-      if (!send (worker, &firsts, buffers[FIRST_GROUPS], error)
-          || !send (worker, &lasts, buffers[LAST_GROUPS], error)
+      if (!send (self, worker, &firsts, buffers, FIRST_GROUPS, error)
+          || !send (self, worker, &lasts, buffers, LAST_GROUPS, error)
           || !do_batch (self, worker, buffers, packed + first, end - first,
                         partials + first * correlation_partial_size (task), error))
         return FALSE;

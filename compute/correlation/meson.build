@@ -5,9 +5,11 @@ compute_sources += files(
   'count.c',
   'cpu-portable.c',
   'cpu.c',
+  'grades.c',
   'reference.c',
   'sky.c',
   'split.c',
+  'total.c',
   'tree.c',
   'walk.c',
   'wave.c',
@@ -19,5 +21,5 @@ endif
 
 if nvcc.found()
   compute_sources += files('gpu.c')
-  compute_cuda_sources += files('gpu-launch.cu', 'gpu-pairs.cu', 'gpu-triangles.cu')
+  compute_cuda_sources += files('gpu-pairs.cu', 'gpu-roughen.cu', 'gpu-triangles.cu')
 endif

@@ -45,28 +45,33 @@ get_pair_cell (const CorrelationBins *bins, Row a, Row b)
   return m < 0 ? -1 : k * (int) bins->n_dz + m;
 }
 
-static double
+static long double
 get_weight (Row row)
 {
   return row.catalogue->weights != NULL ? row.catalogue->weights[row.index] : 1;
 }
 
-static gboolean
-add_pair (const CorrelationBins *bins, CorrelationAnswer *answer, Row a, Row b, GError **error)
+/* `sums` is [1 + patches][cells]: of all, and then without each patch. */
+static void
+add_pair (const CorrelationBins *bins, CorrelationCount *count, long double *sums, Row a, Row b)
 {
   const int cell = get_pair_cell (bins, a, b);
-  const guint32 patches[] = { bins->n_patches > 0 ? a.catalogue->patches[a.index] : 0,
-                              bins->n_patches > 0 ? b.catalogue->patches[b.index] : 0 };
 
-  return cell < 0
-         || correlation_answer_add (answer, cell, patches, 1, get_weight (a) * get_weight (b),
-                                    error);
+  if (cell < 0)
+    return;
+
+  const long double weight = get_weight (a) * get_weight (b);
+  count->counts[cell]++;
+  sums[cell] += weight;
+  for (gsize patch = 0; patch < bins->n_patches; patch++)
+    if (patch != a.catalogue->patches[a.index] && patch != b.catalogue->patches[b.index])
+      sums[(1 + patch) * count->cells + cell] += weight;
 }
 
-static gboolean
-add_triangles (const CorrelationBins *bins, CorrelationAnswer *answer, Row a, Row b, GError **error)
+static void
+add_triangles (const CorrelationBins *bins, CorrelationCount *count, long double *sums, Row a,
+               Row b)
 {
-  const CorrelationCount *count = answer->count;
   const int ab = get_side (bins, a, b);
   Row c = count->second != NULL ? (Row){ count->second, 0 } : (Row){ count->first, b.index + 1 };
 
@@ -74,32 +79,36 @@ add_triangles (const CorrelationBins *bins, CorrelationAnswer *answer, Row a, Ro
     {
       const int ac = get_side (bins, a, c), bc = ac < 0 ? -1 : get_side (bins, b, c);
 
-      if (bc >= 0
-          && !correlation_answer_add (answer, correlation_triangle_cell (bins->n, ab, ac, bc), NULL,
-                                      1, get_weight (a) * get_weight (b) * get_weight (c), error))
-        return FALSE;
+      if (bc < 0)
+        continue;
+
+      const gsize cell = correlation_triangle_cell (bins->n, ab, ac, bc);
+      count->counts[cell]++;
+      sums[cell] += get_weight (a) * get_weight (b) * get_weight (c);
     }
-  return TRUE;
 }
 
 gboolean
 correlation_count_reference (const CorrelationBins *bins, CorrelationCount *count, GError **error)
 {
   const gboolean pairs = count->shape == CORRELATION_PAIRS;
-  g_auto (CorrelationAnswer) answer = { NULL };
 
-  if (!correlation_answer_start (&answer, count, bins, error))
+  if (!correlation_count_allocate (count, bins, error))
     return FALSE;
 
+  g_autofree long double *sums = g_new0 (long double, (1 + bins->n_patches) * count->cells);
   for (Row a = { count->first, 0 }; a.index < count->first->n; a.index++)
     {
       Row b = pairs && count->second != NULL ? (Row){ count->second, 0 }
                                              : (Row){ count->first, a.index + 1 };
 
       for (; b.index < b.catalogue->n; b.index++)
-        if (!(pairs ? add_pair : add_triangles) (bins, &answer, a, b, error))
-          return FALSE;
+        (pairs ? add_pair : add_triangles) (bins, count, sums, a, b);
     }
-  correlation_answer_finish (&answer);
+
+  for (gsize i = 0; i < count->cells; i++)
+    count->sums[i] = (double) sums[i];
+  for (gsize i = 0; pairs && i < bins->n_patches * count->cells; i++)
+    count->sums_without[i] = (double) sums[count->cells + i];
   return TRUE;
 }

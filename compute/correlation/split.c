@@ -4,40 +4,87 @@
 
 #include "base/random.h"
 
-/* So many points show well enough which axis is widest. */
+/* So many points show well enough how they spread. */
 #define POINTS_MEASURED 64
+#define FEWEST_MEASURED 24
 
-/* Also gives a coordinate on it that lies among the points'. */
-static guint
-find_widest_axis (const CorrelationPoint *points, const CorrelationKey *keys, gsize n,
-                  double redshift_scale, double *origin)
+#define MOST_SLABS 8
+#define MOST_HEAPS 512
+
+/* Points that spread further lie on so curved a sheet that its slabs would fall apart. */
+#define FLAT_VARIANCE 0.08
+
+/* How some points spread. Variances are in squared chords. */
+typedef struct
 {
-  const gsize step = MAX (n / POINTS_MEASURED, 1);
-  CorrelationPoint low = points[(guint32) keys[0]], high = low;
-  double widest = 0;
-  guint best = 0;
+  guint axis;                 /* The widest. */
+  double origin;              /* A point's coordinate on it. */
+  double mean, deviation;     /* Likewise on it, from the origin. */
+  double along;               /* The variance that goes with that axis. */
+  double across, in_redshift; /* The rest. */
+} Spread;
 
-  for (gsize i = step; i < n; i += step)
+static Spread
+measure (const CorrelationPoint *points, const CorrelationKey *keys, gsize n, double redshift_scale)
+{
+  const gsize taken = MIN (n, CLAMP (n / 16, FEWEST_MEASURED, POINTS_MEASURED)), step = n / taken;
+  const CorrelationPoint origin = points[(guint32) keys[0]];
+  const CorrelationPoint scales = { { 1, 1, 1, redshift_scale } };
+  CorrelationPoint offsets[POINTS_MEASURED], mean = { { 0 } }, variance = mean, covariance = mean;
+  Spread self = { 0 };
+
+  for (gsize i = 0; i < taken; i++)
     for (guint axis = 0; axis < CORRELATION_AXES; axis++)
       {
-        const double value = points[(guint32) keys[i]].at[axis];
+        const double offset =
+            (points[(guint32) keys[i * step]].at[axis] - origin.at[axis]) * scales.at[axis];
 
-        low.at[axis] = MIN (low.at[axis], value);
-        high.at[axis] = MAX (high.at[axis], value);
+        offsets[i].at[axis] = offset;
+        mean.at[axis] += offset;
+        variance.at[axis] += offset * offset;
       }
   for (guint axis = 0; axis < CORRELATION_AXES; axis++)
     {
-      const double width =
-          (high.at[axis] - low.at[axis]) * (axis == CORRELATION_REDSHIFT ? redshift_scale : 1);
-
-      if (width > widest)
-        {
-          widest = width;
-          best = axis;
-        }
+      mean.at[axis] /= (double) taken;
+      variance.at[axis] = variance.at[axis] / (double) taken - mean.at[axis] * mean.at[axis];
+      self.axis = variance.at[axis] <= variance.at[self.axis] ? self.axis : axis;
     }
-  *origin = low.at[best];
-  return best;
+  for (gsize i = 0; i < taken; i++)
+    for (guint axis = 0; axis < CORRELATION_AXES; axis++)
+      covariance.at[axis] += offsets[i].at[axis] * (offsets[i].at[self.axis] - mean.at[self.axis]);
+
+  for (guint axis = 0; axis < CORRELATION_AXES; axis++)
+    {
+      const double shared = covariance.at[axis] / (double) taken;
+      const double explained = shared * shared / variance.at[self.axis];
+
+      self.along += explained;
+      *(axis == CORRELATION_REDSHIFT ? &self.in_redshift : &self.across) +=
+          variance.at[axis] - explained;
+    }
+  self.origin = origin.at[self.axis];
+  self.mean = mean.at[self.axis] / scales.at[self.axis];
+  self.deviation = sqrt (variance.at[self.axis]) / scales.at[self.axis];
+  return self;
+}
+
+/* The parts are cubes, or squares or mere slices where the points are thinner than that. */
+static gsize
+count_slabs (const Spread *spread, gsize parts)
+{
+  const gboolean deep = spread->axis == CORRELATION_REDSHIFT;
+  const double a = deep ? spread->across / 2 : spread->across, b = deep ? a : spread->in_redshift;
+  const double second = sqrt (MAX (MAX (a, b), 0) / spread->along);
+  const double third = sqrt (MAX (MIN (a, b), 0) / spread->along);
+  double slabs = (double) parts;
+
+  if (slabs * second > 1)
+    slabs = sqrt ((double) parts / second);
+  if (slabs * third > 1)
+    slabs = cbrt ((double) parts / (second * third));
+  if (!((deep ? a : spread->along) < FLAT_VARIANCE && slabs > 2))
+    return 2;
+  return MIN ((gsize) lround (MIN (slabs, MOST_SLABS)), parts);
 }
 
 /* Bits that rise with the value. */
@@ -48,6 +95,18 @@ get_order (float value)
 
   memcpy (&bits, &value, sizeof bits);
   return bits ^ (-(bits >> 31) | 0x80000000);
+}
+
+static inline float
+get_offset (const Spread *spread, const CorrelationPoint *points, CorrelationKey key)
+{
+  return (float) (points[(guint32) key].at[spread->axis] - spread->origin);
+}
+
+static inline CorrelationKey
+make_key (float offset, CorrelationKey key)
+{
+  return (guint64) get_order (offset) << 32 | (guint32) key;
 }
 
 /* Gives the number of keys below the pivot, which it moves to the front. It has no branch to
@@ -91,15 +150,51 @@ guint
 correlation_split (const CorrelationPoint *points, CorrelationKey *keys, gsize n, gsize rank,
                    double redshift_scale)
 {
-  double origin;
-  const guint axis = find_widest_axis (points, keys, n, redshift_scale, &origin);
+  const Spread spread = measure (points, keys, n, redshift_scale);
+
+  for (gsize i = 0; i < n; i++)
+    keys[i] = make_key (get_offset (&spread, points, keys[i]), keys[i]);
+  select_rank (keys, n, rank);
+  return spread.axis;
+}
+
+/* One pass deals the keys into heaps in the order of the axis, and only those with a cut in them
+ * are looked into. */
+gsize
+correlation_split_into_slabs (const CorrelationPoint *points, CorrelationKey *keys,
+                              CorrelationKey *spare, gsize n, gsize part, double redshift_scale)
+{
+  const Spread spread = measure (points, keys, n, redshift_scale);
+  const gsize slabs = count_slabs (&spread, (n + part - 1) / part),
+              n_heaps = MIN (n / 4, MOST_HEAPS);
+  const float last = (float) n_heaps - 1, scale = (float) (last / (4 * spread.deviation));
+  const float shift = last / 2 - (float) spread.mean * scale;
+  guint32 *heaps = (guint32 *) (spare + n), ends[MOST_HEAPS + 1];
 
   for (gsize i = 0; i < n; i++)
     {
-      const guint32 index = keys[i];
+      const float offset = get_offset (&spread, points, keys[i]), heap = offset * scale + shift;
+      const float above = heap > 0 ? heap : 0;
 
-      keys[i] = (guint64) get_order ((float) (points[index].at[axis] - origin)) << 32 | index;
+      spare[i] = make_key (offset, keys[i]);
+      heaps[i] = (gint32) (above < last ? above : last);
     }
-  select_rank (keys, n, rank);
-  return axis;
+  memset (ends, 0, (n_heaps + 1) * sizeof *ends);
+  for (gsize i = 0; i < n; i++)
+    ends[heaps[i] + 1]++;
+  for (gsize heap = 0; heap < n_heaps; heap++)
+    ends[heap + 1] += ends[heap];
+  for (gsize i = 0; i < n; i++)
+    keys[ends[heaps[i]]++] = spare[i];
+
+  for (gsize slab = 1, heap = 0, first = 0; slab < slabs; slab++)
+    {
+      const gsize rank = correlation_get_slab_start (n, part, slabs, slab);
+
+      for (; ends[heap] <= rank; heap++)
+        first = ends[heap];
+      select_rank (keys + first, ends[heap] - first, rank - first);
+      first = rank;
+    }
+  return slabs;
 }

@@ -37,7 +37,7 @@ typedef struct
 #define CORRELATION_MAX_RUN 16
 
 /* The pairs between a group and a run of groups, or the triangles between three groups. Its partial
- * result is a uint64_t count for each cell, followed, with weights, by a double sum for each. */
+ * result is a uint64_t count for each cell, followed, with weights, by a sum for each. */
 typedef struct
 {
   uint32_t groups[3];
@@ -60,7 +60,7 @@ correlation_get_corner (const CorrelationTask *task, uint32_t corner)
 CORRELATION_INLINE size_t
 correlation_partial_size (const CorrelationTask *task)
 {
-  return task->cells * (sizeof (uint64_t) + (task->weighted ? sizeof (double) : 0));
+  return task->cells * (sizeof (uint64_t) + (task->weighted ? sizeof (CorrelationSum) : 0));
 }
 
 CORRELATION_INLINE CorrelationCube
@@ -149,13 +149,6 @@ correlation_get_reach (const CorrelationTask *task, CorrelationReach within,
   return reach;
 }
 
-/* Bins of Δz in a unit of redshift. */
-CORRELATION_INLINE double
-correlation_dz_scale (const CorrelationTask *task)
-{
-  return task->dz.n / task->dz.edges[task->dz.n];
-}
-
 CORRELATION_INLINE uint32_t
 correlation_edges_in (CorrelationSlots slots)
 {
@@ -181,6 +174,16 @@ CORRELATION_INLINE bool
 correlation_is_uniform (CorrelationReach reach)
 {
   return correlation_edges_in (reach.separation) == 0 && correlation_edges_in (reach.dz) == 0;
+}
+
+/* Whether a tile's points had better meet a group of `n` one by one, from the squares of the two
+ * radii. So it is for the tiles of a patch that is scattered over the sky. */
+CORRELATION_INLINE bool
+correlation_is_far_wider (float tile_squared, float group_squared, uint32_t n,
+                          CorrelationSlots slots)
+{
+  return tile_squared * (float) n > 2 * CORRELATION_GROUP * group_squared
+         && correlation_edges_in (slots) > 3;
 }
 
 CORRELATION_INLINE uint32_t

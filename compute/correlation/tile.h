@@ -7,27 +7,24 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
-#ifdef __CUDACC__
-#define CORRELATION_INLINE __host__ __device__ static inline
-#else
-#define CORRELATION_INLINE __attribute__ ((always_inline)) static inline
-#endif
+#include "correlation/sum.h"
 
 #define CORRELATION_TILE ((size_t) 32) /* Points in a tile, and tiles in a group. */
 #define CORRELATION_GROUP (CORRELATION_TILE * CORRELATION_TILE)
 
 #define CORRELATION_REDSHIFT 3 /* The axis after x, y and z. */
 #define CORRELATION_AXES 4
-#define CORRELATION_MANY_PATCHES UINT32_MAX
+#define CORRELATION_MANY_PATCHES UINT16_MAX
+#define CORRELATION_MANY_GRADES INT16_MAX
 
 typedef struct
 {
   double low[CORRELATION_AXES], high[CORRELATION_AXES];
-  double weight;  /* Of all its points. */
-  uint32_t n;     /* Points. They fill the tiles of a group from the start. */
-  uint32_t patch; /* Tiles and groups lie in one. */
+  CorrelationWeight weight; /* Of all the points of a tile or a group. */
+  uint32_t n;               /* Points. They fill the tiles of a group from the start. */
+  uint16_t patch;           /* Tiles and groups lie in one. */
+  int16_t exponent;         /* Of its grade of weights, likewise. */
 } CorrelationBox;
 
 /* Its tiles follow it in memory. Each is x, y, z, and perhaps redshifts and weights, a column at a
@@ -49,7 +46,7 @@ typedef struct
 {
   const CorrelationBox *box;
   const double *points;
-  const double *weights; /* NULL for weights of 1. */
+  const CorrelationWeight *weights; /* NULL for weights of 1. */
 } CorrelationTile;
 
 CORRELATION_INLINE size_t
@@ -76,9 +73,9 @@ correlation_get_tile (const CorrelationGroups *groups, const CorrelationGroup *g
 {
   const double *points = (const double *) (group + 1) + CORRELATION_TILE * groups->columns * index;
   const CorrelationTile tile = { &group->tiles[index], points,
-                                 groups->weighted
-                                     ? points + CORRELATION_TILE * (groups->columns - 1)
-                                     : NULL };
+                                 groups->weighted ? (const CorrelationWeight *) points
+                                                        + CORRELATION_TILE * (groups->columns - 1)
+                                                  : NULL };
 
   return tile;
 }
@@ -89,7 +86,7 @@ correlation_get_coordinate (const CorrelationTile *tile, uint32_t axis, size_t i
   return tile->points[axis * CORRELATION_TILE + i];
 }
 
-CORRELATION_INLINE double
+CORRELATION_INLINE CorrelationWeight
 correlation_get_weight (const CorrelationTile *tile, size_t i)
 {
   return tile->weights != NULL ? tile->weights[i] : 1;
@@ -125,38 +122,6 @@ correlation_band (float frame_squared, float b_squared)
   return 0x1.1p-20F * b_squared + (0x1.1p-16F * frame_squared + 0x1p-120F);
 }
 
-/* A band for all b, against one edge t: |b| ≤ d + A, and only pairs with d² near t can be
- * misjudged. */
-CORRELATION_INLINE float
-correlation_band_at_edge (float frame_squared, float edge)
-{
-  return correlation_band (4 * frame_squared, edge);
-}
-
-/* The filter for redshifts, which are taken from a tile's centre, in widths of a bin. If two are
- * together at most `reach` from it, their difference is off by under 3u(reach + 1). The margin
- * leaves 8u(reach + 1) at either end of a bin. */
-CORRELATION_INLINE float
-correlation_dz_margin (float reach)
-{
-  return 0.5F - 0x1p-21F * (reach + 1);
-}
-
-/* Gives how far the difference is from the middle of that slot. The guess is sure if this is below
- * the margin, which it never is after an overflow. Slots go on past the last bin. */
-CORRELATION_INLINE float
-correlation_guess_dz_slot (float difference, uint32_t *slot)
-{
-  /* Adding this rounds to a whole number, and leaves that in the last bits. */
-  const float rounder = 0x1.8p23F;
-  const float from_first_centre = fabsf (difference) - 0.5F;
-  const float bins = (from_first_centre + fabsf (from_first_centre)) / 2, rounded = bins + rounder;
-
-  memcpy (slot, &rounded, sizeof *slot);
-  *slot -= 0x4B400000 - 1;
-  return fabsf (bins - (rounded - rounder));
-}
-
 CORRELATION_INLINE double
 correlation_greater (double a, double b)
 {
@@ -176,6 +141,17 @@ correlation_half_width (const CorrelationBox *box, uint32_t axis)
   const double centre = correlation_centre (box, axis);
 
   return correlation_greater (box->high[axis] - centre, centre - box->low[axis]);
+}
+
+/* Of the sphere around a box on the sky. */
+CORRELATION_INLINE double
+correlation_squared_radius (const CorrelationBox *box)
+{
+  double squared = 0;
+
+  for (uint32_t axis = 0; axis < 3; axis++)
+    squared += correlation_half_width (box, axis) * correlation_half_width (box, axis);
+  return squared;
 }
 
 /* Masks. */
@@ -213,10 +189,10 @@ correlation_get_partners (const CorrelationBox *rows, uint32_t row, const Correl
 /* A tile's scales hold the weight of every choice from each four of its points. */
 #define CORRELATION_SCALES ((size_t) 128)
 
-CORRELATION_INLINE double
+CORRELATION_INLINE CorrelationWeight
 correlation_make_scale (const CorrelationTile *tile, uint32_t index)
 {
-  double sum = 0;
+  CorrelationWeight sum = 0;
 
   for (uint32_t bit = 0; bit < 4; bit++)
     if (index >> bit & 1)
@@ -225,11 +201,11 @@ correlation_make_scale (const CorrelationTile *tile, uint32_t index)
 }
 
 /* The weight of the points in a mask. */
-CORRELATION_INLINE double
-correlation_weigh (const double *scales, uint32_t mask)
+CORRELATION_INLINE CorrelationWeight
+correlation_weigh (const CorrelationWeight *scales, uint32_t mask)
 {
-  return ((scales[mask & 15] + scales[16 + (mask >> 4 & 15)])
-          + (scales[32 + (mask >> 8 & 15)] + scales[48 + (mask >> 12 & 15)]))
-         + ((scales[64 + (mask >> 16 & 15)] + scales[80 + (mask >> 20 & 15)])
-            + (scales[96 + (mask >> 24 & 15)] + scales[112 + (mask >> 28)]));
+  return scales[mask & 15] + scales[16 + (mask >> 4 & 15)] + scales[32 + (mask >> 8 & 15)]
+         + scales[48 + (mask >> 12 & 15)] + scales[64 + (mask >> 16 & 15)]
+         + scales[80 + (mask >> 20 & 15)] + scales[96 + (mask >> 24 & 15)]
+         + scales[112 + (mask >> 28)];
 }

@@ -18,7 +18,7 @@ typedef struct
   const CorrelationBucket *bucket;
   CorrelationPoint *points;
   double *weights;
-  CorrelationKey *keys;
+  CorrelationKey *keys, *spare;
 } Pile;
 
 void
@@ -29,18 +29,27 @@ correlation_box_add (CorrelationBox *self, const CorrelationBox *other)
       self->low[axis] = MIN (self->low[axis], other->low[axis]);
       self->high[axis] = MAX (self->high[axis], other->high[axis]);
     }
-  self->weight += other->weight;
   self->n += other->n;
   if (self->patch != other->patch)
     self->patch = CORRELATION_MANY_PATCHES;
+  if (self->exponent != other->exponent)
+    self->exponent = CORRELATION_MANY_GRADES;
 }
 
 static void
 add_node (CorrelationNode *self, const CorrelationNode *other)
 {
-  self->triple_weight += other->triple_weight + self->pair_weight * other->box.weight
-                         + self->box.weight * other->pair_weight;
-  self->pair_weight += other->pair_weight + self->box.weight * other->box.weight;
+  for (int k = 2; k >= 0; k--)
+    {
+      CorrelationTotal sum = correlation_total_add (self->weights[k], other->weights[k]);
+
+      for (int own = 0; own < k; own++)
+        sum = correlation_total_add (
+            sum, correlation_total_multiply (self->weights[own], other->weights[k - 1 - own]));
+      self->weights[k] = sum;
+    }
+  self->least_patch = MIN (self->least_patch, other->least_patch);
+  self->greatest_patch = MAX (self->greatest_patch, other->greatest_patch);
   self->n_groups += other->n_groups;
   correlation_box_add (&self->box, &other->box);
 }
@@ -74,27 +83,38 @@ sort_rows (const Pile *self, AssayWorker *worker, gsize first, gsize n, GError *
     return FALSE;
 
   const gsize part = n > CORRELATION_GROUP ? CORRELATION_GROUP : CORRELATION_TILE;
-  const gsize rank = ((n + part - 1) / part + 1) / 2 * part;
+  const gsize slabs = correlation_split_into_slabs (self->points, self->keys + first, self->spare,
+                                                    n, part, self->sort->redshift_scale);
 
-  correlation_split (self->points, self->keys + first, n, rank, self->sort->redshift_scale);
-  return sort_rows (self, worker, first, rank, error)
-         && sort_rows (self, worker, first + rank, n - rank, error);
+  for (gsize slab = 0; slab < slabs; slab++)
+    {
+      const gsize start = correlation_get_slab_start (n, part, slabs, slab);
+
+      if (!sort_rows (self, worker, first + start,
+                      correlation_get_slab_start (n, part, slabs, slab + 1) - start, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
-static CorrelationNode
+static CorrelationBox
 put_down_tile (const Pile *self, gsize first)
 {
   const CorrelationGroups *groups = &self->sort->tree->groups;
   const guint32 n = MIN (CORRELATION_TILE, self->bucket->n - first);
   double *place = correlation_get_place (groups, self->bucket->first_group, first);
+  CorrelationWeight *weights =
+      (CorrelationWeight *) place + (groups->columns - 1) * CORRELATION_TILE;
   CorrelationPoint low = self->points[(guint32) self->keys[first]], high = low;
-  CorrelationNode node = { .box = { .n = n, .patch = self->bucket->patch } };
+  CorrelationBox box = { .weight = groups->weighted ? 0 : n,
+                         .n = n,
+                         .patch = self->bucket->patch,
+                         .exponent = self->bucket->exponent };
 
   for (guint32 i = 0; i < CORRELATION_TILE; i++)
     {
       const guint32 row = self->keys[first + (i < n ? i : 0)];
       const CorrelationPoint point = self->points[row];
-      const double weight = i >= n ? 0 : groups->weighted ? self->weights[row] : 1;
 
       for (guint axis = 0; axis < CORRELATION_AXES; axis++)
         {
@@ -104,35 +124,59 @@ put_down_tile (const Pile *self, gsize first)
             place[axis * CORRELATION_TILE + i] = point.at[axis];
         }
       if (groups->weighted)
-        place[(groups->columns - 1) * CORRELATION_TILE + i] = weight;
-      node.triple_weight += node.pair_weight * weight;
-      node.pair_weight += node.box.weight * weight;
-      node.box.weight += weight;
+        {
+          weights[i] = i < n ? correlation_scale_weight (self->weights[row], box.exponent) : 0;
+          box.weight += weights[i];
+        }
     }
-  memcpy (node.box.low, low.at, sizeof low.at);
-  memcpy (node.box.high, high.at, sizeof high.at);
-  return node;
+  memcpy (box.low, low.at, sizeof low.at);
+  memcpy (box.high, high.at, sizeof high.at);
+  return box;
 }
 
 static void
-put_down (const Pile *self)
+weigh_group (const CorrelationGroups *groups, const CorrelationGroup *group, CorrelationNode *node)
+{
+  const gint64 n = group->box.n;
+  CorrelationProduct pairs = groups->weighted ? 0 : n * (n - 1) / 2;
+  CorrelationSum triples = correlation_widen (pairs * (n - 2) / 3);
+  CorrelationWeight before = 0;
+
+  for (guint32 row = 0; groups->weighted && row < n; row++)
+    {
+      const CorrelationWeight weight = correlation_get_tile (groups, group, row / CORRELATION_TILE)
+                                           .weights[row % CORRELATION_TILE];
+
+      triples = correlation_add (triples, correlation_multiply_again (pairs, weight));
+      pairs += correlation_multiply (before, weight);
+      before += weight;
+    }
+  node->weights[0] = correlation_total_of (correlation_widen (group->box.weight));
+  node->weights[1] = correlation_total_of (correlation_widen (pairs));
+  node->weights[2] = correlation_total_of (triples);
+}
+
+static void
+put_down_group (const Pile *self, gsize first)
 {
   CorrelationTree *tree = self->sort->tree;
+  const guint32 index = self->bucket->first_group + first / CORRELATION_GROUP;
+  const gsize n = MIN (CORRELATION_GROUP, self->bucket->n - first);
+  CorrelationGroup *group = correlation_get_group (&tree->groups, index);
 
-  for (gsize first = 0; first < self->bucket->n; first += CORRELATION_TILE)
+  group->box = group->tiles[0] = put_down_tile (self, first);
+  for (gsize i = 1; i * CORRELATION_TILE < n; i++)
     {
-      const guint32 index = self->bucket->first_group + first / CORRELATION_GROUP;
-      CorrelationGroup *group = correlation_get_group (&tree->groups, index);
-      CorrelationNode *node = &tree->nodes[index];
-      const CorrelationNode tile = put_down_tile (self, first);
-
-      if (first % CORRELATION_GROUP == 0)
-        *node = (CorrelationNode){ tile.box, tile.pair_weight, tile.triple_weight, index, 1 };
-      else
-        add_node (node, &tile);
-      group->tiles[first / CORRELATION_TILE % CORRELATION_TILE] = tile.box;
-      group->box = node->box;
+      group->tiles[i] = put_down_tile (self, first + i * CORRELATION_TILE);
+      correlation_box_add (&group->box, &group->tiles[i]);
+      group->box.weight += group->tiles[i].weight;
     }
+  tree->nodes[index] = (CorrelationNode){ .box = group->box,
+                                          .least_patch = group->box.patch,
+                                          .greatest_patch = group->box.patch,
+                                          .first_group = index,
+                                          .n_groups = 1 };
+  weigh_group (&tree->groups, group, &tree->nodes[index]);
 }
 
 static gboolean
@@ -145,17 +189,20 @@ sort_buckets (gpointer data, AssayWorker *worker, const AssayPiece *piece, GErro
   /* Asking for the usual most spares growing the scratch bucket by bucket. */
   pile.points = assay_worker_get_scratch (
       worker,
-      MAX (n, 16 * CORRELATION_GROUP) * (sizeof *pile.points + sizeof *pile.keys + sizeof (double)),
+      MAX (n, 16 * CORRELATION_GROUP)
+          * (sizeof *pile.points + 3 * sizeof *pile.keys + sizeof (double)),
       error);
   if (pile.points == NULL)
     return FALSE;
   pile.keys = (CorrelationKey *) (pile.points + n);
-  pile.weights = (double *) (pile.keys + n);
+  pile.spare = pile.keys + n;
+  pile.weights = (double *) (pile.spare + 2 * n);
 
   pick_up (&pile);
   if (!sort_rows (&pile, worker, 0, n, error))
     return FALSE;
-  put_down (&pile);
+  for (gsize first = 0; first < n; first += CORRELATION_GROUP)
+    put_down_group (&pile, first);
   return TRUE;
 }
 
@@ -206,19 +253,28 @@ choose_columns (CorrelationSort *sort, const CorrelationBins *bins)
 
 CorrelationTree *
 correlation_tree_new (AssayJob *job, const CorrelationCatalogue *catalogue,
-                      const CorrelationBins *bins, GError **error)
+                      const CorrelationBins *bins, guint n_patches, GError **error)
 {
   g_autoptr (CorrelationTree) self = g_new0 (CorrelationTree, 1);
   g_autoptr (GArray) buckets = g_array_new (FALSE, FALSE, sizeof (CorrelationBucket));
-  CorrelationSort sort = { self, .n_patches = bins->n_patches, .buckets = buckets };
+  CorrelationSort sort = { self, .buckets = buckets };
 
   self->catalogue = catalogue;
+  self->n_patches = n_patches;
   if (catalogue->n == 0)
     return g_steal_pointer (&self);
 
   choose_columns (&sort, bins);
-  if (!correlation_fill_buckets (job, &sort, error))
+  if (!correlation_grades_init (&sort.grades, job, catalogue, error)
+      || !correlation_fill_buckets (job, &sort, error))
     return NULL;
+
+  self->least_exponent = self->greatest_exponent = sort.grades.exponents[0];
+  for (guint grade = 1; grade < sort.grades.n; grade++)
+    {
+      self->least_exponent = MIN (self->least_exponent, sort.grades.exponents[grade]);
+      self->greatest_exponent = MAX (self->greatest_exponent, sort.grades.exponents[grade]);
+    }
 
   const AssayRound round = { .units = buckets->len, .on_cpu = sort_buckets, .data = &sort };
   guint32 n_nodes = self->n_groups;

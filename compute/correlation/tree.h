@@ -3,11 +3,13 @@
 
 #include "correlation/sky.h"
 #include "correlation/tile.h"
+#include "correlation/total.h"
 
 typedef struct
 {
   CorrelationBox box;
-  double pair_weight, triple_weight; /* Summed over its own unordered pairs and triples. */
+  CorrelationTotal weights[3]; /* Of its points, and of their unordered pairs and triples. */
+  guint16 least_patch, greatest_patch;
   guint32 first_group, n_groups;
   guint32 children[2]; /* If it has several groups. */
 } CorrelationNode;
@@ -15,18 +17,27 @@ typedef struct
 typedef struct
 {
   const CorrelationCatalogue *catalogue;
+  guint n_patches; /* 0 if it was sorted with no regard to them. */
+  int least_exponent, greatest_exponent;
   CorrelationGroups groups;
   guint32 n_groups;
   CorrelationNode *nodes; /* The first are the groups, and the last is the root. */
   gpointer memory;
 } CorrelationTree;
 
-/* Widens a box to hold the points of another too. */
+/* Widens a box to hold the points of another too. It leaves the weight as it is. */
 void correlation_box_add (CorrelationBox *self, const CorrelationBox *other);
 
 /* The tree depends on neither the threads nor the devices of the job. */
 CorrelationTree *correlation_tree_new (AssayJob *job, const CorrelationCatalogue *catalogue,
-                                       const CorrelationBins *bins, GError **error);
+                                       const CorrelationBins *bins, guint n_patches,
+                                       GError **error);
 void correlation_tree_free (CorrelationTree *self);
+
+static inline guint32
+correlation_tree_get_root (const CorrelationTree *self)
+{
+  return 2 * self->n_groups - 2;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CorrelationTree, correlation_tree_free)

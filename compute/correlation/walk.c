@@ -7,14 +7,15 @@
 
 void
 correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
-                       const CorrelationCount *count, const CorrelationTree *first,
-                       const CorrelationTree *second)
+                       const CorrelationCount *count, CorrelationRole role,
+                       const CorrelationTree *first, const CorrelationTree *second)
 {
   const gboolean pairs = count->shape == CORRELATION_PAIRS;
   const CorrelationTree *last = second != NULL ? second : first;
   CorrelationStep roots = { { 0 } };
 
   *self = (CorrelationWalk){
+    .role = role,
     .trees = { first, pairs ? last : first, last },
     .longest_run = !pairs                 ? 1
                    : assay_tiny_pieces () ? 2
@@ -37,7 +38,7 @@ correlation_walk_init (CorrelationWalk *self, const CorrelationBins *bins,
   if (first->n_groups == 0 || last->n_groups == 0)
     return;
   for (guint corner = 0; corner < self->task.corners; corner++)
-    roots.nodes[corner] = 2 * self->trees[corner]->n_groups - 2;
+    roots.nodes[corner] = correlation_tree_get_root (self->trees[corner]);
   g_array_append_val (self->steps, roots);
 }
 
@@ -71,21 +72,60 @@ count_alike (const CorrelationWalk *self, const CorrelationStep *step, guint cor
   return alike;
 }
 
+CorrelationEntry
+correlation_walk_get_entry (const CorrelationWalk *self, const guint32 *nodes)
+{
+  const guint other = self->role == CORRELATION_WHOLE ? 1 : 0;
+  CorrelationEntry entry = {
+    .to_whole = self->role == CORRELATION_WHOLE || self->role == CORRELATION_OUTWARD,
+    .to_patches = self->role == CORRELATION_WITHIN ? -1 : 1,
+    .patches = { self->trees[0]->nodes[nodes[0]].box.patch,
+                 self->trees[other]->nodes[nodes[other]].box.patch },
+  };
+
+  for (guint corner = 0; corner < self->task.corners; corner++)
+    entry.exponent += self->trees[corner]->nodes[nodes[corner]].box.exponent;
+  return entry;
+}
+
+void
+correlation_walk_drop_loops (const CorrelationWalk *self, CorrelationAnswer *answer)
+{
+  const CorrelationTask *task = &self->task;
+  const CorrelationBox point = { 0 };
+  const CorrelationReach reach =
+      correlation_get_reach (task, correlation_get_full_reach (task), &point, &point);
+
+  for (guint32 group = 0; !correlation_is_empty (task, reach) && group < self->trees[0]->n_groups;
+       group++)
+    {
+      const CorrelationNode *node = &self->trees[0]->nodes[group];
+      const CorrelationEntry entry = {
+        2 * node->box.exponent, -1, -1, { node->box.patch, node->box.patch }
+      };
+      CorrelationTotal squares = correlation_total_multiply (node->weights[0], node->weights[0]);
+
+      correlation_words_add (squares.words, CORRELATION_TOTAL_WORDS, &node->weights[1], 1, -1);
+      correlation_answer_add (answer, &entry,
+                              correlation_pair_cell (task, reach.separation.low, reach.dz.low),
+                              node->box.n, squares, NULL);
+    }
+}
+
 /* Adds all the ways to choose a point at each corner. */
 static gboolean
 add_whole (const CorrelationWalk *self, const CorrelationStep *step, const CorrelationReach *sides,
            CorrelationAnswer *answer, GError **error)
 {
   const CorrelationTask *task = &self->task;
-  const guint32 patches[] = { get_node (self, step, 0)->box.patch,
-                              get_node (self, step, 1)->box.patch };
+  const CorrelationEntry entry = correlation_walk_get_entry (self, step->nodes);
   const gsize cell =
       task->corners == 2
           ? correlation_pair_cell (task, sides[0].separation.low, sides[0].dz.low)
           : correlation_triangle_cell (task->separation.n, sides[0].separation.low - 1,
                                        sides[1].separation.low - 1, sides[2].separation.low - 1);
   unsigned __int128 n = 1;
-  double sum = 1;
+  CorrelationTotal sum = { { 1 } };
 
   for (guint corner = 0, alike; corner < task->corners; corner += alike)
     {
@@ -94,9 +134,10 @@ add_whole (const CorrelationWalk *self, const CorrelationStep *step, const Corre
       alike = count_alike (self, step, corner);
       for (guint k = 0; k < alike; k++)
         n = n * (node->box.n - MIN (k, node->box.n)) / (k + 1);
-      sum *= alike == 1 ? node->box.weight : alike == 2 ? node->pair_weight : node->triple_weight;
+      if (task->weighted)
+        sum = correlation_total_multiply (sum, node->weights[alike - 1]);
     }
-  return correlation_answer_add (answer, cell, patches, n, sum, error);
+  return correlation_answer_add (answer, &entry, cell, n, sum, error);
 }
 
 /* The corners that share the node are shared out between its children in every way. */
@@ -138,6 +179,20 @@ add_pair_units (const CorrelationWalk *self, const CorrelationStep *step, Correl
     }
 }
 
+/* Whether what it adds must go to several entries. */
+static gboolean
+is_divided (const CorrelationWalk *self, const CorrelationBox *box)
+{
+  return box->exponent == CORRELATION_MANY_GRADES
+         || (self->task.corners == 2 && box->patch == CORRELATION_MANY_PATCHES);
+}
+
+static gboolean
+share_a_patch (const CorrelationNode *a, const CorrelationNode *b)
+{
+  return a->least_patch <= b->greatest_patch && b->least_patch <= a->greatest_patch;
+}
+
 /* The first corner with the largest of the nodes that are too much for a unit, or -1. */
 static int
 choose_split (const CorrelationWalk *self, const CorrelationStep *step)
@@ -149,7 +204,7 @@ choose_split (const CorrelationWalk *self, const CorrelationStep *step)
     {
       const CorrelationNode *node = get_node (self, step, corner);
 
-      if ((node->n_groups > self->longest_run || node->box.patch == CORRELATION_MANY_PATCHES)
+      if ((node->n_groups > self->longest_run || is_divided (self, &node->box))
           && node->n_groups > largest)
         {
           largest = node->n_groups;
@@ -167,6 +222,9 @@ correlation_walk_take (const CorrelationWalk *self, CorrelationStep step, GArray
   CorrelationReach sides[3] = { 0 };
   gboolean whole = TRUE;
 
+  if (self->role == CORRELATION_WITHIN
+      && !share_a_patch (get_node (self, &step, 0), get_node (self, &step, 1)))
+    return TRUE;
   for (guint side = 0; side < (task->corners == 2 ? 1 : 3); side++)
     {
       const CorrelationBox *a = &get_node (self, &step, correlation_side_start (side))->box;
@@ -175,8 +233,8 @@ correlation_walk_take (const CorrelationWalk *self, CorrelationStep step, GArray
       sides[side] = correlation_get_reach (task, correlation_get_full_reach (task), a, b);
       if (correlation_is_empty (task, sides[side]))
         return TRUE;
-      whole = whole && correlation_is_uniform (sides[side])
-              && (task->corners == 3 || MAX (a->patch, b->patch) != CORRELATION_MANY_PATCHES);
+      whole = whole && correlation_is_uniform (sides[side]) && !is_divided (self, a)
+              && !is_divided (self, b);
     }
   if (whole)
     return answer == NULL || add_whole (self, &step, sides, answer, error);

@@ -101,14 +101,11 @@ merge (gpointer data, gsize index, gconstpointer partial, GError **error)
 {
   const Wave *self = data;
   const CorrelationWalk *walk = self->walk;
-  const CorrelationUnit *unit = get_unit (self, index);
-  const guint32 patches[] = { walk->trees[0]->nodes[unit->groups[0]].box.patch,
-                              walk->trees[1]->nodes[unit->groups[1]].box.patch };
+  const CorrelationEntry entry = correlation_walk_get_entry (walk, get_unit (self, index)->groups);
   const guint64 *counts = partial;
-  const double *sums = (const double *) (counts + walk->task.cells);
 
-  return correlation_answer_add_span (self->answer, *get_span (self, index), patches, counts,
-                                      walk->task.weighted ? sums : NULL, error);
+  return correlation_answer_add_span (self->answer, &entry, *get_span (self, index), counts,
+                                      (const CorrelationSum *) (counts + walk->task.cells), error);
 }
 
 /* So many units take a piece's time, at this many times a thread's speed. */
@@ -179,7 +176,7 @@ correlation_run_waves (AssayJob *job, CorrelationWalk *walk, CorrelationAnswer *
     {
       const double work = correlation_cost_of_units (walk, units);
 
-      assay_job_set_stage (job, stage, work + correlation_cost_of_steps (walk) + later);
+      assay_job_set_stage (job, stage, work + correlation_cost_of_steps (walk, NULL) + later);
       shuffle (units);
       find_spans (&wave);
       ok = run (&wave, work, error);

@@ -40,14 +40,9 @@ study_normalise (const Study *self, TermName name, gsize cell, int patch)
 {
   const CorrelationCount *count = study_find_count (self, name);
   const Term *term = &self->terms[count - self->counts];
-  double sum = count->sums[cell];
+  const double sum =
+      patch == WHOLE_SAMPLE ? count->sums[cell] : count->sums_without[patch * count->cells + cell];
 
-  if (patch != WHOLE_SAMPLE)
-    {
-      const gsize at = patch * count->cells + cell;
-
-      sum = count->patch_counts[at] == count->counts[cell] ? 0 : sum - count->patch_sums[at];
-    }
   return divide (sum, get_norm (self, term->first, term_get_order (term), patch)
                           * get_norm (self, term->second, 1, patch));
 }

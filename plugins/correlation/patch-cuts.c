@@ -103,8 +103,9 @@ choose_axes (Cutting *self, GError **error)
 {
   const Range none = { INFINITY, -INFINITY };
 
-  for (gsize k = 0; k < (gsize) self->threads * self->n; k++)
-    self->boxes[k] = (Box){ { none, none, none } };
+  for (gsize thread = 0; thread < self->threads; thread++)
+    for (guint r = 0; r < self->n; r += self->regions[r].patches)
+      self->boxes[thread * self->n + r] = (Box){ { none, none, none } };
   if (!pass (self, bound_block, error))
     return FALSE;
   for (guint r = 0; r < self->n; r += self->regions[r].patches)
@@ -161,8 +162,9 @@ choose_buckets (Cutting *self, GError **error)
   memset (self->histograms, 0, (gsize) self->threads * BUCKETS * sizeof (guint32));
   if (!pass (self, tally_block, error))
     return FALSE;
-  for (gsize k = BUCKETS; k < (gsize) self->threads * BUCKETS; k++)
-    self->histograms[k % BUCKETS] += self->histograms[k];
+  for (gsize thread = 1; thread < self->threads; thread++)
+    for (gsize k = 0; k < BUCKETS; k++)
+      self->histograms[k] += self->histograms[thread * BUCKETS + k];
 
   for (guint r = 0; r < self->n; r += self->regions[r].patches)
     {
@@ -193,14 +195,18 @@ gather_block (gpointer data, gsize block, guint thread, GError **error)
 }
 
 static gboolean
-place_cut (gpointer data, gsize r, guint thread, GError **error)
+place_cuts (gpointer data, gsize piece, guint thread, GError **error)
 {
   const Cutting *self = data;
-  Region *region = &self->regions[r];
 
-  /* Equal coordinates can leave a region without randoms. Any cut will do there. */
-  if (region->patches > 1 && region->count > 0)
-    region->cut = assay_select (self->near + region->first, region->count, region->rank);
+  for (gsize r = piece; r < self->n; r += self->threads)
+    {
+      Region *region = &self->regions[r];
+
+      /* Equal coordinates can leave a region without randoms. Any cut will do there. */
+      if (region->patches > 1 && region->count > 0)
+        region->cut = assay_select (self->near + region->first, region->count, region->rank);
+    }
   return TRUE;
 }
 
@@ -226,7 +232,7 @@ cut_level (Cutting *self, const Study *study, GError **error)
   self->catalogue = study->catalogues[SLOT_RANDOMS];
   if (!choose_axes (self, error) || !choose_buckets (self, error)
       || !pass (self, gather_block, error)
-      || !assay_job_for_each (self->job, self->n, 0, place_cut, self, error))
+      || !assay_job_for_each (self->job, self->threads, 0, place_cuts, self, error))
     return FALSE;
 
   for (Slot slot = 0; slot < N_SLOTS; slot++)

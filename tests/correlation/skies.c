@@ -35,9 +35,21 @@ get_coordinate (SkyLayout layout, guint64 seed, gsize row, guint axis)
 static double
 get_weight (SkyWeights weights, guint64 seed, gsize row)
 {
-  const double size = pow (10, 12 * assay_random_uniform (seed, 8 * row + 4) - 6);
+  static const double giants[] = { 1e9, 3e9, 1e30, 1e70, 1e-200 };
+  const double even = assay_random_uniform (seed, 8 * row + 4);
+  const int factor = (int) (assay_random (seed, 8 * row + 5) % 5) - 1;
 
-  return weights == WEIGHTS_EQUAL ? 0.1 : size * ((int) (assay_random (seed, 8 * row + 5) % 5) - 1);
+  switch (weights)
+    {
+    case WEIGHTS_EQUAL:
+      return 0.1;
+    case WEIGHTS_GIANTS:
+      return row < G_N_ELEMENTS (giants) ? giants[row] : 0.5 + even;
+    case WEIGHTS_SIGNED:
+      return pow (10, 2 * even) * factor;
+    default:
+      return pow (10, 12 * even - 6) * factor;
+    }
 }
 
 static guint32

@@ -14,8 +14,10 @@ typedef enum
 typedef enum
 {
   WEIGHTS_NONE,
-  WEIGHTS_EQUAL, /* All 0.1, so that rounding errors do not cancel. */
-  WEIGHTS_WILD,  /* Of both signs, over twelve powers of ten, and some 0. */
+  WEIGHTS_EQUAL,  /* All 0.1, so that rounding errors do not cancel. */
+  WEIGHTS_GIANTS, /* Near 1, but for the first few, which reach 10⁷⁰. */
+  WEIGHTS_SIGNED, /* Of both signs, and of one grade. */
+  WEIGHTS_WILD,   /* Of both signs, over twelve powers of ten, and some 0. */
 } SkyWeights;
 
 typedef enum

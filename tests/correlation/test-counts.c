@@ -45,6 +45,34 @@ static const Case cases[] = {
     TRUE,
     { 300, SKY_LATTICE, 10, WEIGHTS_WILD, 49, PATCHES_SQUARES },
     { 2000, SKY_EVEN, 10, WEIGHTS_NONE, 49, PATCHES_SQUARES } },
+  { "giants",
+    PAIRS,
+    { 5, 0, 7 },
+    TRUE,
+    { 1500, SKY_EVEN, 10, WEIGHTS_GIANTS, 9, PATCHES_SQUARES } },
+  { "giants across",
+    PAIRS,
+    { 5, 0, 7 },
+    TRUE,
+    { 400, SKY_EVEN, 10, WEIGHTS_GIANTS, 4, PATCHES_SQUARES },
+    { 900, SKY_EVEN, 10, WEIGHTS_GIANTS, 4, PATCHES_SQUARES } },
+  { "wide tiles",
+    PAIRS,
+    { 16, 0.01, 3 },
+    TRUE,
+    { 90, SKY_LATTICE, 10, WEIGHTS_GIANTS },
+    { 30000, SKY_LATTICE, 10 } },
+  { "few wide edges", PAIRS, { 3, 0, 6 }, TRUE, { 4000, SKY_LATTICE, 10, WEIGHTS_SIGNED } },
+  { "few wide edges with redshifts",
+    PAIRS,
+    { 3, 0, 6, 2, 1.5 },
+    TRUE,
+    { 3000, SKY_CLUMPED, 10, WEIGHTS_SIGNED } },
+  { "most redshift bins",
+    PAIRS,
+    { 4, 0, 9, 1024, 1 },
+    TRUE,
+    { 1200, SKY_DUPLICATED, 10, WEIGHTS_SIGNED } },
   { "runs of groups",
     PAIRS,
     { 50, 0.5, 4 },
@@ -85,6 +113,11 @@ static const Case cases[] = {
 
   { "three rows", TRIANGLES, { 3, 0, 180 }, FALSE, { 3, SKY_EVEN, 360 } },
   { "all triangles", TRIANGLES, { 2, 0, 14 }, TRUE, { 450, SKY_EVEN, 10, WEIGHTS_WILD } },
+  { "one grade of triangles",
+    TRIANGLES,
+    { 2, 0, 12 },
+    TRUE,
+    { 500, SKY_EVEN, 10, WEIGHTS_SIGNED } },
   { "small triangles", TRIANGLES, { 4, 0.05, 0.8 }, TRUE, { 2200, SKY_EVEN, 12 } },
   { "clumped triangles", TRIANGLES, { 7, 1e-6, 60 }, TRUE, { 420, SKY_CLUMPED, 40, WEIGHTS_WILD } },
   { "duplicated triangles",
@@ -113,6 +146,7 @@ typedef struct
 {
   CorrelationBins *bins;
   CorrelationCount expected, magnitudes;
+  CorrelationCount tuned; /* The first answer of a backend. All others must have its bits. */
 } Trial;
 
 static Trial trials[G_N_ELEMENTS (cases)];
@@ -136,7 +170,7 @@ drop_signs (const CorrelationCatalogue *sky)
 
 /* The reference is slow, so all backends share its answers. */
 static const Trial *
-get_trial (gsize index)
+get_trial (AssayJob *job, gsize index)
 {
   const Case *one = &cases[index];
   Trial *self = &trials[index];
@@ -152,10 +186,11 @@ get_trial (gsize index)
 
   self->bins = make_bins (&one->bins, one->on_edges ? first : NULL);
   self->bins->n_patches = one->first.n_patches;
-  self->expected = (CorrelationCount){ one->shape, first, second };
+  self->expected = self->tuned = (CorrelationCount){ one->shape, first, second };
   self->magnitudes = (CorrelationCount){ one->shape, first_sizes, second_sizes };
   g_assert_true (correlation_count_reference (self->bins, &self->expected, NULL));
-  if (one->first.weights == WEIGHTS_WILD || one->second.weights == WEIGHTS_WILD)
+  g_assert_true (correlation_count (job, self->bins, &self->tuned, 1, NULL));
+  if (MAX (one->first.weights, one->second.weights) >= WEIGHTS_SIGNED)
     g_assert_true (correlation_count_reference (self->bins, &self->magnitudes, NULL));
   return self;
 }
@@ -171,7 +206,7 @@ assert_close (const double *sums, const double *expected, const double *magnitud
 static void
 assert_matches (AssayJob *job, gsize index)
 {
-  const Trial *trial = get_trial (index);
+  const Trial *trial = get_trial (job, index);
   const CorrelationCount *expected = &trial->expected;
   CorrelationCount count = { expected->shape, expected->first, expected->second };
   const gsize cells = expected->cells, patch_cells = cells * trial->bins->n_patches;
@@ -188,10 +223,12 @@ assert_matches (AssayJob *job, gsize index)
       total += count.counts[i];
     }
   g_assert_cmpuint (total, >, 0);
-  for (gsize i = 0; i < patch_cells; i++)
-    g_assert_cmpuint (count.patch_counts[i], ==, expected->patch_counts[i]);
   assert_close (count.sums, expected->sums, trial->magnitudes.sums, cells);
-  assert_close (count.patch_sums, expected->patch_sums, trial->magnitudes.patch_sums, patch_cells);
+  assert_close (count.sums_without, expected->sums_without, trial->magnitudes.sums_without,
+                patch_cells);
+  g_assert_cmpmem (count.sums, cells * sizeof (double), trial->tuned.sums, cells * sizeof (double));
+  g_assert_cmpmem (count.sums_without, patch_cells * sizeof (double), trial->tuned.sums_without,
+                   patch_cells * sizeof (double));
   correlation_count_clear (&count);
 }
 
@@ -234,8 +271,7 @@ test_reference_by_hand (void)
 
   g_assert_cmpmem (pairs.counts, 16, ((guint64[]){ 4, 2 }), 16);
   g_assert_cmpmem (pairs.sums, 16, ((double[]){ 2 + 6 + 12 + 4, 3 + 8 }), 16);
-  g_assert_cmpmem (pairs.patch_counts, 32, ((guint64[]){ 3, 2, 3, 2 }), 32);
-  g_assert_cmpmem (pairs.patch_sums, 32, ((double[]){ 18, 11, 20, 11 }), 32);
+  g_assert_cmpmem (pairs.sums_without, 32, ((double[]){ 6, 0, 4, 0 }), 32);
   g_assert_cmpmem (triangles.counts, 32, ((guint64[]){ 0, 4, 0, 0 }), 32);
   g_assert_cmpfloat (triangles.sums[1], ==, 6 + 8 + 12 + 24);
   correlation_count_clear (&pairs);
@@ -272,6 +308,7 @@ main (int argc, char **argv)
       g_free ((gpointer) trial->expected.second);
       correlation_count_clear (&trial->expected);
       correlation_count_clear (&trial->magnitudes);
+      correlation_count_clear (&trial->tuned);
     }
   return status;
 }

@@ -75,7 +75,7 @@ count_together (AssayJob *job, CorrelationCount counts[4])
 }
 
 static void
-assert_alike (const AssayPlacement *a, const AssayPlacement *b, gboolean to_the_bit)
+assert_alike (const AssayPlacement *a, const AssayPlacement *b)
 {
   g_autoptr (AssayJob) job_a = assay_job_new_placed (a, NULL);
   g_autoptr (AssayJob) job_b = assay_job_new_placed (b, NULL);
@@ -88,11 +88,7 @@ assert_alike (const AssayPlacement *a, const AssayPlacement *b, gboolean to_the_
       const gsize bytes = from_a[i].cells * sizeof (double);
 
       g_assert_cmpmem (from_a[i].counts, bytes, from_b[i].counts, bytes);
-      if (to_the_bit)
-        g_assert_cmpmem (from_a[i].sums, bytes, from_b[i].sums, bytes);
-      for (gsize cell = 0; cell < from_a[i].cells; cell++)
-        g_assert_cmpfloat (fabs (from_a[i].sums[cell] - from_b[i].sums[cell]), <=,
-                           1e-9 * fabs (from_a[i].sums[cell]));
+      g_assert_cmpmem (from_a[i].sums, bytes, from_b[i].sums, bytes);
       correlation_count_clear (&from_a[i]);
       correlation_count_clear (&from_b[i]);
     }
@@ -101,7 +97,7 @@ assert_alike (const AssayPlacement *a, const AssayPlacement *b, gboolean to_the_
 static void
 test_any_threads (void)
 {
-  assert_alike (&(AssayPlacement){ .threads = 1 }, &(AssayPlacement){ .threads = 5 }, TRUE);
+  assert_alike (&(AssayPlacement){ .threads = 1 }, &(AssayPlacement){ .threads = 5 });
 }
 
 static void
@@ -120,8 +116,7 @@ test_many_patches_any_threads (void)
   const gsize bytes = a.cells * sizeof (double);
 
   g_assert_cmpmem (a.sums, bytes, b.sums, bytes);
-  g_assert_cmpmem (a.patch_counts, n_patches * bytes, b.patch_counts, n_patches * bytes);
-  g_assert_cmpmem (a.patch_sums, n_patches * bytes, b.patch_sums, n_patches * bytes);
+  g_assert_cmpmem (a.sums_without, n_patches * bytes, b.sums_without, n_patches * bytes);
   correlation_count_clear (&a);
   correlation_count_clear (&b);
 }
@@ -138,9 +133,9 @@ test_any_gpu_memory (void)
   AssayPlacement twice = gpu, small = gpu;
   twice.n_gpus = 2;
   twice.gpus[1] = gpu.gpus[0];
-  assert_alike (&gpu, &twice, TRUE);
+  assert_alike (&gpu, &twice);
   for (small.gpu_memory = 64 << 20; small.gpu_memory >= 4 << 20; small.gpu_memory /= 4)
-    assert_alike (&(AssayPlacement){ .threads = 2 }, &small, FALSE);
+    assert_alike (&(AssayPlacement){ .threads = 2 }, &small);
 }
 
 /* 4,801,280 points have the most triples that fit. */
@@ -172,18 +167,21 @@ test_overflow_of_spans (void)
 {
   const CorrelationBins bins = { 2 };
   const CorrelationSpan span = { 1, 4 };
-  CorrelationCount count = { CORRELATION_TRIANGLES };
+  const CorrelationEntry entry = { .to_whole = 1 };
+  const CorrelationTree tree = { NULL }, *trees[] = { &tree, &tree, &tree };
+  const CorrelationCatalogue sky = { 0 };
+  CorrelationCount count = { CORRELATION_TRIANGLES, &sky };
   g_auto (CorrelationAnswer) answer = { NULL };
   g_autoptr (GError) error = NULL;
 
-  g_assert_true (correlation_answer_start (&answer, &count, &bins, NULL));
-  g_assert_true (correlation_answer_add_span (&answer, span, NULL,
+  g_assert_true (correlation_answer_start (&answer, &count, &bins, trees, NULL));
+  g_assert_true (correlation_answer_add_span (&answer, &entry, span,
                                               (guint64[]){ 7, 1, G_MAXUINT64 - 1, 0 }, NULL, NULL));
   g_assert_true (
-      correlation_answer_add_span (&answer, span, NULL, (guint64[]){ 7, 1, 1, 0 }, NULL, NULL));
+      correlation_answer_add_span (&answer, &entry, span, (guint64[]){ 7, 1, 1, 0 }, NULL, NULL));
   g_assert_cmpmem (count.counts, 32, ((guint64[]){ 0, 2, G_MAXUINT64, 0 }), 32);
   g_assert_false (
-      correlation_answer_add_span (&answer, span, NULL, (guint64[]){ 0, 0, 1, 0 }, NULL, &error));
+      correlation_answer_add_span (&answer, &entry, span, (guint64[]){ 0, 0, 1, 0 }, NULL, &error));
   g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT);
   correlation_count_clear (&count);
 }
@@ -223,12 +221,13 @@ assert_foresees (CorrelationShape shape, SkyLayout layout, double max)
   g_autofree CorrelationCatalogue *sky = make_sky (&(SkyRecipe){ 150000, layout, 20 }, 6);
   g_autofree CorrelationBins *bins = make_bins (&(BinsRecipe){ 8, 0.01, max }, NULL);
   g_autoptr (AssayJob) job = assay_job_new (0, NULL);
-  g_autoptr (CorrelationTree) tree = correlation_tree_new (job, sky, bins, NULL);
+  g_autoptr (CorrelationTree) tree = correlation_tree_new (job, sky, bins, bins->n_patches, NULL);
   g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (CorrelationUnit));
   CorrelationWalk walk;
 
-  correlation_walk_init (&walk, bins, &(CorrelationCount){ shape, sky }, tree, NULL);
-  const double foreseen = correlation_cost_of_steps (&walk);
+  correlation_walk_init (&walk, bins, &(CorrelationCount){ shape, sky }, CORRELATION_WHOLE, tree,
+                         NULL);
+  const double foreseen = correlation_cost_of_steps (&walk, NULL);
 
   list_units (&walk, units);
   g_assert_cmpfloat_with_epsilon (foreseen / correlation_cost_of_units (&walk, units), 1, 0.2);
@@ -256,9 +255,10 @@ test_spans_are_short (void)
   CorrelationWalk walk;
 
   bins->n_patches = 400;
-  g_autoptr (CorrelationTree) tree = correlation_tree_new (job, sky, bins, NULL);
+  g_autoptr (CorrelationTree) tree = correlation_tree_new (job, sky, bins, bins->n_patches, NULL);
 
-  correlation_walk_init (&walk, bins, &(CorrelationCount){ CORRELATION_PAIRS, sky }, tree, NULL);
+  correlation_walk_init (&walk, bins, &(CorrelationCount){ CORRELATION_PAIRS, sky },
+                         CORRELATION_WHOLE, tree, NULL);
   list_units (&walk, units);
   g_assert_cmpuint (units->len, >, 70000);
   for (guint i = 0; i < units->len; i++)
