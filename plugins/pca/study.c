@@ -12,9 +12,9 @@
 /* Rough rates, for the choice of a device. */
 #define AVX512_MULTIPLY_ADDS 2.5e10
 #define CPU_MULTIPLY_ADDS 1.5e10
-#define CPU_CELLS 7e8
+#define CPU_CELLS 8e8
 #define GPU_MULTIPLY_ADDS 1e12
-#define GPU_CELLS 3.3e9 /* What the host's memory and the bus can give it. */
+#define GPU_CELLS 3.6e9 /* What the host's memory and the bus can give it. */
 #define GPU_LEAST_SECONDS 3.5e-4
 
 static void

@@ -80,6 +80,20 @@ visit_sums (const PcaDeviceProduct &product, size_t first_i, size_t first_j, Vis
         visit (i, j, sum);
 }
 
+/* For the first `GROUPS` of a thread's columns. */
+template <int GROUPS>
+__device__ void
+add_step (const Stage &a, const Stage &b, int own_i, int own_j, double (&chains)[EACH][EACH])
+{
+#pragma unroll
+  for (int s = 0; s < STEP; s++)
+#pragma unroll
+    for (int i = 0; i < EACH; i++)
+#pragma unroll
+      for (int j = 0; j < GROUPS; j++)
+        chains[i][j] = fma (a[s][own_i + i], b[s][own_j + j * LANES], chains[i][j]);
+}
+
 /* The next step is fetched into registers while this one is multiplied. */
 __global__ void
 __launch_bounds__ (THREADS) multiply (const PcaDeviceProduct product)
@@ -93,6 +107,9 @@ __launch_bounds__ (THREADS) multiply (const PcaDeviceProduct product)
 
   if (product.in_units && first_j > first_i)
     return;
+
+  /* Alike in a warp. Where doubles are slow, those beyond the diagonal would set the pace. */
+  const int groups = product.in_units && first_i == first_j ? own_i / LANES + 1 : EACH;
 
   visit_sums (product, first_i + own_i, first_j + own_j,
               [&] (int i, int j, const double *sum) { sums[i][j] = *sum; });
@@ -109,13 +126,12 @@ __launch_bounds__ (THREADS) multiply (const PcaDeviceProduct product)
       if (first_i + own_i >= product.a.width)
         continue;
 
-#pragma unroll
-      for (int s = 0; s < STEP; s++)
-#pragma unroll
-        for (int i = 0; i < EACH; i++)
-#pragma unroll
-          for (int j = 0; j < EACH; j++)
-            chains[i][j] = fma (a[s][own_i + i], b[s][own_j + j * LANES], chains[i][j]);
+      if (groups == 1)
+        add_step<1> (a, b, own_i, own_j, chains);
+      else if (groups == 2)
+        add_step<2> (a, b, own_i, own_j, chains);
+      else
+        add_step<EACH> (a, b, own_i, own_j, chains);
       if (t % PCA_CHAIN != 0 && t < end_t)
         continue;
 

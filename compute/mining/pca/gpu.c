@@ -11,7 +11,11 @@
 #include "mining/pca/sums.h"
 
 #define CELL sizeof (double)
-#define USUAL_BATCH_BYTES ((gsize) 32 << 20)
+
+/* The bus idles between batches, but several are needed to overlap and to share out. */
+#define USUAL_BATCHES 8
+#define SMALL_BATCH_BYTES ((gsize) 32 << 20)
+#define LARGE_BATCH_BYTES ((gsize) 128 << 20)
 #define LARGEST_BATCH_BYTES ((gsize) 256 << 20)
 
 enum
@@ -63,8 +67,10 @@ static gboolean
 plan_batches (PcaGpu *self, const PcaProducts *products, gsize budget)
 {
   const gsize slabs = pca_count_cuts (products->down.depth, PCA_SLAB);
-  const gsize wanted =
-      MIN (USUAL_BATCH_BYTES, budget / 8) / (PCA_SLAB * products->down.width * CELL);
+  const gsize slab_bytes = PCA_SLAB * products->down.width * CELL;
+  const gsize usual =
+      CLAMP (slabs * slab_bytes / USUAL_BATCHES, SMALL_BATCH_BYTES, LARGE_BATCH_BYTES);
+  const gsize wanted = MIN (usual, budget / 8) / slab_bytes;
 
   self->slabs = CLAMP (wanted, 1, slabs);
   size_batches (self, products);
@@ -177,8 +183,8 @@ upload (AssayWorker *worker, const PcaOperand *operand, PcaRange depth, PcaRange
   Transfer transfer = { operand, NULL, operand->across ? depth : width,
                         operand->across ? width : depth };
 
-  return assay_worker_upload_with (worker, device, depth.count * width.count * CELL, 8 * CELL,
-                                   move_span, &transfer, error);
+  return assay_worker_queue_upload (worker, device, depth.count * width.count * CELL, 8 * CELL,
+                                    move_span, &transfer, error);
 }
 
 static gboolean
