@@ -75,7 +75,7 @@ static gboolean
 measure_around_gaps (const Survey *self, Block *block, gsize first, gsize n, double *space,
                      GError **error)
 {
-  guint16 kept[MOST_BLOCK_ROWS];
+  guint16 kept[MOST_BLOCK_ROWS] = { 0 };
 
   memset (block->gaps, 0, n);
   for (gsize j = 0; j < self->rows->d; j++)

@@ -7,7 +7,7 @@
 #include "data/cells/window.h"
 
 /* So many bytes before the text of a number may be read. */
-#define ASSAY_NUMBER_MARGIN (2 * ASSAY_WINDOW)
+#define ASSAY_NUMBER_MARGIN 32
 
 /* So many digits are exact as a double. With an exact divisor, the quotient is rounded once. */
 #define ASSAY_EXACT_DIGITS 15
