@@ -18,13 +18,13 @@ assay_nearest_double (const char *start, const char *end, char mark)
 }
 
 double
-assay_nearest_scaled (uint64_t digits, int exponent, bool negative)
+assay_nearest_scaled (uint64_t digits, int exponent)
 {
   const auto parts =
       fast_float::compute_float<fast_float::binary_format<double>> (exponent, digits);
   double value = NAN;
 
   if (parts.power2 >= 0)
-    fast_float::to_float (negative, parts, value);
+    fast_float::to_float (false, parts, value);
   return value;
 }

@@ -1,7 +1,6 @@
 /* Decimal digits to the nearest double. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* The text is a well-formed number: no plus in front, no grouping, and `e` or `E` for an exponent.
@@ -9,4 +8,4 @@
 double assay_nearest_double (const char *start, const char *end, char mark);
 
 /* To digits × 10^exponent. NaN, very rarely, if it takes the text to decide. */
-double assay_nearest_scaled (uint64_t digits, int exponent, bool negative);
+double assay_nearest_scaled (uint64_t digits, int exponent);

@@ -48,10 +48,13 @@ assay_read_long_number (AssaySpan text, int reading, double *value)
   if (!assay_digits_init (&parts, mantissa, reading))
     return ASSAY_CELL_WORD;
   if (parts.digits <= WORD_DIGITS)
-    nearest = assay_nearest_scaled (assay_digits_join (&parts, mantissa.end, ASSAY_WINDOW)
-                                            * 10000000000000000
-                                        + assay_digits_join (&parts, mantissa.end, 0),
-                                    exponent - parts.decimals, parts.negative);
+    {
+      const guint64 high = assay_digits_join (&parts, mantissa.end, ASSAY_WINDOW);
+      const guint64 digits = high * 10000000000000000 + assay_digits_join (&parts, mantissa.end, 0);
+
+      /* A branch on the sign would be guessed wrongly half of the time. */
+      nearest = (1 - 2 * parts.negative) * assay_nearest_scaled (digits, exponent - parts.decimals);
+    }
   if (isnan (nearest))
     nearest = assay_nearest_double (text.start, text.end, reading == ASSAY_POINT ? '.' : ',');
   if (isinf (nearest))
