@@ -2,7 +2,6 @@
 
 #include "base/random.h"
 #include "correlation/cpu.h"
-#include "engine/devices.h"
 
 /* Measured with AVX2, for two or three tiles. */
 #define BOXES_SECONDS 15e-9
@@ -201,30 +200,4 @@ correlation_cost_has_many_patches (const CorrelationWalk *walk, const AssayJob *
     return TRUE;
   return units * UNIT_SECONDS
          > (work - units * UNIT_SECONDS) / speed + rows * SORT_SECONDS_PER_ROW / threads;
-}
-
-/* As for points spread evenly. */
-AssayCost
-correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, guint n_bins,
-                      double share, gboolean weighted)
-{
-  const gboolean pairs = shape == CORRELATION_PAIRS;
-  const double tiles = (double) n_first / CORRELATION_TILE + 1;
-  const double others = n_second > 0 ? (double) n_second / CORRELATION_TILE + 1 : tiles;
-
-  /* The range, and how far the separations between two tiles spread, in widths of the field. */
-  const double spread = 1.3 / sqrt (tiles) + 1.3 / sqrt (others);
-  const double range = sqrt (share / G_PI), near = MIN (G_PI * pow (range + spread / 2, 2), 1);
-  const double edges = n_bins * spread / (range + spread) / 2, mixed = MIN (edges, 1);
-  const double sides[] = { edges + 1, edges + 1, edges + 1 };
-
-  const double seconds = pairs ? tiles * others / (n_second > 0 ? 1 : 2) * near
-                                     * MIN (EDGE_SECONDS * edges, EACH_PAIR_SECONDS)
-                               : tiles * tiles * others / (n_second > 0 ? 2 : 6) * near * near
-                                     * (BOXES_SECONDS + pow (mixed, 3) * cost_of_triangles (sides));
-  const double counting = seconds * get_weighted_factor (weighted, pairs);
-  const double sorting = SORT_SECONDS_PER_ROW * (double) (n_first + n_second);
-
-  return (AssayCost){ sorting + counting, 2e-4 + sorting / assay_devices_get_cpu ()->threads
-                                              + counting / CORRELATION_GPU_THREADS };
 }

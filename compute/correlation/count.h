@@ -43,8 +43,3 @@ gboolean correlation_check_bins (const CorrelationBins *bins, CorrelationShape s
  * address, share the work of sorting it. Clear each count afterwards, also on failure. */
 gboolean correlation_count (AssayJob *job, const CorrelationBins *bins, CorrelationCount *counts,
                             guint n_counts, GError **error);
-
-/* The cost of one count. `n_second` is 0 without a second catalogue; `share` is roughly the share
- * of all pairs that are closer than the last edge. */
-AssayCost correlation_estimate (CorrelationShape shape, gsize n_first, gsize n_second, guint n_bins,
-                                double share, gboolean weighted);

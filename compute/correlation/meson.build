@@ -5,6 +5,7 @@ compute_sources += files(
   'count.c',
   'cpu-portable.c',
   'cpu.c',
+  'estimate.c',
   'grades.c',
   'reference.c',
   'sky.c',

@@ -3,14 +3,13 @@
 #include <math.h>
 
 #include "base/select.h"
+#include "correlation/estimate.h"
 #include "data/input.h"
 #include "study.h"
 
 /* The rows whose separations tell how crowded a catalogue is. */
 #define SAMPLE_ROWS 96
-
-/* The closest of their pairs are too few to go by, and are taken to fill a disc evenly. */
-#define CLOSE_PAIRS 40
+#define SAMPLE_PAIRS (SAMPLE_ROWS * (SAMPLE_ROWS - 1) / 2)
 
 const char *
 slot_get_title (Slot slot)
@@ -102,14 +101,13 @@ plan_list_terms (const AssayCall *call, Term terms[N_TERMS])
   return n;
 }
 
-/* Roughly the share of a catalogue's pairs whose squared chord is below `reach`. */
-static double
-guess_share (const Layout *layout, gsize rows, double reach)
+static CorrelationSample
+take_sample (const Layout *layout, gsize rows, const CorrelationBins *bins,
+             double chords[SAMPLE_PAIRS])
 {
   const gsize wanted = MIN (rows, SAMPLE_ROWS);
-  double ra[SAMPLE_ROWS] = { 0 }, dec[SAMPLE_ROWS] = { 0 };
-  double chords[SAMPLE_ROWS * SAMPLE_ROWS / 2];
-  gsize n = 0, pairs = 0, within = 0;
+  double ra[SAMPLE_ROWS] = { 0 }, dec[SAMPLE_ROWS] = { 0 }, z[SAMPLE_ROWS] = { 0 };
+  gsize n = 0, pairs = 0, close_in_z = 0;
 
   for (gsize k = 0; k < wanted; k++)
     {
@@ -119,21 +117,21 @@ guess_share (const Layout *layout, gsize rows, double reach)
               * angle_unit_radians (layout->units[ROLE_RA]);
       dec[n] = columns_get_cell (layout->columns[ROLE_DEC], row)
                * angle_unit_radians (layout->units[ROLE_DEC]);
+      z[n] = bins->n_dz > 0 ? columns_get_cell (layout->columns[ROLE_Z], row) : 0;
       n += isfinite (ra[n]) && isfinite (dec[n]);
     }
   for (gsize i = 0; i < n; i++)
     for (gsize j = 0; j < i; j++, pairs++)
       {
-        chords[pairs] = correlation_squared_chord (dec[i] - dec[j])
-                        + cos (dec[i]) * cos (dec[j]) * correlation_squared_chord (ra[i] - ra[j]);
-        within += !(chords[pairs] >= reach);
-      }
+        const double squared =
+            correlation_squared_chord (dec[i] - dec[j])
+            + cos (dec[i]) * cos (dec[j]) * correlation_squared_chord (ra[i] - ra[j]);
 
-  if (pairs <= CLOSE_PAIRS)
-    return 1;
-  if (within > CLOSE_PAIRS)
-    return (double) within / (double) pairs;
-  return CLOSE_PAIRS / (double) pairs * reach / assay_select (chords, pairs, CLOSE_PAIRS);
+        chords[pairs] = sqrt (fmax (squared, 0));
+        close_in_z += bins->n_dz == 0 || fabs (z[i] - z[j]) < bins->dz_edges[bins->n_dz];
+      }
+  assay_sort (chords, pairs);
+  return (CorrelationSample){ chords, pairs, ((double) close_in_z + 1) / ((double) pairs + 1) };
 }
 
 AssayCost
@@ -165,16 +163,18 @@ plan_estimate (const AssayCall *call)
       rows[SLOT_RANDOMS] = (gsize) n;
     }
 
-  const double share =
-      guess_share (&layouts[SLOT_DATA], rows[SLOT_DATA], binning->chords[binning->bins.n]);
+  double chords[SAMPLE_PAIRS];
+  const CorrelationSample sample =
+      take_sample (&layouts[SLOT_DATA], rows[SLOT_DATA], &binning->bins, chords);
   Term terms[N_TERMS];
   const guint n_terms = plan_list_terms (call, terms);
-  AssayCost sum = { 0 };
+  AssayCost sum = correlation_estimate_sorting (rows[SLOT_DATA] + rows[SLOT_DATA2]
+                                                + rows[SLOT_RANDOMS] + rows[SLOT_RANDOMS2]);
 
   for (const Term *term = terms; term < terms + n_terms; term++)
     {
       const AssayCost cost = correlation_estimate (
-          term_get_shape (term), rows[term->first], rows[term->second], binning->bins.n, share,
+          term_get_shape (term), &binning->bins, &sample, rows[term->first], rows[term->second],
           layouts[term->first].columns[ROLE_WEIGHT] || layouts[term->second].columns[ROLE_WEIGHT]);
 
       sum = (AssayCost){ sum.cpu_seconds + cost.cpu_seconds, sum.gpu_seconds + cost.gpu_seconds };

@@ -276,6 +276,9 @@ test_estimate (void)
   g_assert_cmpfloat (alone, >, 0);
   g_assert_cmpfloat (estimate (table, "random-box=348,12,-36,-22").cpu_seconds, >, 5 * alone);
   g_assert_cmpfloat (estimate (table, "kind=three-point max=10").cpu_seconds, >, 5 * alone);
+  g_assert_cmpfloat (estimate (table, "bins=500").cpu_seconds, >, 2 * alone);
+  g_assert_cmpfloat (estimate (table, "max=0.02").cpu_seconds, <, alone / 2);
+  g_assert_cmpfloat (estimate (table, "kind=redshift dz-max=1e-100").cpu_seconds, <, alone);
   g_assert_true (isinf (estimate (table, "min=0").gpu_seconds));
   g_assert_true (isinf (estimate (table, "random-box=0,1,0,1 random-factor=1e30").gpu_seconds));
 }
