@@ -171,6 +171,6 @@ regression_lms_cost (gsize n, guint predictors, gsize problems, gsize starts)
   const double rows = (double) n, count = (double) problems, boxes = sqrt (rows);
   const double waiting = 6e-4 + 1.2e-5 * sqrt (MIN (rows, LARGE_ROWS));
 
-  return (AssayCost){ count * (1e-4 + boxes * 5e-6 + rows * 2.6e-7),
-                      waiting + count * (boxes * 1.2e-6 + rows * 1.8e-8) };
+  return (AssayCost){ count * (boxes * 1.2e-5 + rows * 2.4e-7),
+                      waiting + count * (boxes * 1.1e-6 + rows * 1.8e-8) };
 }

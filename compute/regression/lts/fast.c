@@ -15,6 +15,9 @@
 /* A candidate is ranked by the objective that its last step finds, so this is after two refits. */
 #define TRIAL_STEPS 3
 
+/* In which a candidate settles, however many rows there are, unless the objective is flat. */
+#define USUAL_STEPS 20
+
 /* What one problem does in one stage. */
 typedef struct
 {
@@ -111,9 +114,10 @@ estimate_level (const Plan *plan, gsize depth, gsize starts)
   const Level *level = &plan->levels[depth];
   const double rows = (double) level->rows;
   const gsize candidates = depth == 0 ? starts : level[-1].sets * level[-1].keep;
+  const double to_settle = MIN (1.5 * cbrt (rows), USUAL_STEPS);
 
   return (double) candidates * rows
-         * (level->steps == LTS_UNTIL_SETTLED ? 2 * cbrt (rows) : level->steps);
+         * (level->steps == LTS_UNTIL_SETTLED ? to_settle : level->steps);
 }
 
 double

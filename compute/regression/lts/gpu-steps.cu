@@ -218,13 +218,15 @@ sum_chunks (const LtsSet &set, uint32_t p, const double *residuals, Key threshol
     }
 }
 
-/* By one block. */
+/* A warp takes an entry. */
+template <bool SHARED>
 __device__ void
 add_chunks (const double *chunk_sums, size_t chunks, size_t entries, double *sums)
 {
   const size_t lane = threadIdx.x % LTS_LANES;
 
-  for (size_t entry = threadIdx.x / LTS_LANES; entry < entries; entry += WARPS)
+  for (size_t entry = Team<SHARED>::get_thread () / LTS_LANES; entry < entries;
+       entry += Team<SHARED>::count_blocks () * WARPS)
     {
       double sum = 0;
 
@@ -235,7 +237,7 @@ add_chunks (const double *chunk_sums, size_t chunks, size_t entries, double *sum
       if (lane == 0)
         sums[entry] = sum;
     }
-  __syncthreads ();
+  Team<SHARED>::meet ();
 }
 
 template <bool SHARED, uint32_t SIDE>
@@ -243,6 +245,7 @@ __device__ void
 take_step (const LtsStepParcel &parcel, const LtsSet &set, LtsCandidate *candidate,
            double *coefficients, double *algebra)
 {
+  extern __shared__ double solving[];
   const uint32_t p = parcel.stage.p;
   const size_t chunks = lts_count_chunks (set.n);
   double *residuals = algebra + lts_algebra_size (p), *chunk_sums = residuals + set.n;
@@ -253,14 +256,17 @@ take_step (const LtsStepParcel &parcel, const LtsSet &set, LtsCandidate *candida
   const Key threshold = find_threshold<SHARED> (set, residuals, parcel.counters);
   sum_chunks<SHARED, SIDE> (set, p, residuals, threshold, chunks > 1 ? chunk_sums : algebra);
   Team<SHARED>::meet ();
+  if (chunks > 1)
+    add_chunks<SHARED> (chunk_sums, chunks, lts_count_entries (p), algebra);
 
   if (Team<SHARED>::get_block () == 0)
     {
       for (size_t i = threadIdx.x; SHARED && i < LTS_GPU_COUNTERS; i += THREADS)
         parcel.counters[i] = 0;
-      if (chunks > 1)
-        add_chunks (chunk_sums, chunks, lts_count_entries (p), algebra);
-      lts_finish_step (algebra, p, candidate, coefficients);
+      for (size_t i = threadIdx.x; i < lts_count_entries (p); i += THREADS)
+        solving[i] = algebra[i];
+      __syncthreads ();
+      lts_finish_step (solving, p, candidate, coefficients);
     }
   Team<SHARED>::meet ();
 }
@@ -295,6 +301,13 @@ __launch_bounds__ (THREADS, SIDE == 1 ? MOST_BLOCKS_PER_MULTIPROCESSOR : 2)
     }
 }
 
+/* In shared memory: 44 KB at the most predictors. */
+size_t
+get_solving_bytes (const LtsStepParcel &parcel)
+{
+  return lts_solving_size (parcel.stage.p) * sizeof (double);
+}
+
 /* Blocks that wait for each other must all be running at once. */
 template <uint32_t SIDE>
 cudaError_t
@@ -308,7 +321,7 @@ launch_shared (LtsStepParcel parcel, cudaStream_t stream)
     status = cudaDeviceGetAttribute (&multiprocessors, cudaDevAttrMultiProcessorCount, device);
   if (status == cudaSuccess)
     status = cudaOccupancyMaxActiveBlocksPerMultiprocessor (&blocks, concentrate<true, SIDE>,
-                                                            THREADS, 0);
+                                                            THREADS, get_solving_bytes (parcel));
   if (status == cudaSuccess)
     status = cudaMemsetAsync (parcel.counters, 0, LTS_GPU_COUNTERS * sizeof (uint32_t), stream);
   if (status != cudaSuccess)
@@ -316,8 +329,8 @@ launch_shared (LtsStepParcel parcel, cudaStream_t stream)
 
   blocks = std::min (blocks, MOST_BLOCKS_PER_MULTIPROCESSOR) * multiprocessors;
   blocks = (int) std::min ((size_t) blocks, parcel.space / THREADS + 1);
-  return cudaLaunchCooperativeKernel (concentrate<true, SIDE>, blocks, THREADS, arguments, 0,
-                                      stream);
+  return cudaLaunchCooperativeKernel (concentrate<true, SIDE>, blocks, THREADS, arguments,
+                                      get_solving_bytes (parcel), stream);
 }
 
 template <uint32_t SIDE>
@@ -326,7 +339,7 @@ launch (const LtsStepParcel &parcel, cudaStream_t stream)
 {
   if (parcel.counters != nullptr)
     return launch_shared<SIDE> (parcel, stream);
-  concentrate<false, SIDE><<<parcel.teams, THREADS, 0, stream>>> (parcel);
+  concentrate<false, SIDE><<<parcel.teams, THREADS, get_solving_bytes (parcel), stream>>> (parcel);
   return cudaGetLastError ();
 }
 

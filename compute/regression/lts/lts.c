@@ -135,6 +135,6 @@ regression_lts_cost (gsize n, guint predictors, gsize problems, gsize starts)
 
   const double products = count * lts_estimate_visits (n, predictors + 1, starts)
                           * (double) (lts_count_entries (predictors + 1) + 20);
-  return (AssayCost){ products * 3e-10,
-                      1e-3 + products * 2e-11 + count * rows * (predictors + 1) * 4e-9 };
+  return (AssayCost){ products * 2.4e-10,
+                      4e-4 + products * 8e-12 + count * rows * (predictors + 1) * 2e-9 };
 }

@@ -82,7 +82,14 @@ lts_count_chunks (size_t n)
   return (n + LTS_CHUNK - 1) / LTS_CHUNK;
 }
 
-/* The values that a start works in, which also hold a step's sums and what solving them needs. */
+/* A step's sums, and what solving them needs. */
+LTS_INLINE size_t
+lts_solving_size (uint32_t p)
+{
+  return lts_count_entries (p) + 3 * (size_t) p;
+}
+
+/* The values that a start works in, which are never fewer. */
 LTS_INLINE size_t
 lts_algebra_size (size_t p)
 {

@@ -348,5 +348,5 @@ regression_lms_pairs_cost (gsize n, guint predictors, gsize problems, gsize star
   if (work > get_work (REGRESSION_PAIRS_MAX_ROWS, count_lines (REGRESSION_PAIRS_MAX_ROWS)))
     return (AssayCost){ 0, INFINITY };
   return (AssayCost){ work * 1e-10 + (double) problems * (double) count_lines (n) * 2.5e-8,
-                      9e-5 + work * 2.9e-13 + (double) problems * 5e-6 };
+                      9e-5 + work * 2.9e-13 + (double) problems * (7e-7 + (double) n * 2.5e-8) };
 }

@@ -2,9 +2,9 @@
  * 2015).
  *
  * A line's radius is its h-th smallest |residual|. That is within a bound only if h residuals are,
- * so nearly every line is dismissed by a count against the best radius so far, and only the few
- * that remain need a selection. Every line is tried, and in the same double arithmetic on every
- * device, so the answer is that of the definition. The time is cubic in the rows. */
+ * so nearly every line is dismissed by a count in floats against the best radius so far. The few
+ * that remain are judged in the same double arithmetic on every device, so the answer is that of
+ * the definition. The time is cubic in the rows. */
 #pragma once
 
 #include "engine/plugin.h"

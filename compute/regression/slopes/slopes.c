@@ -4,6 +4,9 @@
 
 #include "regression/slopes/devices.h"
 
+/* Where a point's cost is halfway from that in a small problem to that in a large one. */
+#define SMALL_ROWS 300
+
 static gboolean
 fit (AssayJob *job, SlopesMethod method, const RegressionBatch *batch, GError **error)
 {
@@ -27,25 +30,32 @@ regression_repeated_median (AssayJob *job, const RegressionBatch *batch, GError 
   return fit (job, SLOPES_REPEATED_MEDIAN, batch, error);
 }
 
-/* The last two are a GPU's seconds, besides those that it waits between steps. */
+/* From the costs of a point in a small problem and in a large one. A GPU also waits between steps.
+ */
 static AssayCost
-estimate (gsize n, gsize problems, double per_problem, double per_point)
+estimate (gsize n, gsize problems, AssayCost small, AssayCost large)
 {
-  const double points = (double) n * (double) problems;
+  const double points = (double) n * (double) problems,
+               share = (double) n / ((double) n + SMALL_ROWS);
   const double waiting = MIN (3.5e-5 * sqrt ((double) n), 2.2e-3);
 
-  return (AssayCost){ 9e-7 * points,
-                      waiting + per_problem * (double) problems + per_point * points };
+  return (AssayCost){
+    points * (small.cpu_seconds + share * (large.cpu_seconds - small.cpu_seconds)),
+    waiting + points * (small.gpu_seconds + share * (large.gpu_seconds - small.gpu_seconds))
+  };
 }
 
 AssayCost
 regression_theil_sen_cost (gsize n, guint predictors, gsize problems, gsize starts)
 {
-  return estimate (n, problems, 5e-6, 1.5e-8);
+  AssayCost cost = estimate (n, problems, (AssayCost){ 3.5e-7, 2e-8 }, (AssayCost){ 9e-7, 1.5e-8 });
+
+  cost.gpu_seconds += 1.3e-6 * (double) problems;
+  return cost;
 }
 
 AssayCost
 regression_repeated_median_cost (gsize n, guint predictors, gsize problems, gsize starts)
 {
-  return estimate (n, problems, 2.5e-5, 4.8e-8);
+  return estimate (n, problems, (AssayCost){ 9e-7, 2.4e-7 }, (AssayCost){ 9e-7, 4.5e-8 });
 }
