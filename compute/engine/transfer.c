@@ -2,9 +2,6 @@
  * pinned staging. The crew fills and empties slots without waiting for each other, while the
  * worker's thread hands those that are ready to the lane, and helps when there is none. */
 #include <string.h>
-#ifdef __x86_64__
-#include <emmintrin.h>
-#endif
 
 #include "engine/crew.h"
 #include "engine/job-private.h"
@@ -21,11 +18,6 @@
 /* Those of a relay stay smaller, since nothing overlaps its last step either. */
 #define RELAY_CHUNK ((gsize) 2 << 20)
 
-/* The bus reads what is still in a core's own cache at half its speed. Only in a longer upload are
- * chunks pushed out of that before their turn comes. */
-#define MOST_UNCACHED_UPLOAD (4 * ASSAY_STAGE_BYTES)
-#define MOST_UNCACHED_SPAN (3 * ASSAY_SLOT_BYTES / MOST_SPANS / 2)
-
 typedef struct
 {
   _Alignas(CACHE_LINE) atomic_size_t spans_left;
@@ -39,7 +31,7 @@ typedef struct
   AssayWorker *worker;
   guint first_slot, n_slots;
   gsize most_chunk, spans; /* Each chunk has as many spans, of which some may be empty. */
-  gboolean uncached;
+  gboolean demotes;
 
   AssayCrewTask *task;
   gsize bytes_begun;
@@ -69,30 +61,15 @@ get_slot (const Flow *flow, gsize index)
   return (flow->first_slot + index % flow->n_slots) % ASSAY_LANE_SLOTS;
 }
 
+/* The bus reads what is in a core's own cache at half its speed. This moves it on to the shared
+ * cache. A processor that lacks the instruction does nothing for it. */
 static void
-store_past_cache (char *to, const char *from, gsize bytes)
+demote (const char *staging, gsize bytes)
 {
-  gsize done = 0;
-
 #ifdef __x86_64__
-  done = MIN (-(guintptr) to % CACHE_LINE, bytes);
-  memcpy (to, from, done);
-  for (; done + sizeof (__m128i) <= bytes; done += sizeof (__m128i))
-    _mm_stream_si128 ((__m128i *) (to + done), _mm_loadu_si128 ((const __m128i *) (from + done)));
-  _mm_sfence ();
+  for (gsize at = 0; at < bytes; at += CACHE_LINE)
+    __asm__ volatile("cldemote %0" : : "m"(staging[at]) : "memory");
 #endif
-  memcpy (to + done, from + done, bytes - done);
-}
-
-G_GNUC_NO_INLINE static gboolean
-fill_past_cache (const AssayCopy *copy, gsize offset, gsize bytes, char *staging, GError **error)
-{
-  _Alignas(CACHE_LINE) char nearby[MOST_UNCACHED_SPAN];
-
-  if (!copy->func (copy->data, offset, bytes, nearby, error))
-    return FALSE;
-  store_past_cache (staging, nearby, bytes);
-  return TRUE;
 }
 
 static gboolean
@@ -101,20 +78,15 @@ do_span (gpointer data, gsize index, GError **error)
   Flow *flow = data;
   const AssayCopy *copy = &flow->copy;
   Chunk *chunk = get_chunk (flow, index / flow->spans);
+  char *slot = assay_lane_get_slot (flow->worker->lane, get_slot (flow, index / flow->spans));
   const gsize span = ((chunk->bytes - 1) / flow->spans / copy->grain + 1) * copy->grain;
-  const gsize first = index % flow->spans * span;
+  const gsize first = MIN (index % flow->spans * span, chunk->bytes);
+  const gsize bytes = MIN (span, chunk->bytes - first);
 
-  if (first < chunk->bytes)
-    {
-      char *staging =
-          assay_lane_get_slot (flow->worker->lane, get_slot (flow, index / flow->spans)) + first;
-      const gsize bytes = MIN (span, chunk->bytes - first);
-
-      if (flow->uncached && bytes <= MOST_UNCACHED_SPAN
-              ? !fill_past_cache (copy, chunk->offset + first, bytes, staging, error)
-              : !copy->func (copy->data, chunk->offset + first, bytes, staging, error))
-        return FALSE;
-    }
+  if (bytes > 0 && !copy->func (copy->data, chunk->offset + first, bytes, slot + first, error))
+    return FALSE;
+  if (flow->demotes)
+    demote (slot + first, bytes);
   chunk->spans_left--;
   return TRUE;
 }
@@ -294,8 +266,7 @@ run (Transfer *self, GError **error)
   gboolean ok = TRUE;
 
   self->phase = ASSAY_PHASE_COMPUTE;
-  self->up.uncached =
-      self->up.spans > 1 && (self->launch != NULL || self->up.copy.bytes <= MOST_UNCACHED_UPLOAD);
+  self->up.demotes = self->up.spans > 1;
   while (ok && !(is_finished (&self->up) && is_finished (&self->down)))
     {
       gboolean moved = FALSE;
