@@ -68,6 +68,9 @@ program_start (const Program *self)
 
   /* A limit on the size of files is then an error of the write, like a full disk. */
   signal (SIGXFSZ, SIG_IGN);
+
+  /* CUDA starts sooner with fewer queues to the GPU, and two serve as well as its eight. */
+  g_setenv ("CUDA_DEVICE_MAX_CONNECTIONS", "2", FALSE);
   assay_memory_init ();
   assay_init_locale ();
 }
