@@ -1,16 +1,17 @@
 /* The arithmetic of the FFT, written once for every device. Before including this, define BeatReal
- * as double, or as a vector of doubles that holds the same value of several windows. */
+ * as a number, or as a vector that holds the same value of several windows; and BeatWeight as a
+ * complex number of that precision. */
 #pragma once
 
 #include "beat/transform.h"
 
-typedef struct __attribute__ ((aligned (16)))
+typedef struct __attribute__ ((aligned (sizeof (BeatWeight))))
 {
   BeatReal re, im;
 } BeatComplex;
 
 BEAT_BODY void
-beat_multiply (BeatComplex *value, BeatFactor factor)
+beat_multiply (BeatComplex *value, BeatWeight factor)
 {
   const BeatReal re = value->re * factor.re - value->im * factor.im;
 
@@ -57,9 +58,10 @@ beat_swap (BeatComplex *a, BeatComplex *b)
 BEAT_BODY void
 beat_turn_eighth (BeatComplex *value)
 {
-  const BeatReal re = (value->re + value->im) * M_SQRT1_2;
+  const BeatWeight eighth = { M_SQRT1_2 };
+  const BeatReal re = (value->re + value->im) * eighth.re;
 
-  value->im = (value->im - value->re) * M_SQRT1_2;
+  value->im = (value->im - value->re) * eighth.re;
   value->re = re;
 }
 
@@ -94,7 +96,7 @@ beat_dft_8 (BeatComplex *v)
 
 /* Terms n and radix − n share their cosines and sines. exp(−2πjk/radix) is roots[k · step]. */
 BEAT_BODY void
-beat_dft_odd (uint32_t radix, BeatComplex *v, const BeatFactor *roots, size_t step)
+beat_dft_odd (uint32_t radix, BeatComplex *v, const BeatWeight *roots, size_t step)
 {
   BeatComplex terms[BEAT_MAX_RADIX];
 
@@ -114,7 +116,7 @@ beat_dft_odd (uint32_t radix, BeatComplex *v, const BeatFactor *roots, size_t st
       BEAT_UNROLLED
       for (uint32_t t = 2; t <= radix / 2; t++)
         {
-          const BeatFactor root = roots[n * t % radix * step];
+          const BeatWeight root = roots[n * t % radix * step];
 
           even->re += v[t].re * root.re;
           even->im += v[t].im * root.re;
@@ -139,23 +141,23 @@ beat_dft_odd (uint32_t radix, BeatComplex *v, const BeatFactor *roots, size_t st
 }
 
 BEAT_BODY void
-beat_twiddle (uint32_t radix, BeatComplex *v, const BeatFactor *roots, size_t step)
+beat_twiddle (uint32_t radix, BeatComplex *v, const BeatWeight *roots, size_t step)
 {
   BEAT_UNROLLED
   for (uint32_t t = 1; t < radix; t++)
     beat_multiply (&v[t], roots[t * step]);
 }
 
-/* The butterfly whose first value is at `at`, which is `offset` modulo the stride. `radix` is the
- * pass's, as a constant so that `v` stays in registers. */
+/* A butterfly whose first value is at `offset` modulo the stride, and has its factor at `filter`.
+ * `radix` is the pass's, as a constant so that `v` stays in registers. */
 BEAT_BODY void
-beat_butterfly (uint32_t radix, const BeatTransform *self, const BeatPass *pass, uint32_t at,
-                uint32_t offset, BeatComplex *v)
+beat_butterfly (uint32_t radix, const BeatPass *pass, const BeatWeight *roots,
+                const BeatWeight *filter, uint32_t offset, BeatComplex *v)
 {
   const size_t twiddle_step = (size_t) offset * pass->root_step;
 
   if (offset > 0 && pass->backward)
-    beat_twiddle (radix, v, self->roots, twiddle_step);
+    beat_twiddle (radix, v, roots, twiddle_step);
 
   if (radix == 2)
     beat_cross (&v[0], &v[1]);
@@ -167,10 +169,10 @@ beat_butterfly (uint32_t radix, const BeatTransform *self, const BeatPass *pass,
   else if (radix == 8)
     beat_dft_8 (v);
   else
-    beat_dft_odd (radix, v, self->roots, (size_t) pass->stride * pass->root_step);
+    beat_dft_odd (radix, v, roots, (size_t) pass->stride * pass->root_step);
 
   if (offset > 0 && !pass->backward)
-    beat_twiddle (radix, v, self->roots, twiddle_step);
+    beat_twiddle (radix, v, roots, twiddle_step);
 
   /* The inverse transform is the forward one between two conjugations, and powers do not need the
    * second. */
@@ -179,7 +181,7 @@ beat_butterfly (uint32_t radix, const BeatTransform *self, const BeatPass *pass,
       BEAT_UNROLLED
       for (uint32_t t = 0; t < radix; t++)
         {
-          beat_multiply (&v[t], self->filter[at + t]);
+          beat_multiply (&v[t], filter[t]);
           v[t].im = -v[t].im;
         }
     }

@@ -2,8 +2,10 @@
  * define BeatReal, raise_to() and GATHER (arrays, k), a vector of item k of each array. */
 #pragma once
 
-#include "beat/butterfly.h"
 #include "beat/cpu-work.h"
+
+typedef BeatFactor BeatWeight;
+#include "beat/butterfly.h"
 
 /* Values that go through passes between two looks at whether the job was cancelled. */
 #define UNCHECKED_WORK (1 << 16)
@@ -79,7 +81,7 @@ run_butterflies (guint radix, gboolean first, gboolean last, const BeatWork *wor
             beat_multiply (&v[t], weights[k]);
         }
 
-      beat_butterfly (radix, self, &pass, at, offset, v);
+      beat_butterfly (radix, &pass, self->roots, self->filter + at, offset, v);
 
       BEAT_UNROLLED
       for (gsize t = 0; t < radix; t++)

@@ -14,5 +14,5 @@ endif
 
 if nvcc.found()
   compute_sources += files('gpu.c')
-  compute_cuda_sources += files('gpu-kernels.cu')
+  compute_cuda_sources += files('gpu-exact.cu', 'gpu-probes.cu', 'gpu-search.cu')
 endif

@@ -5,11 +5,15 @@
 #include "beat/cpu.h"
 #include "beat/gpu.h"
 
-/* Measured times: for a unit of work, and to move a sample or a window's result. */
-#define CPU_WORK_SECONDS 1.2e-9
-#define GPU_WORK_SECONDS 8e-12
-#define TRANSFER_SECONDS 2e-9
-#define GPU_FIXED_SECONDS 1e-4
+/* Measured times for a unit of work, for what else a window needs, and for a sample. */
+#define CPU_WORK_SECONDS 1.05e-9
+#define CPU_WINDOW_SECONDS 1.2e-7
+#define CPU_SAMPLE_SECONDS 1.5e-9
+#define GPU_WORK_SECONDS 3.7e-12
+#define GPU_WINDOW_SECONDS 3e-9
+#define GPU_SAMPLE_SECONDS 3e-10
+#define UPLOAD_SECONDS 7e-10
+#define GPU_FIXED_SECONDS 1.7e-4
 
 /* The most windows read at a time, however long a piece is. */
 #define BLOCK_WINDOWS 1024
@@ -59,13 +63,18 @@ keep_peaks (gpointer data, const BeatSpectra *spectra)
 
   for (gsize lane = 0; lane < spectra->n; lane++)
     {
-      const double *powers = spectra->powers + lane;
       const guint rank = find_rank (self->transform, spectra, lane);
+      double powers[BEAT_PROBES];
 
-      self->beats[spectra->first + lane] =
-          beat_get_frequency (self->transform, powers, spectra->lanes, rank);
-      self->powers[spectra->first + lane] =
-          powers[(gsize) self->transform->places[rank] * spectra->lanes];
+      for (guint probe = 0; probe < BEAT_PROBES; probe++)
+        {
+          const gsize place =
+              self->transform->places[beat_get_neighbour (self->transform, rank, probe)];
+
+          powers[probe] = spectra->powers[place * spectra->lanes + lane];
+        }
+      self->beats[spectra->first + lane] = beat_get_frequency (self->transform, rank, powers);
+      self->powers[spectra->first + lane] = powers[1];
     }
 }
 
@@ -139,9 +148,11 @@ beat_peaks_cost (const BeatMethod *method, gsize samples, gsize windows)
 {
   const BeatTransform transform = beat_plan_outline (method);
   const double work = beat_plan_get_work (&transform) * (double) windows;
-  const double moved =
-      fmin (samples, 2.0 * windows * method->window) + windows + 2.0 * method->bins;
+  const double moved = fmin (samples, 2.0 * windows * method->window) + 2.0 * method->bins;
 
-  return (AssayCost){ work * CPU_WORK_SECONDS,
-                      GPU_FIXED_SECONDS + work * GPU_WORK_SECONDS + moved * TRANSFER_SECONDS };
+  return (AssayCost){
+    work * CPU_WORK_SECONDS + windows * CPU_WINDOW_SECONDS + samples * CPU_SAMPLE_SECONDS,
+    GPU_FIXED_SECONDS + work * GPU_WORK_SECONDS + windows * GPU_WINDOW_SECONDS
+        + samples * GPU_SAMPLE_SECONDS + moved * UPLOAD_SECONDS,
+  };
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 typedef double BeatReal;
+typedef BeatFactor BeatWeight;
 #include "beat/butterfly.h"
 
 /* Entries of each table that one thread fills at a time. */
@@ -47,8 +48,8 @@ set_passes (BeatTransform *self, guint length, gboolean convolves)
   self->slices = (self->bins - 1) / self->slice_bins + 1;
 }
 
-static gboolean
-is_convolution (const BeatTransform *self)
+gboolean
+beat_plan_convolves (const BeatTransform *self)
 {
   return self->passes[self->n_passes - 1].backward;
 }
@@ -116,7 +117,7 @@ get_weight (const Tables *tables, guint64 slice, guint64 k)
   const guint64 lowest = self->bins - self->bins / 2; /* The lowest m, modulo F. */
   const double taper = (tables->hann ? 1 - get_root (k, self->window).re : 1) / self->window;
   const BeatFactor shift =
-      is_convolution (self)
+      beat_plan_convolves (self)
           ? get_root (k * (2 * (lowest + slice * self->slice_bins) + k), 2 * (guint64) self->bins)
           : get_root (k * (lowest + slice), self->bins);
 
@@ -135,7 +136,7 @@ get_chirp (const BeatTransform *self, guint64 k)
 static guint
 get_rank (const BeatTransform *self, guint place)
 {
-  if (is_convolution (self))
+  if (beat_plan_convolves (self))
     return place;
 
   /* Forward passes leave the terms with their digits reversed. */
@@ -160,7 +161,7 @@ fill_block (gpointer data, gsize block, guint thread, GError **error)
   for (gsize i = first; i < MIN (end, self->length); i++)
     {
       tables->roots[i] = get_root (i, self->length);
-      if (is_convolution (self))
+      if (beat_plan_convolves (self))
         tables->filter[i] = get_chirp (self, i);
     }
   for (gsize i = first; i < MIN (end, self->bins); i++)
@@ -182,7 +183,7 @@ pass_over_filter (guint radix, const Tables *tables, const BeatPass *pass)
 
       for (gsize t = 0; t < radix; t++)
         v[t] = (BeatComplex){ values[t * pass->stride].re, values[t * pass->stride].im };
-      beat_butterfly (radix, tables->transform, pass, at, offset, v);
+      beat_butterfly (radix, pass, tables->roots, values, offset, v);
       for (gsize t = 0; t < radix; t++)
         values[t * pass->stride] = (BeatFactor){ v[t].re, v[t].im };
     }
@@ -207,7 +208,8 @@ transform_chirp (const Tables *tables, const AssayJob *job, GError **error)
 static gsize
 count_factors (const BeatTransform *self)
 {
-  return (gsize) self->slices * self->window + (gsize) self->length * (1 + is_convolution (self));
+  return (gsize) self->slices * self->window
+         + (gsize) self->length * (1 + beat_plan_convolves (self));
 }
 
 static Tables
@@ -256,7 +258,7 @@ beat_plan_new (const BeatMethod *method, AssayJob *job, GError **error)
 
   tables.hann = method->hann;
   if (!assay_job_for_each (job, blocks, 0, fill_block, &tables, error)
-      || (is_convolution (transform) && !transform_chirp (&tables, job, error)))
+      || (beat_plan_convolves (transform) && !transform_chirp (&tables, job, error)))
     return NULL;
   return g_steal_pointer (&self);
 }

@@ -21,6 +21,8 @@ BeatTransform beat_plan_relocate (const BeatPlan *self, gconstpointer tables);
 /* A transform's sizes and passes, without tables. */
 BeatTransform beat_plan_outline (const BeatMethod *method);
 
+gboolean beat_plan_convolves (const BeatTransform *self);
+
 /* The work of one window: values times the passes they go through. */
 double beat_plan_get_work (const BeatTransform *transform);
 

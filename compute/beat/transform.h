@@ -37,6 +37,9 @@
 #define BEAT_TIE 0x1p-44
 #define BEAT_NOTHING 0x1p-96
 
+/* A peak, and the bin on either side. */
+#define BEAT_PROBES 3
+
 typedef struct __attribute__ ((aligned (16)))
 {
   double re, im;
@@ -63,6 +66,7 @@ typedef struct
   uint32_t n_passes;
   BeatPass passes[BEAT_MAX_PASSES];
 
+  /* The first three follow each other in memory. */
   const BeatFactor *weights; /* [slices][W] */
   const BeatFactor *roots;   /* [L]: exp(−2πjk/L) */
   const BeatFactor *filter;  /* [L], in a convolution. */
@@ -124,19 +128,27 @@ beat_find_vertex (double below, double peak, double above)
   return 0.5 * (a - c) / (a + c);
 }
 
-/* The frequency of the peak at `rank`, or NaN. The power at place p is powers[p · stride]. */
-BEAT_BODY double
-beat_get_frequency (const BeatTransform *self, const double *powers, size_t stride, uint32_t rank)
+/* Probes 0, 1 and 2 are the ranks below, at and above `rank`, in a circle. */
+BEAT_BODY uint32_t
+beat_get_neighbour (const BeatTransform *self, uint32_t rank, uint32_t probe)
 {
-  const uint32_t last = self->bins - 1, zero = self->bins / 2;
-  const double peak = powers[self->places[rank] * stride], bins = self->bins;
+  const uint32_t next = rank + probe;
+
+  return next == 0 ? self->bins - 1 : next > self->bins ? 0 : next - 1;
+}
+
+/* The frequency of the peak at `rank`, or NaN, from the powers of its probes. */
+BEAT_BODY double
+beat_get_frequency (const BeatTransform *self, uint32_t rank, const double *powers)
+{
+  const uint32_t zero = self->bins / 2;
+  const double bins = self->bins;
   double m = (double) rank - zero;
 
-  if (peak == 0)
+  if (powers[1] == 0)
     return NAN;
   if (self->refine)
-    m += beat_find_vertex (powers[self->places[rank > 0 ? rank - 1 : last] * stride], peak,
-                           powers[self->places[rank < last ? rank + 1 : 0] * stride]);
+    m += beat_find_vertex (powers[0], powers[1], powers[2]);
   if (m < -bins / 2)
     m += bins;
 

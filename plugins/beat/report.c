@@ -39,14 +39,15 @@ report_add_table (const Study *study, GError **error)
 {
   const gsize windows = study->sweeps.windows;
   g_autoptr (AssayTable) table = assay_table_new ();
-  g_autofree guint64 *starts = assay_new (guint64, windows, _ ("the windows' results"), error);
+  g_autofree guint64 *starts =
+      assay_alloc_uncleared (windows, sizeof *starts, _ ("the windows' results"), error);
   g_autofree const char **groups = NULL;
 
   if (starts == NULL)
     return FALSE;
   if (study->samples.groups != NULL)
     {
-      groups = assay_new (const char *, windows, _ ("the windows' results"), error);
+      groups = assay_alloc_uncleared (windows, sizeof *groups, _ ("the windows' results"), error);
       if (groups == NULL)
         return FALSE;
     }

@@ -109,7 +109,8 @@ static double *
 add_column (const Study *self, AssayColumn **column, const char *name, const char *unit,
             GError **error)
 {
-  double *cells = assay_new (double, self->sweeps.windows, _ ("the windows' results"), error);
+  double *cells = assay_alloc_uncleared (self->sweeps.windows, sizeof (double),
+                                         _ ("the windows' results"), error);
 
   if (cells != NULL)
     *column = assay_column_new_numbers (name, unit, cells, self->sweeps.windows);

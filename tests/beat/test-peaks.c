@@ -210,6 +210,43 @@ test_long_windows (AssayJob *job)
     }
 }
 
+/* Tones on bins, or a tone between two, whose powers differ by 1e-3 down to nothing. Floats cannot
+ * tell most of them apart, nor hold most of the scales. */
+static void
+test_near_ties (AssayJob *job)
+{
+  static const guint shapes[][2] = { { 64, 512 }, { 105, 420 }, { 30, 9000 }, { 4096, 16384 } };
+  static const double scales[] = { 1, 1e140, 1e-110, 1e-158, 1e-200 };
+
+  for (gsize trial = 0; trial < 60; trial++)
+    {
+      const guint window = shapes[trial % 4][0], bins = shapes[trial % 4][1];
+      const gsize tones = 1 + trial / 4 % 3 * (trial % 7);
+      const BeatMethod method = { window, bins, 1, trial % 3 == 0, trial % 8 < 4, TRUE };
+      g_auto (Problem) problem = make_problem (method, window, 12, IMPULSES);
+
+      for (gsize t = 0; t < assay_column_get_rows (problem.i_column); t++)
+        {
+          const gsize stretch = (t + window / 2) / window;
+          const double gap = pow (0.1, 3 + (double) stretch) * assay_random_normal (trial, stretch);
+
+          problem.i[t] = problem.q[t] = method.detrend ? 1e3 * scales[trial % 5] : 0;
+          for (gsize tone = 1; tone <= tones; tone++)
+            {
+              const double cycles =
+                  2.0 * (double) tone / window + (tones > 1 ? 0 : (0.5 + gap) / bins);
+              const double size = scales[trial % 5] * (1 + gap * (double) tone);
+
+              problem.i[t] += size * cos (2 * G_PI * cycles * (double) t);
+              problem.q[t] += size * sin (2 * G_PI * cycles * (double) t);
+            }
+        }
+
+      g_autofree double *found = solve (&problem, job);
+      assert_same_as_portable (&problem, found);
+    }
+}
+
 /* Several batches in a GPU's piece, and several pieces. */
 static void
 test_many_windows (AssayJob *job)
@@ -346,6 +383,7 @@ main (int argc, char **argv)
   add_backend_tests ("/beat/peaks/every-length", test_every_length);
   add_backend_tests ("/beat/peaks/shapes", test_shapes);
   add_backend_tests ("/beat/peaks/ties", test_ties);
+  add_backend_tests ("/beat/peaks/near-ties", test_near_ties);
   add_backend_tests ("/beat/peaks/long-windows", test_long_windows);
   add_backend_tests ("/beat/peaks/many-windows", test_many_windows);
   g_test_add_func ("/beat/peaks/logarithm", test_logarithm);
