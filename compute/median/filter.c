@@ -85,23 +85,59 @@ make_plan (const AssayMedianFilter *filter, const AssayImageShape *shape)
   return plan;
 }
 
+/* The estimates' factors are measured. Sums of distances are needed for the border's copies too. */
+static double
+count_summed_pixels (const MedianPlan *plan, guint lanes)
+{
+  const double columns = ceil ((plan->shape.width + 2.0 * plan->radius) / lanes) * lanes;
+
+  return columns * (plan->shape.height + 2.0 * plan->radius) * (plan->shape.depth == 8 ? 1 : 2.5);
+}
+
+static double
+estimate_cpu_pass (const MedianPlan *plan)
+{
+  const double pixels = (double) assay_shape_pixels (&plan->shape), side = 4 * plan->radius + 1;
+  const double bytes = (double) assay_shape_pixel_bytes (&plan->shape);
+  const double distance = plan->norm == ASSAY_MEDIAN_EUCLIDEAN ? 4.2e-10 : 2.8e-10;
+  const double blending = (1e-8 + 1e-9 * plan->size) * plan->shape.depth / 8;
+  const double medians =
+      plan->by_channel ? pixels * bytes * (6e-10 + 9e-12 * plan->size * plan->shape.depth)
+                       : count_summed_pixels (plan, 8)
+                             * (distance * side * side + 2.5e-10 * plan->size * plan->n_boxes);
+
+  return medians + pixels * (plan->method == ASSAY_MEDIAN_FUZZY ? blending : 5e-10);
+}
+
+static double
+estimate_gpu_pass (const MedianPlan *plan)
+{
+  const double pixels = (double) assay_shape_pixels (&plan->shape), side = 4 * plan->radius + 1;
+  const double blending =
+      plan->method == ASSAY_MEDIAN_FUZZY ? 2.5e-13 * plan->size * plan->shape.depth : 0;
+  const double around = 1e-5 + pixels * (2e-11 + blending);
+
+  if (plan->by_channel)
+    return around + pixels * 2e-13 * side * plan->components * plan->shape.depth;
+  if (median_fits_registers (plan))
+    return around + count_summed_pixels (plan, 1) * 1e-12 * side * side;
+  return around + 2e-6 * side
+         + count_summed_pixels (plan, 1)
+               * (5e-11 + 1.45e-12 * side * side + 4e-13 * plan->size * plan->n_boxes * plan->disc);
+}
+
 AssayCost
 assay_median_estimate (const AssayMedianFilter *filter, const AssayImageShape *shape)
 {
   const MedianPlan plan = make_plan (filter, shape);
-  const double pixels = (double) assay_shape_pixels (shape);
-  const double bytes = (double) assay_shape_pixel_bytes (shape);
-  const double side = 4 * plan.radius + 1;
+  const double bytes = (double) assay_shape_row_bytes (shape) * shape->height;
 
-  /* In 8-bit distances, or what takes as long. */
-  const double work = plan.by_channel
-                          ? 0.018 * plan.size * bytes * shape->depth
-                          : (side * side + 0.3 * plan.size * plan.n_boxes) * shape->depth / 8;
+  /* The kernels overlap the copies, but for the first and the last. */
+  const double ends = 3.5e-5 + fmin (7e-11 * bytes, 1.6e-4);
 
   return (AssayCost){
-    .cpu_seconds = pixels * filter->passes * (1e-9 + 4.2e-10 * work),
-    .gpu_seconds =
-        5e-5 + pixels * (6e-11 * bytes + (plan.by_channel ? 1e-11 : 2e-12) * work * filter->passes),
+    .cpu_seconds = estimate_cpu_pass (&plan) * filter->passes,
+    .gpu_seconds = ends + fmax (3e-11 * bytes, estimate_gpu_pass (&plan) * filter->passes),
   };
 }
 

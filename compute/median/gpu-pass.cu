@@ -86,7 +86,7 @@ template <typename Pixel> struct Window
       return ((const Word *) pass.keys)[row * rect.width + column];
 
     const int index =
-        median_fits_registers (plan) ? row * rect.width + column : column * rect.height + row;
+        median_fits_registers (&plan) ? row * rect.width + column : column * rect.height + row;
     const unsigned rank = pass.keys[index] % (1 << MEDIAN_RANK_BITS), span = 2 * plan.radius + 1;
 
     return rank == 0 ? at (0, 0)
@@ -218,7 +218,7 @@ launch (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
   pad<Pixel><<<cover (pass.target.rect, plan.radius), block, 0, stream>>> (plan, pass);
   if (plan.by_channel)
     median_select_by_channel (plan, pass, stream);
-  else if (median_fits_registers (plan))
+  else if (median_fits_registers (&plan))
     median_sum_in_registers (plan, pass, stream);
   else
     median_sum_in_tables (plan, pass, stream);

@@ -51,10 +51,12 @@ struct Pixel16
   using Word = uint64_t;
   using Sum = uint64_t;
 
+  /* Converting 64 bits would take the slow unit for doubles. So the bits above and below 2^17 go
+   * into the last places of two floats 2^23, and only the addition of those rounds. */
   __device__ static uint32_t
   euclidean (Word a, Word b)
   {
-    uint64_t squares = 0;
+    uint64_t squares = 0x4b000000ull << 17;
 
     for (int shift = 0; shift < 64; shift += 16)
       {
@@ -62,7 +64,11 @@ struct Pixel16
 
         squares += (int64_t) difference * difference;
       }
-    return __float2uint_rn (median_root (__ull2float_rn (squares)) * ASSAY_MEDIAN_UNIT);
+
+    const float high = fmaf (__uint_as_float (squares >> 17), 0x1p17f, -0x1p40f - 0x1p23f);
+    const float low = __uint_as_float (0x4b000000 | (squares & 0x1ffff));
+
+    return __float2uint_rn (median_root (high + low) * ASSAY_MEDIAN_UNIT);
   }
 
   __device__ static uint32_t
@@ -95,12 +101,6 @@ __device__ static inline unsigned
 median_rank (int radius, int jx, int jy)
 {
   return jx == 0 && jy == 0 ? 0 : 1 + (jy + radius) * (2 * radius + 1) + jx + radius;
-}
-
-__host__ __device__ static inline bool
-median_fits_registers (const MedianPlan &plan)
-{
-  return plan.shape.depth == 8 && plan.radius <= (plan.disc ? 2 : 3);
 }
 
 /* The middle step of a pass is one of these: from `padded` to `keys`. The sums are those that

@@ -76,6 +76,13 @@ constexpr
   return reach;
 }
 
+/* Whether one thread of a GPU can hold all the sums of a pixel. */
+MEDIAN_SHARED int
+median_fits_registers (const MedianPlan *plan)
+{
+  return plan->shape.depth == 8 && plan->radius <= (plan->disc ? 2 : 3);
+}
+
 /* The position in the image that stands at any `position` along a side. */
 MEDIAN_SHARED int
 median_fold (AssayMedianBorder border, int position, int length)
