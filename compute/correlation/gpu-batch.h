@@ -34,6 +34,13 @@ typedef struct
   uint32_t rows[CORRELATION_TILE], columns[CORRELATION_TILE];
 } CorrelationLayer;
 
+/* A tile's weights, as tile.h and gpu-digits.h take them. */
+typedef struct __attribute__ ((aligned (16)))
+{
+  CorrelationWeight choices[CORRELATION_SCALES];
+  uint32_t digits[4][8][2];
+} CorrelationScales;
+
 /* Every pointer, also in the task, is to device memory. */
 typedef struct
 {
@@ -44,14 +51,14 @@ typedef struct
   uint32_t n_units;
   char *partials;
 
-  /* A warp has one tile of a unit's first group, and of the second so many. */
+  /* For triangles, a warp has one tile of a unit's first group, and of the second so many. */
   uint32_t strip;
 
   /* For triangles, one cube of each unit at a time. */
   uint32_t cube_side;
   CorrelationLink *links;    /* [units][3][side][side] */
   CorrelationLayer *layers;  /* [units][3][side][side][bins] */
-  CorrelationWeight *scales; /* With weights, [units][3][side][CORRELATION_SCALES]. */
+  CorrelationScales *scales; /* With weights, [units][3][side]. */
 } CorrelationBatch;
 
 CORRELATION_INLINE uint32_t

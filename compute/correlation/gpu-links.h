@@ -1,6 +1,7 @@
 /* The links of one cube of each unit, and the kernel that makes them. For gpu-triangles.cu. */
 #pragma once
 
+#include "correlation/gpu-digits.h"
 #include "correlation/gpu-masks.h"
 
 /* One unit's part of the batch. Tiles are numbered from the cube's first. */
@@ -56,10 +57,10 @@ struct Cube
     return batch.layers + get_place (side, start, end) * batch.task.separation.n;
   }
 
-  __device__ CorrelationWeight *
+  __device__ CorrelationScales *
   get_scales (uint32_t corner, uint32_t index) const
   {
-    return batch.scales + ((unit * 3 + corner) * part.side + index) * CORRELATION_SCALES;
+    return batch.scales + (unit * 3 + corner) * part.side + index;
   }
 };
 
@@ -160,7 +161,8 @@ __launch_bounds__ (TILE *MOST_WARPS, 5)
       const CorrelationTile tile = cube.get_tile (side, end);
 
       for (uint32_t i = lane; i < CORRELATION_SCALES; i += TILE)
-        cube.get_scales (side, end)[i] = correlation_make_scale (&tile, i);
+        cube.get_scales (side, end)->choices[i] = correlation_make_scale (&tile, i);
+      make_digits (tile, cube.get_scales (side, end));
     }
 
   LinkRoom *room = get_room<LinkRoom> (room_size);

@@ -15,7 +15,7 @@
 /* Many bins make each tile of triangles slow, so a warp then gets fewer. */
 #define MANY_BINS 12
 #define STRIP 8
-#define SHORT_STRIP 2
+#define SHORT_STRIP 1
 
 enum
 {
@@ -68,8 +68,7 @@ measure_unit (CorrelationGpu *self)
   self->sizes[PARTIALS] = correlation_partial_size (task);
   self->sizes[LINKS] = tiles * self->cube_side * sizeof (CorrelationLink);
   self->sizes[LAYERS] = tiles * self->cube_side * task->separation.n * sizeof (CorrelationLayer);
-  self->sizes[SCALES] =
-      task->weighted ? tiles * CORRELATION_SCALES * sizeof (CorrelationWeight) : 0;
+  self->sizes[SCALES] = task->weighted ? tiles * sizeof (CorrelationScales) : 0;
   for (int b = UNITS; b < N_BUFFERS; b++)
     bytes += self->sizes[b];
   return bytes;
