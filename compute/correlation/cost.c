@@ -16,13 +16,13 @@
 #define UNIT_SECONDS 150e-9 /* To list it, start it and add it up. */
 #define SORT_SECONDS_PER_ROW 80e-9
 
-#define PAIR_SAMPLES 2048
+#define PAIR_SAMPLES 1024
 #define TRIANGLE_SAMPLES 16384 /* Their cost lies in rarer cases. */
 #define SAMPLES_PER_UNIT 64
 #define STEPS_FOLLOWED 1024
 #define PLACES_TRIED 16
 
-/* Where more patches lie over one another, their points are better taken one by one. */
+/* Where more patches lie over one another, a CPU had better take their points one by one. */
 #define MOST_OVERLAP 100
 
 static double
@@ -190,13 +190,13 @@ gboolean
 correlation_cost_has_many_patches (const CorrelationWalk *walk, const AssayJob *job)
 {
   const double threads = assay_job_count_all_threads (job);
-  const double speed =
-      assay_job_get_audience (job) == ASSAY_FOR_CPUS ? threads : CORRELATION_GPU_THREADS;
+  const gboolean on_cpus = assay_job_get_audience (job) == ASSAY_FOR_CPUS;
+  const double speed = on_cpus ? threads : CORRELATION_GPU_THREADS;
   const double rows = (double) (walk->trees[0]->catalogue->n + walk->trees[1]->catalogue->n);
   double units = 0;
   const double work = correlation_cost_of_steps (walk, &units);
 
-  if (walk->task.dz.edges == NULL && measure_overlap (walk->trees[0]) > MOST_OVERLAP)
+  if (on_cpus && walk->task.dz.edges == NULL && measure_overlap (walk->trees[0]) > MOST_OVERLAP)
     return TRUE;
   return units * UNIT_SECONDS
          > (work - units * UNIT_SECONDS) / speed + rows * SORT_SECONDS_PER_ROW / threads;

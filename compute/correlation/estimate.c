@@ -34,10 +34,10 @@ typedef struct
 } Rates;
 
 /* Fitted to a core with AVX2, and to an H200. */
-static const Rates cpu_rates = { 1e-8,   8.5e-8, 2.4e-8, 1.3e-6, 1.6,
-                                 4.6e-8, 2.8e-8, 9.8e-8, 6.8e-6, 7.5 };
-static const Rates gpu_rates = { 6.6e-11, 1.4e-10, 1e-10,   3.7e-9, 2.5,
-                                 2.1e-9,  3.7e-11, 4.1e-10, 6.1e-8, 15 };
+static const Rates cpu_rates = { 1e-8, 9e-8, 9e-8, 1.4e-6, 1.5, 5e-8, 2.8e-8, 1.1e-7, 7.7e-6, 7.8 };
+static const Rates gpu_rates = {
+  7e-11, 1.4e-10, 1e-10, 3.7e-9, 2.5, 1.7e-9, 5e-11, 3.7e-10, 5e-8, 7
+};
 
 /* Shares of all pairs of tiles. */
 typedef struct
