@@ -14,6 +14,9 @@
 #include "figure/style.h"
 
 /* With this before it, an option of a style is one for all figures. */
+/* Figures in hand at once, since several can be drawn while a dense one is compressed. */
+#define MOST_WRITINGS 6
+
 #define STYLE_PREFIX "figure-"
 
 typedef struct
@@ -208,26 +211,25 @@ write_folder (const AssayResult *result, const char *folder, const Formats *form
         && !put_off (error, tables[i].name, &unsuited))
       return FALSE;
 
-  /* Each figure is drawn while the one before it is written. */
-  AssaySheetWriting *earlier = NULL;
+  /* Each figure is drawn while those before it are written. */
+  AssaySheetWriting *writings[MOST_WRITINGS] = { NULL };
+  gboolean ok = TRUE;
 
-  for (guint i = 0; i < n_figures; i++)
+  for (guint i = 0; i < n_figures + MOST_WRITINGS; i++)
     {
-      g_autoptr (AssaySettings) style = make_style (figures[i], settings, styles);
-      AssaySheetWriting *writing =
-          begin_figure (result, figures[i], style, paths->pdata[n_tables + i],
-                        formats->figure_format, cancellable, error);
-      const gboolean begun =
-          writing != NULL || put_off (error, assay_figure_get_name (figures[i]), &unsuited);
+      AssaySheetWriting **writing = &writings[i % MOST_WRITINGS];
 
-      if (!assay_sheet_finish_writing (earlier, begun ? error : NULL) || !begun)
-        {
-          assay_sheet_finish_writing (writing, NULL);
-          return FALSE;
-        }
-      earlier = writing;
+      ok = assay_sheet_finish_writing (g_steal_pointer (writing), ok ? error : NULL) && ok;
+      if (!ok || i >= n_figures)
+        continue;
+
+      g_autoptr (AssaySettings) style = make_style (figures[i], settings, styles);
+
+      *writing = begin_figure (result, figures[i], style, paths->pdata[n_tables + i],
+                               formats->figure_format, cancellable, error);
+      ok = *writing != NULL || put_off (error, assay_figure_get_name (figures[i]), &unsuited);
     }
-  if (!assay_sheet_finish_writing (earlier, error))
+  if (!ok)
     return FALSE;
   for (guint i = 0; i < n_images; i++)
     if (!assay_stack_write (images[i].stack, paths->pdata[n_tables + n_figures + i],

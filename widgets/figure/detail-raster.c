@@ -50,12 +50,14 @@ shade (AssayDetail *self, const AssayRasterInfo *info)
       const float *values = self->values + (height - 1 - row) * width;
       guint32 *pixels = self->picture.pixels + row * width;
 
-      /* Rounded up, so that the faintest value differs from none. */
       for (gsize i = 0; i < width; i++)
-        pixels[i] =
-            isnan (values[i])
-                ? gap
-                : shades[(int) ceil (assay_palette_position (info, values[i]) * (N_SHADES - 1))];
+        {
+          const double position = assay_palette_position (info, values[i]) * (N_SHADES - 1);
+          const int below = (int) position;
+
+          /* Rounded up, so that the faintest value differs from none. */
+          pixels[i] = isnan (values[i]) ? gap : shades[below + (below < position)];
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 /* Pictures are resampled here rather than by cairo, whose fixed-point transforms overflow under a
  * deep zoom, and whose enlarged cells PDF and SVG viewers would blur. */
 #include "figure/paint-layer.h"
+#include "figure/png.h"
+#include "figure/sheet.h"
 
 /* For each of `n` pixels across `shown`, the one of `n_source` across `covered` under it, or -1. */
 static int *
@@ -48,6 +50,30 @@ resample (cairo_surface_t *image, const AssayProjection *projection, const Assay
     }
 }
 
+/* Cairo takes several times as long to encode a picture for an SVG. Ours has no transparency. */
+static void
+attach_png (cairo_surface_t *image)
+{
+  const int width = cairo_image_surface_get_width (image);
+  const int height = cairo_image_surface_get_height (image);
+  const gsize n = (gsize) width * height;
+  const guint32 *pixels = (const guint32 *) cairo_image_surface_get_data (image);
+
+  for (gsize i = 0; i < n; i++)
+    if (pixels[i] >> 24 != 0xFF)
+      return;
+
+  g_autofree guchar *spent = g_memdup2 (pixels, n * sizeof *pixels);
+  cairo_surface_t *copy = cairo_image_surface_create_for_data (
+      spent, CAIRO_FORMAT_ARGB32, width, height, width * (int) sizeof *pixels);
+  GBytes *png = n > 0 ? assay_png_encode (copy, ASSAY_POINTS_PER_INCH, NULL) : NULL;
+
+  cairo_surface_destroy (copy);
+  if (png != NULL)
+    cairo_surface_set_mime_data (image, CAIRO_MIME_TYPE_PNG, g_bytes_get_data (png, NULL),
+                                 g_bytes_get_size (png), (cairo_destroy_func_t) g_bytes_unref, png);
+}
+
 void
 assay_paint_pictures (const AssayPainter *painter, const AssayProjection *projection,
                       const AssayPicture *picture, const AssayPicture *fallback)
@@ -62,6 +88,8 @@ assay_paint_pictures (const AssayPainter *painter, const AssayProjection *projec
   resample (image, projection, fallback);
   resample (image, projection, picture);
   cairo_surface_mark_dirty (image);
+  if (cairo_surface_get_type (cairo_get_target (cr)) == CAIRO_SURFACE_TYPE_SVG)
+    attach_png (image);
 
   cairo_save (cr);
   cairo_translate (cr, area.x, area.y);
