@@ -24,8 +24,10 @@ typedef struct
 
   /* Of the dimension in hand. */
   guint dimension;
-  gsize vectors, step;
+  gsize vectors;
   const RecurrenceTree *tree;
+  const guint32 *queries;
+  gsize n_queries;
   atomic_size_t found, found_false;
 } Trial;
 
@@ -44,13 +46,13 @@ test_neighbours (gpointer data, gsize piece, guint thread, GError **error)
 {
   Trial *self = data;
   const double *next = self->x + self->dimension * self->delay;
-  const gsize end = MIN ((piece + 1) * QUERIES_PER_PIECE * self->step, self->vectors);
+  const gsize end = MIN ((piece + 1) * QUERIES_PER_PIECE, self->n_queries);
 
-  for (gsize i = piece * QUERIES_PER_PIECE * self->step; i < end; i += self->step)
+  for (gsize q = piece * QUERIES_PER_PIECE; q < end; q++)
     {
+      const gsize i = self->queries[q];
       double d = 0;
-      const gssize j =
-          is_present (self, i) ? recurrence_tree_find_nearest (self->tree, i, self->apart, &d) : -1;
+      const gssize j = recurrence_tree_find_nearest (self->tree, i, self->apart, &d);
 
       if (j < 0)
         continue;
@@ -68,7 +70,6 @@ static gboolean
 measure_false_share (AssayJob *job, Trial *self, double *share, GError **error)
 {
   self->vectors = self->rows - self->dimension * self->delay;
-  self->step = MAX ((self->vectors + MOST_QUERIES - 1) / MOST_QUERIES, 1);
   self->found = self->found_false = 0;
 
   g_autofree guint32 *starts = assay_new (guint32, self->vectors, _ ("the series"), error);
@@ -82,10 +83,22 @@ measure_false_share (AssayJob *job, Trial *self, double *share, GError **error)
 
   g_autoptr (RecurrenceTree) tree =
       recurrence_tree_new (self->x, starts, n, self->dimension, self->delay, job, error);
-  const gsize pieces = (self->vectors - 1) / self->step / QUERIES_PER_PIECE + 1;
+  if (tree == NULL)
+    return FALSE;
+
+  /* In the tree's order, each query finds in the cache much of what the last one needed. */
+  const guint32 step = (self->vectors + MOST_QUERIES - 1) / MOST_QUERIES;
+  const guint32 *ordered = recurrence_tree_get_starts (tree);
 
   self->tree = tree;
-  if (tree == NULL || !assay_job_for_each (job, pieces, 0, test_neighbours, self, error))
+  self->queries = starts;
+  self->n_queries = 0;
+  for (gsize p = 0; p < n; p++)
+    if (ordered[p] % step == 0)
+      starts[self->n_queries++] = ordered[p];
+
+  if (!assay_job_for_each (job, (self->n_queries + QUERIES_PER_PIECE - 1) / QUERIES_PER_PIECE, 0,
+                           test_neighbours, self, error))
     return FALSE;
   *share = self->found > 0 ? (double) self->found_false / (double) self->found : NAN;
   return TRUE;

@@ -4,17 +4,23 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "base/simd.h"
+#include "engine/devices.h"
 
 #define MOST RECURRENCE_MOST_NEIGHBOUR_DIMENSIONS
-#define LEAF_POINTS 48
+#define LEAF_POINTS 128
 
-/* The points of a leaf are measured this many at a time. */
+/* Points are measured in blocks of this many. */
 #define LANES 8
 
 /* Splitting at the mean can be lopsided; this bounds the recursion. */
 #define MOST_DEPTH 80
+
+typedef double Quartet __attribute__ ((vector_size (32)));
+typedef gint64 Verdicts __attribute__ ((vector_size (32)));
 
 typedef struct
 {
@@ -29,8 +35,11 @@ struct RecurrenceTree
   const double *x;
   guint dimension;
   gsize delay;
-  double *points; /* Component by component, `stride` apart, each in the order of the leaves. */
-  gsize stride;
+  AssaySimd simd;
+
+  /* In the order of the leaves: point by point while the tree grows, and then as
+   * [block][component][LANES]. */
+  double *points;
   guint32 *starts;
   GArray *nodes;
 };
@@ -51,25 +60,25 @@ get_node (const RecurrenceTree *self, guint index)
 }
 
 static double *
-get_component (const RecurrenceTree *self, guint m)
+get_point (const RecurrenceTree *self, gsize p)
 {
-  return self->points + m * self->stride;
+  return self->points + p * self->dimension;
 }
 
 static void
 swap_points (RecurrenceTree *self, gsize a, gsize b)
 {
   const guint32 start = self->starts[a];
+  double *first = get_point (self, a), *second = get_point (self, b);
 
   self->starts[a] = self->starts[b];
   self->starts[b] = start;
   for (guint m = 0; m < self->dimension; m++)
     {
-      double *values = get_component (self, m);
-      const double value = values[a];
+      const double value = first[m];
 
-      values[a] = values[b];
-      values[b] = value;
+      first[m] = second[m];
+      second[m] = value;
     }
 }
 
@@ -80,18 +89,13 @@ fit_box (const RecurrenceTree *self, Node *node)
   guint widest = 0;
 
   for (guint m = 0; m < self->dimension; m++)
-    {
-      const double *values = get_component (self, m);
-      double low = INFINITY, high = -INFINITY;
-
-      for (gsize p = node->first; p < node->end; p++)
-        {
-          low = MIN (low, values[p]);
-          high = MAX (high, values[p]);
-        }
-      node->low[m] = low;
-      node->high[m] = high;
-    }
+    node->low[m] = node->high[m] = get_point (self, node->first)[m];
+  for (gsize p = node->first; p < node->end; p++)
+    for (guint m = 0; m < self->dimension; m++)
+      {
+        node->low[m] = MIN (node->low[m], get_point (self, p)[m]);
+        node->high[m] = MAX (node->high[m], get_point (self, p)[m]);
+      }
   for (guint m = 1; m < self->dimension; m++)
     if (node->high[m] - node->low[m] > node->high[widest] - node->low[widest])
       widest = m;
@@ -112,8 +116,8 @@ split (RecurrenceTree *self, guint index, guint depth, const AssayJob *job, GErr
   Node *node = get_node (self, index);
   const guint32 first = node->first, end = node->end;
   const guint widest = fit_box (self, node);
-  const double *values = get_component (self, widest);
-  double mean = 0;
+  const guint32 step = (end - first) / 64 + 1;
+  double mean = 0, sampled = 0;
   guint32 middle = first;
 
   if (end - first <= LEAF_POINTS || depth == MOST_DEPTH)
@@ -126,16 +130,21 @@ split (RecurrenceTree *self, guint index, guint depth, const AssayJob *job, GErr
       return TRUE;
     }
 
-  for (gsize p = first; p < end; p++)
-    mean += values[p];
-  mean /= end - first;
+  for (gsize p = first; p < end; p += step, sampled++)
+    mean += get_point (self, p)[widest];
+  mean /= sampled;
 
-  /* Rounding can put the mean of nearly equal values outside them. */
+  /* Both halves must get a point, whatever the sample and its rounding. */
   const double cut = mean > node->low[widest] ? MIN (mean, node->high[widest]) : node->high[widest];
 
   for (gsize p = first; p < end; p++)
-    if (values[p] < cut)
-      swap_points (self, p, middle++);
+    {
+      /* Sides come at random, and a needless swap is cheaper than a branch. */
+      const gboolean is_low = get_point (self, p)[widest] < cut;
+
+      swap_points (self, p, middle);
+      middle += is_low;
+    }
 
   const Node halves[] = { { .first = first, .end = middle }, { .first = middle, .end = end } };
   const guint children = node->children = self->nodes->len;
@@ -145,6 +154,20 @@ split (RecurrenceTree *self, guint index, guint depth, const AssayJob *job, GErr
          && split (self, children + 1, depth + 1, job, error);
 }
 
+static void
+turn_blocks (RecurrenceTree *self, gsize n)
+{
+  for (gsize first = 0; first < n; first += LANES)
+    {
+      double *block = get_point (self, first), points[LANES * MOST];
+
+      memcpy (points, block, sizeof (double) * LANES * self->dimension);
+      for (gsize m = 0; m < self->dimension; m++)
+        for (gsize i = 0; i < LANES; i++)
+          block[m * LANES + i] = points[i * self->dimension + m];
+    }
+}
+
 RecurrenceTree *
 recurrence_tree_new (const double *x, const guint32 *starts, gsize n, guint dimension, gsize delay,
                      const AssayJob *job, GError **error)
@@ -152,20 +175,23 @@ recurrence_tree_new (const double *x, const guint32 *starts, gsize n, guint dime
   g_autoptr (RecurrenceTree) self = g_new (RecurrenceTree, 1);
   const Node root = { .end = n };
 
-  *self = (RecurrenceTree){ x, dimension, delay, .nodes = g_array_new (FALSE, FALSE, sizeof root) };
-  self->stride = n + LANES;
+  *self = (RecurrenceTree){ x, dimension, delay, assay_devices_get_simd (),
+                            .nodes = g_array_new (FALSE, FALSE, sizeof root) };
   self->points =
-      assay_new (double, self->stride *dimension, _ ("the search for neighbours"), error);
+      assay_new (double, (n + LANES) * dimension, _ ("the search for neighbours"), error);
   if (self->points == NULL)
     return NULL;
 
   self->starts = g_memdup2 (starts, n * sizeof *starts);
   for (gsize p = 0; p < n; p++)
     for (guint m = 0; m < dimension; m++)
-      get_component (self, m)[p] = x[starts[p] + m * delay];
+      get_point (self, p)[m] = x[starts[p] + m * delay];
 
   g_array_append_val (self->nodes, root);
-  return split (self, 0, 0, job, error) ? g_steal_pointer (&self) : NULL;
+  if (!split (self, 0, 0, job, error))
+    return NULL;
+  turn_blocks (self, n);
+  return g_steal_pointer (&self);
 }
 
 void
@@ -178,7 +204,7 @@ recurrence_tree_free (RecurrenceTree *self)
 }
 
 /* Rounding is monotonic, so this is never above the computed sum of a point in the box. */
-static double
+ASSAY_BODY double
 get_box_squares (const RecurrenceTree *self, const Node *node, const double *point)
 {
   double squares = 0;
@@ -191,6 +217,16 @@ get_box_squares (const RecurrenceTree *self, const Node *node, const double *poi
       squares += e * e;
     }
   return squares;
+}
+
+/* Whether the distance to every point in the box underflows to 0, so that none is a neighbour. */
+static gboolean
+is_too_close (const RecurrenceTree *self, const Node *node, const double *point)
+{
+  for (guint m = 0; m < self->dimension; m++)
+    if (MAX (point[m] - node->low[m], node->high[m] - point[m]) >= 0x1p-538)
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -215,24 +251,32 @@ consider (Query *query, gsize start, double squares)
     }
 }
 
-static void
+ASSAY_BODY void
 search_leaf (const RecurrenceTree *self, const Node *node, Query *query)
 {
-  for (gsize p = node->first; p < node->end; p += LANES)
+  for (gsize p = node->first - node->first % LANES; p < node->end; p += LANES)
     {
-      double squares[LANES] = { 0 };
+      const double *values = get_point (self, p);
+      Quartet squares[LANES / 4] = { 0 };
+      Verdicts near = { 0 };
 
-      for (guint m = 0; m < self->dimension; m++)
-        {
-          const double *values = get_component (self, m) + p;
+      for (gsize m = 0; m < self->dimension; m++)
+        for (gsize q = 0; q < LANES / 4; q++, values += 4)
+          {
+            Quartet e;
 
-#pragma GCC unroll 8
-          for (gsize i = 0; i < LANES; i++)
-            squares[i] += (query->point[m] - values[i]) * (query->point[m] - values[i]);
-        }
-      for (gsize i = 0; i < MIN (LANES, node->end - p); i++)
-        if (squares[i] <= query->most_squares)
-          consider (query, self->starts[p + i], squares[i]);
+            memcpy (&e, values, sizeof e);
+            e = query->point[m] - e;
+            squares[q] += e * e;
+          }
+      for (gsize q = 0; q < LANES / 4; q++)
+        near |= squares[q] <= query->most_squares;
+      if ((near[0] | near[1] | near[2] | near[3]) == 0)
+        continue;
+
+      for (gsize i = MAX (p, node->first) - p; i < MIN (LANES, node->end - p); i++)
+        if (squares[i / 4][i % 4] <= query->most_squares)
+          consider (query, self->starts[p + i], squares[i / 4][i % 4]);
     }
 }
 
@@ -250,24 +294,49 @@ search_alike (const RecurrenceTree *self, const Node *node, Query *query)
       }
 }
 
-static void
-search (const RecurrenceTree *self, const Node *node, Query *query)
+/* Depth first, and the nearer child first. */
+ASSAY_BODY void
+search (const RecurrenceTree *self, Query *query)
 {
-  if (node->children == 0)
+  const Node *waiting[MOST_DEPTH + 2] = { get_node (self, 0) };
+  double least_squares[MOST_DEPTH + 2] = { 0 };
+
+  for (gsize n = 1; n > 0;)
     {
-      (node->alike ? search_alike : search_leaf) (self, node, query);
-      return;
+      const Node *node = waiting[--n];
+
+      if (least_squares[n] > query->most_squares
+          || (least_squares[n] == 0 && is_too_close (self, node, query->point)))
+        continue;
+      if (node->alike)
+        search_alike (self, node, query);
+      else if (node->children == 0)
+        search_leaf (self, node, query);
+      else
+        {
+          const Node *children = get_node (self, node->children);
+          const double squares[] = { get_box_squares (self, &children[0], query->point),
+                                     get_box_squares (self, &children[1], query->point) };
+          const int nearer = squares[1] < squares[0];
+
+          waiting[n] = &children[!nearer];
+          least_squares[n++] = squares[!nearer];
+          waiting[n] = &children[nearer];
+          least_squares[n++] = squares[nearer];
+        }
     }
+}
 
-  const Node *children = get_node (self, node->children);
-  const double squares[] = { get_box_squares (self, &children[0], query->point),
-                             get_box_squares (self, &children[1], query->point) };
-  const int nearer = squares[1] < squares[0];
+ASSAY_AVX2 static void
+search_avx2 (const RecurrenceTree *self, Query *query)
+{
+  search (self, query);
+}
 
-  if (squares[nearer] <= query->most_squares)
-    search (self, &children[nearer], query);
-  if (squares[!nearer] <= query->most_squares)
-    search (self, &children[!nearer], query);
+const guint32 *
+recurrence_tree_get_starts (const RecurrenceTree *self)
+{
+  return self->starts;
 }
 
 gssize
@@ -280,7 +349,10 @@ recurrence_tree_find_nearest (const RecurrenceTree *self, gsize start, gsize apa
 
   for (guint m = 0; m < self->dimension; m++)
     query.point[m] = self->x[start + m * self->delay];
-  search (self, get_node (self, 0), &query);
+  if (self->simd == ASSAY_SIMD_AVX2)
+    search_avx2 (self, &query);
+  else
+    search (self, &query);
   *distance = query.distance;
   return query.nearest;
 }

@@ -13,6 +13,9 @@ RecurrenceTree *recurrence_tree_new (const double *x, const guint32 *starts, gsi
                                      GError **error);
 void recurrence_tree_free (RecurrenceTree *self);
 
+/* In an order that keeps near points together. */
+const guint32 *recurrence_tree_get_starts (const RecurrenceTree *self);
+
 /* The start of the vector nearest to the one at `start`, among those at a Euclidean distance above
  * 0 and at least `apart` rows away; the lowest on a tie. -1 if there is none. */
 gssize recurrence_tree_find_nearest (const RecurrenceTree *self, gsize start, gsize apart,

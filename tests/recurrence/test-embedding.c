@@ -80,6 +80,17 @@ test_tree_with_constant_stretches (void)
   check_tree (x, 250);
 }
 
+/* Some of these squares underflow to 0, and such points are no neighbours. */
+static void
+test_tree_with_tiny_values (void)
+{
+  double x[ROWS];
+
+  for (gsize t = 0; t < ROWS; t++)
+    x[t] = assay_random_normal (7, t) * (t < ROWS - 50 ? 0x1p-540 : 0x1p-536);
+  check_tree (x, 1);
+}
+
 static void
 test_autocorrelation_of_sine (void)
 {
@@ -153,5 +164,6 @@ main (int argc, char **argv)
   g_test_add_func ("/recurrence/embedding/autocorrelation", test_autocorrelation_of_sine);
   g_test_add_func ("/recurrence/embedding/information", test_information_of_square_wave);
   g_test_add_func ("/recurrence/embedding/dimension", test_dimension);
+  g_test_add_func ("/recurrence/tree-with-tiny-values", test_tree_with_tiny_values);
   return g_test_run ();
 }
