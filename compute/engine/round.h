@@ -81,6 +81,9 @@ typedef struct
 
   const AssayRouting *routing; /* In place of `merge` if there are several ranks; may be NULL. */
 
+  /* If above 1, `merge` needs no order, and so many threads may call it at once. */
+  guint merge_threads;
+
   gpointer gpu_data; /* For `on_gpu` in place of `data`, unless it is NULL. */
 } AssayRound;
 

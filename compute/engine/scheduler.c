@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "engine/background.h"
+#include "engine/crew.h"
 #include "engine/schedule.h"
 
 /* Enough that one slow piece seldom holds up the other workers. A helper's is slower still. */
@@ -27,14 +28,38 @@ step_back (void)
   setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, getpid ()) + WORKER_NICENESS);
 }
 
-gboolean
-assay_round_merge (const AssayRound *round, const AssayPiece *piece, GError **error)
+typedef struct
 {
-  for (gsize i = 0; round->merge != NULL && i < piece->count; i++)
+  const AssayRound *round;
+  const AssayPiece *piece;
+  gsize shares;
+} Merging;
+
+static gboolean
+merge_share (gpointer data, gsize share, GError **error)
+{
+  const Merging *self = data;
+  const AssayRound *round = self->round;
+  const AssayPiece *piece = self->piece;
+
+  for (gsize i = piece->count * share / self->shares; i < piece->count * (share + 1) / self->shares;
+       i++)
     if (!round->merge (round->data, piece->first + i,
                        (const char *) piece->partials + i * round->partial_size, error))
       return FALSE;
   return TRUE;
+}
+
+gboolean
+assay_round_merge (const AssayRound *round, const AssayPiece *piece, GError **error)
+{
+  Merging merging = { round, piece, MAX (MIN (round->merge_threads, piece->count), 1) };
+
+  if (round->merge == NULL)
+    return TRUE;
+  if (merging.shares == 1)
+    return merge_share (&merging, 0, error);
+  return assay_crew_share (merging.shares, merging.shares, merge_share, &merging, error);
 }
 
 /* From here on, functions are called with the job's lock held, and give it up for what is slow. */
