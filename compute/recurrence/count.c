@@ -1,9 +1,22 @@
-/* Merges tiles into the counts of whole plots. Each column and each diagonal has one open run,
- * which the head of its next tile either extends or closes. */
+/* Merges tiles into the counts of whole plots. */
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "engine/crew.h"
+#include "recurrence/join.h"
 #include "recurrence/tiling.h"
+
+/* A long seam is joined by up to so many threads, each taking at least a share of it. */
+#define MOST_JOINERS 6
+#define LEAST_SHARE 2500
+
+/* The lengths that each of those counts by itself. */
+#define OWN_LENGTHS 1024
+
+/* Moving a series' levels pays from this many cells for each of its vectors. */
+#define CELLS_TO_UNTIE 100
+
+typedef guint64 OwnLines[RECURRENCE_N_LINE_KINDS][OWN_LENGTHS];
 
 typedef struct
 {
@@ -11,11 +24,14 @@ typedef struct
   const RecurrenceWanted *wanted;
   RecurrenceDoneFunc done;
   gpointer data;
+  gsize joiners, least_share;
+  AssaySimd simd;
 
   /* Of the plot in hand. */
   RecurrenceCounts counts;
   RecurrenceRun *open_columns;
-  guint32 *open_diagonals; /* Only runs of 1s matter there, so this is their length or 0. */
+  guint32 *open_diagonals;
+  OwnLines *own_lines; /* For each joiner; NULL until a seam is shared. */
 } Merge;
 
 gboolean
@@ -70,6 +86,7 @@ clear_plot (Merge *self)
   recurrence_counts_clear (&self->counts);
   g_clear_pointer (&self->open_columns, g_free);
   g_clear_pointer (&self->open_diagonals, g_free);
+  g_clear_pointer (&self->own_lines, g_free);
 }
 
 static gboolean
@@ -93,38 +110,6 @@ begin_plot (gpointer data, GError **error)
   return self->open_diagonals != NULL;
 }
 
-/* Colours come at random here, so joining has no branches: what is not a line adds 0. */
-static inline void
-close_if (bool closes, guint64 *const *lines, bool inner, uint32_t length, uint32_t colour,
-          uint32_t before, uint32_t after)
-{
-  const uint32_t counts = closes & recurrence_is_line (colour, before, after, inner);
-
-  lines[colour & 1][length & -counts] += counts;
-}
-
-static void
-join_columns (const Merge *self, RecurrenceRun *open, const RecurrenceEnds *ends, gsize n)
-{
-  guint64 *const lines[] = { self->counts.lines[RECURRENCE_WHITE_LINES],
-                             self->counts.lines[RECURRENCE_VERTICAL_LINES] };
-  const bool inner = self->shape->inner_white;
-
-  for (gsize i = 0; i < n; i++)
-    {
-      const RecurrenceRun last = open[i], head = ends[i].head;
-      const uint32_t extends = last.colour == head.colour;
-      const uint32_t length = head.length + (last.length & -extends);
-      const uint32_t before = (last.neighbour & -extends) | (last.colour & (extends - 1));
-      const RecurrenceRun next[] = { recurrence_run (length, head.colour, before), ends[i].tail };
-      const bool has_tail = ends[i].tail.length > 0;
-
-      close_if (!extends, lines, inner, last.length, last.colour, last.neighbour, head.colour);
-      close_if (has_tail, lines, inner, length, head.colour, before, head.neighbour);
-      open[i] = next[has_tail];
-    }
-}
-
 /* In a symmetric plot a diagonal also stands for its mirror image. */
 static inline guint64
 get_lag_weight (const RecurrenceShape *shape, gssize lag)
@@ -132,40 +117,64 @@ get_lag_weight (const RecurrenceShape *shape, gssize lag)
   return shape->symmetric && lag != 0 ? 2 : 1;
 }
 
-/* Diagonals in the band arrive with no 1s at their ends. */
-static void
-join_diagonals (const Merge *self, const RecurrenceDiagonal *diagonals, gssize first_lag, gsize n)
+typedef struct
 {
-  const RecurrenceShape shape = *self->shape;
-  const gsize first = first_lag - self->counts.first_lag;
-  guint64 *lines = self->counts.lines[RECURRENCE_DIAGONAL_LINES];
-  guint32 *open = self->open_diagonals + first;
-  guint32 *points = self->counts.lag_points + first, *cells = self->counts.lag_cells + first;
+  Merge *merge;
+  const RecurrenceSeam *seam;
+  gconstpointer ends;
+  gsize shares;
+} Joining;
 
-  for (gsize k = 0; k < n; k++)
+static RecurrenceTally
+get_tally (const Joining *self, gsize share)
+{
+  Merge *merge = self->merge;
+  RecurrenceTally tally = { &merge->counts,
+                            .most_own = self->shares > 1 ? OWN_LENGTHS - 1 : G_MAXSIZE,
+                            .simd = merge->simd };
+
+  for (int kind = 0; kind < RECURRENCE_N_LINE_KINDS; kind++)
+    tally.own[kind] = self->shares > 1 ? merge->own_lines[share][kind] : merge->counts.lines[kind];
+  return tally;
+}
+
+static gboolean
+join_share (gpointer data, gsize share, GError **error)
+{
+  const Joining *self = data;
+  const Merge *merge = self->merge;
+  const RecurrenceTally tally = get_tally (self, share);
+  const gsize skipped = self->seam->n * share / self->shares;
+  const gsize n = self->seam->n * (share + 1) / self->shares - skipped;
+  const gssize first = self->seam->first + (gssize) skipped;
+
+  if (!self->seam->diagonal)
     {
-      const RecurrenceEnds ends = diagonals[k].ends;
-      const uint32_t black = ends.head.colour == RECURRENCE_BLACK;
-      const uint32_t length = open[k] + (ends.head.length & -black);
-      const uint32_t goes_on = black & (ends.tail.length == 0);
-
-      lines[length & (goes_on - 1)] += get_lag_weight (&shape, first_lag + (gssize) k);
-      open[k] = (length & -goes_on)
-                | (ends.tail.length & -(uint32_t) (ends.tail.colour == RECURRENCE_BLACK));
-      points[k] += diagonals[k].points;
-      cells[k] += diagonals[k].cells;
+      recurrence_join_columns (&tally, merge->shape->inner_white, merge->open_columns + first,
+                               (const RecurrenceEnds *) self->ends + skipped, n);
+      return TRUE;
     }
+
+  /* Only a seam's first lag can be the main diagonal of a symmetric plot. */
+  const RecurrenceDiagonal *diagonals = (const RecurrenceDiagonal *) self->ends + skipped;
+  const gsize index = first - merge->counts.first_lag;
+
+  recurrence_join_diagonals (&tally, get_lag_weight (merge->shape, first), merge->open_diagonals,
+                             index, diagonals, 1);
+  recurrence_join_diagonals (&tally, get_lag_weight (merge->shape, first + 1),
+                             merge->open_diagonals, index + 1, diagonals + 1, n - 1);
+  return TRUE;
 }
 
 static void
 join_seam (gpointer data, const RecurrenceSeam *seam, gconstpointer ends)
 {
-  const Merge *self = data;
+  Merge *self = data;
+  Joining joining = { self, seam, ends, CLAMP (seam->n / self->least_share, 1, self->joiners) };
 
-  if (seam->diagonal)
-    join_diagonals (self, ends, seam->first, seam->n);
-  else
-    join_columns (self, self->open_columns + seam->first, ends, seam->n);
+  if (joining.shares > 1 && self->own_lines == NULL)
+    self->own_lines = g_new0 (OwnLines, self->joiners);
+  assay_crew_share (joining.shares, joining.shares, join_share, &joining, NULL);
 }
 
 static void
@@ -176,14 +185,8 @@ add_histograms (Merge *self, const RecurrenceTask *task, const RecurrencePlace *
   const gsize longest = MIN (task->longest, self->counts.longest);
 
   for (gsize kind = 0; kind < RECURRENCE_N_LINE_KINDS; kind++)
-    {
-      const guint shift = kind == RECURRENCE_DIAGONAL_LINES && place->mirrored;
-      const uint32_t *histogram = histograms + kind * (task->longest + 1);
-      guint64 *lines = self->counts.lines[kind];
-
-      for (gsize length = 1; length <= longest; length++)
-        lines[length] += (guint64) histogram[length] << shift;
-    }
+    recurrence_join_histogram (self->counts.lines[kind], histograms + kind * (task->longest + 1),
+                               longest, kind == RECURRENCE_DIAGONAL_LINES && place->mirrored);
 }
 
 static void
@@ -194,23 +197,29 @@ finish_lines (Merge *self)
   guint64 *diagonal_lines = counts->lines[RECURRENCE_DIAGONAL_LINES];
   guint64 points = 0, cells = 0;
 
+  for (gsize joiner = 0; self->own_lines != NULL && joiner < self->joiners; joiner++)
+    for (int kind = 0; kind < RECURRENCE_N_LINE_KINDS; kind++)
+      for (gsize length = 1; length < MIN (OWN_LENGTHS, counts->longest + 1); length++)
+        counts->lines[kind][length] += self->own_lines[joiner][kind][length];
+
   for (const RecurrenceRun *run = self->open_columns; run < self->open_columns + shape.width; run++)
-    close_if (true, counts->lines, shape.inner_white, run->length, run->colour, run->neighbour,
-              RECURRENCE_GAP);
+    if (recurrence_is_line (recurrence_run_colour (*run), recurrence_run_neighbour (*run),
+                            RECURRENCE_GAP, shape.inner_white))
+      counts->lines[recurrence_run_colour (*run)][recurrence_run_length (*run)]++;
 
   for (gsize index = 0; index < counts->n_lags; index++)
     {
       const gssize lag = counts->first_lag + (gssize) index;
       const guint64 weight = get_lag_weight (&shape, lag);
 
-      diagonal_lines[self->open_diagonals[index]] += weight;
+      if (self->open_diagonals[index] > 0)
+        diagonal_lines[self->open_diagonals[index]] += weight;
       if (!shape.band_everywhere || (gsize) ABS (lag) >= shape.theiler)
         {
           points += counts->lag_points[index] * weight;
           cells += counts->lag_cells[index] * weight;
         }
     }
-  diagonal_lines[0] = 0;
   counts->points = points;
   counts->cells = cells;
 }
@@ -294,10 +303,42 @@ end_plot (gpointer data, gsize plot, AssayJob *ranks, GError **error)
   return ok;
 }
 
+static gboolean
+merge_apart (gconstpointer data, const RecurrenceTiling *tiling, gsize unit, gconstpointer partial,
+             GError **error)
+{
+  Merge own = *(const Merge *) data;
+  const gboolean ok = recurrence_tiling_merge (tiling, &own, unit, partial, error);
+
+  clear_plot (&own);
+  return ok;
+}
+
 double
 recurrence_count_work (const RecurrenceShape *shape)
 {
   return (double) shape->width * (double) shape->height;
+}
+
+/* The space to count in for test `t`, with the queries to suit. */
+static RecurrenceSpace *
+untie (const RecurrenceShape *shape, guint t, RecurrenceQuery *queries, gsize n, GError **error)
+{
+  const RecurrenceSpace *space = t == 0 ? shape->space : shape->joint;
+  gboolean pays = recurrence_count_work (shape) * (double) n
+                  > CELLS_TO_UNTIE * (double) (space->x.vectors + space->y.vectors);
+
+  for (gsize p = 1; p < n; p++)
+    pays &= queries[p].high[t] == queries[0].high[t];
+  if (!pays)
+    return recurrence_space_ref (space);
+
+  double limit = queries[0].high[t];
+  RecurrenceSpace *untied = recurrence_space_untie (space, &limit, error);
+
+  for (gsize p = 0; p < n; p++)
+    queries[p].low[t] = queries[p].high[t] = limit;
+  return untied;
 }
 
 gboolean
@@ -306,9 +347,16 @@ recurrence_count (AssayJob *job, const RecurrenceShape *shape, const RecurrenceW
                   GError **error)
 {
   g_autofree RecurrenceQuery *queries = g_new (RecurrenceQuery, n);
-  Merge merge = { shape, wanted, done, data };
+  Merge merge = { shape,
+                  wanted,
+                  done,
+                  data,
+                  .joiners = MIN ((assay_job_get_threads (job) + 1) / 2, MOST_JOINERS),
+                  .least_share = assay_tiny_pieces () ? 50 : LEAST_SHARE,
+                  .simd = assay_devices_get_simd () };
+  RecurrenceShape untied = *shape;
   RecurrenceTiling tiling = {
-    shape,
+    &untied,
     queries,
     n,
     .task = { .lines = wanted->lines,
@@ -316,7 +364,7 @@ recurrence_count (AssayJob *job, const RecurrenceShape *shape, const RecurrenceW
               .shift_x = wanted->shift_x,
               .shift_y = wanted->shift_y },
     .work = recurrence_count_work (shape) * (double) n,
-    .merger = &(RecurrenceMerger){ begin_plot, add_tile, join_seam, end_plot },
+    .merger = &(RecurrenceMerger){ begin_plot, add_tile, join_seam, end_plot, merge_apart },
     .data = &merge,
   };
 
@@ -328,6 +376,15 @@ recurrence_count (AssayJob *job, const RecurrenceShape *shape, const RecurrenceW
         plots[p].x_first, plots[p].y_first, { limits[0], limits[1] }, { limits[0], limits[1] }
       };
     }
+
+  g_autoptr (RecurrenceSpace) space = untie (shape, 0, queries, n, error);
+  g_autoptr (RecurrenceSpace) joint = NULL;
+
+  if (space == NULL
+      || (shape->joint != NULL && (joint = untie (shape, 1, queries, n, error)) == NULL))
+    return FALSE;
+  untied.space = space;
+  untied.joint = joint;
 
   const gboolean ok = recurrence_tiling_run (&tiling, job, error);
   clear_plot (&merge);

@@ -137,6 +137,26 @@ count_points (const Line *line)
   return points;
 }
 
+/* Counts and clears the runs of one or two 1s inside the words of a diagonal. They are most of its
+ * runs, and the 0s around them are not counted. */
+ASSAY_BODY void
+take_shortest (uint64_t *bits, const Line *line, uint32_t *histogram)
+{
+  uint32_t ones = 0, twos = 0;
+
+  for (size_t w = line->begin / 64 + 1, end = (line->end - 1) / 64; w < end; w++)
+    {
+      const uint64_t word = bits[w], zeros = ~word, ends = word & zeros << 1;
+      const uint64_t one = ends & zeros >> 1, two = ends & word >> 1 & zeros >> 2;
+
+      ones += __builtin_popcountll (one);
+      twos += __builtin_popcountll (two);
+      bits[w] = word ^ (one + two * 3);
+    }
+  histogram[1] += ones;
+  histogram[2] += twos;
+}
+
 /* Counts the runs between the first change and the last, and gives the two outside those. `white`
  * may be NULL. */
 ASSAY_BODY RecurrenceEnds
@@ -293,12 +313,16 @@ scan_diagonals (const RecurrenceCpuTile *self)
       gather_diagonals (self, up, first, end);
       for (int k = MAX (up * 64, 1 - width); k < MIN (up * 64 + 64, height); k++)
         {
-          const Line line = { self->lines + (size_t) (k - up * 64) * (end - first), NULL,
-                              MAX (0, -k) - first * 64, MIN (width, height - k) - first * 64 };
+          uint64_t *bits = self->lines + (size_t) (k - up * 64) * (end - first);
+          const Line line = { bits, NULL, MAX (0, -k) - first * 64,
+                              MIN (width, height - k) - first * 64 };
 
-          if ((uint32_t) ABS (self->tile->lag + k) >= self->task->theiler)
-            diagonals[k].ends = scan_line (self, &line, histogram, NULL);
           diagonals[k].points = count_points (&line);
+          if ((uint32_t) ABS (self->tile->lag + k) >= self->task->theiler)
+            {
+              take_shortest (bits, &line, histogram);
+              diagonals[k].ends = scan_line (self, &line, histogram, NULL);
+            }
           diagonals[k].cells = self->tile->has_gaps
                                    ? count_present (self, up, k - up * 64, first, end)
                                    : line.end - line.begin;

@@ -126,7 +126,7 @@ bin_rows (const Work *self, const RecurrenceTest *test, uint32_t word)
 {
   const RecurrenceEmbedding embedding = self->base.task->embedding;
   RecurrenceBin *bins = (RecurrenceBin *) (self->base.partial + self->base.task->bins_at);
-  const uint32_t shift = recurrence_bin_shift (test, self->base.task->bins);
+  const uint32_t shift = self->base.tile->bin_shift;
   const uint64_t low = recurrence_key (test->low), high = recurrence_key (test->high);
   const bool banded = touches_band (&self->base);
   uint64_t below = 0;

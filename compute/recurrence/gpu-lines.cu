@@ -16,13 +16,32 @@ constexpr uint32_t SCAN_BLOCKS = 10;
 constexpr uint32_t SCAN_BLOCKS = 7;
 #endif
 
-/* A tile's bits are too many for the cache, so a word is asked for this many turns early. */
-constexpr int AHEAD = 6;
-
+/* Takes the words of a line from `word` up to `end`, of which EDGE at either end may reach beyond
+ * it. The others are fetched four at a time. A tile's bits are too many for the cache, so the warp
+ * meanwhile asks for the next four: word w lies at `words` + w × `stride`. */
+template <int EDGE, typename Fetch, typename Take>
 __device__ inline void
-prefetch (const uint32_t *word)
+follow (int word, int end, const uint32_t *words, int stride, Fetch fetch, Take take)
 {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(word));
+  for (const int inner = word + EDGE; word < end; word++)
+    {
+#pragma unroll 1
+      for (; word >= inner && word + 4 + EDGE <= end; word += 4)
+        {
+          const int ahead = word + 4 + threadIdx.x % 4;
+          decltype (fetch (std::false_type (), 0)) fetched[4];
+
+#pragma unroll
+          for (int k = 0; k < 4; k++)
+            fetched[k] = fetch (std::false_type (), word + k);
+          if (ahead < end - EDGE)
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(words + ahead * stride));
+#pragma unroll
+          for (int k = 0; k < 4; k++)
+            take (std::false_type (), word + k, fetched[k]);
+        }
+      take (std::true_type (), word, fetch (std::true_type (), word));
+    }
 }
 
 /* A column, or a row, which is a column of the mirror image. PLAIN tiles have no gaps and no band.
@@ -43,8 +62,8 @@ scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Ta
   const uint32_t *across = present + (ROW ? task.width / 32 : 0);
   const uint32_t *along = present + (ROW ? 0 : task.width / 32);
   const uint32_t *bits =
-      get_bits (batch, blockIdx.y) + (ROW ? line / 32 * task.width + lane : line);
-  const uint32_t stride = ROW ? 32 : task.width;
+      pin (get_bits (batch, blockIdx.y) + (ROW ? line / 32 * task.width + lane : line));
+  const int stride = ROW ? 32 : task.width;
   const int on_diagonal = ROW ? line + tile.lag : line - tile.lag;
   const uint32_t line_present = (int) (across[line / 32] << lane) >> 31;
   const Transposer transpose;
@@ -58,24 +77,9 @@ scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Ta
         PLAIN ? ALL : along[word] & line_present);
   };
 
-  /* Each word is fetched a turn before it is needed. */
-  take (std::true_type (), 0, *bits);
-  if (last > 0)
-    {
-      uint32_t next = *(bits += stride);
-
-#pragma unroll 2
-      for (int word = 1; word < last; word++)
-        {
-          const uint32_t fetched = next;
-
-          next = *(bits += stride);
-          if (word + AHEAD < last)
-            prefetch (bits + AHEAD * stride);
-          take (std::false_type (), word, fetched);
-        }
-      take (std::true_type (), last, next);
-    }
+  follow<1> (
+      0, last + 1, bits, stride, [&] (auto, int word) { return __ldg (&bits[word * stride]); },
+      take);
   get_part<RecurrenceEnds> (batch, blockIdx.y, ROW ? task.rows_at : task.columns_at)[line] =
       scanner.finish ((last + 1) * 32);
 }
@@ -105,48 +109,29 @@ scan_diagonal (const RecurrenceBatch &batch, const RecurrenceTile &tile, const T
   if (first >= end)
     return;
 
-  const uint32_t *bits = get_bits (batch, blockIdx.y) + lane;
+  const uint32_t *bits = pin (get_bits (batch, blockIdx.y) + lane);
   const int pitch = task.width;
   const uint32_t counted = abs (tile.lag + k) >= task.theiler ? ALL : 0;
   const Transposer transpose;
   Scanner<false> scanner = { tally, max (0, -k), min (width, height - k) };
   uint32_t points = 0, cells = max (scanner.end - scanner.begin, 0), ones = 0, twos = 0;
 
-  auto shear = [&] (uint32_t lower, uint32_t upper) {
-    const uint32_t line = transpose (__funnelshift_l (upper, lower, lane));
+  auto fetch = [&] (auto edge, int block) {
+    const int word = block + up, at = word * pitch + block * 32;
+
+    return make_uint2 (!edge.value || word >= 0 ? __ldg (&bits[at]) : 0,
+                       !edge.value || word + 1 < words ? __ldg (&bits[at + pitch]) : 0);
+  };
+  auto take = [&] (auto edge, int block, uint2 fetched) {
+    const uint32_t line = transpose (__funnelshift_l (fetched.y, fetched.x, lane));
 
     points += __popc (line);
-    return line & counted;
+    scanner.take<edge.value> (
+        block * 32, edge.value ? line & counted : take_shortest (line & counted, ones, twos), ALL);
   };
 
   /* A warp's lines all begin in its first two blocks, and end in its last two. */
-  for (int block = first; block < end; block++)
-    {
-      if (block == first + 2 && block < end - 2)
-        {
-          const uint32_t *at = bits + (block + up) * pitch + block * 32;
-          uint2 next = make_uint2 (at[0], at[pitch]);
-
-#pragma unroll 2
-          for (; block < end - 2; block++)
-            {
-              const uint2 fetched = next;
-
-              at += pitch + 32;
-              next = make_uint2 (at[0], at[pitch]);
-              if (block + AHEAD < end - 2)
-                prefetch (at + AHEAD * (pitch + 32) + pitch);
-              scanner.take<false> (block * 32,
-                                   take_shortest (shear (fetched.x, fetched.y), ones, twos), ALL);
-            }
-        }
-
-      const int word = block + up;
-      scanner.take<true> (block * 32,
-                          shear (word >= 0 ? bits[word * pitch + block * 32] : 0,
-                                 word + 1 < words ? bits[(word + 1) * pitch + block * 32] : 0),
-                          ALL);
-    }
+  follow<2> (first, end, bits + (up + 1) * pitch, pitch + 32, fetch, take);
   tally.add_short (tally.get_counters (RECURRENCE_BLACK), 1, ones);
   tally.add_short (tally.get_counters (RECURRENCE_BLACK), 2, twos);
 
@@ -207,7 +192,7 @@ __launch_bounds__ (THREADS, SCAN_BLOCKS) scan_lines (const __grid_constant__ Rec
     scan_upright<false, false> (batch, tile, tally, line);
   __syncthreads ();
 
-  for (int length = threadIdx.x; length < SHORT; length += THREADS)
+  for (int length = 1 + threadIdx.x; length < SHORT; length += THREADS)
     {
       if (counts[TO_BLACK + length] > 0)
         atomicAdd (&tally.black[length], counts[TO_BLACK + length]);
@@ -248,6 +233,41 @@ draw_picture (const __grid_constant__ RecurrenceBatch batch, uint32_t words)
     }
 }
 
+/* The same for pixels of whole words, which those of a large plot are: a thread takes four columns
+ * through one row of pixels. */
+__global__ void
+draw_coarse_picture (const __grid_constant__ RecurrenceBatch batch)
+{
+  const RecurrenceTask &task = batch.task;
+  const RecurrenceTile &tile = batch.tiles[blockIdx.z];
+  const uint32_t i = (blockIdx.x * THREADS + threadIdx.x) * 4;
+  const uint32_t *bits = get_bits (batch, blockIdx.z) + i;
+  const uint32_t first = blockIdx.y << (task.shift_y - 5);
+  const uint32_t end = min (first + (1U << (task.shift_y - 5)), (tile.height + 31) / 32);
+  const uint32_t lanes = 1U << min (task.shift_x - 2, 5);
+  const bool banded = touches_band (task, tile);
+  uint32_t points = 0;
+
+#pragma unroll 4
+  for (uint32_t word = i < tile.width ? first : end; word < end; word++)
+    {
+      const uint4 four = *reinterpret_cast<const uint4 *> (bits + word * task.width);
+      const uint32_t columns[] = { four.x, four.y, four.z, four.w };
+
+#pragma unroll
+      for (int c = 0; c < 4; c++)
+        points += __popc (banded ? columns[c] & ~get_band (i + c - tile.lag - word * 32, task.band)
+                                 : columns[c]);
+    }
+
+  for (uint32_t distance = 1; distance < lanes; distance *= 2)
+    points += __shfl_xor_sync (ALL, points, distance);
+  if (threadIdx.x % lanes == 0 && points > 0)
+    atomicAdd (get_part<uint32_t> (batch, blockIdx.z, task.picture_at)
+                   + blockIdx.y * task.picture_width + (i >> task.shift_x),
+               points);
+}
+
 }
 
 int
@@ -263,7 +283,11 @@ recurrence_launch_lines (const RecurrenceBatch *batch, void *opaque_stream)
   if (task.lines)
     scan_lines<<<dim3 (diagonal_blocks + row_blocks + column_blocks, batch->n_tiles), THREADS, 0,
                  stream>>> (*batch, diagonal_blocks, row_blocks);
-  if (task.picture)
+  if (task.picture && task.shift_x >= 2 && task.shift_y >= 5)
+    draw_coarse_picture<<<dim3 (divide_up (task.width, THREADS * 4), task.picture_height,
+                                batch->n_tiles),
+                          THREADS, 0, stream>>> (*batch);
+  else if (task.picture)
     draw_picture<<<dim3 (column_blocks, divide_up (task.height / 32, picture_words),
                          batch->n_tiles),
                    THREADS, 0, stream>>> (*batch, picture_words);

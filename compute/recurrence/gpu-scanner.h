@@ -20,6 +20,14 @@ pin (uint32_t value)
   return __shfl_sync (ALL, value, threadIdx.x % 32);
 }
 
+/* Likewise, so that an index is added to the whole address in one instruction. */
+__device__ inline const uint32_t *
+pin (const uint32_t *words)
+{
+  return reinterpret_cast<const uint32_t *> (
+      __shfl_sync (ALL, reinterpret_cast<uintptr_t> (words), threadIdx.x % 32));
+}
+
 /* Gives thread m cell m of every thread's word, by swapping ever smaller blocks. */
 struct Transposer
 {
@@ -94,9 +102,10 @@ struct Tally
 __device__ inline int
 pop (uint32_t &changes)
 {
-  const int bit = 31 - __clz (changes);
+  int bit;
 
-  changes ^= 1U << bit;
+  asm("bfind.u32 %0, %1;" : "=r"(bit) : "r"(changes));
+  asm("szext.wrap.u32 %0, %0, %1;" : "+r"(changes) : "r"(bit));
   return bit;
 }
 
@@ -106,9 +115,9 @@ template <bool GAPS> struct Scanner
   const Tally &tally;
   const int begin, end;
   int start = LONG_AGO; /* The bit at which the open run began, counted in the word in hand. */
-  uint32_t colour = 0;
-  uint32_t before = 0; /* The colour before that; without gaps, simply the other one. */
-  RecurrenceRun head = {};
+  uint32_t colour = 0;  /* Without gaps, only its lowest bit counts. */
+  uint32_t before = 0;  /* The colour before that; without gaps, simply the other one. */
+  RecurrenceRun head = 0;
 
   __device__ static inline uint32_t
   colour_at (int bit, uint32_t bits, uint32_t present)
@@ -122,25 +131,78 @@ template <bool GAPS> struct Scanner
     return !GAPS || recurrence_is_line (colour, before, after, tally.inner);
   }
 
-  /* Closes the open run, which may be long, at a change to the colour `after`. */
+  __device__ inline uint32_t
+  get_colour () const
+  {
+    return GAPS ? colour : colour & 1;
+  }
+
+  /* Counts the open run, if it is the head or too long for shared memory. */
+  __device__ inline void
+  count_long (int position, int bit, uint32_t after)
+  {
+    if (start >= LONG_AGO / 2)
+      head = recurrence_run (position + 31 - bit - begin, get_colour (), after);
+    else if (is_line (after))
+      tally.add_long (get_colour (), start - bit);
+  }
+
+  /* Closes the open run at a change to the colour `after`. */
   __device__ inline void
   close_run (int position, int bit, uint32_t after)
   {
-    const int length = start - bit;
-
-    if (__builtin_expect (length < SHORT, true))
-      {
-        if (is_line (after))
-          tally.add_short (tally.get_counters (colour), length);
-      }
-    else if (length >= LONG_AGO / 2)
-      head = recurrence_run (position + 31 - bit - begin, colour, after);
+    if (__builtin_expect (start >= SHORT, false))
+      count_long (position, bit, after);
     else if (is_line (after))
-      tally.add_long (colour, length);
+      tally.add_short (tally.get_counters (colour), start - bit);
 
     start = bit;
     before = colour;
     colour = after;
+  }
+
+  /* Away from gaps the colours just alternate, and every run is a line. Most of the time goes here.
+   */
+  __device__ inline void
+  close_alternating (uint32_t changes)
+  {
+    const uint32_t first = tally.get_counters (colour);
+    const uint32_t second = tally.get_counters (0) + tally.get_counters (1) - first;
+
+    do
+      {
+        const int opened = start;
+
+        start = pop (changes);
+        tally.add_short (first, opened - start);
+        if (changes == 0)
+          break;
+
+        const int reopened = start;
+
+        start = pop (changes);
+        tally.add_short (second, reopened - start);
+      }
+    while (changes != 0);
+  }
+
+  __device__ inline void
+  close_among_gaps (int position, uint32_t changes, uint32_t bits, uint32_t present)
+  {
+    do
+      {
+        const int bit = pop (changes);
+
+        close_run (position, bit, colour_at (bit, bits, present));
+      }
+    while (changes != 0 && (present != ALL || before == RECURRENCE_GAP));
+
+    if (changes != 0)
+      {
+        close_alternating (changes);
+        colour = bits >> start & 1;
+        before = !colour;
+      }
   }
 
   /* `position` is that of the word's first cell. EDGE words may reach beyond the line's ends. */
@@ -159,37 +221,22 @@ template <bool GAPS> struct Scanner
           colour = colour_at (31 - (begin - position), bits, present);
       }
 
-    if (changes != 0)
+    if (GAPS && changes != 0)
+      close_among_gaps (position, changes, bits, present);
+    else if (changes != 0)
       {
-        const int first = pop (changes);
-
-        close_run (position, first, colour_at (first, bits, present));
-
-        /* Away from gaps the colours just alternate, and every run is a line. */
-        if (!GAPS || (present == ALL && before != RECURRENCE_GAP))
+        /* What is left of a long run has length 0, whose counter is never read. */
+        if (__builtin_expect (start >= SHORT, false))
           {
-            uint32_t counters = tally.get_counters (colour);
-            const uint32_t both = tally.get_counters (0) + tally.get_counters (1);
-
-            while (changes != 0)
-              {
-                const int bit = pop (changes);
-
-                tally.add_short (counters, start - bit);
-                counters = both - counters;
-                start = bit;
-              }
-            colour = bits >> start & 1;
-            before = !colour;
+            count_long (position, 31 - __clz (changes), !get_colour ());
+            start = 31 - __clz (changes);
           }
-        else
-          while (changes != 0)
-            {
-              const int bit = pop (changes);
-
-              close_run (position, bit, colour_at (bit, bits, present));
-            }
+        close_alternating (changes);
+        if (EDGE)
+          colour = bits >> start;
       }
+    if (!GAPS && !EDGE)
+      colour = bits;
     start += 32;
   }
 
@@ -197,9 +244,9 @@ template <bool GAPS> struct Scanner
   __device__ inline RecurrenceEnds
   finish (int position) const
   {
-    if (head.length == 0)
-      return { recurrence_run (end - begin, colour, RECURRENCE_GAP), {} };
-    return { head,
-             recurrence_run (end - (position + 31 - start), colour, GAPS ? before : !colour) };
+    if (head == 0)
+      return { recurrence_run (end - begin, get_colour (), RECURRENCE_GAP), 0 };
+    return { head, recurrence_run (end - (position + 31 - start), get_colour (),
+                                   GAPS ? before : !get_colour ()) };
   }
 };

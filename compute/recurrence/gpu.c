@@ -4,7 +4,12 @@
 
 #include <string.h>
 
+#include "base/random.h"
+#include "recurrence/products.h"
 #include "recurrence/tiling.h"
+
+/* The cells of a piece that are tried, to choose its filter. */
+#define TRIALS 256
 
 enum
 {
@@ -46,10 +51,12 @@ get_sizes (const RecurrenceTask *task, gsize n_tiles, gsize *sizes)
   const gsize width = task->width, height = task->height;
   const gsize per_test = get_values_size (embedding, width) + get_values_size (embedding, height)
                          + width + height + sizeof (double) * embedding->columns;
+  const gsize per_vector = MAX (sizeof (float) * recurrence_components (embedding),
+                                16 * sizeof (uint16_t) * recurrence_product_steps (embedding));
 
   sizes[PARCEL] = sizeof (RecurrenceTile) + task->n_tests * per_test;
-  sizes[X] = sizeof (float) * recurrence_components (embedding) * width;
-  sizes[Y] = sizeof (float) * recurrence_components (embedding) * height;
+  sizes[X] = per_vector * width;
+  sizes[Y] = per_vector * height;
   sizes[PRESENT] = sizes[WILD] = (width + height) / 8;
   sizes[BITS] = task->bins > 0 ? 0 : width * height / 8;
   sizes[PARTIALS] = task->partial_size;
@@ -87,23 +94,62 @@ pack_side (Parcel *parcel, const RecurrenceEmbedding *embedding, RecurrenceSide 
   side->kinds = pack (parcel, side->kinds, vectors);
 }
 
+/* The parcel begins with the tiles. */
 static void
-pack_tiles (Parcel *parcel, const RecurrenceTiling *tiling, const AssayPiece *piece)
+pack_tiles (Parcel *parcel, const RecurrenceTask *task, gsize n)
 {
-  const RecurrenceEmbedding *embedding = &tiling->task.embedding;
+  const RecurrenceEmbedding *embedding = &task->embedding;
   RecurrenceTile *tiles = (RecurrenceTile *) parcel->host;
 
-  parcel->used = sizeof *tiles * piece->count;
-  for (RecurrenceTile *tile = tiles; tile < tiles + piece->count; tile++)
-    {
-      *tile = recurrence_tiling_get_tile (tiling, piece->first + (tile - tiles));
-      for (RecurrenceTest *test = tile->tests; test < tile->tests + tiling->task.n_tests; test++)
-        {
-          pack_side (parcel, embedding, &test->x, tile->width);
+  parcel->used = sizeof *tiles * n;
+  for (RecurrenceTile *tile = tiles; tile < tiles + n; tile++)
+    for (RecurrenceTest *test = tile->tests; test < tile->tests + task->n_tests; test++)
+      {
+        const gboolean alike = test->x.kinds == test->y.kinds && tile->width == tile->height;
+
+        pack_side (parcel, embedding, &test->x, tile->width);
+        if (alike)
+          test->y = test->x;
+        else
           pack_side (parcel, embedding, &test->y, tile->height);
-          test->centres = pack (parcel, test->centres, sizeof (double) * embedding->columns);
-        }
+        test->centres = pack (parcel, test->centres, sizeof (double) * embedding->columns);
+      }
+}
+
+/* Whether products would leave a cell in doubt that differences would hardly. */
+static gboolean
+is_lost_by_products (const RecurrenceEmbedding *embedding, const RecurrenceTest *test, uint32_t i,
+                     uint32_t j)
+{
+  if (test->x.kinds[i] != RECURRENCE_VECTOR_PLAIN || test->y.kinds[j] != RECURRENCE_VECTOR_PLAIN)
+    return FALSE;
+
+  const double measure = recurrence_test_measure (embedding, test, i, j);
+  const double square = recurrence_product_square (embedding, test, &test->x, i);
+
+  return (measure < test->low * (1 - 1e-6) || measure > test->high * (1 + 1e-6))
+         && fabs (recurrence_in_product_units (test, measure) - recurrence_product_middle (test))
+                < recurrence_product_margin (embedding, test, square);
+}
+
+/* Products are several times faster, but their band is wider, and crowded where the threshold is
+ * tiny against the spread. A doubtful cell costs what they save on about 100 components. */
+static bool
+suits_products (const RecurrenceEmbedding *embedding, const RecurrenceTile *tiles, gsize n, guint t)
+{
+  guint lost = 0;
+
+  if (recurrence_product_steps (embedding) == 0 || tiles->tests[t].unit == 0)
+    return false;
+  for (gsize trial = 0; trial < TRIALS; trial++)
+    {
+      const RecurrenceTile *tile = &tiles[trial * n / TRIALS];
+      const guint64 random = assay_random (0, trial);
+
+      lost += is_lost_by_products (embedding, &tile->tests[t], (uint32_t) random % tile->width,
+                                   (uint32_t) (random >> 32) % tile->height);
     }
+  return lost * 100 < TRIALS * MIN (recurrence_components (embedding), 10);
 }
 
 gboolean
@@ -121,12 +167,18 @@ recurrence_gpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *p
   Parcel parcel = { assay_worker_get_scratch (worker, sizes[PARCEL], error), buffers[PARCEL] };
   if (parcel.host == NULL)
     return FALSE;
-  pack_tiles (&parcel, tiling, piece);
 
-  const RecurrenceBatch batch = { tiling->task,  piece->count,  buffers[PARCEL],
-                                  buffers[X],    buffers[Y],    buffers[PRESENT],
-                                  buffers[WILD], buffers[BITS], buffers[PARTIALS] };
+  RecurrenceTile *tiles = (RecurrenceTile *) parcel.host;
+  RecurrenceBatch batch = { tiling->task,  piece->count,  buffers[PARCEL],
+                            buffers[X],    buffers[Y],    buffers[PRESENT],
+                            buffers[WILD], buffers[BITS], buffers[PARTIALS] };
   gpointer stream = assay_worker_get_stream (worker);
+
+  for (gsize t = 0; t < piece->count; t++)
+    tiles[t] = recurrence_tiling_get_tile (tiling, piece->first + t);
+  for (guint t = 0; t < tiling->task.n_tests; t++)
+    batch.by_products[t] = suits_products (&tiling->task.embedding, tiles, piece->count, t);
+  pack_tiles (&parcel, &tiling->task, piece->count);
 
   return assay_worker_upload (worker, buffers[PARCEL], parcel.host, parcel.used, error)
          && assay_worker_check_launch (worker, recurrence_launch_cells (&batch, stream), error)

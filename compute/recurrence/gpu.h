@@ -16,12 +16,13 @@ extern "C"
     uint32_t n_tiles;
     const RecurrenceTile *tiles;
 
-    float *x;          /* [components][width] */
-    float *y;          /* [height / 32][components][32], the even rows of a word first. */
+    void *x, *y;       /* The vectors of each side, as the filter takes them. */
     uint32_t *present; /* [(width + height) / 32]: a bit for each column, then for each row. */
     uint32_t *wild;    /* Likewise. */
     uint32_t *bits;    /* [height / 32][width] */
     char *partials;
+
+    bool by_products[2]; /* Which filter each test takes. */
   } RecurrenceBatch;
 
   /* These give a cudaError_t. The first clears the partials, and makes the bits or fills the bins.
@@ -34,6 +35,8 @@ extern "C"
 #endif
 
 #ifdef __CUDACC__
+
+void recurrence_launch_products (const RecurrenceBatch &batch, uint32_t test, cudaStream_t stream);
 
 constexpr uint32_t ALL = 0xFFFFFFFF;
 

@@ -5,6 +5,9 @@ compute_sources += files(
   'cpu.c',
   'delay.c',
   'dimension.c',
+  'distances.c',
+  'join.c',
+  'levels.c',
   'measures.c',
   'neighbours.c',
   'picture.c',
@@ -17,5 +20,5 @@ compute_sources += files(
 
 if nvcc.found()
   compute_sources += files('gpu.c')
-  compute_cuda_sources += files('gpu-cells.cu', 'gpu-lines.cu')
+  compute_cuda_sources += files('gpu-cells.cu', 'gpu-lines.cu', 'gpu-products.cu')
 endif

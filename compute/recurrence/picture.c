@@ -1,8 +1,7 @@
 #include "recurrence/picture.h"
 
 #include <glib/gi18n-lib.h>
-
-#include "base/random.h"
+#include <string.h>
 
 #define OVERVIEW_PIXELS 2048
 
@@ -101,19 +100,32 @@ resample (const RecurrenceSpace *space, const Grid *grid, const AssayRegion *reg
   g_autofree Footprint *up =
       make_footprints (space->y.kinds + grid->y_first, grid->rows, grid->shift_y,
                        region->row - grid->y_first, region->rows, region->height);
+  const gsize first = across[0].first, end = across[region->width - 1].last + 1;
+  g_autofree double *sums = g_new (double, end);
 
   for (const Footprint *y = up; y < up + region->height; y++)
-    for (const Footprint *x = across; x < across + region->width; x++)
-      {
-        const double cells = x->present * y->present;
-        double points = 0;
+    {
+      memset (sums + first, 0, (end - first) * sizeof *sums);
+      for (gsize row = y->first; row <= y->last; row++)
+        {
+          const guint32 *points = grid->points + row * grid->pitch;
+          const double share = get_share (y, row);
 
-        for (gsize row = y->first; row <= y->last; row++)
-          for (gsize column = x->first; column <= x->last; column++)
-            points += grid->points[row * grid->pitch + column] * get_share (x, column)
-                      * get_share (y, row);
-        *values++ = cells > 0 ? (float) MIN (points / cells, 1) : NAN;
-      }
+          for (gsize column = first; column < end; column++)
+            sums[column] += points[column] * share;
+        }
+
+      for (const Footprint *x = across; x < across + region->width; x++)
+        {
+          const double cells = x->present * y->present;
+          double points = sums[x->first] * x->first_share
+                          + sums[x->last] * (x->last > x->first ? x->last_share : 0);
+
+          for (gsize column = x->first + 1; column < x->last; column++)
+            points += sums[column];
+          *values++ = cells > 0 ? (float) MIN (points / cells, 1) : NAN;
+        }
+    }
 }
 
 static gboolean
@@ -210,78 +222,4 @@ recurrence_density_raster_new (AssayRasterInfo info, const AssayJob *job,
   info.high = 1;
   info.palette = ASSAY_PALETTE_INK;
   return assay_raster_new (&info, job, render_density, self, density_free);
-}
-
-/* NaN for a missing cell. */
-static double
-get_distance (const RecurrenceSpace *space, gsize i, gsize j)
-{
-  const gsize columns = space->embedding.columns;
-
-  if (space->x.kinds[i] == RECURRENCE_VECTOR_MISSING
-      || space->y.kinds[j] == RECURRENCE_VECTOR_MISSING)
-    return NAN;
-  return recurrence_space_get_distance (
-      space, recurrence_measure (&space->embedding, space->x.series->values + i * columns,
-                                 space->y.series->values + j * columns));
-}
-
-typedef struct
-{
-  const RecurrenceSpace *space;
-  const AssayRegion *region;
-  float *values;
-} DistanceRender;
-
-static gboolean
-render_distance_row (gpointer data, gsize y, guint thread, GError **error)
-{
-  const DistanceRender *self = data;
-  const AssayRegion *region = self->region;
-
-  for (gsize x = 0; x < region->width; x++)
-    {
-      double sum = 0, n = 0;
-
-      /* At a quarter and at three quarters of the pixel, each way. */
-      for (gsize s = 0; s < 4; s++)
-        {
-          const double distance = get_distance (
-              self->space,
-              region->column + (4 * x + 1 + s % 2 * 2) * region->columns / region->width / 4,
-              region->row + (4 * y + 1 + s / 2 * 2) * region->rows / region->height / 4);
-
-          sum += isnan (distance) ? 0 : distance;
-          n += !isnan (distance);
-        }
-      self->values[y * region->width + x] = n > 0 ? (float) (sum / n) : NAN;
-    }
-  return TRUE;
-}
-
-static gboolean
-render_distances (gconstpointer data, const AssayRegion *region, float *values, AssayJob *job,
-                  GError **error)
-{
-  DistanceRender render = { data, region, values };
-
-  return assay_job_for_each (job, region->height, 0, render_distance_row, &render, error);
-}
-
-AssayRaster *
-recurrence_distance_raster_new (AssayRasterInfo info, const AssayJob *job,
-                                const RecurrenceSpace *space)
-{
-  /* The colours span a sample's distances, so that one wild value does not flatten them. */
-  info.low = info.high = 0;
-  for (guint64 s = 0; s < 512; s++)
-    info.high = fmax (info.high, get_distance (space, assay_random (0, s) % space->x.vectors,
-                                               assay_random (1, s) % space->y.vectors));
-  if (info.high == 0)
-    info.high = 1;
-
-  info.label = _ ("Distance");
-  info.palette = ASSAY_PALETTE_SEQUENTIAL;
-  return assay_raster_new (&info, job, render_distances, recurrence_space_ref (space),
-                           (GDestroyNotify) recurrence_space_unref);
 }

@@ -52,7 +52,8 @@ gboolean recurrence_counts_init (RecurrenceCounts *self, const RecurrenceShape *
                                  const RecurrenceWanted *wanted, GError **error);
 void recurrence_counts_clear (RecurrenceCounts *self);
 
-/* Called with each plot's counts, in order. It may steal their arrays. */
+/* Called with each plot's counts, in any order and perhaps on several threads at once. It may steal
+ * their arrays. */
 typedef gboolean (*RecurrenceDoneFunc) (gpointer data, gsize plot, RecurrenceCounts *counts,
                                         GError **error);
 

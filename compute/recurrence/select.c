@@ -35,6 +35,7 @@ typedef struct
 
   RecurrenceBin *bins; /* Of the plot in hand. */
   guint n_bins;
+  gsize sample_size;
 } Search;
 
 static double
@@ -74,20 +75,22 @@ count_cells (const RecurrenceShape *shape, const RecurrenceTest *test)
   return cells;
 }
 
-/* Balances the cost of sampling against that of the cells left inside the bracket. */
+/* Balances the cost of sampling against that of the cells left inside the bracket, which are far
+ * cheaper for a GPU than for the one thread that samples a plot. */
 static gsize
-get_sample_size (const RecurrenceShape *shape)
+get_sample_size (const RecurrenceShape *shape, gboolean alone_for_gpu)
 {
   const double most = 0x1p22 / MAX (recurrence_components (&shape->space->embedding), 8);
+  const double size = pow (recurrence_count_work (shape), 2.0 / 3) / 8;
 
-  return (gsize) CLAMP (pow (recurrence_count_work (shape), 2.0 / 3) / 8, 16, most);
+  return (gsize) CLAMP (alone_for_gpu ? MAX (size / 16, MIN (size, 4096)) : size, 16, most);
 }
 
 /* The measures of some counted cells, taken at random. */
 static double *
-take_sample (const RecurrenceShape *shape, const RecurrenceTest *test, guint64 seed, gsize *n)
+take_sample (const RecurrenceShape *shape, const RecurrenceTest *test, guint64 seed, gsize tries,
+             gsize *n)
 {
-  const gsize tries = get_sample_size (shape);
   double *sample = g_new (double, tries);
 
   *n = 0;
@@ -110,7 +113,7 @@ recurrence_estimate_threshold (const RecurrenceShape *shape, double rate)
 {
   const RecurrenceTest test = recurrence_space_make_test (shape->space, 0, 0, 0, 0);
   gsize n;
-  g_autofree double *sample = take_sample (shape, &test, 0, &n);
+  g_autofree double *sample = take_sample (shape, &test, 0, get_sample_size (shape, FALSE), &n);
 
   if (n == 0)
     return NAN;
@@ -127,7 +130,7 @@ bracket_plot (gpointer data, gsize plot, guint thread, GError **error)
       recurrence_space_make_test (self->shape->space, query->x_first, query->y_first, 0, 0);
   const guint64 cells = count_cells (self->shape, &test);
   gsize n;
-  g_autofree double *sample = take_sample (self->shape, &test, plot, &n);
+  g_autofree double *sample = take_sample (self->shape, &test, plot, self->sample_size, &n);
 
   self->goals[plot] = (Goal){ plot, (guint64) ceil (self->rate * (double) cells) };
   self->thresholds[plot] = NAN;
@@ -141,6 +144,10 @@ bracket_plot (gpointer data, gsize plot, guint thread, GError **error)
   query->high[0] = middle + margin >= (double) n
                        ? INFINITY
                        : assay_select (sample, n, (gsize) (middle + margin));
+
+  /* To learn that the threshold is 0, it is enough to count the cells below the next measure. */
+  if (query->high[0] == 0)
+    query->low[0] = query->high[0] = self->shape->space->least_measure / 2;
   return TRUE;
 }
 
@@ -157,7 +164,8 @@ narrow (Search *self, gsize index, guint n_bins)
   /* The first two cases are a sample that missed. */
   if (b == 0)
     {
-      query->high[0] = nextafter (query->low[0], 0);
+      query->high[0] =
+          query->low[0] <= self->shape->space->least_measure ? 0 : nextafter (query->low[0], 0);
       query->low[0] = 0;
     }
   else if (b > n_bins)
@@ -257,13 +265,15 @@ recurrence_select (AssayJob *job, const RecurrenceShape *shape, const Recurrence
 {
   /* More bins save passes, but every tile must clear and return them. */
   const double side = sqrt (recurrence_count_work (shape));
-  const double most_bins = assay_job_get_audience (job) == ASSAY_FOR_GPUS ? 65536 : 16384;
+  const gboolean for_gpus = assay_job_get_audience (job) == ASSAY_FOR_GPUS;
+  const double most_bins = for_gpus ? 65536 : 16384;
   const guint n_bins = assay_tiny_pieces () ? 16 : (guint) CLAMP (side / 4, 256, most_bins);
 
   g_autofree RecurrenceBin *bins = g_new (RecurrenceBin, n_bins + 1);
   g_autofree RecurrenceQuery *queries = g_new0 (RecurrenceQuery, n);
   g_autofree Goal *goals = g_new0 (Goal, n);
-  Search search = { shape, rate, thresholds, queries, goals, bins, n_bins };
+  Search search = { shape, rate, thresholds, queries,
+                    goals, bins, n_bins,     get_sample_size (shape, for_gpus && n == 1) };
   double work_left = recurrence_select_work (shape) * (double) n;
 
   for (gsize p = 0; p < n; p++)

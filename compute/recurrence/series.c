@@ -299,6 +299,16 @@ recurrence_series_prepare (const AssayColumns *columns, const RecurrencePreparat
 }
 
 RecurrenceSeries *
+recurrence_series_new_like (const RecurrenceSeries *other, GError **error)
+{
+  g_autoptr (RecurrenceSeries) self = g_atomic_rc_box_new (RecurrenceSeries);
+
+  *self = *other;
+  self->values = assay_new (double, (self->rows * self->columns), _ ("the series"), error);
+  return self->values != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+RecurrenceSeries *
 recurrence_series_ref (const RecurrenceSeries *self)
 {
   return g_atomic_rc_box_acquire ((RecurrenceSeries *) self);

@@ -36,6 +36,9 @@ typedef struct
 RecurrenceSeries *recurrence_series_prepare (const AssayColumns *columns,
                                              const RecurrencePreparation *preparation,
                                              GError **error);
+
+/* Of the same size, with zeros to fill in. */
+RecurrenceSeries *recurrence_series_new_like (const RecurrenceSeries *other, GError **error);
 RecurrenceSeries *recurrence_series_ref (const RecurrenceSeries *self);
 void recurrence_series_unref (RecurrenceSeries *self);
 

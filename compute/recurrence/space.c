@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "base/select.h"
 
 /* The filter's band widens with the reach, so one wild value must not set that. A value is wild
@@ -22,9 +23,14 @@ sample_column (const RecurrenceSeries *series, guint column, double centre, doub
   double sample[SAMPLE_ROWS];
   gsize n = 0;
 
-  for (gsize row = 0; row < series->rows; row += step)
-    if (!isnan (series->values[row * series->columns + column]))
-      sample[n++] = series->values[row * series->columns + column];
+  /* Even steps could fall in with the series' period. */
+  for (gsize first = 0; first < series->rows; first += step)
+    {
+      const gsize row = first + assay_random (0, first) % MIN (step, series->rows - first);
+
+      if (!isnan (series->values[row * series->columns + column]))
+        sample[n++] = series->values[row * series->columns + column];
+    }
   if (n == 0)
     return 0;
 
@@ -111,6 +117,9 @@ recurrence_space_new (const RecurrenceSeries *x, const RecurrenceSeries *y, gsiz
   self->x = (RecurrenceAxis){ recurrence_series_ref (x), x->rows - span };
   self->y = (RecurrenceAxis){ recurrence_series_ref (y), y->rows - span };
   self->whole = TRUE;
+  self->levels = recurrence_levels_new (x, y);
+  if (self->levels != NULL)
+    self->least_measure = recurrence_levels_get_least_measure (self->levels, norm);
   self->centres = g_new0 (double, x->columns);
   for (guint c = 0; c < x->columns; c++)
     {
@@ -128,23 +137,66 @@ recurrence_space_new (const RecurrenceSeries *x, const RecurrenceSeries *y, gsiz
   return g_steal_pointer (&self);
 }
 
+/* For a space with the same vectors on both sides. */
+static void
+add_gaps_of (RecurrenceSpace *self, const RecurrenceSpace *other)
+{
+  for (gsize i = 0; i < self->x.vectors; i++)
+    if (other->x.kinds[i] == RECURRENCE_VECTOR_MISSING
+        && self->x.kinds[i] != RECURRENCE_VECTOR_MISSING)
+      {
+        self->x.kinds[i] = RECURRENCE_VECTOR_MISSING;
+        self->y.missing = ++self->x.missing;
+      }
+}
+
+/* With the embedding of `self`, and the gaps of `gaps` as well as its own. */
+static RecurrenceSpace *
+derive (const RecurrenceSpace *self, const RecurrenceSeries *x, const RecurrenceSeries *y,
+        const RecurrenceSpace *gaps, GError **error)
+{
+  const RecurrenceEmbedding *embedding = &self->embedding;
+  RecurrenceSpace *copy =
+      recurrence_space_new (x, y, embedding->dimension, embedding->delay, embedding->norm, error);
+
+  if (copy != NULL && y == x)
+    add_gaps_of (copy, gaps);
+  return copy;
+}
+
 RecurrenceSpace *
 recurrence_space_with_gaps_of (const RecurrenceSpace *self, const RecurrenceSpace *other,
                                GError **error)
 {
-  const RecurrenceEmbedding *embedding = &self->embedding;
-  RecurrenceSpace *copy =
-      recurrence_space_new (self->x.series, self->x.series, embedding->dimension, embedding->delay,
-                            embedding->norm, error);
+  return derive (self, self->x.series, self->x.series, other, error);
+}
 
-  for (gsize i = 0; copy != NULL && i < copy->x.vectors; i++)
-    if (other->x.kinds[i] == RECURRENCE_VECTOR_MISSING
-        && copy->x.kinds[i] != RECURRENCE_VECTOR_MISSING)
-      {
-        copy->x.kinds[i] = RECURRENCE_VECTOR_MISSING;
-        copy->y.missing = ++copy->x.missing;
-      }
-  return copy;
+RecurrenceSpace *
+recurrence_space_untie (const RecurrenceSpace *self, double *limit, GError **error)
+{
+  const RecurrenceNorm norm = self->embedding.norm;
+  const gboolean apart =
+      norm == RECURRENCE_MAXIMUM || recurrence_components (&self->embedding) == 1;
+  double radius = 0;
+  g_autofree double *places = apart && self->levels != NULL && !self->whole
+                                  ? recurrence_levels_untie (self->levels, norm, *limit, &radius)
+                                  : NULL;
+
+  if (places == NULL)
+    return recurrence_space_ref (self);
+
+  g_autoptr (RecurrenceSeries) x =
+      recurrence_levels_move (self->levels, places, self->x.series, error);
+  if (x == NULL)
+    return NULL;
+
+  g_autoptr (RecurrenceSeries) y =
+      self->y.series == self->x.series
+          ? recurrence_series_ref (x)
+          : recurrence_levels_move (self->levels, places, self->y.series, error);
+
+  *limit = recurrence_add_component (norm, 0, radius);
+  return y != NULL ? derive (self, x, y, self, error) : NULL;
 }
 
 RecurrenceSpace *
@@ -164,6 +216,7 @@ clear (gpointer data)
   recurrence_series_unref (self->x.series);
   recurrence_series_unref (self->y.series);
   g_free (self->centres);
+  g_free (self->levels);
 }
 
 void
@@ -197,7 +250,9 @@ recurrence_space_get_limit (const RecurrenceSpace *self, double threshold, gbool
         limit = nextafter (limit, INFINITY);
     }
 
-  /* Halfway between whole measures, the filter need not recheck the many that tie. */
+  /* Halfway between two measures, the filter need not recheck the many that tie. */
+  if (limit < self->least_measure)
+    return self->least_measure / 2;
   return self->whole && limit < 0x1p51 ? floor (limit) + 0.5 : limit;
 }
 
@@ -246,6 +301,7 @@ set_filter (const RecurrenceSpace *self, RecurrenceTest *test)
 
   test->scale = squares ? sqrt (2 / half) : 2 / half;
   test->offset = (float) (middle * 2 / half);
+  test->unit = 1 / (g * reach);
 }
 
 static RecurrenceSide

@@ -17,6 +17,8 @@
 #define RECURRENCE_INLINE static inline
 #endif
 
+#define RECURRENCE_GRAIN 128
+
 typedef enum
 {
   RECURRENCE_EUCLIDEAN,
@@ -54,6 +56,7 @@ typedef struct
   const double *centres;
   double scale;
   float offset;
+  double unit;      /* For the filter of products.h; 0 if that cannot be used. */
   double low, high; /* When counting, both are the greatest measure that recurs. */
 } RecurrenceTest;
 
@@ -63,6 +66,7 @@ typedef struct
   int32_t lag;   /* Of its cell (0, 0). */
   bool mirrored; /* It also stands for its mirror image, whose columns are its rows. */
   bool has_gaps;
+  uint32_t bin_shift;      /* In a search, a key falls into bin (key - low) >> bin_shift. */
   RecurrenceTest tests[2]; /* A joint plot's cells must pass both. */
 } RecurrenceTile;
 
@@ -75,14 +79,11 @@ typedef enum
   RECURRENCE_GAP, /* Missing cells, or the plot's border. */
 } RecurrenceColour;
 
-typedef struct
-{
-  uint32_t length : 28;
-  uint32_t colour : 2;
-  uint32_t neighbour : 2; /* The colour at the end that is already known. */
-} RecurrenceRun;
+/* From the highest bit down: its length, the colour at the end that is already known, and its own.
+ */
+typedef uint32_t RecurrenceRun;
 
-/* Where a line enters and leaves a tile. If it is one run throughout, `tail` is empty. */
+/* Where a line enters and leaves a tile. If it is one run throughout, `tail` is 0. */
 typedef struct
 {
   RecurrenceRun head, tail;
@@ -114,7 +115,7 @@ typedef struct
 {
   RecurrenceEmbedding embedding;
   uint32_t n_tests;
-  uint32_t width, height; /* Of the largest tile, rounded up to a multiple of 64. */
+  uint32_t width, height; /* Of the largest tile, rounded up to a multiple of the grain. */
 
   uint32_t theiler; /* Diagonals with a smaller |lag| have no lines. */
   uint32_t band;    /* Cells with a smaller |lag| read as 0 elsewhere too. */
@@ -142,6 +143,16 @@ recurrence_components (const RecurrenceEmbedding *embedding)
   return embedding->columns * embedding->dimension;
 }
 
+RECURRENCE_INLINE double
+recurrence_add_component (RecurrenceNorm norm, double measure, double difference)
+{
+  const double e = fabs (difference);
+
+  if (norm == RECURRENCE_MAXIMUM)
+    return e > measure ? e : measure;
+  return measure + (norm == RECURRENCE_EUCLIDEAN ? e * e : e);
+}
+
 /* The distance as defined, but for the Euclidean root, which is monotonic and so can wait. */
 RECURRENCE_INLINE double
 recurrence_measure (const RecurrenceEmbedding *embedding, const double *x, const double *y)
@@ -149,16 +160,23 @@ recurrence_measure (const RecurrenceEmbedding *embedding, const double *x, const
   const size_t stride = (size_t) embedding->delay * embedding->columns;
   double measure = 0;
 
+  /* Apart, so that a GPU can have several loads under way. */
+  if (embedding->columns == 1)
+    {
+#ifdef __CUDA_ARCH__
+#pragma unroll 4
+#endif
+      for (uint32_t m = 0; m < embedding->dimension; m++, x += stride, y += stride)
+        measure = recurrence_add_component (embedding->norm, measure, *x - *y);
+      return measure;
+    }
+
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
   for (uint32_t m = 0; m < embedding->dimension; m++, x += stride, y += stride)
     for (uint32_t c = 0; c < embedding->columns; c++)
-      {
-        const double e = fabs (x[c] - y[c]);
-
-        if (embedding->norm == RECURRENCE_MAXIMUM)
-          measure = e > measure ? e : measure;
-        else
-          measure += embedding->norm == RECURRENCE_EUCLIDEAN ? e * e : e;
-      }
+      measure = recurrence_add_component (embedding->norm, measure, x[c] - y[c]);
   return measure;
 }
 
@@ -170,32 +188,55 @@ recurrence_test_measure (const RecurrenceEmbedding *embedding, const RecurrenceT
                              test->y.values + (size_t) j * embedding->columns);
 }
 
-/* Component (m, c) of a plain vector, as the filter takes it. */
+/* Component (m, c) of a vector, less its centre. */
+RECURRENCE_INLINE double
+recurrence_test_deviation (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
+                           const RecurrenceSide *side, uint32_t vector, uint32_t m, uint32_t c)
+{
+  return side->values[(vector + (size_t) m * embedding->delay) * embedding->columns + c]
+         - test->centres[c];
+}
+
+/* That of a plain vector, as the filter takes it. */
 RECURRENCE_INLINE float
 recurrence_test_component (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
                            const RecurrenceSide *side, uint32_t vector, uint32_t m, uint32_t c)
 {
-  const double value =
-      side->values[(vector + (size_t) m * embedding->delay) * embedding->columns + c];
+  const double deviation = recurrence_test_deviation (embedding, test, side, vector, m, c);
 
-  return test->scale > 0 ? (float) ((value - test->centres[c]) * test->scale) : 0;
+  return test->scale > 0 ? (float) (deviation * test->scale) : 0;
 }
 
 RECURRENCE_INLINE RecurrenceRun
 recurrence_run (uint32_t length, uint32_t colour, uint32_t neighbour)
 {
-  const RecurrenceRun run = { length, colour, neighbour };
+  return length << 4 | neighbour << 2 | colour;
+}
 
-  return run;
+RECURRENCE_INLINE uint32_t
+recurrence_run_length (RecurrenceRun run)
+{
+  return run >> 4;
+}
+
+RECURRENCE_INLINE uint32_t
+recurrence_run_colour (RecurrenceRun run)
+{
+  return run & 3;
+}
+
+RECURRENCE_INLINE uint32_t
+recurrence_run_neighbour (RecurrenceRun run)
+{
+  return run >> 2 & 3;
 }
 
 /* Whether a finished run of a column is a line. */
-RECURRENCE_INLINE bool
-recurrence_is_line (uint32_t colour, uint32_t before, uint32_t after, bool inner)
+RECURRENCE_INLINE uint32_t
+recurrence_is_line (uint32_t colour, uint32_t before, uint32_t after, uint32_t inner)
 {
-  return (colour == RECURRENCE_BLACK)
-         | ((colour == RECURRENCE_WHITE)
-            & ((!inner) | ((before == RECURRENCE_BLACK) & (after == RECURRENCE_BLACK))));
+  /* Black is the only odd colour. Bits alone, so that a loop over runs can be vectorised. */
+  return (colour | (~colour >> 1 & (~inner | (before & after)))) & 1;
 }
 
 RECURRENCE_INLINE uint64_t
@@ -208,15 +249,4 @@ recurrence_key (double measure)
   } both = { measure };
 
   return both.key;
-}
-
-/* Keys from `low` to `high` fall into bin (key - low) >> shift. */
-RECURRENCE_INLINE uint32_t
-recurrence_bin_shift (const RecurrenceTest *test, uint32_t bins)
-{
-  uint32_t shift = 0;
-
-  while ((recurrence_key (test->high) - recurrence_key (test->low)) >> shift >= bins)
-    shift++;
-  return shift;
 }

@@ -5,7 +5,7 @@
 #include "recurrence/cpu.h"
 
 /* Tile sides are powers of two, so that the pixels of a picture never straddle a seam. */
-#define SMALLEST_SIDE ((gsize) 64)
+#define SMALLEST_SIDE ((gsize) RECURRENCE_GRAIN)
 
 /* How one kind of device likes its tiles. A tile on the main diagonal computes both its triangles,
  * which favours many small ones; every tile's edges must be merged, which favours few. */
@@ -55,8 +55,10 @@ set_side (RecurrenceTiling *self, gsize side)
   self->tiles_per_plot =
       shape->symmetric ? self->across * (self->across + 1) / 2 : self->across * self->up;
 
-  const gsize width = task->width = divide_up (MIN (side, shape->width), 64) * 64;
-  const gsize height = task->height = divide_up (MIN (side, shape->height), 64) * 64;
+  const gsize width = task->width =
+      divide_up (MIN (side, shape->width), SMALLEST_SIDE) * SMALLEST_SIDE;
+  const gsize height = task->height =
+      divide_up (MIN (side, shape->height), SMALLEST_SIDE) * SMALLEST_SIDE;
   task->longest = MAX (width, height);
   task->picture_width = ((width - 1) >> task->shift_x) + 1;
   task->picture_height = ((height - 1) >> task->shift_y) + 1;
@@ -65,7 +67,8 @@ set_side (RecurrenceTiling *self, gsize side)
   task->histograms_at = append_part (
       task, task->lines, sizeof (uint32_t) * RECURRENCE_N_LINE_KINDS * (task->longest + 1));
   task->columns_at = append_part (task, task->lines, sizeof (RecurrenceEnds) * width);
-  task->rows_at = append_part (task, task->lines, sizeof (RecurrenceEnds) * height);
+  task->rows_at = append_part (task, task->lines && shape->symmetric && self->across > 1,
+                               sizeof (RecurrenceEnds) * height);
   task->diagonals_at =
       append_part (task, task->lines, sizeof (RecurrenceDiagonal) * (width + height));
   task->picture_at = append_part (task, task->picture,
@@ -99,7 +102,7 @@ choose_side (RecurrenceTiling *self, const AssayJob *job)
 {
   const Taste *taste = assay_job_get_audience (job) == ASSAY_FOR_GPUS ? &gpu_taste : &cpu_taste;
 
-  set_side (self, assay_tiny_pieces () ? 2 * SMALLEST_SIDE : taste->largest);
+  set_side (self, assay_tiny_pieces () ? SMALLEST_SIDE : taste->largest);
   while (MAX (self->across, self->up) > MOST_TINY_ACROSS && self->side < cpu_taste.largest)
     set_side (self, self->side * 2);
   while (self->side > SMALLEST_SIDE
@@ -157,6 +160,10 @@ recurrence_tiling_get_tile (const RecurrenceTiling *self, gsize unit)
                                                 j, query->low[t], query->high[t]);
   tile.has_gaps = memchr (tile.tests[0].x.kinds, RECURRENCE_VECTOR_MISSING, tile.width)
                   || memchr (tile.tests[0].y.kinds, RECURRENCE_VECTOR_MISSING, tile.height);
+  while (self->task.bins > 0
+         && (recurrence_key (query->high[0]) - recurrence_key (query->low[0])) >> tile.bin_shift
+                >= self->task.bins)
+    tile.bin_shift++;
   return tile;
 }
 
@@ -228,22 +235,38 @@ join_seam (gpointer data, gsize unit, guint index, gconstpointer bytes)
   self->merger->join (self->data, &seams[index], bytes);
 }
 
-static gboolean
-merge_tile (gpointer data, gsize unit, gconstpointer partial, GError **error)
+gboolean
+recurrence_tiling_merge (const RecurrenceTiling *self, gpointer data, gsize unit,
+                         gconstpointer partial, GError **error)
 {
-  const RecurrenceTiling *self = data;
   const gsize index = unit % self->tiles_per_plot;
+  const RecurrencePlace place = get_place (self, unit);
   RecurrenceSeam seams[ASSAY_MAX_ROUTES];
   AssayRoute routes[ASSAY_MAX_ROUTES];
   const guint n = list_seams (self, unit, seams, routes);
 
-  if (index == 0 && !self->merger->begin (self->data, error))
+  if (index == 0 && !self->merger->begin (data, error))
     return FALSE;
-  keep_tile (data, unit, partial);
+  self->merger->add (data, &self->task, &place, partial);
   for (guint i = 0; i < n; i++)
-    self->merger->join (self->data, &seams[i], (const char *) partial + routes[i].offset);
-  return index + 1 < self->tiles_per_plot
-         || self->merger->end (self->data, unit / self->tiles_per_plot, NULL, error);
+    self->merger->join (data, &seams[i], (const char *) partial + routes[i].offset);
+  return index + 1 < self->tiles_per_plot || self->merger->end (data, place.plot, NULL, error);
+}
+
+static gboolean
+merges_apart (const RecurrenceTiling *self)
+{
+  return self->tiles_per_plot == 1 && self->merger->merge_apart != NULL;
+}
+
+static gboolean
+merge_tile (gpointer data, gsize unit, gconstpointer partial, GError **error)
+{
+  const RecurrenceTiling *self = data;
+
+  if (merges_apart (self))
+    return self->merger->merge_apart (self->data, self, unit, partial, error);
+  return recurrence_tiling_merge (self, self->data, unit, partial, error);
 }
 
 /* Ranks that all merged every tile of a large plot would spend much of their time on that. */
@@ -287,6 +310,8 @@ recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error)
   round.gpu_piece = MIN (round.gpu_piece, tiles_in_memory (self, job));
   round.units = self->tiles_per_plot * self->n_queries;
   round.partial_size = self->task.partial_size;
+  if (merges_apart (self))
+    round.merge_threads = (assay_job_get_threads (job) + 1) / 2;
 
   /* Tiles small enough for the CPU to help with a large plot would cost a GPU more than that gives.
    */

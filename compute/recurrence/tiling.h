@@ -30,6 +30,8 @@ typedef struct
   gsize n;
 } RecurrenceSeam;
 
+typedef struct RecurrenceTiling RecurrenceTiling;
+
 /* How the tiles of a plot are put together. */
 typedef struct
 {
@@ -43,9 +45,14 @@ typedef struct
   /* If `ranks` is not NULL, each of that job's ranks has been given only some of the partials and
    * seams, and they must now add up what they have. */
   gboolean (*end) (gpointer data, gsize plot, AssayJob *ranks, GError **error);
+
+  /* For plots of one tile, several at once: calls recurrence_tiling_merge() with data of the plot's
+   * own. May be NULL. */
+  gboolean (*merge_apart) (gconstpointer data, const RecurrenceTiling *tiling, gsize unit,
+                           gconstpointer partial, GError **error);
 } RecurrenceMerger;
 
-typedef struct
+struct RecurrenceTiling
 {
   const RecurrenceShape *shape;
   const RecurrenceQuery *queries;
@@ -58,9 +65,13 @@ typedef struct
   /* Set by recurrence_tiling_run(). */
   gsize side, across, up, tiles_per_plot;
   guint ranks;
-} RecurrenceTiling;
+};
 
 gboolean recurrence_tiling_run (RecurrenceTiling *self, AssayJob *job, GError **error);
+
+/* Gives one tile to the merger's functions, with `data`. */
+gboolean recurrence_tiling_merge (const RecurrenceTiling *self, gpointer data, gsize unit,
+                                  gconstpointer partial, GError **error);
 
 /* For the devices. */
 RecurrenceTile recurrence_tiling_get_tile (const RecurrenceTiling *self, gsize unit);

@@ -13,7 +13,7 @@ typedef struct
   double thresholds[2];
   gboolean strict;
   RecurrenceWanted wanted;
-  gsize checked;
+  guint checked; /* A bit for each plot. */
 } Scenario;
 
 static void
@@ -190,7 +190,7 @@ check_counts (gpointer data, gsize plot, RecurrenceCounts *counts, GError **erro
   Scenario *self = data;
   g_auto (RecurrenceCounts) expected = { 0 };
 
-  g_assert_cmpuint (plot, ==, self->checked++);
+  g_assert_false (g_atomic_int_or (&self->checked, 1U << plot) >> plot & 1);
   g_assert_true (recurrence_counts_init (&expected, &self->shape, &self->wanted, NULL));
   recurrence_reference_count (&self->shape, &self->wanted, &self->plots[plot], self->thresholds,
                               self->strict, &expected);
@@ -220,7 +220,7 @@ check_scenario (AssayJob *job, guint32 seed, gsize vectors)
   recurrence_count (job, &scenario.shape, &scenario.wanted, scenario.plots, scenario.n_plots,
                     check_counts, &scenario, &error);
   g_assert_no_error (error);
-  g_assert_cmpuint (scenario.checked, ==, scenario.n_plots);
+  g_assert_cmpuint (scenario.checked, ==, (1U << scenario.n_plots) - 1);
 }
 
 static void
@@ -228,6 +228,72 @@ test_counts (AssayJob *job)
 {
   for (guint32 seed = 0; seed < (g_test_thorough () ? 20 : 1) * SCENARIOS; seed++)
     check_scenario (job, seed, 0);
+}
+
+/* Rounded values far from their centre put many cells inside a filter's error band. Each size of
+ * the GPU's kernel for products gets its least and its greatest dimension. */
+static void
+test_crowded_band (AssayJob *job)
+{
+  static const gsize dimensions[] = { 2, 4, 5, 9, 10, 14, 15, 20, 21, 30, 31, 41, 42, 52, 53 };
+  static const Texture textures[] = { { 0.99, 0.1, 1 }, { 0.9, 0.5, 1e-30, 1e6, TRUE, TRUE } };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (gsize trial = 0; trial < G_N_ELEMENTS (dimensions) * 2; trial++)
+    {
+      const gsize dimension = dimensions[trial / 2], vectors = 300;
+      g_autoptr (RecurrenceSeries) x =
+          make_series (rand, &textures[trial % 2], vectors + dimension - 1, 1);
+      RecurrenceSpace *space =
+          recurrence_space_new (x, x, dimension, 1, RECURRENCE_EUCLIDEAN, NULL);
+      g_auto (Scenario) scenario = {
+        { space }, { space, NULL, vectors, vectors, TRUE }, .n_plots = 1, .wanted = { TRUE, TRUE }
+      };
+      const RecurrenceShape *shape = &scenario.shape;
+
+      g_assert_true (
+          recurrence_select (job, shape, scenario.plots, 1, 0.1, scenario.thresholds, NULL));
+      g_assert_cmpfloat (scenario.thresholds[0], ==,
+                         recurrence_reference_select (shape, scenario.plots, 0.1));
+      scenario.plots[0].limits[0] =
+          recurrence_space_get_limit (space, scenario.thresholds[0], FALSE);
+      g_assert_true (recurrence_count (job, shape, &scenario.wanted, scenario.plots, 1,
+                                       check_counts, &scenario, NULL));
+    }
+}
+
+/* Tenths that are 0.3 apart fall on either side of that threshold, as they happen to round. */
+static void
+test_untie (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (RecurrenceSeries) x = make_series (rand, &(Texture){ 0.99, 0.1, 1 }, 500, 1);
+  g_autoptr (RecurrenceSpace) space = recurrence_space_new (x, x, 1, 1, RECURRENCE_MAXIMUM, NULL);
+  double limit = 0.3;
+  g_autoptr (RecurrenceSpace) untied = recurrence_space_untie (space, &limit, NULL);
+  const double *moved = untied->x.series->values;
+
+  for (gsize i = 0; i < x->rows; i++)
+    for (gsize j = 0; j < i; j++)
+      if (fabs (x->values[i] - x->values[j]) <= 0.3)
+        g_assert_cmpfloat (fabs (moved[i] - moved[j]), <=, limit - 0.5);
+      else
+        g_assert_cmpfloat (fabs (moved[i] - moved[j]), >=, limit + 0.5);
+}
+
+/* A sample in steps of 24 rows would see only zeros of this sine, and take the rest for wild. */
+static void
+test_period_is_not_wild (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (RecurrenceSeries) x = make_series (rand, &(Texture){ .scale = 1 }, 12000, 1);
+
+  for (gsize t = 0; t < x->rows; t++)
+    x->values[t] = sin ((double) t * G_PI / 12);
+
+  g_autoptr (RecurrenceSpace) space = recurrence_space_new (x, x, 1, 1, RECURRENCE_EUCLIDEAN, NULL);
+  for (gsize t = 0; t < x->rows; t++)
+    g_assert_cmpint (space->x.kinds[t], ==, RECURRENCE_VECTOR_PLAIN);
 }
 
 /* Runs longer than a GPU counts in shared memory, and several tiles of the usual size. */
@@ -275,7 +341,10 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_backend_tests ("/recurrence/counts", test_counts);
+  add_backend_tests ("/recurrence/crowded-band", test_crowded_band);
   add_backend_tests ("/recurrence/long-lines", test_long_lines);
   add_backend_tests ("/recurrence/select", test_select);
+  g_test_add_func ("/recurrence/untie", test_untie);
+  g_test_add_func ("/recurrence/period-is-not-wild", test_period_is_not_wild);
   return g_test_run ();
 }

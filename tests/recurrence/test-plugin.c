@@ -191,6 +191,19 @@ test_zoom (gconstpointer device)
                                       values, NULL, NULL));
   g_assert_cmpfloat_with_epsilon (
       values[0], get_value (result, "recurrence_points") / ((ROWS - 20) * (ROWS - 20)), 1e-7);
+
+  guint n;
+  const AssayFigure *const *figures = assay_result_get_figures (result, &n);
+  const AssayFigure *distances = figures[n - 1];
+
+  g_assert_true (assay_raster_render (assay_figure_get_layers (distances, 0, &n)[0].raster, &near,
+                                      values, NULL, NULL));
+  for (gsize j = near.row, at = 0; j < near.row + SIDE; j++)
+    for (gsize i = near.column; i < near.column + SIDE; i++, at++)
+      if (isnan (x[i] - x[j]))
+        g_assert_true (isnan (values[at]));
+      else
+        g_assert_cmpfloat (values[at], ==, (float) fabs (x[i] - x[j]));
 }
 
 static void
