@@ -167,6 +167,10 @@ gboolean assay_worker_download_with (AssayWorker *self, gconstpointer device, gs
 gboolean assay_worker_queue_upload (AssayWorker *self, gpointer device, gsize bytes, gsize grain,
                                     AssaySpanFunc func, gpointer data, GError **error);
 
+/* The same for bytes that are ready. */
+gboolean assay_worker_queue_copy (AssayWorker *self, gpointer device, gconstpointer host,
+                                  gsize bytes, GError **error);
+
 /* The arguments of a copy like those. */
 typedef struct
 {

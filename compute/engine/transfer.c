@@ -375,6 +375,14 @@ copy_out (gpointer host, gsize offset, gsize bytes, gpointer staging, GError **e
 }
 
 gboolean
+assay_worker_queue_copy (AssayWorker *self, gpointer device, gconstpointer host, gsize bytes,
+                         GError **error)
+{
+  return assay_worker_queue_upload (self, device, bytes, CACHE_LINE, copy_in, (gpointer) host,
+                                    error);
+}
+
+gboolean
 assay_worker_upload (AssayWorker *self, gpointer device, gconstpointer host, gsize bytes,
                      GError **error)
 {

@@ -44,25 +44,11 @@ add_order (Gpu *self, gconstpointer data, gsize bytes)
 }
 
 static gboolean
-stage (gpointer data, gsize offset, gsize bytes, gpointer staging, GError **error)
-{
-  memcpy (staging, (const char *) data + offset, bytes);
-  return TRUE;
-}
-
-/* Without waiting for it. */
-static gboolean
-upload (Gpu *self, gpointer device, gconstpointer host, gsize bytes, GError **error)
-{
-  return assay_worker_queue_upload (self->worker, device, bytes, 1, stage, (gpointer) host, error);
-}
-
-static gboolean
 send_orders (Gpu *self, GError **error)
 {
-  const gboolean ok =
-      make_room (self, ORDERS, self->orders->len, error)
-      && upload (self, self->buffers[ORDERS], self->orders->data, self->orders->len, error);
+  const gboolean ok = make_room (self, ORDERS, self->orders->len, error)
+                      && assay_worker_queue_copy (self->worker, self->buffers[ORDERS],
+                                                  self->orders->data, self->orders->len, error);
 
   g_byte_array_set_size (self->orders, 0);
   return ok;
@@ -213,13 +199,14 @@ upload_clouds (Gpu *self, LmsQuest *quests, gsize n, GError **error)
           placed[a] = device + at;
           if (n > 1)
             memcpy (packed + at, arrays[a], cloud->size * each[a]);
-          else if (!upload (self, device + at, arrays[a], cloud->size * each[a], error))
+          else if (!assay_worker_queue_copy (self->worker, device + at, arrays[a],
+                                             cloud->size * each[a], error))
             return FALSE;
           at += cloud->size * each[a];
         }
       quests[q].arrays = (LmsArrays){ placed[0], placed[1], placed[2] };
     }
-  return n == 1 || upload (self, device, packed, bytes, error);
+  return n == 1 || assay_worker_queue_copy (self->worker, device, packed, bytes, error);
 }
 
 gboolean

@@ -75,13 +75,14 @@ upload_column (Crowd *self, int column, GError **error)
   double *packed = (double *) self->counted;
 
   if (self->n == 1)
-    return assay_worker_upload (self->worker, self->buffers[column],
-                                column == X ? problem->x : problem->y, self->sizes[column], error);
+    return assay_worker_queue_copy (self->worker, self->buffers[column],
+                                    column == X ? problem->x : problem->y, self->sizes[column],
+                                    error);
 
   for (gsize p = 0; p < self->n; p++, packed += problem->n, problem++)
     memcpy (packed, column == X ? problem->x : problem->y, problem->n * sizeof *packed);
-  return assay_worker_upload (self->worker, self->buffers[column], self->counted,
-                              self->sizes[column], error);
+  return assay_worker_queue_copy (self->worker, self->buffers[column], self->counted,
+                                  self->sizes[column], error);
 }
 
 /* Writes the requests for the searches' steps, and gives their size. */
@@ -152,7 +153,7 @@ do_steps (const Crowd *self, GError **error)
   const gsize asked = pack_requests (self, &launch);
   const gsize answered = self->n * sizeof *tallies + launch.n_picks * sizeof (double);
 
-  return assay_worker_upload (worker, self->buffers[REQUESTS], self->requests, asked, error)
+  return assay_worker_queue_copy (worker, self->buffers[REQUESTS], self->requests, asked, error)
          && assay_worker_check_launch (worker, slopes_launch_sort (&launch, stream), error)
          && assay_worker_check_launch (worker, slopes_launch_pick (&launch, stream), error)
          && assay_worker_download (worker, self->answers, tallies, answered, error)
