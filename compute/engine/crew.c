@@ -158,7 +158,7 @@ assay_crew_begin (AssayCrewFunc func, gpointer data)
 void
 assay_crew_offer (AssayCrewTask *task, gsize count, guint threads)
 {
-  task->threads = CLAMP (threads, 1, ASSAY_CREW_MAX_THREADS);
+  task->threads = MAX (threads, 1);
   task->offered = task->first_ticket + count;
   call_members (task->threads - 1);
 }
@@ -190,7 +190,7 @@ assay_crew_share (gsize count, guint threads, AssayCrewFunc func, gpointer data,
 {
   AssayCrewTask *task = assay_crew_begin (func, data);
 
-  assay_crew_offer (task, count, count > 1 ? threads : 1);
+  assay_crew_offer (task, count, count > 1 ? MIN (threads, ASSAY_CREW_MAX_THREADS) : 1);
   while (assay_crew_help (task))
     continue;
   return assay_crew_end (task, error);

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-/* More would only compete for the memory's bandwidth. */
+/* Enough to fill the bus in one direction, and the most that assay_crew_share() calls. */
 #define ASSAY_CREW_MAX_THREADS 12
 
 typedef gboolean (*AssayCrewFunc) (gpointer data, gsize index, GError **error);

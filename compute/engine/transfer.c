@@ -16,7 +16,10 @@
 #define FIRST_CHUNK ((gsize) 1 << 20)
 
 /* Those of a relay stay smaller, since nothing overlaps its last step either. */
-#define RELAY_CHUNK ((gsize) 2 << 20)
+#define RELAY_CHUNK ((gsize) 3 << 20)
+
+/* A relay copies both ways, which keeps more threads busy. */
+#define RELAY_THREADS 15
 
 typedef struct
 {
@@ -29,7 +32,7 @@ typedef struct
 {
   AssayCopy copy;
   AssayWorker *worker;
-  guint first_slot, n_slots;
+  guint first_slot, n_slots, threads;
   gsize most_chunk, spans; /* Each chunk has as many spans, of which some may be empty. */
   gboolean demotes;
 
@@ -99,6 +102,7 @@ open_flow (Flow *flow, AssayWorker *worker, const AssayCopy *copy, guint first_s
   flow->worker = worker;
   flow->first_slot = first_slot;
   flow->n_slots = n_slots;
+  flow->threads = ASSAY_CREW_MAX_THREADS;
   flow->most_chunk = most_chunk;
   flow->spans = CLAMP (copy->bytes / LEAST_SPAN, 1, MOST_SPANS);
   flow->task = assay_crew_begin (do_span, flow);
@@ -132,9 +136,9 @@ begin_chunk (Flow *flow, gsize most)
 
 /* A chunk waits for its slowest thread, so none may have to share a core with a helper. */
 static guint
-count_crew (const AssayJob *job)
+count_crew (const AssayJob *job, guint wanted)
 {
-  const guint most = MIN (assay_job_get_threads (job), ASSAY_CREW_MAX_THREADS);
+  const guint most = MIN (assay_job_get_threads (job), wanted);
   const guint helpers = job->helpers;
 
   if (helpers == 0)
@@ -148,7 +152,7 @@ static void
 offer_chunks (const Flow *flow, gsize chunks)
 {
   assay_crew_offer (flow->task, chunks * flow->spans,
-                    MIN (count_crew (flow->worker->job), flow->spans));
+                    MIN (count_crew (flow->worker->job, flow->threads), flow->spans));
 }
 
 /* Gives the crew a chunk to fill if a slot is free, and sends one that is full. The next step of a
@@ -350,6 +354,7 @@ assay_worker_relay (AssayWorker *self, const AssayCopy *input, const AssayCopy *
     return FALSE;
   open_flow (&transfer.up, self, input, 0, half, assay_tiny_pieces () ? 1 : RELAY_CHUNK);
   open_flow (&transfer.down, self, output, half, half, ASSAY_SLOT_BYTES);
+  transfer.up.threads = transfer.down.threads = RELAY_THREADS;
 
   const gboolean ok = run (&transfer, error);
 
