@@ -149,7 +149,9 @@ count_rough_edges (const CorrelationTask &task)
 
 template <bool WEIGHTED, bool WITH_DZ>
 __global__ static void
-__launch_bounds__ (TILE *MOST_WARPS, WEIGHTED ? 4 : 5)
+__launch_bounds__ (TILE *MOST_WARPS, WEIGHTED  ? 4
+                                     : WITH_DZ ? 5
+                                               : 6)
     count_pairs (const __grid_constant__ CorrelationBatch batch,
                  const __grid_constant__ TallyShape shape)
 {
