@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Distances that are summed side by side, since each is one chain of additions. */
+#define AT_ONCE 8
+
 /* NaN if the scores are undefined: for one cluster, or one for each row. */
 static double
 count_clusters (const MiningRows *rows, const ClusterFit *fit)
@@ -50,20 +53,26 @@ find_worst_likeness (gpointer data, gsize own, guint thread, GError **error)
   const ClusterFit *fit = self->fit;
   double worst = 0;
 
-  for (gsize other = 0; other < fit->k && fit->sizes[own] > 0; other++)
+  for (gsize first = 0; first < fit->k && fit->sizes[own] > 0; first += AT_ONCE)
     {
-      const double *a = fit->means + own * self->d, *b = fit->means + other * self->d;
-      double square = 0;
+      const double *mean = fit->means + own * self->d, *others[AT_ONCE];
+      double squares[AT_ONCE] = { 0 };
 
-      if (other == own || fit->sizes[other] == 0)
-        continue;
+      for (gsize i = 0; i < AT_ONCE; i++)
+        others[i] = fit->means + MIN (first + i, fit->k - 1) * self->d;
       for (gsize j = 0; j < self->d; j++)
-        square += (a[j] - b[j]) * (a[j] - b[j]);
+#pragma GCC unroll 8
+        for (gsize i = 0; i < AT_ONCE; i++)
+          squares[i] += (mean[j] - others[i][j]) * (mean[j] - others[i][j]);
 
-      const double radii = fit->spreads[own] / (double) fit->sizes[own]
-                           + fit->spreads[other] / (double) fit->sizes[other];
+      for (gsize i = 0, other = first; i < AT_ONCE && other < fit->k; i++, other++)
+        if (other != own && fit->sizes[other] > 0)
+          {
+            const double radii = fit->spreads[own] / (double) fit->sizes[own]
+                                 + fit->spreads[other] / (double) fit->sizes[other];
 
-      worst = square > 0 ? MAX (worst, radii / sqrt (square)) : INFINITY;
+            worst = squares[i] > 0 ? MAX (worst, radii / sqrt (squares[i])) : INFINITY;
+          }
     }
   self->worst[own] = worst;
   return TRUE;

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "columns.h"
+#include "engine/devices.h"
 #include "figures.h"
 
 static void
@@ -56,7 +57,13 @@ study_estimate (const AssayCall *call)
     return (AssayCost){ 0, INFINITY };
 
   request.k_last = MIN (request.k_last, n);
-  return cluster_estimate (n, d, &request);
+
+  const AssayCost fit = cluster_estimate (n, d, &request);
+  const double scoring = scores_estimate_seconds (MIN (n, (gsize) params->silhouette_rows), d);
+
+  /* The silhouette is the CPU's work on any device. */
+  return (AssayCost){ fit.cpu_seconds + scoring,
+                      fit.gpu_seconds + scoring / assay_devices_get_cpu ()->threads };
 }
 
 static gboolean

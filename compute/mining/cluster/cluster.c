@@ -1,5 +1,4 @@
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 #include "base/memory.h"
 #include "mining/cluster/problem.h"
@@ -249,27 +248,4 @@ cluster_assign (AssayJob *job, const MiningRows *rows, const double *centres, gs
   };
 
   return solve (&(ClusterProblem){ job, rows, request, cluster_solve, TRUE }, error);
-}
-
-/* The rates are from the benchmark. */
-AssayCost
-cluster_estimate (gsize n, gsize d, const ClusterRequest *request)
-{
-  const gboolean drawn = request->start == CLUSTER_START_PLUS_PLUS;
-  const gboolean splits = request->method == CLUSTER_BISECTING;
-  const double last = (double) request->k_last, cells = (double) n * (double) d;
-  const double k = splits ? 2 : ((double) request->k_first + last) / 2;
-  const double runs = (drawn ? (double) request->restarts : 1)
-                      * (splits ? log2 (last + 1) : last - (double) request->k_first + 1);
-  const double passes = cluster_expect_passes (request), steps = drawn ? k : 0;
-
-  /* In the filter's multiplications; one in doubles costs several. */
-  const double products = passes * k * (request->method == CLUSTER_FUZZY ? 10 : 1) + steps * 25;
-  const double padded = (double) n * ((double) d + 5);
-
-  return (AssayCost){
-    runs * padded * (products * 3e-11 + (passes + steps) * 3e-10),
-    runs * padded * (products * 6e-14 + (passes + steps) * 3e-12) + cells * 4e-10 * (splits ? k : 1)
-        + (passes + steps) * (splits ? last : 1) * 6e-5,
-  };
 }

@@ -163,6 +163,29 @@ measure (const double *cells, gsize stride, gsize rows, gsize d, const double *c
     }
 }
 
+typedef gint64 Longs __attribute__ ((vector_size (sizeof (Doubles))));
+
+TARGET static void
+find_nearest (const double *table, gsize k, gsize rows, guint32 *labels)
+{
+  for (gsize first = 0; first < rows; first += DOUBLES)
+    {
+      Doubles least = *(const Doubles *) (table + first);
+      Longs label = { 0 };
+
+      for (gsize c = 1; c < k; c++)
+        {
+          const Doubles distance = *(const Doubles *) (table + c * CLUSTER_GROUP + first);
+          const Longs nearer = distance < least;
+
+          label = (nearer & (gint64) c) | (~nearer & label);
+          least = (Doubles) ((nearer & (Longs) distance) | (~nearer & (Longs) least));
+        }
+      for (gsize i = 0; i < DOUBLES; i++)
+        labels[first + i] = label[i];
+    }
+}
+
 TARGET static void
 move (const ClusterFrame *frame, double *restrict row, gint64 *restrict from, gint64 *restrict to)
 {
@@ -303,5 +326,5 @@ add_weighted (const ClusterFrame *frame, const double *cells, gsize stride, cons
 
 #define CLUSTER_LOOPS                                                                              \
   {                                                                                                \
-    convert, screen, list, measure, move, share_out, weigh, add_weighted                           \
+    convert, screen, list, measure, find_nearest, move, share_out, weigh, add_weighted             \
   }

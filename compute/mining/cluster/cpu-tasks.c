@@ -71,22 +71,13 @@ static gboolean
 recheck (ClusterBlock *block, const ClusterModel *model, const guint32 *listed, gsize count,
          GError **error)
 {
-  double least[CLUSTER_PICKED];
-  guint64 labels[CLUSTER_PICKED] = { 0 };
+  guint32 labels[CLUSTER_PICKED];
 
   if (!pick (block, listed, count, 1, CLUSTER_PICKED, error)
       || !cluster_block_tabulate (block, block->picked, CLUSTER_PICKED, count, model->centres,
                                   model->k, error))
     return FALSE;
-  memcpy (least, block->table, count * sizeof *least);
-  for (gsize c = 1; c < model->k; c++)
-    for (gsize i = 0; i < count; i++)
-      {
-        const double distance = block->table[c * CLUSTER_GROUP + i];
-
-        labels[i] = MAX (labels[i], c * (distance < least[i]));
-        least[i] = MIN (distance, least[i]);
-      }
+  block->loops->find_nearest (block->table, model->k, count, labels);
   for (gsize i = 0; i < count; i++)
     block->labels[listed[i]] = labels[i];
   return TRUE;

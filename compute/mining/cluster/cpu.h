@@ -28,6 +28,9 @@ typedef struct
   void (*measure) (const double *cells, gsize stride, gsize rows, gsize d, const double *centres,
                    gsize k, double *table);
 
+  /* The first centre of least D in a table, for the first `rows` and up to 7 more. */
+  void (*find_nearest) (const double *table, gsize k, gsize rows, guint32 *labels);
+
   /* Adds a row's digits to `to` and takes them off `from`, which may be NULL. Uses up the row. */
   void (*move) (const ClusterFrame *frame, double *row, gint64 *from, gint64 *to);
 

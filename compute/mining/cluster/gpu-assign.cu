@@ -95,6 +95,7 @@ __launch_bounds__ (CLUSTER_GROUP, count_blocks (PANELS))
   const ClusterFrame &frame = launch.frame;
   const ClusterTask &task = get_task (launch);
   const size_t words = cluster_task_words (&frame, CLUSTER_PASS_LLOYD, &task);
+  const CentreHalves *centres = share_centres (launch);
   const Tally tally (launch.sums + task.sums, words, room);
   const bool recalls = !task.fresh && frame.recalls;
 
@@ -111,7 +112,7 @@ __launch_bounds__ (CLUSTER_GROUP, count_blocks (PANELS))
       for (uint32_t turn = !recalls; turn < 2; turn++)
         {
           from = to;
-          to = Filter (launch, row, turn).find<PANELS> ();
+          to = Filter (launch, row, centres[turn]).find<PANELS> ();
         }
       if (frame.keeps_state && row.real && (recalls || from != to))
         row.state<uint32_t> (launch, task) = to;
@@ -131,13 +132,14 @@ __launch_bounds__ (CLUSTER_GROUP, count_blocks (PANELS))
 {
   const ClusterFrame &frame = launch.frame;
   const ClusterTask &task = get_task (launch);
+  const CentreHalves *centres = share_centres (launch);
   const Tally tally (launch.sums + task.sums,
                      cluster_task_words (&frame, CLUSTER_PASS_DESCRIBE, &task), room);
 
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
     {
       const Row row (launch, group);
-      const uint32_t label = Filter (launch, row).find<PANELS> ();
+      const uint32_t label = Filter (launch, row, centres[1]).find<PANELS> ();
 
       if (!row.real)
         continue;

@@ -62,8 +62,8 @@ struct Row
   }
 };
 
-/* A value for each row. The padding puts neighbouring lines in other banks. */
-using Line = double[CLUSTER_GROUP + CLUSTER_CHAINS];
+/* A value for each row. */
+using Line = double[CLUSTER_TABLE_LINE];
 
 /* A task's results. They are gathered in the dynamic space first, if they fit in `room` words. */
 class Tally
@@ -125,14 +125,14 @@ public:
   }
 };
 
-/* Starts enough blocks to fill the device `fills` times: once keeps the tallies few, but tasks of
- * unequal length need more. */
+/* Starts enough blocks to fill the device `fills` times: once keeps the staged tallies few, and
+ * more even out unequal work. */
 template <typename... Arguments>
 inline int
 launch_blocks (void (*kernel) (ClusterLaunch, Arguments...), const ClusterLaunch &launch,
                size_t space, void *stream, Arguments... arguments)
 {
-  const uint32_t fills = launch.n_tasks > 1 ? 8 : 1;
+  const uint32_t fills = launch.n_tasks > 1 || space == 0 ? 8 : 1;
   int resident = 0;
 
   if (const int status =

@@ -70,7 +70,6 @@ public:
         get_chunk (index))[vector * (is_short (index) ? 2 : 4) + within];
   }
 
-  /* It passes the nearest cache by, which is for the centres. */
   __device__ Chunk
   fetch (uint32_t index) const
   {
@@ -79,15 +78,15 @@ public:
     if (is_short (index))
       for (uint32_t i = 0; i < 4; i++)
         {
-          const uint2 step = __ldcg (reinterpret_cast<uint2 *> (get_chunk (index)) + get_lane ()
-                                     + i * CLUSTER_WARP);
+          const uint2 step = __ldg (reinterpret_cast<uint2 *> (get_chunk (index)) + get_lane ()
+                                    + i * CLUSTER_WARP);
 
           chunk.parts[i] = { step.x, step.y, 0, 0 };
         }
     else
       for (uint32_t i = 0; i < 4; i++)
         chunk.parts[i] =
-            __ldcg (reinterpret_cast<uint4 *> (get_chunk (index)) + get_lane () + i * CLUSTER_WARP);
+            __ldg (reinterpret_cast<uint4 *> (get_chunk (index)) + get_lane () + i * CLUSTER_WARP);
     return chunk;
   }
 
@@ -109,6 +108,8 @@ struct CentreHalves
   uint32_t panels; /* With padding. */
   float2 *terms;   /* Each centre's unit and bias. */
 
+  CentreHalves () = default;
+
   __device__
   CentreHalves (const ClusterLaunch &launch, const ClusterTask &task, uint32_t turn)
       : model (cluster_get_model (launch.inputs + (turn == 0 ? task.other : task.centres),
@@ -128,3 +129,15 @@ struct CentreHalves
            + (size_t (index) * panels + panel) * CLUSTER_WARP;
   }
 };
+
+/* The block's centres for each turn, where they take no registers. Call it before the tally is
+ * made, whose barrier completes them. */
+__device__ inline const CentreHalves *
+share_centres (const ClusterLaunch &launch)
+{
+  __shared__ CentreHalves turns[2];
+
+  if (threadIdx.x < 2)
+    turns[threadIdx.x] = CentreHalves (launch, get_task (launch), threadIdx.x);
+  return turns;
+}

@@ -66,7 +66,7 @@ class Filter
 {
   const Row &row;
   const RowHalves rows;
-  const CentreHalves centres;
+  const CentreHalves &centres;
   const uint32_t d;
   float units[QUAD]; /* Of the rows of the lane's quad. */
 
@@ -112,16 +112,15 @@ class Filter
       }
 #pragma unroll
     for (uint32_t p = 0; p < PANELS; p++)
-      if (p == 0 || first + p < centres.model.panels)
-        {
-          const float4 two = __ldg (terms + (first + p) * QUAD);
+      {
+        const float4 two = __ldg (terms + (first + p) * QUAD);
 
-          for (uint32_t r = 0; r < QUAD; r++)
-            {
-              take (r, p * CLUSTER_PANEL, fmaf (totals[p][2 * r], two.x, two.y));
-              take (r, p * CLUSTER_PANEL + 1, fmaf (totals[p][2 * r + 1], two.z, two.w));
-            }
-        }
+        for (uint32_t r = 0; r < QUAD; r++)
+          {
+            take (r, p * CLUSTER_PANEL, fmaf (totals[p][2 * r], two.x, two.y));
+            take (r, p * CLUSTER_PANEL + 1, fmaf (totals[p][2 * r + 1], two.z, two.w));
+          }
+      }
   }
 
   /* Of the lane's own row. */
@@ -223,8 +222,8 @@ class Filter
 
 public:
   __device__
-  Filter (const ClusterLaunch &launch, const Row &row, uint32_t turn = 1)
-      : row (row), rows (launch, row), centres (launch, get_task (launch), turn), d (launch.frame.d)
+  Filter (const ClusterLaunch &launch, const Row &row, const CentreHalves &centres)
+      : row (row), rows (launch, row), centres (centres), d (launch.frame.d)
   {
     const float4 norms = __ldg (reinterpret_cast<float4 *> (rows.norms ()) + get_lane () / QUAD);
 

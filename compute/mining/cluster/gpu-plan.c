@@ -12,6 +12,7 @@
 #define MOST_TILE_BYTES ASSAY_STAGE_BYTES
 #define LEAST_TILE_BYTES ((gsize) 4 << 20)
 
+#define MOST_TABLE_BYTES ((gsize) 256 << 20)
 #define MOST_OUTPUT_ROWS ((gsize) 1 << 24)
 
 static gsize
@@ -33,6 +34,17 @@ get_output_row_size (const ClusterPlan *self, const ClusterPass *pass)
          + (self->keeps_halves ? 0 : cluster_row_halves_size (pass->frame.d));
 }
 
+static gsize
+size_table (const ClusterPlan *self, const ClusterPass *pass)
+{
+  const ClusterRequest *request = &pass->problem->request;
+  const gsize group = self->wave * cluster_fuzzy_table_size (request->k_last);
+
+  if (request->method != CLUSTER_FUZZY)
+    return 0;
+  return CLAMP (self->table_room, group, group * divide_up (self->share, CLUSTER_GROUP));
+}
+
 /* Sets the sizes, and gives their sum. */
 static guint64
 measure (ClusterPlan *self, const ClusterPass *pass)
@@ -47,6 +59,7 @@ measure (ClusterPlan *self, const ClusterPass *pass)
       * cluster_row_halves_size (pass->frame.d);
   self->sizes[CLUSTER_BUFFER_CENTRE_HALVES] =
       self->wave * 2 * cluster_centre_halves_size (k + cluster_count_trials (k), pass->frame.d);
+  self->sizes[CLUSTER_BUFFER_TABLE] = size_table (self, pass);
   self->sizes[CLUSTER_BUFFER_STATE] =
       self->tile_rows > 0 ? 0 : self->wave * self->share * pass->state_size;
   self->sizes[CLUSTER_BUFFER_INPUTS] = cluster_pass_size_inputs (pass, self->wave);
@@ -84,11 +97,13 @@ cut_slabs (ClusterPlan *self, const ClusterPass *pass, gsize rows)
 }
 
 static ClusterPlan
-share_rows (const ClusterPass *pass, gsize lanes, gsize grain)
+share_rows (const ClusterPass *pass, gsize lanes, gsize grain, guint64 budget)
 {
   const gsize n = pass->problem->rows->n, share = round_up (divide_up (n, lanes), grain);
 
-  return (ClusterPlan){ .lanes = divide_up (n, share), .share = share };
+  return (ClusterPlan){ .lanes = divide_up (n, share),
+                        .share = share,
+                        .table_room = MIN (budget / 16, MOST_TABLE_BYTES) };
 }
 
 static gboolean
@@ -138,14 +153,14 @@ ClusterPlan
 cluster_plan (const ClusterPass *pass, gsize gpus, gsize lanes, guint64 budget)
 {
   /* A lone lane needs no thread, which keeps short passes quick. */
-  ClusterPlan self = share_rows (pass, gpus, cluster_get_grain (&pass->problem->request));
+  ClusterPlan self = share_rows (pass, gpus, cluster_get_grain (&pass->problem->request), budget);
 
   if (plan_resident (&self, pass, budget))
     return self;
-  self = share_rows (pass, lanes, CLUSTER_GROUP);
+  self = share_rows (pass, lanes, CLUSTER_GROUP, budget);
   if (plan_resident (&self, pass, budget))
     return self;
-  self = share_rows (pass, lanes, CLUSTER_GROUP);
+  self = share_rows (pass, lanes, CLUSTER_GROUP, budget);
   plan_streamed (&self, pass, budget);
   return self;
 }

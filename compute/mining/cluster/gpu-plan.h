@@ -11,6 +11,7 @@ typedef enum
   CLUSTER_BUFFER_TILE,
   CLUSTER_BUFFER_ROW_HALVES,
   CLUSTER_BUFFER_CENTRE_HALVES,
+  CLUSTER_BUFFER_TABLE,
   CLUSTER_BUFFER_STATE,
   CLUSTER_BUFFER_INPUTS,
   CLUSTER_BUFFER_SUMS,
@@ -30,6 +31,8 @@ typedef struct
 
   /* Whether all rows' halves stay. If not, each launch makes them for at most `output_rows`. */
   gboolean keeps_halves;
+
+  gsize table_room; /* What fuzzy's table may take, if it can do with that. */
 
   gsize sizes[CLUSTER_N_BUFFERS];
 } ClusterPlan;

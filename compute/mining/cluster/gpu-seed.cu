@@ -39,12 +39,13 @@ __launch_bounds__ (CLUSTER_GROUP, 5) seed (const ClusterLaunch launch)
   const ClusterTask &task = get_task (launch);
   const uint32_t limbs = frame.measures.limbs, k = task.k, all = k + task.trials;
   int64_t *pool = launch.sums + task.sums;
+  const CentreHalves *centres = share_centres (launch);
   const Tally tally (pool + CLUSTER_POOL_WORDS, (all - k) * limbs, (all - k) * limbs);
 
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
     {
       const Row row (launch, group);
-      const Filter filter (launch, row);
+      const Filter filter (launch, row, centres[1]);
       const size_t index = frame.first_row + launch.first_row + row.index;
       double least = !row.real ? 0 : task.fresh ? INFINITY : row.state<double> (launch, task);
       const double before = least;

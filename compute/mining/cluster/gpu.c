@@ -160,8 +160,10 @@ get_launch_rows (const Lane *self)
   const double slab_cost =
       cluster_pass_get_cost (self->pass) * (double) (plan->slab_rows * (self->pass->frame.d + 8));
 
-  /* A block for each multiprocessor takes no longer than one. */
-  const gsize filling = count_multiprocessors (self) * CLUSTER_GROUP / self->pass->n_tasks;
+  /* A block for each multiprocessor takes no longer than one. Fuzzy has several for a group. */
+  const gsize filling = self->pass->kind == CLUSTER_PASS_FUZZY
+                            ? 0
+                            : count_multiprocessors (self) * CLUSTER_GROUP / self->pass->n_tasks;
   const gsize slabs = assay_tiny_pieces () ? 1
                                            : MAX ((gsize) (LAUNCH_COST / slab_cost),
                                                   MAX (filling / plan->slab_rows, 1));
@@ -180,6 +182,8 @@ make_launch (const Lane *self)
     .frame = pass->frame,
     .inputs = self->buffers[CLUSTER_BUFFER_INPUTS],
     .centre_halves = self->buffers[CLUSTER_BUFFER_CENTRE_HALVES],
+    .table = self->buffers[CLUSTER_BUFFER_TABLE],
+    .table_bytes = self->gpus->plan.sizes[CLUSTER_BUFFER_TABLE],
     .sums = self->buffers[CLUSTER_BUFFER_SUMS],
     .cells = self->buffers[CLUSTER_BUFFER_RESIDENT],
     .slab_rows = self->gpus->plan.slab_rows,

@@ -36,6 +36,18 @@ cluster_centre_halves_size (uint32_t k, size_t d)
          * cluster_pad_panels (k);
 }
 
+/* With more centres than this, fuzzy needs a table for each task and group of rows in hand. */
+#define CLUSTER_FUZZY_BATCH 28
+
+/* The padding puts neighbouring lines of a table in other banks. */
+#define CLUSTER_TABLE_LINE (CLUSTER_GROUP + CLUSTER_CHAINS)
+
+CLUSTER_INLINE size_t
+cluster_fuzzy_table_size (size_t k)
+{
+  return k > CLUSTER_FUZZY_BATCH ? (k + 1) * CLUSTER_TABLE_LINE * sizeof (double) : 0;
+}
+
 #ifdef __cplusplus
 extern "C"
 {
@@ -47,6 +59,8 @@ extern "C"
     ClusterFrame frame;
     const char *inputs;
     char *centre_halves; /* Room for two sets of centres for each task. */
+    char *table;
+    size_t table_bytes;
     int64_t *sums;
     uint32_t first_task, n_tasks;
     uint32_t most_k;   /* Of those tasks, with candidates, */

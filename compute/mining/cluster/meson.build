@@ -9,6 +9,7 @@ compute_sources += files(
   'devices.c',
   'distinct.c',
   'draws.c',
+  'estimate.c',
   'farthest.c',
   'filter.c',
   'iterate.c',

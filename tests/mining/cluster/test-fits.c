@@ -281,6 +281,8 @@ test_memory_caps (AssayJob *job)
       }
   job->placement.gpu_memory = 600 << 10;
   check (job, more, (ClusterRequest){ CLUSTER_KMEANS, 70, 70, CLUSTER_START_FIRST, NULL, 1, 3 });
+  check (job, more,
+         (ClusterRequest){ CLUSTER_FUZZY, 28, 29, CLUSTER_START_FIRST, NULL, 1, 1, 0, 2 });
 }
 
 /* With tiny pieces the border between the GPUs and the CPU moves in nearly every pass. */
