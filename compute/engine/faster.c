@@ -4,11 +4,11 @@
 
 #include "engine/gpu.h"
 
-/* Loading the driver and starting a context, until that is measured. */
-#define GPU_START_SECONDS 0.25
+/* Loading the driver and starting a context, until that is measured. Hosts differ threefold. */
+#define GPU_START_SECONDS 0.13
 
-/* A process that has a context takes so much longer to end. */
-#define GPU_END_SECONDS 0.1
+/* A process that has a context takes longer to end, by about this share of its start. */
+#define GPU_END_SHARE 0.4
 
 /* Of the GPU that plugins estimate their cost for. */
 #define REFERENCE_MULTIPROCESSORS 132.0
@@ -88,7 +88,7 @@ assay_race_is_won_by_gpu (const AssayRace *self)
 {
   const double measured_start = self->calibration->gpu_start_seconds;
   const double start = measured_start > 0 ? measured_start : GPU_START_SECONDS;
-  const double overhead = self->gpu_is_started ? 0 : start + GPU_END_SECONDS;
+  const double overhead = self->gpu_is_started ? 0 : start * (1 + GPU_END_SHARE);
   const double to_beat = predict_one_thread (self) / self->threads - overhead;
 
   return predict_any_gpu (self) < to_beat && assay_race_predict (self).gpu_seconds < to_beat;

@@ -54,7 +54,7 @@ test_choice (void)
   g_autoptr (AssayCalibration) calibration = assay_calibration_new ();
   AssayRace race = { calibration, "fit", { 4, 0.2 }, 4, .get_gpus = get_card };
 
-  /* Unmeasured, it is 1 s against 0.2 s and 0.35 s to start and end. */
+  /* Unmeasured, it is 1 s against 0.2 s and 0.18 s to start and end. */
   g_assert_true (assay_race_is_won_by_gpu (&race));
 
   probes = 0;

@@ -37,7 +37,7 @@ estimate (gsize n, gsize problems, AssayCost small, AssayCost large)
 {
   const double points = (double) n * (double) problems,
                share = (double) n / ((double) n + SMALL_ROWS);
-  const double waiting = MIN (3.5e-5 * sqrt ((double) n), 2.2e-3);
+  const double waiting = MIN (3e-4 + 1.8e-5 * sqrt ((double) n), 2.3e-3);
 
   return (AssayCost){
     points * (small.cpu_seconds + share * (large.cpu_seconds - small.cpu_seconds)),
