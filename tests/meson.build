@@ -22,6 +22,7 @@ subdir('shaping')
 subdir('model')
 subdir('cli')
 subdir('api')
+subdir('docs')
 subdir('r')
 if with_mpi
   subdir('mpi')

@@ -1,4 +1,4 @@
-/* Fuzz targets for libFuzzer. docs/input.md says how to run them. In an ordinary build each is a
+/* Fuzz targets for libFuzzer. docs/code.md says how to run them. In an ordinary build each is a
  * test that replays its folder of seeds. */
 #pragma once
 
