@@ -22,11 +22,11 @@ typedef struct AssayLane AssayLane;
 
 AssayGpus assay_gpu_probe (void);
 
-/* Starts the context, once. */
+/* Starts the context if need be, and sees how much memory there is now. */
 gboolean assay_gpu_start (int gpu, GError **error);
 gboolean assay_gpu_is_started (int gpu);
 
-/* Most of the memory that was free at the start. */
+/* Most of the memory that was free, or in Assay's own buffers, at the last start. */
 guint64 assay_gpu_get_usable_memory (int gpu);
 
 AssayLane *assay_lane_acquire (int gpu, GError **error);

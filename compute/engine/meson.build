@@ -34,7 +34,7 @@ compute_sources += files(
   'timing.c',
   'transfer.c',
   'worker.c',
-  nvcc.found() ? 'gpu-cuda.c' : 'gpu-none.c',
+  nvcc.found() ? ['cuda/lanes.c', 'cuda/probe.c'] : 'gpu-none.c',
 )
 
 compute_deps += [

@@ -101,9 +101,14 @@ assay_worker_reserve (AssayWorker *self, guint n, const gsize *sizes, gpointer *
 
   g_autofree char *size =
       g_format_size_full (needed * ASSAY_LANES_PER_GPU, G_FORMAT_SIZE_IEC_UNITS);
+  const guint64 cap = self->job->placement.gpu_memory;
+
   return assay_fail (error, ASSAY_ERROR_MEMORY,
-                     _ ("Not enough GPU memory: this run needs at least %s. "
-                        "Raise --gpu-memory, or run on the CPU."),
+                     cap > 0 && cap <= assay_gpu_get_usable_memory (self->gpu)
+                         ? _ ("Not enough GPU memory: this run needs at least %s. "
+                              "Raise --gpu-memory, or run on the CPU.")
+                         : _ ("Not enough GPU memory: this run needs at least %s. "
+                              "Close other programs that use the GPU, or run on the CPU."),
                      size);
 }
 

@@ -26,6 +26,37 @@ foreach name : engine_tests
   )
 endforeach
 
+if nvcc.found()
+  # It takes all the memory of the GPUs, so nothing may run beside it.
+  test('engine-gpu-memory',
+    executable('test-engine-gpu-memory', 'test-gpu-memory.c',
+      c_args: compute_args,
+      dependencies: [test_support_dep, compute_deps],
+    ),
+    env: test_env,
+    is_parallel: false,
+    protocol: 'tap',
+    timeout: 120,
+  )
+
+  # The engine's own code, with a stand-in for CUDA that can be told to fail.
+  engine_sources = []
+  foreach name : ['cuda/lanes', 'cuda/probe', 'dealer', 'devices', 'job', 'placement', 'scheduler',
+                  'transfer', 'worker']
+    engine_sources += files('../../compute/engine' / name + '.c')
+  endforeach
+  test('engine-gpu-faults',
+    executable('test-engine-gpu-faults', 'test-gpu-faults.c', 'pretend-cuda.c',
+      engine_sources,
+      c_args: compute_args,
+      dependencies: [assay_dep, dependency('threads')],
+    ),
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endif
+
 benchmark('transfers',
   executable('bench-transfers', 'bench-transfers.c', dependencies: test_support_dep),
   verbose: true,

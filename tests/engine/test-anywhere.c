@@ -143,6 +143,30 @@ test_gpus (gconstpointer data)
   g_assert_true (has_warning (failed, "dropped out"));
 }
 
+/* No analysis can do with so few bytes, but each must get as far as saying so. */
+static void
+test_tiny_gpu_memory (gconstpointer data)
+{
+#ifdef ASSAY_WITH_CUDA
+  const Case *self = data;
+  const gboolean has_gpu = assay_devices_get_gpus ()->n > 0;
+  g_autoptr (AssayInput) input = make_case_input (self);
+  g_autofree char *settings = g_strdup_printf ("%s device=gpu gpu-memory=16", self->settings);
+  g_autoptr (AssayResult) taken_over =
+      run_and_compare (self, "hybrid gpu-memory=16", 1, TRUE, has_gpu ? NULL : "0");
+
+  g_assert_true (has_warning (taken_over, has_gpu ? "Raise --gpu-memory" : "dropped out"));
+  if (!has_gpu)
+    return;
+  assert_refused (self->plugin, input, settings, ASSAY_ERROR_MEMORY, "Raise --gpu-memory");
+
+  g_autoptr (AssayResult) next = run_and_compare (self, "gpu", 1, FALSE, NULL);
+  g_assert_true (get_timing (next)->on_gpu);
+#else
+  g_test_skip ("Built without CUDA");
+#endif
+}
+
 static void
 test_hybrid_without_gpu (void)
 {
@@ -173,6 +197,7 @@ main (int argc, char **argv)
       add_case (one, "ranks", test_ranks);
       add_case (one, "gpu-fails-at-once", test_gpu_fails_at_once);
       add_case (one, "gpus", test_gpus);
+      add_case (one, "tiny-gpu-memory", test_tiny_gpu_memory);
     }
   g_test_add_func ("/anywhere/hybrid-without-gpu", test_hybrid_without_gpu);
   return g_test_run ();

@@ -1,3 +1,4 @@
+/* Contexts, and the lanes in them, through the CUDA runtime. */
 #include <cuda_runtime_api.h>
 #include <glib/gi18n-lib.h>
 #include <pthread.h>
@@ -8,9 +9,6 @@
 #include "base/error.h"
 #include "engine/gpu.h"
 #include "engine/timing.h"
-
-/* The kernels are built for nothing older than compute capability 7.5. */
-#define OLDEST_ARCHITECTURE 75
 
 #define STAGING_BYTES (ASSAY_LANE_SLOTS * ASSAY_SLOT_BYTES)
 
@@ -42,7 +40,8 @@ struct AssayLane
 static struct
 {
   atomic_bool started;
-  guint64 usable_memory;
+  atomic_size_t usable_memory;
+  atomic_size_t held_memory; /* In the buffers of all its lanes. */
   GQueue idle_lanes;
 } contexts[ASSAY_MAX_GPUS];
 
@@ -60,59 +59,14 @@ assay_gpu_check (int status, GError **error)
     return assay_fail (error, ASSAY_ERROR_MEMORY,
                        _ ("The GPU is out of memory. Set a lower --gpu-memory, close other "
                           "programs that use the GPU, or run on the CPU."));
+  if (status == cudaErrorUnsupportedPtxVersion)
+    return assay_fail (error, ASSAY_ERROR_DEVICE,
+                       _ ("The NVIDIA driver is too old to compile the kernels for this GPU. "
+                          "Update the driver, or run on the CPU."));
   return assay_fail (error, ASSAY_ERROR_DEVICE,
                      _ ("The GPU failed: %s (%s). Run on the CPU, or start Assay again to reset "
                         "the GPU."),
                      cudaGetErrorString (status), cudaGetErrorName (status));
-}
-
-/* The runtime's own words for a missing driver are "driver version is insufficient". */
-static const char *
-explain_absence (cudaError_t status)
-{
-  int driver = 0;
-
-  if (cudaDriverGetVersion (&driver) != cudaSuccess || driver == 0)
-    return _ ("No NVIDIA driver is installed.");
-  if (status == cudaErrorInsufficientDriver)
-    return g_strdup_printf (_ ("The NVIDIA driver supports CUDA %d.%d, and this build needs %d.0. "
-                               "Update the driver."),
-                            driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
-  if (status == cudaSuccess || status == cudaErrorNoDevice)
-    return _ ("The NVIDIA driver finds no GPU.");
-  return g_strdup_printf (_ ("The NVIDIA driver does not start: %s."), cudaGetErrorString (status));
-}
-
-AssayGpus
-assay_gpu_probe (void)
-{
-  static AssayGpuInfo infos[ASSAY_MAX_GPUS];
-  AssayGpus gpus = { infos };
-  int count = 0;
-  cudaError_t status = cudaGetDeviceCount (&count);
-
-  if (status != cudaSuccess || count == 0)
-    return (AssayGpus){ .why_none = explain_absence (status) };
-
-  for (int index = 0; index < MIN (count, ASSAY_MAX_GPUS); index++)
-    {
-      struct cudaDeviceProp device;
-
-      status = cudaGetDeviceProperties (&device, index);
-      if (status != cudaSuccess || device.major * 10 + device.minor < OLDEST_ARCHITECTURE)
-        continue;
-      infos[gpus.n] = (AssayGpuInfo){ .index = index,
-                                      .major = device.major,
-                                      .minor = device.minor,
-                                      .multiprocessors = device.multiProcessorCount,
-                                      .memory = device.totalGlobalMem };
-      g_strlcpy (infos[gpus.n++].name, device.name, sizeof infos->name);
-    }
-  if (gpus.n == 0)
-    gpus.why_none = status != cudaSuccess
-                        ? explain_absence (status)
-                        : _ ("The GPU is too old: Assay needs compute capability 7.5 or later.");
-  return gpus;
 }
 
 /* Pinning memory of one's own is ten times quicker than cudaMallocHost(). */
@@ -172,6 +126,7 @@ lane_new (int gpu, GError **error)
   return self;
 }
 
+/* Does only what is left to do, so it can follow a start that failed. */
 static gboolean
 start_context (int gpu, GError **error)
 {
@@ -181,7 +136,7 @@ start_context (int gpu, GError **error)
       || !assay_gpu_check (cudaMemGetInfo (&free_bytes, &total_bytes), error))
     return FALSE;
 
-  while (contexts[gpu].idle_lanes.length < ASSAY_LANES_PER_GPU)
+  while (!contexts[gpu].started && contexts[gpu].idle_lanes.length < ASSAY_LANES_PER_GPU)
     {
       AssayLane *lane = lane_new (gpu, error);
 
@@ -189,7 +144,7 @@ start_context (int gpu, GError **error)
         return FALSE;
       g_queue_push_tail (&contexts[gpu].idle_lanes, lane);
     }
-  contexts[gpu].usable_memory = free_bytes / 10 * 8;
+  contexts[gpu].usable_memory = (free_bytes + contexts[gpu].held_memory) / 10 * 8;
   contexts[gpu].started = TRUE;
   return TRUE;
 }
@@ -198,7 +153,7 @@ gboolean
 assay_gpu_start (int gpu, GError **error)
 {
   pthread_mutex_lock (&contexts_lock);
-  const gboolean ok = contexts[gpu].started || start_context (gpu, error);
+  const gboolean ok = start_context (gpu, error);
   pthread_mutex_unlock (&contexts_lock);
   return ok;
 }
@@ -244,9 +199,46 @@ assay_lane_enter (AssayLane *self, GError **error)
 static gboolean
 free_buffer (AssayLane *self, guint index, GError **error)
 {
+  contexts[self->gpu].held_memory -= self->sizes[index];
   self->sizes[index] = 0;
   return self->buffers[index] == NULL
          || assay_gpu_check (cudaFree (g_steal_pointer (&self->buffers[index])), error);
+}
+
+static gboolean
+empty_idle_lanes (int gpu, GError **error)
+{
+  gboolean ok = TRUE;
+
+  pthread_mutex_lock (&contexts_lock);
+  for (GList *link = contexts[gpu].idle_lanes.head; link != NULL; link = link->next)
+    for (guint i = 0; i < ASSAY_LANE_MAX_BUFFERS && ok; i++)
+      ok = free_buffer (link->data, i, error);
+  pthread_mutex_unlock (&contexts_lock);
+  return ok;
+}
+
+/* What earlier jobs left in idle lanes gives way before a job goes short. */
+static gboolean
+allocate_buffer (AssayLane *self, guint index, gsize bytes, GError **error)
+{
+  gpointer buffer = NULL;
+  cudaError_t status = cudaMalloc (&buffer, bytes);
+
+  if (status == cudaErrorMemoryAllocation)
+    {
+      cudaGetLastError ();
+      if (!empty_idle_lanes (self->gpu, error))
+        return FALSE;
+      status = cudaMalloc (&buffer, bytes);
+    }
+  if (!assay_gpu_check (status, error))
+    return FALSE;
+
+  self->buffers[index] = buffer;
+  self->sizes[index] = bytes;
+  contexts[self->gpu].held_memory += bytes;
+  return TRUE;
 }
 
 gboolean
@@ -274,13 +266,8 @@ assay_lane_reserve (AssayLane *self, guint n, const gsize *sizes, guint64 budget
     }
   for (guint i = 0; i < n; i++)
     {
-      if (self->sizes[i] < sizes[i])
-        {
-          if (!assay_gpu_check (cudaMalloc (&buffers[i], sizes[i]), error))
-            return FALSE;
-          self->buffers[i] = buffers[i];
-          self->sizes[i] = sizes[i];
-        }
+      if (self->sizes[i] < sizes[i] && !allocate_buffer (self, i, sizes[i], error))
+        return FALSE;
       buffers[i] = self->buffers[i];
     }
   return TRUE;
@@ -301,7 +288,12 @@ assay_lane_get_next_slot (AssayLane *self)
 static gboolean
 record (AssayLane *self, guint event, guint stream, GError **error)
 {
-  return assay_gpu_check (cudaEventRecord (self->events[event], self->streams[stream]), error);
+  const cudaError_t status = cudaEventRecord (self->events[event], self->streams[stream]);
+
+  /* A copy that no event follows would land in its slot after the next job has filled that. */
+  if (status != cudaSuccess)
+    cudaStreamSynchronize (self->streams[stream]);
+  return assay_gpu_check (status, error);
 }
 
 static gboolean
