@@ -45,6 +45,7 @@ subdir('resources')
 subdir('widgets')
 subdir('app')
 subdir('po')
+subdir('packaging')
 if get_option('tests')
   subdir('tests')
 endif

@@ -25,12 +25,33 @@ lib_to_data = run_command('realpath', '-ms',
 compute_args = ['-DASSAY_LIB_TO_DATA="@0@"'.format(lib_to_data)]
 
 if nvcc.found()
+  # Machine code also serves the later GPUs of its generation. Any other compiles the PTX at first use.
+  architectures = get_option('gpu_architectures')
+  if architectures == ['auto']
+    architectures = get_option('buildtype') == 'release' ? ['all'] : ['90']
+  endif
+  if architectures == ['all']
+    known = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+    architectures = []
+    foreach architecture : ['75', '80', '90', '100', '120']
+      if 'sm_' + architecture in known
+        architectures += architecture
+      endif
+    endforeach
+  endif
+  summary('GPU architectures', architectures, list_sep: ' ')
+
   # Meson's own CUDA support writes no depfiles, so nvcc is driven by custom targets.
   nvcc_args = ['-std=c++17', '-O3', '-lineinfo', '-fmad=false', '-Xcompiler=-fPIC,-Wall',
     '-I' + meson.current_source_dir(), '-gencode=arch=compute_75,code=compute_75']
-  foreach architecture : get_option('gpu_architectures')
+  foreach architecture : architectures
     nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
   endforeach
+  # Launch bounds ask for as many blocks as an H100 holds. For a GPU that holds fewer, ptxas rightly
+  # drops the wish, and warns of that.
+  if architectures != ['90']
+    nvcc_args += '-Xptxas=--disable-warnings'
+  endif
   if get_option('werror')
     nvcc_args += '-Werror=all-warnings'
   endif

@@ -16,7 +16,6 @@ window_schemas = custom_target(
   install_dir: get_option('libdir') / 'assay',
 )
 install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0/schemas')
-gnome.post_install(glib_compile_schemas: true)
 
 install_data('icons/scalable/apps' / app_id + '.svg',
   install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
@@ -31,4 +30,15 @@ desktop_file = i18n.merge_file(
   po_dir: '../po',
   install: true,
   install_dir: get_option('datadir') / 'applications',
+)
+
+install_data(app_id + '.metainfo.xml', install_dir: get_option('datadir') / 'metainfo')
+
+# The desktop goes by caches of these files.
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache',
+    required: false).found(),
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: find_program('update-mime-database', required: false).found(),
 )

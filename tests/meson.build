@@ -9,6 +9,15 @@ test_env = environment({
   'XDG_STATE_HOME': meson.current_build_dir() / 'state',
 })
 
+# A test that installs the build needs all of these.
+installed_targets = [assay_cli, format_modules, plugin_modules, catalogues, man_pages]
+if with_mpi
+  installed_targets += assay_mpi
+endif
+if adwaita_dep.found()
+  installed_targets += [assay_program, window_schemas, desktop_file]
+endif
+
 subdir('support')
 subdir('data')
 subdir('engine')
@@ -24,6 +33,7 @@ subdir('cli')
 subdir('api')
 subdir('docs')
 subdir('r')
+subdir('install')
 if with_mpi
   subdir('mpi')
 endif

@@ -9,7 +9,7 @@ const AssayOption output_options[] = {
   { "json", NULL, N_ ("Print the result document in place of the report."),
     ASSAY_FIELD (FLAG, Output, json) },
   { "out", NULL, N_ ("Write result.json, the tables, figures and images into this folder."),
-    ASSAY_FIELD (TEXT, Output, folder) },
+    ASSAY_FIELD (TEXT, Output, folder), .placeholder = "DIR" },
   { "quiet", NULL, N_ ("Show no report, progress or warnings."),
     ASSAY_FIELD (FLAG, Output, quiet) },
   { NULL },

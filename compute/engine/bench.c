@@ -20,7 +20,7 @@ typedef struct
 
 static const AssayOption options[] = {
   { "device", N_ ("Device"), N_ ("What to time: all, cpu, gpu or gpu:N."),
-    ASSAY_FIELD (TEXT, Params, device), .initial = "all" },
+    ASSAY_FIELD (TEXT, Params, device), .initial = "all", .placeholder = "all|cpu|gpu|gpu:N" },
   { "threads", N_ ("CPU Threads"), N_ ("The most CPU threads to use."),
     ASSAY_FIELD (INTEGER, Params, threads), .min = 1, .max = 1024, .unset_label = N_ ("All") },
   { "seconds", N_ ("Longest Run"),

@@ -22,7 +22,8 @@ static const AssayOption engine_options[] = {
   { "device", N_ ("Device"),
     N_ ("Where to compute: auto takes the faster of cpu and gpu, gpu:N,N names GPUs, hybrid shares "
         "the work between the CPU and the GPUs, and compare runs both and checks that they agree."),
-    ASSAY_FIELD (TEXT, EngineParams, device), .initial = "auto" },
+    ASSAY_FIELD (TEXT, EngineParams, device), .initial = "auto",
+    .placeholder = "auto|cpu|gpu|gpu:N|hybrid|compare" },
   { "threads", N_ ("CPU Threads"), N_ ("The most CPU threads to use."),
     ASSAY_FIELD (INTEGER, EngineParams, threads), .min = 1, .max = 1024, .unset_label = N_ ("All"),
     .advanced = TRUE },
