@@ -4,14 +4,10 @@
 #include <math.h>
 #include <stdint.h>
 
-#ifdef __CUDACC__
-#define ASSAY_RANDOM_INLINE __host__ __device__ static inline
-#else
-#define ASSAY_RANDOM_INLINE static inline
-#endif
+#include "base/shared.h"
 
 /* Output n + 1 of SplitMix64 started at `seed`. */
-ASSAY_RANDOM_INLINE uint64_t
+ASSAY_SHARED uint64_t
 assay_random (uint64_t seed, uint64_t n)
 {
   uint64_t z = seed + (n + 1) * 0x9E3779B97F4A7C15U;
@@ -22,7 +18,7 @@ assay_random (uint64_t seed, uint64_t n)
 }
 
 /* In [0, 1). */
-ASSAY_RANDOM_INLINE double
+ASSAY_SHARED double
 assay_random_uniform (uint64_t seed, uint64_t n)
 {
   return (double) (assay_random (seed, n) >> 11) * 0x1p-53;

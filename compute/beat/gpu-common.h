@@ -5,19 +5,12 @@
 
 #include "beat/butterfly.h"
 #include "beat/gpu-kernels.h"
+#include "engine/gpu-kernel.h"
 
 namespace
 {
 
 constexpr uint32_t THREADS = 256;
-constexpr uint32_t WARP = 32;
-constexpr uint32_t ALL_LANES = 0xFFFFFFFF;
-
-inline uint32_t
-divide_up (uint32_t a, uint32_t b)
-{
-  return (a + b - 1) / b;
-}
 
 /* Divides numbers below 2^31 by a multiplication (Granlund and Montgomery 1994). A division would
  * take longer than a butterfly. */

@@ -144,7 +144,7 @@ beat_peaks_find (const BeatPeaks *self, AssayJob *job, GError **error)
 }
 
 AssayCost
-beat_peaks_cost (const BeatMethod *method, gsize samples, gsize windows)
+beat_peaks_estimate (const BeatMethod *method, gsize samples, gsize windows)
 {
   const BeatTransform transform = beat_plan_outline (method);
   const double work = beat_plan_get_work (&transform) * (double) windows;

@@ -24,4 +24,4 @@ typedef struct
 /* Its work is beat_plan_get_work() for each window. */
 gboolean beat_peaks_find (const BeatPeaks *self, AssayJob *job, GError **error);
 
-AssayCost beat_peaks_cost (const BeatMethod *method, gsize samples, gsize windows);
+AssayCost beat_peaks_estimate (const BeatMethod *method, gsize samples, gsize windows);

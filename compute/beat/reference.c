@@ -3,7 +3,7 @@
 #include <complex.h>
 
 void
-beat_reference_powers (const BeatMethod *method, const double *i, const double *q, double *powers)
+beat_powers_reference (const BeatMethod *method, const double *i, const double *q, double *powers)
 {
   const gint64 window = method->window, bins = method->bins;
   g_autofree double complex *tapered = g_new (double complex, window);
@@ -46,7 +46,7 @@ get_logarithm (double power, double peak)
 }
 
 double
-beat_reference_peak (const BeatMethod *method, const double *powers, double *power)
+beat_peak_reference (const BeatMethod *method, const double *powers, double *power)
 {
   const gint64 bins = method->bins;
   double highest = 0;

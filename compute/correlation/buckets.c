@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/shared.h"
 #include "correlation/split.h"
 #include "engine/round.h"
 
@@ -121,7 +122,7 @@ cut_sample (Dealer *self)
       const gsize samples = starts[stratum + 1] - starts[stratum];
 
       make_cuts (self, stratum, 0, stratum, points, keys + starts[stratum], samples,
-                 (samples + SAMPLES_PER_BUCKET - 1) / SAMPLES_PER_BUCKET);
+                 assay_divide_up (samples, SAMPLES_PER_BUCKET));
     }
 }
 
@@ -176,7 +177,7 @@ make_room (Dealer *self, GError **error)
           bucket->n += rows;
         }
       bucket->first_group = tree->n_groups;
-      tree->n_groups += (bucket->n + CORRELATION_GROUP - 1) / CORRELATION_GROUP;
+      tree->n_groups += assay_divide_up (bucket->n, CORRELATION_GROUP);
     }
 
   tree->memory =

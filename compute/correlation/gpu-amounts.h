@@ -35,9 +35,9 @@ add_lanes (CorrelationSum sum)
 #pragma unroll 1
   for (uint32_t step = TILE / 2; step > 0; step /= 2)
     sum = sum
-          + CorrelationSum{ { __shfl_xor_sync (ALL, sum.words[0], step),
-                              __shfl_xor_sync (ALL, sum.words[1], step),
-                              __shfl_xor_sync (ALL, sum.words[2], step) } };
+          + CorrelationSum{ { __shfl_xor_sync (ALL_LANES, sum.words[0], step),
+                              __shfl_xor_sync (ALL_LANES, sum.words[1], step),
+                              __shfl_xor_sync (ALL_LANES, sum.words[2], step) } };
   return sum;
 }
 

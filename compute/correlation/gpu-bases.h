@@ -94,8 +94,8 @@ template <bool WEIGHING> struct Base
   {
     const uint32_t lane = get_lane ();
     const Amount for_all = is_third && pr.whole && qr.whole ? of_r : 0;
-    const Amount for_p = add_rows (pr_layers, b, __ballot_sync (ALL, is_third && !pr.whole));
-    const Amount for_q = add_rows (qr_layers, c, __ballot_sync (ALL, is_third && !qr.whole));
+    const Amount for_p = add_rows (pr_layers, b, __ballot_sync (ALL_LANES, is_third && !pr.whole));
+    const Amount for_q = add_rows (qr_layers, c, __ballot_sync (ALL_LANES, is_third && !qr.whole));
     const Product at_q = times (of_point (1, q, lane), for_q);
     const Product at_p = times (of_point (0, p, lane), for_p + add_lanes (for_all));
 
@@ -187,7 +187,7 @@ template <bool WEIGHING> struct Base
         of_q |= get_layer (qr_layers, r, c).rows[lane];
       }
 
-    const uint32_t seconds = __ballot_sync (ALL, of_q != 0);
+    const uint32_t seconds = __ballot_sync (ALL_LANES, of_q != 0);
 #pragma unroll 1
     for (uint32_t first = 0; first < TILE; first += COLUMNS)
       if (seconds >> first & correlation_first_bits (COLUMNS))
@@ -211,7 +211,7 @@ template <bool WEIGHING> struct Base
         uint32_t partners = of_p != 0 ? pq_layers[a].rows[lane] & seconds : 0;
         CorrelationProduct sum = 0;
 
-        if (!__any_sync (ALL, partners != 0))
+        if (!__any_sync (ALL_LANES, partners != 0))
           continue;
         while (partners != 0)
           {
@@ -259,14 +259,14 @@ template <bool WEIGHING> struct Base
     const CorrelationTask &task = cube.batch.task;
     const uint32_t lane = get_lane ();
     const uint32_t ps = list_neighbours (&get_layer (pr_layers, r, 0),
-                                         __shfl_sync (ALL, pr.bins, r), true, room->rp);
+                                         __shfl_sync (ALL_LANES, pr.bins, r), true, room->rp);
     const uint32_t qs = list_neighbours (&get_layer (qr_layers, r, 0),
-                                         __shfl_sync (ALL, qr.bins, r), true, room->rq);
+                                         __shfl_sync (ALL_LANES, qr.bins, r), true, room->rq);
 
     for (uint32_t rows = join_lanes (qs != 0 ? ps : 0); rows != 0;)
       {
         const uint32_t i = correlation_take_bit (&rows);
-        const uint32_t own = __shfl_sync (ALL, seconds, i) & (ps >> i & 1 ? qs : 0);
+        const uint32_t own = __shfl_sync (ALL_LANES, seconds, i) & (ps >> i & 1 ? qs : 0);
         const uint32_t b = room->rp[i][lane];
         const Product amount = times (of_point (0, p, i), of_point (2, r, lane));
         const uint32_t wanted = join_lanes (own);
@@ -279,7 +279,8 @@ template <bool WEIGHING> struct Base
             uint32_t cells[TOGETHER];
             Sum amounts[TOGETHER];
 
-            if (WEIGHING ? !__any_sync (ALL, used) : (wanted >> first & ((1 << TOGETHER) - 1)) == 0)
+            if (WEIGHING ? !__any_sync (ALL_LANES, used)
+                         : (wanted >> first & ((1 << TOGETHER) - 1)) == 0)
               continue;
 #pragma unroll
             for (uint32_t k = 0; k < TOGETHER; k++)
@@ -327,7 +328,7 @@ template <bool WEIGHING> struct Base
 
     if (prefers_lists (linked && mixed))
       {
-        add_each_triangle (__ballot_sync (ALL, linked && mixed));
+        add_each_triangle (__ballot_sync (ALL_LANES, linked && mixed));
         linked = linked && !mixed;
       }
     for (uint32_t pr_bins = join_lanes (linked ? pr.bins : 0); pr_bins != 0;)
@@ -339,9 +340,9 @@ template <bool WEIGHING> struct Base
           {
             const uint32_t c = correlation_take_bit (&qr_bins);
             const bool is_third = in_b && qr.bins >> c & 1;
-            const uint32_t thirds = __ballot_sync (ALL, is_third && mixed);
+            const uint32_t thirds = __ballot_sync (ALL_LANES, is_third && mixed);
 
-            if (__any_sync (ALL, is_third && !mixed))
+            if (__any_sync (ALL_LANES, is_third && !mixed))
               add_margins (b, c, is_third && !mixed, of_r);
             if (thirds != 0 && pq.whole)
               add_columns (b, c, thirds);

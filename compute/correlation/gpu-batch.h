@@ -61,7 +61,7 @@ typedef struct
   CorrelationScales *scales; /* With weights, [units][3][side]. */
 } CorrelationBatch;
 
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_warps_per_unit (uint32_t strip)
 {
   return CORRELATION_GROUP / strip;

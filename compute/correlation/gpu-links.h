@@ -73,7 +73,7 @@ transpose (uint32_t bits)
 #pragma unroll
   for (uint32_t side = TILE / 2; side > 0; side /= 2, low ^= low << side)
     {
-      const uint32_t other = __shfl_xor_sync (ALL, bits, side);
+      const uint32_t other = __shfl_xor_sync (ALL_LANES, bits, side);
 
       bits = get_lane () & side ? (bits & ~low) | (other >> side & low)
                                 : (bits & low) | (other << side & ~low);
@@ -115,7 +115,7 @@ make_layers (const CorrelationRuler &ruler, const Sorter &sorter, LinkRoom *room
     {
       uint32_t mask = slot >= own.high ? left : 0;
 
-      if (__any_sync (ALL, left != 0 && slot >= own.low && slot < own.high))
+      if (__any_sync (ALL_LANES, left != 0 && slot >= own.low && slot < own.high))
         {
           room->rows[lane] = make_row (sight, room->edges[slot]);
           room->widths[lane] = 2 * sight.band;
@@ -187,7 +187,7 @@ __launch_bounds__ (TILE *MOST_WARPS, 5)
   const bool near = !correlation_is_empty (&task, reach);
   const bool whole = near && lane != own && correlation_is_uniform (reach);
   CorrelationLink link = { whole ? 1U << (reach.separation.low - 1) : 0, 0, whole };
-  uint32_t mixed = __ballot_sync (ALL, near && !whole);
+  uint32_t mixed = __ballot_sync (ALL_LANES, near && !whole);
 
   if (mixed != 0)
     {

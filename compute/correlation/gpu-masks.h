@@ -53,8 +53,10 @@ struct Sorter
   __device__ static uint32_t
   trade (uint32_t bytes)
   {
-    bytes = __byte_perm (bytes, __shfl_xor_sync (ALL, bytes, 1), get_lane () & 1 ? 0x3715 : 0x6240);
-    return __byte_perm (bytes, __shfl_xor_sync (ALL, bytes, 2), get_lane () & 2 ? 0x3276 : 0x5410);
+    bytes = __byte_perm (bytes, __shfl_xor_sync (ALL_LANES, bytes, 1),
+                         get_lane () & 1 ? 0x3715 : 0x6240);
+    return __byte_perm (bytes, __shfl_xor_sync (ALL_LANES, bytes, 2),
+                        get_lane () & 2 ? 0x3276 : 0x5410);
   }
 
   /* A tile's worth of `rows`, and twice their bands, are in shared memory; the first `n` are in
@@ -74,7 +76,7 @@ struct Sorter
       {
         const float4 row = rows[first + k];
 
-        least[k] = ALL;
+        least[k] = ALL_LANES;
 #pragma unroll
         for (int i = QUARTER - 1; i > 0; i -= 2)
           {
@@ -88,7 +90,7 @@ struct Sorter
       }
 
     uint32_t mask = trade (bits), doubts = 0;
-    if (!__any_sync (ALL, unsure))
+    if (!__any_sync (ALL_LANES, unsure))
       return mask;
 
 #pragma unroll
@@ -97,7 +99,7 @@ struct Sorter
     for (doubts = join_lanes (doubts) & correlation_first_bits (n); doubts != 0;)
       {
         const uint32_t row = correlation_take_bit (&doubts);
-        const uint32_t exact = __ballot_sync (ALL, is_closer (row));
+        const uint32_t exact = __ballot_sync (ALL_LANES, is_closer (row));
 
         mask = row == get_lane () ? exact : mask;
       }

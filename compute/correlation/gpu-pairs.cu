@@ -29,7 +29,7 @@ template <bool WEIGHTED, bool WITH_DZ> struct Warp : Queues<WEIGHTED, WITH_DZ>
             mixed = false;
           }
       }
-    return __ballot_sync (ALL, mixed);
+    return __ballot_sync (ALL_LANES, mixed);
   }
 
   /* The view is the frame's, or if `ALONE` that of its point `i`. */

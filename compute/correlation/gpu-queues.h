@@ -164,7 +164,7 @@ template <bool WEIGHTED, bool WITH_DZ> struct Queues
 
 #pragma unroll 1
     for (uint32_t slot = sight.reach.separation.low, lanes;
-         (lanes = __ballot_sync (ALL, slot < end)) != 0; slot++)
+         (lanes = __ballot_sync (ALL_LANES, slot < end)) != 0; slot++)
       {
         const uint32_t place = crossings.push (lanes);
 
@@ -260,7 +260,7 @@ template <bool WEIGHTED, bool WITH_DZ> struct Queues
           all_sure = all_sure && least[k] > band;
 
         /* The usual case is spared a test for each pair. */
-        if (!WEIGHTED && __all_sync (ALL, all_sure))
+        if (!WEIGHTED && __all_sync (ALL_LANES, all_sure))
           {
 #pragma unroll
             for (uint32_t k = 0; k < TOGETHER; k++)
@@ -292,7 +292,7 @@ template <bool WEIGHTED, bool WITH_DZ> struct Queues
   __device__ void
   push_search (bool wanted, const Sight &sight, uint32_t point)
   {
-    const uint32_t lanes = __ballot_sync (ALL, wanted);
+    const uint32_t lanes = __ballot_sync (ALL_LANES, wanted);
 
     if (lanes == 0)
       return;

@@ -142,10 +142,10 @@ __device__ static inline Sight
 look_at_point (const CorrelationTask &task, const float *edges, const View &view,
                const Sight &tiles, uint32_t lane, float4 point)
 {
-  const float4 step = { __shfl_sync (ALL, tiles.place.x, lane),
-                        __shfl_sync (ALL, tiles.place.y, lane),
-                        __shfl_sync (ALL, tiles.place.z, lane),
-                        WITH_DZ ? __shfl_sync (ALL, tiles.place.w, lane) : 0 };
+  const float4 step = { __shfl_sync (ALL_LANES, tiles.place.x, lane),
+                        __shfl_sync (ALL_LANES, tiles.place.y, lane),
+                        __shfl_sync (ALL_LANES, tiles.place.z, lane),
+                        WITH_DZ ? __shfl_sync (ALL_LANES, tiles.place.w, lane) : 0 };
 
   return look<WITH_DZ> (task, edges, view.extent, step, point,
                         get_from_lane (tiles.reach.separation, lane));

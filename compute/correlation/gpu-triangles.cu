@@ -14,10 +14,10 @@ __launch_bounds__ (TILE *MOST_WARPS, WEIGHING ? 3 : 6)
   const uint32_t first_q = get_warp () / part.side % strips * batch.strip;
   const Cube cube = { batch, part, get_warp () / part.side / strips };
   const CorrelationLink none = {}, pr = lane < part.side ? cube.get_link (1, p, lane) : none;
-  uint32_t seconds =
-      __ballot_sync (ALL, lane < batch.strip && cube.get_link (0, p, first_q + lane).bins != 0);
+  uint32_t seconds = __ballot_sync (
+      ALL_LANES, lane < batch.strip && cube.get_link (0, p, first_q + lane).bins != 0);
 
-  if (seconds == 0 || !__any_sync (ALL, pr.bins != 0))
+  if (seconds == 0 || !__any_sync (ALL_LANES, pr.bins != 0))
     return;
 
   Room *room = get_room<Room> (room_size);

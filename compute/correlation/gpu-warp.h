@@ -4,8 +4,8 @@
 #include <cuda_runtime.h>
 
 #include "correlation/gpu-batch.h"
+#include "engine/gpu-kernel.h"
 
-constexpr uint32_t ALL = 0xFFFFFFFF;
 constexpr uint32_t TILE = CORRELATION_TILE;
 constexpr uint32_t TOGETHER = 8; /* Steps that a lane has under way at once, to hide their waits. */
 constexpr uint32_t MOST_WARPS = 4;
@@ -21,7 +21,7 @@ get_lane ()
 __device__ static inline uint32_t
 get_place_in_block ()
 {
-  return __shfl_sync (ALL, threadIdx.y, 0);
+  return __shfl_sync (ALL_LANES, threadIdx.y, 0);
 }
 
 __device__ static inline uint32_t
@@ -88,7 +88,7 @@ __device__ static inline Number
 add_lanes (Number value)
 {
   for (uint32_t step = TILE / 2; step > 0; step /= 2)
-    value += __shfl_xor_sync (ALL, value, step);
+    value += __shfl_xor_sync (ALL_LANES, value, step);
   return value;
 }
 
@@ -96,7 +96,7 @@ add_lanes (Number value)
 __device__ static inline uint32_t
 add_lanes (uint32_t value)
 {
-  return __reduce_add_sync (ALL, value);
+  return __reduce_add_sync (ALL_LANES, value);
 }
 #endif
 
@@ -104,10 +104,10 @@ __device__ static inline uint32_t
 join_lanes (uint32_t bits)
 {
 #if __CUDA_ARCH__ >= 800
-  return __reduce_or_sync (ALL, bits);
+  return __reduce_or_sync (ALL_LANES, bits);
 #else
   for (uint32_t step = TILE / 2; step > 0; step /= 2)
-    bits |= __shfl_xor_sync (ALL, bits, step);
+    bits |= __shfl_xor_sync (ALL_LANES, bits, step);
   return bits;
 #endif
 }
@@ -177,7 +177,7 @@ clear (uint32_t *tally, uint32_t n)
 __device__ static inline CorrelationSlots
 get_from_lane (CorrelationSlots slots, uint32_t lane)
 {
-  const uint32_t both = __shfl_sync (ALL, slots.low << 16 | slots.high, lane);
+  const uint32_t both = __shfl_sync (ALL_LANES, slots.low << 16 | slots.high, lane);
 
   return { both >> 16, both & 0xFFFF };
 }

@@ -1,5 +1,7 @@
 #include "correlation/grades.h"
 
+#include "base/shared.h"
+
 #define BINADES_PER_GRADE 10
 #define ROWS_PER_PIECE 65536
 
@@ -64,8 +66,8 @@ correlation_grades_init (CorrelationGrades *self, AssayJob *job,
   const gsize size = (gsize) assay_job_get_threads (job) * CORRELATION_BINADES;
   g_autofree guint32 *rows = g_new0 (guint32, size);
 
-  if (!assay_job_for_each (job, (catalogue->n + ROWS_PER_PIECE - 1) / ROWS_PER_PIECE, 0,
-                           count_piece, &(Census){ catalogue, rows }, error))
+  if (!assay_job_for_each (job, assay_divide_up (catalogue->n, ROWS_PER_PIECE), 0, count_piece,
+                           &(Census){ catalogue, rows }, error))
     return FALSE;
   for (gsize i = CORRELATION_BINADES; i < size; i++)
     rows[i % CORRELATION_BINADES] += rows[i];

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/shared.h"
 #include "correlation/task.h"
 
 #define ROWS_PER_PIECE 8192
@@ -46,8 +47,8 @@ correlation_make_vectors (AssayJob *job, gsize n, const double *ra, double ra_un
 {
   Conversion conversion = { n, ra, dec, ra_unit, dec_unit, x, y, z };
 
-  return assay_job_for_each (job, (n + ROWS_PER_PIECE - 1) / ROWS_PER_PIECE, 0, convert,
-                             &conversion, error);
+  return assay_job_for_each (job, assay_divide_up (n, ROWS_PER_PIECE), 0, convert, &conversion,
+                             error);
 }
 
 gsize

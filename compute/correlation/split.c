@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "base/shared.h"
 
 /* So many points show well enough how they spread. */
 #define POINTS_MEASURED 64
@@ -165,7 +166,7 @@ correlation_split_into_slabs (const CorrelationPoint *points, CorrelationKey *ke
                               CorrelationKey *spare, gsize n, gsize part, double redshift_scale)
 {
   const Spread spread = measure (points, keys, n, redshift_scale);
-  const gsize slabs = count_slabs (&spread, (n + part - 1) / part),
+  const gsize slabs = count_slabs (&spread, assay_divide_up (n, part)),
               n_heaps = MIN (n / 4, MOST_HEAPS);
   const float last = (float) n_heaps - 1, scale = (float) (last / (4 * spread.deviation));
   const float shift = last / 2 - (float) spread.mean * scale;

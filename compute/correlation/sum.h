@@ -4,11 +4,7 @@
 
 #include <stdint.h>
 
-#ifdef __CUDACC__
-#define CORRELATION_INLINE __host__ __device__ static inline
-#else
-#define CORRELATION_INLINE __attribute__ ((always_inline)) static inline
-#endif
+#include "base/shared.h"
 
 /* A weight is at most 2 to this power, so that of a whole group fits too. */
 #define CORRELATION_WEIGHT_BITS 52
@@ -23,7 +19,7 @@ typedef struct
   uint64_t words[CORRELATION_SUM_WORDS];
 } CorrelationSum;
 
-CORRELATION_INLINE CorrelationSum
+ASSAY_SHARED_BODY CorrelationSum
 correlation_make_sum (CorrelationProduct upper, uint64_t lowest)
 {
   const CorrelationSum sum = { { lowest, (uint64_t) upper, (uint64_t) (upper >> 64) } };
@@ -31,19 +27,19 @@ correlation_make_sum (CorrelationProduct upper, uint64_t lowest)
   return sum;
 }
 
-CORRELATION_INLINE CorrelationSum
+ASSAY_SHARED_BODY CorrelationSum
 correlation_widen (CorrelationProduct product)
 {
   return correlation_make_sum (product >> 64, (uint64_t) product);
 }
 
-CORRELATION_INLINE CorrelationProduct
+ASSAY_SHARED_BODY CorrelationProduct
 correlation_multiply (CorrelationWeight a, CorrelationWeight b)
 {
   return (CorrelationProduct) a * b;
 }
 
-CORRELATION_INLINE CorrelationSum
+ASSAY_SHARED_BODY CorrelationSum
 correlation_multiply_again (CorrelationProduct product, CorrelationWeight weight)
 {
   /* With a lower word of either sign, both steps are single multiplications. */
@@ -54,7 +50,7 @@ correlation_multiply_again (CorrelationProduct product, CorrelationWeight weight
                                (uint64_t) lower);
 }
 
-CORRELATION_INLINE CorrelationSum
+ASSAY_SHARED_BODY CorrelationSum
 correlation_add (CorrelationSum a, CorrelationSum b)
 {
   const unsigned __int128 of_b = (unsigned __int128) b.words[1] << 64 | b.words[0];

@@ -51,19 +51,19 @@ typedef struct
   uint32_t first[3], side;
 } CorrelationCube;
 
-CORRELATION_INLINE const CorrelationGroups *
+ASSAY_SHARED_BODY const CorrelationGroups *
 correlation_get_corner (const CorrelationTask *task, uint32_t corner)
 {
   return corner + 1 == task->corners ? &task->last : &task->first;
 }
 
-CORRELATION_INLINE size_t
+ASSAY_SHARED_BODY size_t
 correlation_partial_size (const CorrelationTask *task)
 {
   return task->cells * (sizeof (uint64_t) + (task->weighted ? sizeof (CorrelationSum) : 0));
 }
 
-CORRELATION_INLINE CorrelationCube
+ASSAY_SHARED_BODY CorrelationCube
 correlation_get_cube (uint32_t side, uint32_t index)
 {
   const uint32_t across = CORRELATION_TILE / side;
@@ -74,7 +74,7 @@ correlation_get_cube (uint32_t side, uint32_t index)
   return cube;
 }
 
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_count_cubes (uint32_t side)
 {
   const uint32_t across = CORRELATION_TILE / side;
@@ -83,26 +83,26 @@ correlation_count_cubes (uint32_t side)
 }
 
 /* A triangle's sides are numbered 0 for corners 0 and 1, 1 for 0 and 2, and 2 for 1 and 2. */
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_side_start (uint32_t side)
 {
   return side / 2;
 }
 
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_side_end (uint32_t side)
 {
   return side == 0 ? 1 : 2;
 }
 
-CORRELATION_INLINE bool
+ASSAY_SHARED_BODY bool
 correlation_side_is_within_group (const CorrelationUnit *unit, uint32_t side)
 {
   return (side == 2 || unit->same_as_next[0]) && (side == 0 || unit->same_as_next[1]);
 }
 
 /* Of a value whose slot is known to be `within` these. */
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_find_slot (const CorrelationRuler *ruler, CorrelationSlots within, double value)
 {
   uint32_t slot = within.low;
@@ -112,7 +112,7 @@ correlation_find_slot (const CorrelationRuler *ruler, CorrelationSlots within, d
   return slot;
 }
 
-CORRELATION_INLINE CorrelationReach
+ASSAY_SHARED_BODY CorrelationReach
 correlation_get_full_reach (const CorrelationTask *task)
 {
   const CorrelationReach reach = { { 0, task->separation.n + 1 },
@@ -123,7 +123,7 @@ correlation_get_full_reach (const CorrelationTask *task)
 
 /* Of two boxes inside ones whose reach is `within`. The bounds are formed in the definition's own
  * order of operations, and rounding is monotone, so they need no margin. */
-CORRELATION_INLINE CorrelationReach
+ASSAY_SHARED_BODY CorrelationReach
 correlation_get_reach (const CorrelationTask *task, CorrelationReach within,
                        const CorrelationBox *a, const CorrelationBox *b)
 {
@@ -149,20 +149,20 @@ correlation_get_reach (const CorrelationTask *task, CorrelationReach within,
   return reach;
 }
 
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_edges_in (CorrelationSlots slots)
 {
   return slots.high - slots.low;
 }
 
-CORRELATION_INLINE bool
+ASSAY_SHARED_BODY bool
 correlation_is_bin (const CorrelationRuler *ruler, uint32_t slot)
 {
   return slot - 1 < ruler->n;
 }
 
 /* Whether no pair is in any bin. */
-CORRELATION_INLINE bool
+ASSAY_SHARED_BODY bool
 correlation_is_empty (const CorrelationTask *task, CorrelationReach reach)
 {
   return reach.separation.high == 0 || reach.separation.low > task->separation.n
@@ -170,7 +170,7 @@ correlation_is_empty (const CorrelationTask *task, CorrelationReach reach)
 }
 
 /* Whether all pairs are in one slot. */
-CORRELATION_INLINE bool
+ASSAY_SHARED_BODY bool
 correlation_is_uniform (CorrelationReach reach)
 {
   return correlation_edges_in (reach.separation) == 0 && correlation_edges_in (reach.dz) == 0;
@@ -178,7 +178,7 @@ correlation_is_uniform (CorrelationReach reach)
 
 /* Whether a tile's points had better meet a group of `n` one by one, from the squares of the two
  * radii. So it is for the tiles of a patch that is scattered over the sky. */
-CORRELATION_INLINE bool
+ASSAY_SHARED_BODY bool
 correlation_is_far_wider (float tile_squared, float group_squared, uint32_t n,
                           CorrelationSlots slots)
 {
@@ -186,14 +186,14 @@ correlation_is_far_wider (float tile_squared, float group_squared, uint32_t n,
          && correlation_edges_in (slots) > 3;
 }
 
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_pair_cell (const CorrelationTask *task, uint32_t separation_slot, uint32_t dz_slot)
 {
   return (separation_slot - 1) * task->dz.n + dz_slot - 1;
 }
 
 /* Of three sides' bins in any order. It counts back from the last cell. */
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_sides_cell (uint32_t n_bins, uint32_t a, uint32_t b, uint32_t c)
 {
   const uint32_t lesser = a < b ? a : b, greater = a < b ? b : a;

@@ -49,25 +49,25 @@ typedef struct
   const CorrelationWeight *weights; /* NULL for weights of 1. */
 } CorrelationTile;
 
-CORRELATION_INLINE size_t
+ASSAY_SHARED_BODY size_t
 correlation_group_size (const CorrelationGroups *groups)
 {
   return sizeof (CorrelationGroup) + groups->columns * CORRELATION_GROUP * sizeof (double);
 }
 
-CORRELATION_INLINE CorrelationGroup *
+ASSAY_SHARED_BODY CorrelationGroup *
 correlation_get_group (const CorrelationGroups *groups, size_t index)
 {
   return (CorrelationGroup *) (groups->data + index * correlation_group_size (groups));
 }
 
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_count_tiles (const CorrelationGroup *group)
 {
   return (group->box.n + CORRELATION_TILE - 1) / CORRELATION_TILE;
 }
 
-CORRELATION_INLINE CorrelationTile
+ASSAY_SHARED_BODY CorrelationTile
 correlation_get_tile (const CorrelationGroups *groups, const CorrelationGroup *group,
                       uint32_t index)
 {
@@ -80,20 +80,20 @@ correlation_get_tile (const CorrelationGroups *groups, const CorrelationGroup *g
   return tile;
 }
 
-CORRELATION_INLINE double
+ASSAY_SHARED_BODY double
 correlation_get_coordinate (const CorrelationTile *tile, uint32_t axis, size_t i)
 {
   return tile->points[axis * CORRELATION_TILE + i];
 }
 
-CORRELATION_INLINE CorrelationWeight
+ASSAY_SHARED_BODY CorrelationWeight
 correlation_get_weight (const CorrelationTile *tile, size_t i)
 {
   return tile->weights != NULL ? tile->weights[i] : 1;
 }
 
 /* The definition's d², between point `i` of `a` and point `j` of `b`. */
-CORRELATION_INLINE double
+ASSAY_SHARED_BODY double
 correlation_separation (const CorrelationTile *a, size_t i, const CorrelationTile *b, size_t j)
 {
   const double dx = correlation_get_coordinate (a, 0, i) - correlation_get_coordinate (b, 0, j);
@@ -103,7 +103,7 @@ correlation_separation (const CorrelationTile *a, size_t i, const CorrelationTil
   return (dx * dx + dy * dy) + dz * dz;
 }
 
-CORRELATION_INLINE double
+ASSAY_SHARED_BODY double
 correlation_redshift_gap (const CorrelationTile *a, size_t i, const CorrelationTile *b, size_t j)
 {
   return fabs (correlation_get_coordinate (a, CORRELATION_REDSHIFT, i)
@@ -115,27 +115,27 @@ correlation_redshift_gap (const CorrelationTile *a, size_t i, const CorrelationT
  * R ≥ |a| + |b|, rounding the points costs 2uR², the squares 3uR², and t and five sums 6uR² more
  * (a t above R² adds less than it adds to the distance from 0). So a result farther from 0 than
  * this band, 16uR², has the sign that the definition gives. The last term covers underflow. */
-CORRELATION_INLINE float
+ASSAY_SHARED_BODY float
 correlation_band (float frame_squared, float b_squared)
 {
   /* With A ≥ |a|, R² = 17A² + 17|b|²/16 will do. It needs no root, and is tight for a far b. */
   return 0x1.1p-20F * b_squared + (0x1.1p-16F * frame_squared + 0x1p-120F);
 }
 
-CORRELATION_INLINE double
+ASSAY_SHARED_BODY double
 correlation_greater (double a, double b)
 {
   return a > b ? a : b;
 }
 
-CORRELATION_INLINE double
+ASSAY_SHARED_BODY double
 correlation_centre (const CorrelationBox *box, uint32_t axis)
 {
   return box->low[axis] / 2 + box->high[axis] / 2;
 }
 
 /* From the centre as it was rounded. */
-CORRELATION_INLINE double
+ASSAY_SHARED_BODY double
 correlation_half_width (const CorrelationBox *box, uint32_t axis)
 {
   const double centre = correlation_centre (box, axis);
@@ -144,7 +144,7 @@ correlation_half_width (const CorrelationBox *box, uint32_t axis)
 }
 
 /* Of the sphere around a box on the sky. */
-CORRELATION_INLINE double
+ASSAY_SHARED_BODY double
 correlation_squared_radius (const CorrelationBox *box)
 {
   double squared = 0;
@@ -156,14 +156,14 @@ correlation_squared_radius (const CorrelationBox *box)
 
 /* Masks. */
 
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_first_bits (uint32_t n)
 {
   return n >= CORRELATION_TILE ? UINT32_MAX : (1U << n) - 1;
 }
 
 /* Clears the lowest bit that is set, and gives its place. */
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_take_bit (uint32_t *bits)
 {
 #ifdef __CUDA_ARCH__
@@ -177,7 +177,7 @@ correlation_take_bit (uint32_t *bits)
 }
 
 /* The points of `columns` that pair with point `row` of `rows`. In one tile, only later ones do. */
-CORRELATION_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 correlation_get_partners (const CorrelationBox *rows, uint32_t row, const CorrelationBox *columns,
                           bool same)
 {
@@ -189,7 +189,7 @@ correlation_get_partners (const CorrelationBox *rows, uint32_t row, const Correl
 /* A tile's scales hold the weight of every choice from each four of its points. */
 #define CORRELATION_SCALES ((size_t) 128)
 
-CORRELATION_INLINE CorrelationWeight
+ASSAY_SHARED_BODY CorrelationWeight
 correlation_make_scale (const CorrelationTile *tile, uint32_t index)
 {
   CorrelationWeight sum = 0;
@@ -201,7 +201,7 @@ correlation_make_scale (const CorrelationTile *tile, uint32_t index)
 }
 
 /* The weight of the points in a mask. */
-CORRELATION_INLINE CorrelationWeight
+ASSAY_SHARED_BODY CorrelationWeight
 correlation_weigh (const CorrelationWeight *scales, uint32_t mask)
 {
   return scales[mask & 15] + scales[16 + (mask >> 4 & 15)] + scales[32 + (mask >> 8 & 15)]

@@ -84,3 +84,11 @@ assay_names_make_unique (GPtrArray *names)
       names->pdata[i] = name;
     }
 }
+
+gboolean
+assay_name_has_first_word (const char *name, const char *const *words)
+{
+  g_autofree char *word = g_ascii_strdown (name, (gssize) strcspn (name, " _([/"));
+
+  return g_strv_contains (words, word);
+}

@@ -17,3 +17,6 @@ void assay_names_make_unique (GPtrArray *names);
 /* The place of a name in a list of usual ones that ends with NULL, or -1. Only its letters and
  * digits count, in either case; the list has just those, in lower case. */
 int assay_name_rank (const char *name, const char *const *usual);
+
+/* Whether its first word, as in "time (s)" or "Time_ms", is in such a list. */
+gboolean assay_name_has_first_word (const char *name, const char *const *words);

@@ -15,6 +15,7 @@ compute_sources += files(
   'faster.c',
   'figure-join.c',
   'figure.c',
+  'fold.c',
   'job.c',
   'named-files.c',
   'option.c',

@@ -8,7 +8,7 @@
 typedef struct
 {
   int components;
-  AssayMedianNorm norm;
+  MedianNorm norm;
 } Metric;
 
 typedef struct
@@ -42,12 +42,12 @@ measure_for_sums (Metric metric, const Colour *a, const Colour *b)
     {
       const Real difference = a->components[c] - b->components[c];
 
-      if (metric.norm == ASSAY_MEDIAN_EUCLIDEAN)
+      if (metric.norm == MEDIAN_EUCLIDEAN)
         total += difference * difference;
       else
         total += magnitude (difference);
     }
-  if (metric.norm == ASSAY_MEDIAN_EUCLIDEAN)
+  if (metric.norm == MEDIAN_EUCLIDEAN)
     return to_distance (total);
   return to_sum (total);
 }
@@ -56,7 +56,7 @@ LANES_FUNC Sum
 measure (Metric metric, const Colour *a, const Colour *b)
 {
   return measure_for_sums (metric, a, b)
-         * (SumItem) (metric.norm == ASSAY_MEDIAN_EUCLIDEAN ? 1 : ASSAY_MEDIAN_UNIT);
+         * (SumItem) (metric.norm == MEDIAN_EUCLIDEAN ? 1 : MEDIAN_UNIT);
 }
 
 LANES_FUNC RealItem

@@ -154,42 +154,41 @@ blend (const MedianTile *tile, Metric metric, GError **error)
 LANES_FUNC gboolean
 filter_with (MedianTile *tile, Metric metric, GError **error)
 {
-  const AssayMedianMethod method = tile->plan->method;
+  const MedianMethod method = tile->plan->method;
 
   fill_planes (tile, metric);
-  if (method == ASSAY_MEDIAN_SWITCHING)
+  if (method == MEDIAN_SWITCHING)
     find_impulses (tile, metric);
   if (!tile->plan->by_channel && !find_vector_medians (tile, metric, error))
     return FALSE;
-  if (method == ASSAY_MEDIAN_SWITCHING)
+  if (method == MEDIAN_SWITCHING)
     keep_all_but_impulses (tile);
-  return method != ASSAY_MEDIAN_FUZZY || blend (tile, metric, error);
+  return method != MEDIAN_FUZZY || blend (tile, metric, error);
 }
 
 LANES_FUNC gboolean
 filter_tile (MedianTile *tile, GError **error)
 {
   const MedianPlan *plan = tile->plan;
-  const gboolean euclidean = plan->norm == ASSAY_MEDIAN_EUCLIDEAN;
+  const gboolean euclidean = plan->norm == MEDIAN_EUCLIDEAN;
 
   if (plan->by_channel && !find_marginal_medians (tile, error))
     return FALSE;
-  if (plan->by_channel && plan->method != ASSAY_MEDIAN_FUZZY
-      && plan->method != ASSAY_MEDIAN_SWITCHING)
+  if (plan->by_channel && plan->method != MEDIAN_FUZZY && plan->method != MEDIAN_SWITCHING)
     return TRUE;
 
   switch (plan->components)
     {
     case 1:
-      return filter_with (tile, (Metric){ 1, ASSAY_MEDIAN_MANHATTAN }, error);
+      return filter_with (tile, (Metric){ 1, MEDIAN_MANHATTAN }, error);
     case 2:
-      return euclidean ? filter_with (tile, (Metric){ 2, ASSAY_MEDIAN_EUCLIDEAN }, error)
-                       : filter_with (tile, (Metric){ 2, ASSAY_MEDIAN_MANHATTAN }, error);
+      return euclidean ? filter_with (tile, (Metric){ 2, MEDIAN_EUCLIDEAN }, error)
+                       : filter_with (tile, (Metric){ 2, MEDIAN_MANHATTAN }, error);
     case 3:
-      return euclidean ? filter_with (tile, (Metric){ 3, ASSAY_MEDIAN_EUCLIDEAN }, error)
-                       : filter_with (tile, (Metric){ 3, ASSAY_MEDIAN_MANHATTAN }, error);
+      return euclidean ? filter_with (tile, (Metric){ 3, MEDIAN_EUCLIDEAN }, error)
+                       : filter_with (tile, (Metric){ 3, MEDIAN_MANHATTAN }, error);
     default:
-      return euclidean ? filter_with (tile, (Metric){ 4, ASSAY_MEDIAN_EUCLIDEAN }, error)
-                       : filter_with (tile, (Metric){ 4, ASSAY_MEDIAN_MANHATTAN }, error);
+      return euclidean ? filter_with (tile, (Metric){ 4, MEDIAN_EUCLIDEAN }, error)
+                       : filter_with (tile, (Metric){ 4, MEDIAN_MANHATTAN }, error);
     }
 }

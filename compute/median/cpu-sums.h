@@ -90,7 +90,7 @@ offer_row (const MedianTile *shared, Metric metric, int radius, gboolean plain, 
   const MedianTile tile = *shared;
   const Places places = { MAX (-radius, y - radius - (tile.rect.height - 1)),
                           MIN (radius, y - radius) };
-  const gboolean all = tile.plan->method != ASSAY_MEDIAN_SWITCHING;
+  const gboolean all = tile.plan->method != MEDIAN_SWITCHING;
 
   for (int x = 0; x < tile.rect.width + 2 * radius; x += LANES)
     if (all || tile.wanted[y * tile.stride + x / LANES])
@@ -127,7 +127,7 @@ find_overflow (const MedianTile *tile)
     for (int x = 0; x < tile->rect.width; x++)
       if (((SumItem *) tile->least)[locate (tile, x + plan->radius, y + plan->radius)]
               == ABOVE_ANY_SUM
-          && (plan->method != ASSAY_MEDIAN_SWITCHING || tile->impulses[y * tile->stride + x]))
+          && (plan->method != MEDIAN_SWITCHING || tile->impulses[y * tile->stride + x]))
         return TRUE;
   return FALSE;
 }

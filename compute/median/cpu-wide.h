@@ -20,7 +20,7 @@ typedef float Floats __attribute__ ((vector_size (LANES * sizeof (float))));
 LANES_FUNC Sum
 to_distance (Real squares)
 {
-  const Floats roots = ROOTS (__builtin_convertvector(squares, Floats)) * ASSAY_MEDIAN_UNIT;
+  const Floats roots = ROOTS (__builtin_convertvector(squares, Floats)) * MEDIAN_UNIT;
 
   return __builtin_convertvector(roots, Sum) + 0x1p52 - 0x1p52;
 }

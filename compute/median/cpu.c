@@ -1,6 +1,7 @@
 /* The CPU's round: pads each tile, hands it to the lanes, and counts what changed. */
 #include <string.h>
 
+#include "base/shared.h"
 #include "base/simd.h"
 #include "engine/devices.h"
 #include "median/cpu-tile.h"
@@ -18,12 +19,6 @@ choose_lanes (gboolean narrow)
   return narrow ? median_narrow_portable : median_wide_portable;
 }
 
-static gsize
-round_up (gsize size)
-{
-  return (size + 63) / 64 * 64;
-}
-
 static gboolean
 reserve (MedianTile *tile, gboolean narrow, GError **error)
 {
@@ -34,8 +29,8 @@ reserve (MedianTile *tile, gboolean narrow, GError **error)
   /* An odd number of cache lines, so that the rows of a window fall in different sets. */
   tile->stride = (tile->rect.width + 6 * radius + 16 + 31) / 32 * 32 + 16;
 
-  const gsize padded = round_up (rows * tile->padded_stride + MEDIAN_SLACK);
-  const gsize flags = round_up (rows * tile->stride);
+  const gsize padded = assay_round_up (rows * tile->padded_stride + MEDIAN_SLACK, 64);
+  const gsize flags = assay_round_up (rows * tile->stride, 64);
   const gsize array = flags * (narrow ? sizeof (float) : sizeof (double));
   guchar *next = assay_worker_get_scratch (
       tile->worker, 2 * padded + 2 * flags + 6 * array + side * side * WIDEST_VECTOR, error);
@@ -151,7 +146,7 @@ count_changed_avx2 (const MedianTile *tile, const guchar *original)
 }
 
 static gboolean
-do_rect (const MedianSweep *sweep, AssayWorker *worker, MedianRect rect, AssayMedianCounts *counts,
+do_rect (const MedianSweep *sweep, AssayWorker *worker, MedianRect rect, MedianCounts *counts,
          GError **error)
 {
   const MedianPlan *plan = sweep->plan;
@@ -192,9 +187,9 @@ median_cpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece
   const MedianSweep *sweep = data;
   const MedianRect tile = median_sweep_get_tile (sweep, piece->first);
   const MedianRect most = get_largest (sweep->plan);
-  AssayMedianCounts *counts = piece->partials;
+  MedianCounts *counts = piece->partials;
 
-  *counts = (AssayMedianCounts){ 0 };
+  *counts = (MedianCounts){ 0 };
   for (int y = 0; y < tile.height; y += most.height)
     for (int x = 0; x < tile.width; x += most.width)
       {

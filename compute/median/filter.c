@@ -10,7 +10,7 @@
 #define WIDEST_SPREAD 0x1p39
 
 guint
-assay_median_window_size (guint radius, gboolean disc)
+median_window_size (guint radius, gboolean disc)
 {
   guint size = 0;
 
@@ -41,7 +41,7 @@ plan_boxes (MedianPlan *plan)
 static void
 plan_weights (MedianPlan *plan, double sigma)
 {
-  const double spread = CLAMP (rint (sigma * ASSAY_MEDIAN_UNIT), 1, WIDEST_SPREAD);
+  const double spread = CLAMP (rint (sigma * MEDIAN_UNIT), 1, WIDEST_SPREAD);
 
   plan->spread = (guint64) spread;
   /* Lowered by more than the roundings of a float product can raise it. */
@@ -51,7 +51,7 @@ plan_weights (MedianPlan *plan, double sigma)
 }
 
 static MedianPlan
-make_plan (const AssayMedianFilter *filter, const AssayImageShape *shape)
+make_plan (const MedianFilter *filter, const AssayImageShape *shape)
 {
   MedianPlan plan = {
     .shape = *shape,
@@ -61,16 +61,16 @@ make_plan (const AssayMedianFilter *filter, const AssayImageShape *shape)
     .radius = (int) filter->radius,
     .disc = filter->disc,
     .components = (int) (filter->keep_alpha ? assay_shape_colours (shape) : shape->channels),
-    .size = (int) assay_median_window_size (filter->radius, filter->disc),
+    .size = (int) median_window_size (filter->radius, filter->disc),
   };
 
-  if (filter->method == ASSAY_MEDIAN_WEIGHTED)
+  if (filter->method == MEDIAN_WEIGHTED)
     plan.extra = (int) filter->centre_weight - 1;
-  else if (filter->method == ASSAY_MEDIAN_FUZZY)
+  else if (filter->method == MEDIAN_FUZZY)
     plan_weights (&plan, filter->sigma * filter->level);
-  else if (filter->method == ASSAY_MEDIAN_SWITCHING)
+  else if (filter->method == MEDIAN_SWITCHING)
     {
-      const double distance = rint (filter->threshold * filter->level * ASSAY_MEDIAN_UNIT);
+      const double distance = rint (filter->threshold * filter->level * MEDIAN_UNIT);
 
       plan.peer_distance = (guint32) MIN (distance, G_MAXUINT32);
       plan.peers = (int) filter->peers;
@@ -78,9 +78,8 @@ make_plan (const AssayMedianFilter *filter, const AssayImageShape *shape)
 
   /* With one component the norms are equal: a rounded square has the number itself as its root. */
   if (plan.components == 1)
-    plan.norm = ASSAY_MEDIAN_MANHATTAN;
-  plan.by_channel =
-      filter->method == ASSAY_MEDIAN_MARGINAL || (plan.components == 1 && plan.extra == 0);
+    plan.norm = MEDIAN_MANHATTAN;
+  plan.by_channel = filter->method == MEDIAN_MARGINAL || (plan.components == 1 && plan.extra == 0);
   plan_boxes (&plan);
   return plan;
 }
@@ -99,14 +98,14 @@ estimate_cpu_pass (const MedianPlan *plan)
 {
   const double pixels = (double) assay_shape_pixels (&plan->shape), side = 4 * plan->radius + 1;
   const double bytes = (double) assay_shape_pixel_bytes (&plan->shape);
-  const double distance = plan->norm == ASSAY_MEDIAN_EUCLIDEAN ? 4.2e-10 : 2.8e-10;
+  const double distance = plan->norm == MEDIAN_EUCLIDEAN ? 4.2e-10 : 2.8e-10;
   const double blending = (1e-8 + 1e-9 * plan->size) * plan->shape.depth / 8;
   const double medians =
       plan->by_channel ? pixels * bytes * (6e-10 + 9e-12 * plan->size * plan->shape.depth)
                        : count_summed_pixels (plan, 8)
                              * (distance * side * side + 2.5e-10 * plan->size * plan->n_boxes);
 
-  return medians + pixels * (plan->method == ASSAY_MEDIAN_FUZZY ? blending : 5e-10);
+  return medians + pixels * (plan->method == MEDIAN_FUZZY ? blending : 5e-10);
 }
 
 static double
@@ -114,7 +113,7 @@ estimate_gpu_pass (const MedianPlan *plan)
 {
   const double pixels = (double) assay_shape_pixels (&plan->shape), side = 4 * plan->radius + 1;
   const double blending =
-      plan->method == ASSAY_MEDIAN_FUZZY ? 2.5e-13 * plan->size * plan->shape.depth : 0;
+      plan->method == MEDIAN_FUZZY ? 2.5e-13 * plan->size * plan->shape.depth : 0;
   const double around = 1e-5 + pixels * (2e-11 + blending);
 
   if (plan->by_channel)
@@ -127,7 +126,7 @@ estimate_gpu_pass (const MedianPlan *plan)
 }
 
 AssayCost
-assay_median_estimate (const AssayMedianFilter *filter, const AssayImageShape *shape)
+median_estimate (const MedianFilter *filter, const AssayImageShape *shape)
 {
   const MedianPlan plan = make_plan (filter, shape);
   const double bytes = (double) assay_shape_row_bytes (shape) * shape->height;
@@ -173,15 +172,14 @@ run_sweep (MedianSweep *sweep, AssayJob *job, GError **error)
 }
 
 gboolean
-assay_median_filter (const AssayMedianFilter *filter, const AssayImageShape *shape,
-                     gconstpointer input, gpointer output, AssayMedianCounts *counts, AssayJob *job,
-                     GError **error)
+median_filter (const MedianFilter *filter, const AssayImageShape *shape, gconstpointer input,
+               gpointer output, MedianCounts *counts, AssayJob *job, GError **error)
 {
   const MedianPlan plan = make_plan (filter, shape);
   MedianSweep sweep = { &plan, filter->passes, input, .counts = counts };
   g_autofree guchar *spare = NULL;
 
-  *counts = (AssayMedianCounts){ 0 };
+  *counts = (MedianCounts){ 0 };
   cut (&sweep, job);
 
   const guint each = sweep.passes, sweeps = (filter->passes - 1) / each + 1;

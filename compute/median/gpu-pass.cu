@@ -72,8 +72,8 @@ template <typename Pixel> struct Window
   __device__ uint32_t
   measure (Word a, Word b) const
   {
-    return plan.norm == ASSAY_MEDIAN_EUCLIDEAN ? Pixel::euclidean (a, b)
-                                               : Pixel::manhattan (a, b) * ASSAY_MEDIAN_UNIT;
+    return plan.norm == MEDIAN_EUCLIDEAN ? Pixel::euclidean (a, b)
+                                         : Pixel::manhattan (a, b) * MEDIAN_UNIT;
   }
 
   /* (column, row) is the centre in the target. */
@@ -174,7 +174,7 @@ __launch_bounds__ (BLOCK_WIDTH *BLOCK_HEIGHT)
   const int pitch = rect.width + 2 * plan.radius;
   bool changed = false, impulse = false;
 
-  if (plan.method == ASSAY_MEDIAN_FUZZY)
+  if (plan.method == MEDIAN_FUZZY)
     {
       for (int i = threadIdx.y * BLOCK_WIDTH + threadIdx.x; i < MEDIAN_FUZZY_END + 2;
            i += BLOCK_WIDTH * BLOCK_HEIGHT)
@@ -190,10 +190,10 @@ __launch_bounds__ (BLOCK_WIDTH *BLOCK_HEIGHT)
                                      pitch };
       auto word = window.at (0, 0);
 
-      impulse = plan.method == ASSAY_MEDIAN_SWITCHING && window.is_impulse (x, y);
-      if (impulse || plan.method != ASSAY_MEDIAN_SWITCHING)
+      impulse = plan.method == MEDIAN_SWITCHING && window.is_impulse (x, y);
+      if (impulse || plan.method != MEDIAN_SWITCHING)
         word = window.get_median (pass, column, row);
-      if (plan.method == ASSAY_MEDIAN_FUZZY)
+      if (plan.method == MEDIAN_FUZZY)
         word = window.blend (word, weights);
       changed = store<Pixel> (plan, pass, x, y, word);
     }

@@ -68,7 +68,7 @@ struct Pixel16
     const float high = fmaf (__uint_as_float (squares >> 17), 0x1p17f, -0x1p40f - 0x1p23f);
     const float low = __uint_as_float (0x4b000000 | (squares & 0x1ffff));
 
-    return __float2uint_rn (median_root (high + low) * ASSAY_MEDIAN_UNIT);
+    return __float2uint_rn (median_root (high + low) * MEDIAN_UNIT);
   }
 
   __device__ static uint32_t

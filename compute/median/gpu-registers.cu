@@ -127,5 +127,5 @@ launch (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
 void
 median_sum_in_registers (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
 {
-  (plan.norm == ASSAY_MEDIAN_EUCLIDEAN ? launch<true> : launch<false>) (plan, pass, stream);
+  (plan.norm == MEDIAN_EUCLIDEAN ? launch<true> : launch<false>) (plan, pass, stream);
 }

@@ -202,12 +202,11 @@ template <typename Pixel, bool EUCLIDEAN>
 void
 launch (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
 {
-  (plan.radius <= 2   ? launch_up_to<Pixel, EUCLIDEAN, 2>
-   : plan.radius <= 4 ? launch_up_to<Pixel, EUCLIDEAN, 4>
-   : plan.radius <= 7 ? launch_up_to<Pixel, EUCLIDEAN, 7>
-   : plan.radius <= 11
-       ? launch_up_to<Pixel, EUCLIDEAN, 11>
-       : launch_up_to<Pixel, EUCLIDEAN, ASSAY_MEDIAN_MAX_RADIUS>) (plan, pass, stream);
+  (plan.radius <= 2    ? launch_up_to<Pixel, EUCLIDEAN, 2>
+   : plan.radius <= 4  ? launch_up_to<Pixel, EUCLIDEAN, 4>
+   : plan.radius <= 7  ? launch_up_to<Pixel, EUCLIDEAN, 7>
+   : plan.radius <= 11 ? launch_up_to<Pixel, EUCLIDEAN, 11>
+                       : launch_up_to<Pixel, EUCLIDEAN, MEDIAN_MAX_RADIUS>) (plan, pass, stream);
 }
 
 }
@@ -215,7 +214,7 @@ launch (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
 void
 median_sum_in_tables (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
 {
-  const bool euclidean = plan.norm == ASSAY_MEDIAN_EUCLIDEAN;
+  const bool euclidean = plan.norm == MEDIAN_EUCLIDEAN;
 
   if (plan.shape.depth == 8)
     (euclidean ? launch<Pixel8, true> : launch<Pixel8, false>) (plan, pass, stream);

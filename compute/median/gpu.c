@@ -72,7 +72,7 @@ get_sizes (const MedianSweep *sweep, gsize *sizes)
   sizes[ODD_PASS] = sweep->passes > 2 ? step * row_bytes : 0;
   sizes[PADDED] = (width + rim) * (step + rim) * shape->depth / 2;
   sizes[KEYS] = width * step * sizeof (guint64);
-  sizes[COUNTS] = sizeof (AssayMedianCounts);
+  sizes[COUNTS] = sizeof (MedianCounts);
   for (int b = 0; b < N_BUFFERS; b++)
     total += sizes[b];
   return total;
@@ -224,7 +224,7 @@ median_gpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece
   Tile tile = { sweep, worker };
   gsize sizes[N_BUFFERS];
 
-  memset (piece->partials, 0, piece->count * sizeof (AssayMedianCounts));
+  memset (piece->partials, 0, piece->count * sizeof (MedianCounts));
   get_sizes (sweep, sizes);
   if (!assay_worker_reserve (worker, N_BUFFERS, sizes, tile.buffers, error))
     return FALSE;

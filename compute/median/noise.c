@@ -10,7 +10,7 @@
 
 typedef struct
 {
-  const AssayMedianNoise *noise;
+  const MedianNoise *noise;
   const AssayImageShape *shape;
   const guint8 *clean;
   guint8 *noisy;
@@ -77,8 +77,8 @@ add_hits (gpointer data, gsize unit, gconstpointer partial, GError **error)
 }
 
 AssayImage *
-assay_median_add_noise (const AssayImage *clean, const AssayMedianNoise *noise, guint64 *hits,
-                        double work, AssayJob *job, GError **error)
+median_add_noise (const AssayImage *clean, const MedianNoise *noise, guint64 *hits, double work,
+                  AssayJob *job, GError **error)
 {
   const AssayImageShape *shape = assay_image_get_shape (clean);
   g_autoptr (AssayImage) noisy = assay_image_new (shape, error);

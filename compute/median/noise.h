@@ -10,8 +10,8 @@ typedef struct
   gboolean salt_pepper;
   guint full_scale; /* The salt. */
   guint64 seed;
-} AssayMedianNoise;
+} MedianNoise;
 
 /* A spoiled copy. Adds the pixels that were hit to `hits`, and advances the job by `work`. */
-AssayImage *assay_median_add_noise (const AssayImage *clean, const AssayMedianNoise *noise,
-                                    guint64 *hits, double work, AssayJob *job, GError **error);
+AssayImage *median_add_noise (const AssayImage *clean, const MedianNoise *noise, guint64 *hits,
+                              double work, AssayJob *job, GError **error);

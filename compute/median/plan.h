@@ -8,16 +8,11 @@
 
 #include <stdint.h>
 
+#include "base/shared.h"
 #include "data/image/shape.h"
 #include "median/definition.h"
 
-#ifdef __CUDACC__
-#define MEDIAN_SHARED __host__ __device__ static inline
-#else
-#define MEDIAN_SHARED static inline
-#endif
-
-#define MEDIAN_MAX_SPAN (2 * ASSAY_MEDIAN_MAX_RADIUS + 1)
+#define MEDIAN_MAX_SPAN (2 * MEDIAN_MAX_RADIUS + 1)
 
 /* So many 8-bit euclidean distances add up within 32 bits. */
 #define MEDIAN_NARROW_TERMS 514
@@ -40,9 +35,9 @@ typedef struct
 typedef struct
 {
   AssayImageShape shape;
-  AssayMedianMethod method;
-  AssayMedianNorm norm;
-  AssayMedianBorder border;
+  MedianMethod method;
+  MedianNorm norm;
+  MedianBorder border;
   int radius;
   int disc;
   int components; /* The channels that are filtered. A last one beyond them is copied. */
@@ -66,7 +61,7 @@ typedef struct
 #ifdef __CUDACC__
 constexpr
 #endif
-    MEDIAN_SHARED int
+    ASSAY_SHARED int
     median_reach (int radius, int disc, int row)
 {
   int reach = radius;
@@ -77,15 +72,15 @@ constexpr
 }
 
 /* Whether one thread of a GPU can hold all the sums of a pixel. */
-MEDIAN_SHARED int
+ASSAY_SHARED int
 median_fits_registers (const MedianPlan *plan)
 {
   return plan->shape.depth == 8 && plan->radius <= (plan->disc ? 2 : 3);
 }
 
 /* The position in the image that stands at any `position` along a side. */
-MEDIAN_SHARED int
-median_fold (AssayMedianBorder border, int position, int length)
+ASSAY_SHARED int
+median_fold (MedianBorder border, int position, int length)
 {
   if (position >= 0 && position < length)
     return position;
@@ -101,7 +96,7 @@ median_fold (AssayMedianBorder border, int position, int length)
 }
 
 /* `rect` with a margin, as far as the image goes. */
-MEDIAN_SHARED MedianRect
+ASSAY_SHARED MedianRect
 median_grow (const AssayImageShape *shape, MedianRect rect, int margin)
 {
   const int left = rect.x < margin ? rect.x : margin, top = rect.y < margin ? rect.y : margin;

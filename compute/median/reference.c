@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_WINDOW ((2 * ASSAY_MEDIAN_MAX_RADIUS + 1) * (2 * ASSAY_MEDIAN_MAX_RADIUS + 1))
+#define MAX_WINDOW ((2 * MEDIAN_MAX_RADIUS + 1) * (2 * MEDIAN_MAX_RADIUS + 1))
 
 typedef struct
 {
@@ -13,7 +13,7 @@ typedef struct
 
 typedef struct
 {
-  const AssayMedianFilter *filter;
+  const MedianFilter *filter;
   const AssayImageShape *shape;
   guint components;
   gconstpointer samples;
@@ -29,7 +29,7 @@ typedef struct
 guint64
 median_reference_root (guint64 squares)
 {
-  return (guint64) rintf (sqrtf ((float) squares) * ASSAY_MEDIAN_UNIT);
+  return (guint64) rintf (sqrtf ((float) squares) * MEDIAN_UNIT);
 }
 
 static guint64
@@ -44,12 +44,12 @@ distance (const Pass *pass, const Pixel *a, const Pixel *b)
       squares += difference * difference;
       magnitudes += difference;
     }
-  return pass->filter->norm == ASSAY_MEDIAN_EUCLIDEAN ? median_reference_root (squares)
-                                                      : ASSAY_MEDIAN_UNIT * magnitudes;
+  return pass->filter->norm == MEDIAN_EUCLIDEAN ? median_reference_root (squares)
+                                                : MEDIAN_UNIT * magnitudes;
 }
 
 static gint64
-place (AssayMedianBorder border, gint64 position, gint64 length)
+place (MedianBorder border, gint64 position, gint64 length)
 {
   if (border == ASSAY_BORDER_NEAREST || length == 1)
     return CLAMP (position, 0, length - 1);
@@ -136,7 +136,7 @@ static Pixel
 fuzzy_mean (const Pass *pass, const Window *window)
 {
   const Pixel median = vector_median (pass, window, 1);
-  const double spread = rint (pass->filter->sigma * pass->filter->level * ASSAY_MEDIAN_UNIT);
+  const double spread = rint (pass->filter->sigma * pass->filter->level * MEDIAN_UNIT);
   Pixel mean = { 0 };
   gint64 total = 0;
 
@@ -158,7 +158,7 @@ fuzzy_mean (const Pass *pass, const Window *window)
 static gboolean
 is_impulse (const Pass *pass, gint64 x, gint64 y)
 {
-  const double limit = rint (pass->filter->threshold * pass->filter->level * ASSAY_MEDIAN_UNIT);
+  const double limit = rint (pass->filter->threshold * pass->filter->level * MEDIAN_UNIT);
   const Pixel centre = get_pixel (pass, x, y);
   guint peers = 0;
 
@@ -173,27 +173,26 @@ is_impulse (const Pass *pass, gint64 x, gint64 y)
 }
 
 static Pixel
-filter_pixel (const Pass *pass, gint64 x, gint64 y, AssayMedianCounts *counts)
+filter_pixel (const Pass *pass, gint64 x, gint64 y, MedianCounts *counts)
 {
-  const AssayMedianMethod method = pass->filter->method;
+  const MedianMethod method = pass->filter->method;
   Window window;
 
-  if (method == ASSAY_MEDIAN_SWITCHING && !is_impulse (pass, x, y))
+  if (method == MEDIAN_SWITCHING && !is_impulse (pass, x, y))
     return get_pixel (pass, x, y);
-  counts->impulses += method == ASSAY_MEDIAN_SWITCHING;
+  counts->impulses += method == MEDIAN_SWITCHING;
 
   get_window (pass, x, y, &window);
-  if (method == ASSAY_MEDIAN_MARGINAL)
+  if (method == MEDIAN_MARGINAL)
     return marginal_median (pass, &window);
-  if (method == ASSAY_MEDIAN_FUZZY)
+  if (method == MEDIAN_FUZZY)
     return fuzzy_mean (pass, &window);
-  return vector_median (pass, &window,
-                        method == ASSAY_MEDIAN_WEIGHTED ? pass->filter->centre_weight : 1);
+  return vector_median (pass, &window, method == MEDIAN_WEIGHTED ? pass->filter->centre_weight : 1);
 }
 
 /* `output` starts as a copy of the pass's samples, so a kept alpha is in place. */
 static void
-run_pass (const Pass *pass, gpointer output, AssayMedianCounts *counts)
+run_pass (const Pass *pass, gpointer output, MedianCounts *counts)
 {
   const AssayImageShape *shape = pass->shape;
 
@@ -213,13 +212,13 @@ run_pass (const Pass *pass, gpointer output, AssayMedianCounts *counts)
       }
 }
 
-AssayMedianCounts
-median_reference_filter (const AssayMedianFilter *filter, const AssayImageShape *shape,
+MedianCounts
+median_filter_reference (const MedianFilter *filter, const AssayImageShape *shape,
                          gconstpointer input, gpointer output)
 {
   const gsize step = assay_shape_pixel_bytes (shape), bytes = step * assay_shape_pixels (shape);
   const guint components = filter->keep_alpha ? assay_shape_colours (shape) : shape->channels;
-  AssayMedianCounts counts = { 0 };
+  MedianCounts counts = { 0 };
 
   memcpy (output, input, bytes);
   for (guint i = 0; i < filter->passes; i++)

@@ -6,6 +6,5 @@
 /* The euclidean distance for a sum of squared differences. */
 guint64 median_reference_root (guint64 squares);
 
-AssayMedianCounts median_reference_filter (const AssayMedianFilter *filter,
-                                           const AssayImageShape *shape, gconstpointer input,
-                                           gpointer output);
+MedianCounts median_filter_reference (const MedianFilter *filter, const AssayImageShape *shape,
+                                      gconstpointer input, gpointer output);

@@ -48,7 +48,7 @@ typedef struct
   gsize tiles_across;
   double weights[MIDDLE + 1]; /* From the edge to the middle. */
   double c1, c2, full_scale;
-  AssayMedianScores *scores;
+  MedianScores *scores;
 } Scoring;
 
 typedef struct
@@ -243,8 +243,8 @@ make_weights (double *weights)
 }
 
 gboolean
-assay_median_score (const AssayImage *image, const AssayImage *reference, guint full_scale,
-                    AssayMedianScores *scores, double work, AssayJob *job, GError **error)
+median_score (const AssayImage *image, const AssayImage *reference, guint full_scale,
+              MedianScores *scores, double work, AssayJob *job, GError **error)
 {
   const AssayImageShape *shape = assay_image_get_shape (image);
   const double colours = assay_shape_colours (shape);
@@ -273,19 +273,19 @@ assay_median_score (const AssayImage *image, const AssayImage *reference, guint 
 }
 
 double
-assay_median_get_psnr (const AssayMedianScores *scores)
+median_get_psnr (const MedianScores *scores)
 {
   return scores->squared > 0 ? 10 * log10 (scores->samples / scores->squared) : NAN;
 }
 
 double
-assay_median_get_mae (const AssayMedianScores *scores)
+median_get_mae (const MedianScores *scores)
 {
   return scores->samples > 0 ? scores->absolute / scores->samples : NAN;
 }
 
 double
-assay_median_get_ssim (const AssayMedianScores *scores)
+median_get_ssim (const MedianScores *scores)
 {
   return scores->windows > 0 ? scores->similarity / scores->windows : NAN;
 }

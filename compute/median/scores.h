@@ -10,14 +10,14 @@ typedef struct
   double samples, absolute;
   double squared; /* In units of the full scale. */
   double windows, similarity;
-} AssayMedianScores;
+} MedianScores;
 
 /* The images agree in size, depth and colour channels; either may have alpha. The sums are the same
  * bits on any CPU and any number of threads. Advances the job by `work`. */
-gboolean assay_median_score (const AssayImage *image, const AssayImage *reference, guint full_scale,
-                             AssayMedianScores *scores, double work, AssayJob *job, GError **error);
+gboolean median_score (const AssayImage *image, const AssayImage *reference, guint full_scale,
+                       MedianScores *scores, double work, AssayJob *job, GError **error);
 
 /* NaN where it is not defined. */
-double assay_median_get_psnr (const AssayMedianScores *scores);
-double assay_median_get_mae (const AssayMedianScores *scores);
-double assay_median_get_ssim (const AssayMedianScores *scores);
+double median_get_psnr (const MedianScores *scores);
+double median_get_mae (const MedianScores *scores);
+double median_get_ssim (const MedianScores *scores);

@@ -41,7 +41,7 @@ static gboolean
 add_counts (gpointer data, gsize unit, gconstpointer partial, GError **error)
 {
   const MedianSweep *self = data;
-  const AssayMedianCounts *counts = partial;
+  const MedianCounts *counts = partial;
 
   self->counts->changed += counts->changed;
   self->counts->impulses += counts->impulses;
@@ -97,7 +97,7 @@ median_sweep_make_round (MedianSweep *self)
     .gpu_piece = self->gpu_tiles,
     .on_cpu = self->passes == 1 ? median_cpu_do_piece : NULL,
     .merge = add_counts,
-    .partial_size = sizeof (AssayMedianCounts),
+    .partial_size = sizeof (MedianCounts),
     .data = self,
     .portable = TRUE,
     .spread = TRUE,

@@ -14,7 +14,7 @@ typedef struct
   const guchar *original; /* What changes are counted against; NULL before the last sweep. */
   int tile_width, tile_height;
   guint gpu_tiles; /* In a GPU's piece. If several, they are strips of whole rows. */
-  AssayMedianCounts *counts;
+  MedianCounts *counts;
 } MedianSweep;
 
 /* Sets the size of the tiles, as even as they can be within these. */
@@ -25,7 +25,7 @@ MedianRect median_sweep_get_tile (const MedianSweep *self, gsize index);
 /* Where a rectangle starts in the samples of the whole image. */
 gsize median_sweep_locate (const MedianSweep *self, MedianRect rect);
 
-/* A round with a unit for each tile, whose partial is an AssayMedianCounts. It lacks the GPU's
+/* A round with a unit for each tile, whose partial is an MedianCounts. It lacks the GPU's
  * part. */
 AssayRound median_sweep_make_round (MedianSweep *self);
 

@@ -1,4 +1,4 @@
-compute_sources += files('relay.c', 'rows-shared.c', 'rows-strip.c', 'rows-survey.c', 'rows.c')
+compute_sources += files('rows-shared.c', 'rows-strip.c', 'rows-survey.c', 'rows.c')
 
 compute_sources += files('scores.c', 'scores-reference.c', 'scores-silhouette.c')
 

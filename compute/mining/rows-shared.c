@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 
 #define COLLECTED_AT_ONCE 256
 
@@ -109,7 +110,7 @@ mining_rows_deal (const MiningRows *self, AssayJob *job, gsize grain, GError **e
     {
       const gsize start = self->n_parts > 1 ? self->starts[rank] : self->total * rank / ranks;
 
-      starts[rank] = MIN ((start + grain - 1) / grain * grain, self->total);
+      starts[rank] = MIN (assay_round_up (start, grain), self->total);
     }
   take_starts (dealt, job, starts);
   dealt->skipped = MIN (dealt->first - self->first, self->n);

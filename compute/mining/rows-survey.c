@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/round.h"
 #include "mining/rows-shared.h"
 #include "mining/rows-strip.h"
@@ -221,7 +222,7 @@ measure_blocks (Survey *self, AssayJob *job, GError **error)
 {
   const MiningRows *rows = self->rows;
   const gsize tally_size = sizeof (Tally) + rows->d * sizeof (Moments);
-  const gsize blocks = (rows->n + self->block_rows - 1) / self->block_rows;
+  const gsize blocks = assay_divide_up (rows->n, self->block_rows);
   const gsize waiting = rows->part > 0 ? blocks : 0;
   const AssayRound round = {
     .units = blocks,

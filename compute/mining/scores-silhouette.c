@@ -9,6 +9,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "base/shared.h"
+
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
@@ -313,7 +315,7 @@ scores_measure_silhouettes (AssayJob *job, const MiningRows *rows, const Cluster
 {
   g_autoptr (ScoresSilhouettes) out = g_new0 (ScoresSilhouettes, 1);
   const gsize n = MIN (MIN (rows->total, most_rows), G_MAXINT);
-  const gsize tiles = (n + TILE_ROWS - 1) / TILE_ROWS;
+  const gsize tiles = assay_divide_up (n, TILE_ROWS);
   const guint rank = assay_job_get_rank (job), ranks = assay_job_count_ranks (job);
   g_auto (Pairs) pairs = {
     rows, out, n, rows->d, fits->n_fits, choose_sum (), .first_tile = tiles * rank / ranks,

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "recurrence/embedding.h"
 #include "recurrence/neighbours.h"
 
@@ -87,7 +88,7 @@ measure_false_share (AssayJob *job, Trial *self, double *share, GError **error)
     return FALSE;
 
   /* In the tree's order, each query finds in the cache much of what the last one needed. */
-  const guint32 step = (self->vectors + MOST_QUERIES - 1) / MOST_QUERIES;
+  const guint32 step = assay_divide_up (self->vectors, MOST_QUERIES);
   const guint32 *ordered = recurrence_tree_get_starts (tree);
 
   self->tree = tree;
@@ -97,7 +98,7 @@ measure_false_share (AssayJob *job, Trial *self, double *share, GError **error)
     if (ordered[p] % step == 0)
       starts[self->n_queries++] = ordered[p];
 
-  if (!assay_job_for_each (job, (self->n_queries + QUERIES_PER_PIECE - 1) / QUERIES_PER_PIECE, 0,
+  if (!assay_job_for_each (job, assay_divide_up (self->n_queries, QUERIES_PER_PIECE), 0,
                            test_neighbours, self, error))
     return FALSE;
   *share = self->found > 0 ? (double) self->found_false / (double) self->found : NAN;

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/random.h"
+#include "base/shared.h"
 #include "base/simd.h"
 #include "engine/devices.h"
 #include "recurrence/picture.h"
@@ -137,7 +138,7 @@ render_distances (gconstpointer data, const AssayRegion *region, float *values, 
 {
   Render render = { data, region, values, job };
 
-  return assay_job_for_each (job, (region->width + STRIP - 1) / STRIP, 0,
+  return assay_job_for_each (job, assay_divide_up (region->width, STRIP), 0,
                              assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? render_strip_avx2
                                                                           : render_strip_portable,
                              &render, error);

@@ -74,7 +74,7 @@ scan_upright (const RecurrenceBatch &batch, const RecurrenceTile &tile, const Ta
 
     scanner.template take<edge.value> (
         word * 32, PLAIN ? cells : cells & ~get_band (on_diagonal - word * 32, task.band),
-        PLAIN ? ALL : along[word] & line_present);
+        PLAIN ? ALL_LANES : along[word] & line_present);
   };
 
   follow<1> (
@@ -111,7 +111,7 @@ scan_diagonal (const RecurrenceBatch &batch, const RecurrenceTile &tile, const T
 
   const uint32_t *bits = pin (get_bits (batch, blockIdx.y) + lane);
   const int pitch = task.width;
-  const uint32_t counted = abs (tile.lag + k) >= task.theiler ? ALL : 0;
+  const uint32_t counted = abs (tile.lag + k) >= task.theiler ? ALL_LANES : 0;
   const Transposer transpose;
   Scanner<false> scanner = { tally, max (0, -k), min (width, height - k) };
   uint32_t points = 0, cells = max (scanner.end - scanner.begin, 0), ones = 0, twos = 0;
@@ -127,7 +127,8 @@ scan_diagonal (const RecurrenceBatch &batch, const RecurrenceTile &tile, const T
 
     points += __popc (line);
     scanner.take<edge.value> (
-        block * 32, edge.value ? line & counted : take_shortest (line & counted, ones, twos), ALL);
+        block * 32, edge.value ? line & counted : take_shortest (line & counted, ones, twos),
+        ALL_LANES);
   };
 
   /* A warp's lines all begin in its first two blocks, and end in its last two. */
@@ -226,7 +227,7 @@ draw_picture (const __grid_constant__ RecurrenceBatch batch, uint32_t words)
         continue;
 
       for (uint32_t distance = 1; distance < lanes; distance *= 2)
-        points += __shfl_xor_sync (ALL, points, distance);
+        points += __shfl_xor_sync (ALL_LANES, points, distance);
       if (i % lanes == 0 && points > 0)
         atomicAdd (&pixels[(j >> task.shift_y) * task.picture_width], points);
       points = 0;
@@ -261,7 +262,7 @@ draw_coarse_picture (const __grid_constant__ RecurrenceBatch batch)
     }
 
   for (uint32_t distance = 1; distance < lanes; distance *= 2)
-    points += __shfl_xor_sync (ALL, points, distance);
+    points += __shfl_xor_sync (ALL_LANES, points, distance);
   if (threadIdx.x % lanes == 0 && points > 0)
     atomicAdd (get_part<uint32_t> (batch, blockIdx.z, task.picture_at)
                    + blockIdx.y * task.picture_width + (i >> task.shift_x),

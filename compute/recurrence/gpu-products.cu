@@ -103,20 +103,7 @@ stage (const RecurrenceBatch batch, uint32_t test_index, uint32_t steps)
 __device__ inline void
 multiply (float (&sums)[4], uint2 first, uint2 second, uint2 rows)
 {
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
-      " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(first.x), "r"(second.x), "r"(first.y), "r"(second.y), "r"(rows.x), "r"(rows.y));
-#else
-#pragma unroll
-  for (int half = 0; half < 2; half++)
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
-        " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-        : "r"(half ? first.y : first.x), "r"(half ? second.y : second.x),
-          "r"(half ? rows.y : rows.x));
-#endif
+  multiply_halves (sums, { first.x, second.x, first.y, second.y }, rows);
 }
 
 template <uint32_t STEPS>

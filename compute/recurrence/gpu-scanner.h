@@ -17,7 +17,7 @@ constexpr int LONG_AGO = 1 << 29;
 __device__ inline uint32_t
 pin (uint32_t value)
 {
-  return __shfl_sync (ALL, value, threadIdx.x % 32);
+  return __shfl_sync (ALL_LANES, value, threadIdx.x % 32);
 }
 
 /* Likewise, so that an index is added to the whole address in one instruction. */
@@ -25,7 +25,7 @@ __device__ inline const uint32_t *
 pin (const uint32_t *words)
 {
   return reinterpret_cast<const uint32_t *> (
-      __shfl_sync (ALL, reinterpret_cast<uintptr_t> (words), threadIdx.x % 32));
+      __shfl_sync (ALL_LANES, reinterpret_cast<uintptr_t> (words), threadIdx.x % 32));
 }
 
 /* Gives thread m cell m of every thread's word, by swapping ever smaller blocks. */
@@ -54,11 +54,11 @@ struct Transposer
     for (int s = 0; s < 2; s++)
       asm("prmt.b32 %0, %0, %1, %2;"
           : "+r"(word)
-          : "r"(__shfl_xor_sync (ALL, word, 16 >> s)), "r"(byte_orders[s]));
+          : "r"(__shfl_xor_sync (ALL_LANES, word, 16 >> s)), "r"(byte_orders[s]));
 #pragma unroll
     for (int s = 0; s < 3; s++)
       {
-        const uint32_t other = __shfl_xor_sync (ALL, word, 4 >> s);
+        const uint32_t other = __shfl_xor_sync (ALL_LANES, word, 4 >> s);
 
         /* kept ? word : turned, bit by bit. */
         asm("lop3.b32 %0, %1, %0, %2, 0xCA;"
@@ -195,7 +195,7 @@ template <bool GAPS> struct Scanner
 
         close_run (position, bit, colour_at (bit, bits, present));
       }
-    while (changes != 0 && (present != ALL || before == RECURRENCE_GAP));
+    while (changes != 0 && (present != ALL_LANES || before == RECURRENCE_GAP));
 
     if (changes != 0)
       {

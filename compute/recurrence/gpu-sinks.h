@@ -46,7 +46,7 @@ struct Cells
         doubtful[c] = ~((even[c] << 1 & 0xAAAAAAAA) | (odd[c] & 0x55555555));
         below[c] = ((even[c] & 0xAAAAAAAA) | (odd[c] >> 1 & 0x55555555)) & ~doubtful[c];
       }
-    if (!__any_sync (ALL, (~x.present | x.wild) >> (32 - COLUMNS) | ~y.present | y.wild))
+    if (!__any_sync (ALL_LANES, (~x.present | x.wild) >> (32 - COLUMNS) | ~y.present | y.wild))
       return;
 
 #pragma unroll
@@ -77,10 +77,10 @@ struct Doubts
   __device__ inline void
   push (uint32_t place, uint32_t cells)
   {
-    const uint32_t pushing = __ballot_sync (ALL, cells != 0);
+    const uint32_t pushing = __ballot_sync (ALL_LANES, cells != 0);
 
     if (cells != 0)
-      words[n + __popc (pushing & ~(ALL << threadIdx.x % 32))] = make_uint2 (place, cells);
+      words[n + __popc (pushing & ~(ALL_LANES << threadIdx.x % 32))] = make_uint2 (place, cells);
     n += __popc (pushing);
   }
 
@@ -108,7 +108,7 @@ struct Doubts
   __device__ inline void
   add (const Cells &cells, Visit visit)
   {
-    if (!__any_sync (ALL,
+    if (!__any_sync (ALL_LANES,
                      cells.doubtful[0] | cells.doubtful[1] | cells.doubtful[2] | cells.doubtful[3]))
       return;
 
@@ -157,7 +157,8 @@ template <RecurrenceNorm NORM> struct BitSink
   take (Cells cells)
   {
     uint4 *out = reinterpret_cast<uint4 *> (bits + cells.word * task.width + cells.i);
-    const uint4 before = first_test ? make_uint4 (ALL, ALL, ALL, ALL) : *out;
+    const uint4 before =
+        first_test ? make_uint4 (ALL_LANES, ALL_LANES, ALL_LANES, ALL_LANES) : *out;
 
     *out = make_uint4 (before.x & (cells.below[0] | cells.doubtful[0]),
                        before.y & (cells.below[1] | cells.doubtful[1]),
@@ -248,7 +249,7 @@ template <RecurrenceNorm NORM> struct BinSink
   {
     doubts.settle (1, [&] (uint32_t i, uint32_t j) { decide (i, j); });
     for (int lanes = 16; lanes > 0; lanes /= 2)
-      below += __shfl_xor_sync (ALL, below, lanes);
+      below += __shfl_xor_sync (ALL_LANES, below, lanes);
     if (threadIdx.x % 32 == 0 && below > 0)
       atomicAdd (&bins[0].count, below);
 
@@ -277,8 +278,8 @@ struct StagedVector
     const RecurrenceTile &tile = batch.tiles[blockIdx.y];
     const uint32_t kind =
         index < (is_x ? tile.width : tile.height) ? side.kinds[index] : RECURRENCE_VECTOR_MISSING;
-    const uint32_t present = __brev (__ballot_sync (ALL, kind != RECURRENCE_VECTOR_MISSING));
-    const uint32_t wild = __brev (__ballot_sync (ALL, kind == RECURRENCE_VECTOR_WILD));
+    const uint32_t present = __brev (__ballot_sync (ALL_LANES, kind != RECURRENCE_VECTOR_MISSING));
+    const uint32_t wild = __brev (__ballot_sync (ALL_LANES, kind == RECURRENCE_VECTOR_WILD));
     const size_t at =
         get_mask_offset (batch.task, blockIdx.y) + (blockIdx.x * blockDim.x + threadIdx.x) / 32;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "base/shared.h"
 #include "recurrence/products.h"
 #include "recurrence/tiling.h"
 
@@ -30,12 +31,6 @@ typedef struct
   const char *device;
   gsize used;
 } Parcel;
-
-static gsize
-round_up (gsize bytes)
-{
-  return (bytes + 7) / 8 * 8;
-}
 
 static gsize
 get_values_size (const RecurrenceEmbedding *embedding, gsize vectors)
@@ -82,7 +77,7 @@ pack (Parcel *parcel, gconstpointer data, gsize bytes)
   const gsize at = parcel->used;
 
   memcpy (parcel->host + at, data, bytes);
-  parcel->used += round_up (bytes);
+  parcel->used += assay_round_up (bytes, 8);
   return parcel->device + at;
 }
 

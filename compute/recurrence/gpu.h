@@ -36,15 +36,16 @@ extern "C"
 
 #ifdef __CUDACC__
 
-void recurrence_launch_products (const RecurrenceBatch &batch, uint32_t test, cudaStream_t stream);
+#include "engine/gpu-kernel.h"
 
-constexpr uint32_t ALL = 0xFFFFFFFF;
+void recurrence_launch_products (const RecurrenceBatch &batch, uint32_t test, cudaStream_t stream);
 
 /* The cells of a word from `first` up to `end`, either of which may lie outside it. */
 __device__ static inline uint32_t
 get_span (int first, int end)
 {
-  return __funnelshift_rc (ALL, 0, max (first, 0)) & ~__funnelshift_rc (ALL, 0, max (end, 0));
+  return __funnelshift_rc (ALL_LANES, 0, max (first, 0))
+         & ~__funnelshift_rc (ALL_LANES, 0, max (end, 0));
 }
 
 /* The band in a word whose cell `on_diagonal` has lag 0. */
@@ -79,12 +80,6 @@ __device__ static inline Part *
 get_part (const RecurrenceBatch &batch, uint32_t tile, size_t at)
 {
   return reinterpret_cast<Part *> (batch.partials + tile * batch.task.partial_size + at);
-}
-
-static inline uint32_t
-divide_up (uint32_t a, uint32_t b)
-{
-  return (a + b - 1) / b;
 }
 
 #endif

@@ -22,7 +22,7 @@
 #define RECURRENCE_MOST_STEPS 10
 
 /* For 0, the filter does not apply. Few counts are used, since each needs its own kernel. */
-RECURRENCE_INLINE uint32_t
+ASSAY_SHARED uint32_t
 recurrence_product_steps (const RecurrenceEmbedding *embedding)
 {
   const uint32_t components = recurrence_components (embedding);
@@ -34,13 +34,13 @@ recurrence_product_steps (const RecurrenceEmbedding *embedding)
 }
 
 /* No two vectors are as far apart as 3, so a longer distance need not be told from that. */
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_in_product_units (const RecurrenceTest *test, double measure)
 {
   return fmin (fmax (measure, 0.0) * test->unit * test->unit, 9.0);
 }
 
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_product_middle (const RecurrenceTest *test)
 {
   return (recurrence_in_product_units (test, test->low)
@@ -49,7 +49,7 @@ recurrence_product_middle (const RecurrenceTest *test)
 }
 
 /* |v|² or |w|² */
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_product_square (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
                            const RecurrenceSide *side, uint32_t vector)
 {
@@ -67,7 +67,7 @@ recurrence_product_square (const RecurrenceEmbedding *embedding, const Recurrenc
 }
 
 /* How far from the middle d² must be to be certain, if |v|² is `square`. */
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_product_margin (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
                            double square)
 {

@@ -69,7 +69,7 @@ count_runs (const guint8 *line, gsize n, RecurrenceColour colour, gboolean inner
 }
 
 void
-recurrence_reference_count (const RecurrenceShape *shape, const RecurrenceWanted *wanted,
+recurrence_count_reference (const RecurrenceShape *shape, const RecurrenceWanted *wanted,
                             const RecurrencePlot *plot, const double *thresholds, gboolean strict,
                             RecurrenceCounts *counts)
 {
@@ -117,7 +117,7 @@ recurrence_reference_count (const RecurrenceShape *shape, const RecurrenceWanted
 }
 
 double
-recurrence_reference_select (const RecurrenceShape *shape, const RecurrencePlot *plot, double rate)
+recurrence_select_reference (const RecurrenceShape *shape, const RecurrencePlot *plot, double rate)
 {
   g_autofree double *distances = g_new (double, shape->width * shape->height);
   gsize n = 0;

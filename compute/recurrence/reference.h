@@ -4,9 +4,9 @@
 #include "recurrence/plot.h"
 
 /* Of `plot` only the first vectors are used. `counts` comes from recurrence_counts_init(). */
-void recurrence_reference_count (const RecurrenceShape *shape, const RecurrenceWanted *wanted,
+void recurrence_count_reference (const RecurrenceShape *shape, const RecurrenceWanted *wanted,
                                  const RecurrencePlot *plot, const double *thresholds,
                                  gboolean strict, RecurrenceCounts *counts);
 
-double recurrence_reference_select (const RecurrenceShape *shape, const RecurrencePlot *plot,
+double recurrence_select_reference (const RecurrenceShape *shape, const RecurrencePlot *plot,
                                     double rate);

@@ -11,11 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __CUDACC__
-#define RECURRENCE_INLINE __host__ __device__ static inline
-#else
-#define RECURRENCE_INLINE static inline
-#endif
+#include "base/shared.h"
 
 #define RECURRENCE_GRAIN 128
 
@@ -137,13 +133,13 @@ typedef struct
   uint32_t longest, picture_width, picture_height;
 } RecurrenceTask;
 
-RECURRENCE_INLINE uint32_t
+ASSAY_SHARED uint32_t
 recurrence_components (const RecurrenceEmbedding *embedding)
 {
   return embedding->columns * embedding->dimension;
 }
 
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_add_component (RecurrenceNorm norm, double measure, double difference)
 {
   const double e = fabs (difference);
@@ -154,7 +150,7 @@ recurrence_add_component (RecurrenceNorm norm, double measure, double difference
 }
 
 /* The distance as defined, but for the Euclidean root, which is monotonic and so can wait. */
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_measure (const RecurrenceEmbedding *embedding, const double *x, const double *y)
 {
   const size_t stride = (size_t) embedding->delay * embedding->columns;
@@ -180,7 +176,7 @@ recurrence_measure (const RecurrenceEmbedding *embedding, const double *x, const
   return measure;
 }
 
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_test_measure (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
                          uint32_t i, uint32_t j)
 {
@@ -189,7 +185,7 @@ recurrence_test_measure (const RecurrenceEmbedding *embedding, const RecurrenceT
 }
 
 /* Component (m, c) of a vector, less its centre. */
-RECURRENCE_INLINE double
+ASSAY_SHARED double
 recurrence_test_deviation (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
                            const RecurrenceSide *side, uint32_t vector, uint32_t m, uint32_t c)
 {
@@ -198,7 +194,7 @@ recurrence_test_deviation (const RecurrenceEmbedding *embedding, const Recurrenc
 }
 
 /* That of a plain vector, as the filter takes it. */
-RECURRENCE_INLINE float
+ASSAY_SHARED float
 recurrence_test_component (const RecurrenceEmbedding *embedding, const RecurrenceTest *test,
                            const RecurrenceSide *side, uint32_t vector, uint32_t m, uint32_t c)
 {
@@ -207,39 +203,39 @@ recurrence_test_component (const RecurrenceEmbedding *embedding, const Recurrenc
   return test->scale > 0 ? (float) (deviation * test->scale) : 0;
 }
 
-RECURRENCE_INLINE RecurrenceRun
+ASSAY_SHARED RecurrenceRun
 recurrence_run (uint32_t length, uint32_t colour, uint32_t neighbour)
 {
   return length << 4 | neighbour << 2 | colour;
 }
 
-RECURRENCE_INLINE uint32_t
+ASSAY_SHARED uint32_t
 recurrence_run_length (RecurrenceRun run)
 {
   return run >> 4;
 }
 
-RECURRENCE_INLINE uint32_t
+ASSAY_SHARED uint32_t
 recurrence_run_colour (RecurrenceRun run)
 {
   return run & 3;
 }
 
-RECURRENCE_INLINE uint32_t
+ASSAY_SHARED uint32_t
 recurrence_run_neighbour (RecurrenceRun run)
 {
   return run >> 2 & 3;
 }
 
 /* Whether a finished run of a column is a line. */
-RECURRENCE_INLINE uint32_t
+ASSAY_SHARED uint32_t
 recurrence_is_line (uint32_t colour, uint32_t before, uint32_t after, uint32_t inner)
 {
   /* Black is the only odd colour. Bits alone, so that a loop over runs can be vectorised. */
   return (colour | (~colour >> 1 & (~inner | (before & after)))) & 1;
 }
 
-RECURRENCE_INLINE uint64_t
+ASSAY_SHARED uint64_t
 recurrence_key (double measure)
 {
   const union

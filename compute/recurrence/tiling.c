@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/shared.h"
 #include "recurrence/cpu.h"
 
 /* Tile sides are powers of two, so that the pixels of a picture never straddle a seam. */
@@ -28,18 +29,12 @@ static const Taste gpu_taste = { 65536, 4096, 6 };
 /* Of the partial results of one piece. */
 #define MOST_PARTIAL_BYTES (4 << 20)
 
-static gsize
-divide_up (gsize a, gsize b)
-{
-  return (a + b - 1) / b;
-}
-
 static size_t
 append_part (RecurrenceTask *task, gboolean wanted, gsize bytes)
 {
   const size_t at = task->partial_size;
 
-  task->partial_size += wanted ? divide_up (bytes, 16) * 16 : 0;
+  task->partial_size += wanted ? assay_round_up (bytes, 16) : 0;
   return at;
 }
 
@@ -50,15 +45,13 @@ set_side (RecurrenceTiling *self, gsize side)
   RecurrenceTask *task = &self->task;
 
   self->side = side;
-  self->across = divide_up (shape->width, side);
-  self->up = divide_up (shape->height, side);
+  self->across = assay_divide_up (shape->width, side);
+  self->up = assay_divide_up (shape->height, side);
   self->tiles_per_plot =
       shape->symmetric ? self->across * (self->across + 1) / 2 : self->across * self->up;
 
-  const gsize width = task->width =
-      divide_up (MIN (side, shape->width), SMALLEST_SIDE) * SMALLEST_SIDE;
-  const gsize height = task->height =
-      divide_up (MIN (side, shape->height), SMALLEST_SIDE) * SMALLEST_SIDE;
+  const gsize width = task->width = assay_round_up (MIN (side, shape->width), SMALLEST_SIDE);
+  const gsize height = task->height = assay_round_up (MIN (side, shape->height), SMALLEST_SIDE);
   task->longest = MAX (width, height);
   task->picture_width = ((width - 1) >> task->shift_x) + 1;
   task->picture_height = ((height - 1) >> task->shift_y) + 1;
@@ -115,7 +108,7 @@ choose_side (RecurrenceTiling *self, const AssayJob *job)
 static gsize
 count_piece_tiles (const RecurrenceTiling *self, const Taste *taste, gsize pieces)
 {
-  gsize tiles = divide_up (self->tiles_per_plot * self->n_queries, pieces);
+  gsize tiles = assay_divide_up (self->tiles_per_plot * self->n_queries, pieces);
 
   tiles = MIN (tiles, (gsize) tiles_in_largest (self, taste));
   return MIN (tiles, MOST_PARTIAL_BYTES / MAX (self->task.partial_size, 1024));

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/round.h"
 #include "study.h"
 
@@ -111,7 +112,7 @@ survey_samples (Samples *self, AssayJob *job, GError **error)
 {
   Survey survey = { { self->i, self->q, self->probe }, assay_column_get_rows (self->i) };
   const AssayRound round = {
-    .units = (survey.rows + BLOCK_ROWS - 1) / BLOCK_ROWS,
+    .units = assay_divide_up (survey.rows, BLOCK_ROWS),
     .work = survey.rows,
     .on_cpu = survey_block,
     .merge = merge_findings,

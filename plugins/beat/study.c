@@ -78,7 +78,7 @@ study_estimate (const AssayCall *call)
   /* No GPU is started for a run that will be refused. */
   if (!check_options (params, NULL) || rows < method.window)
     return (AssayCost){ 0, INFINITY };
-  return beat_peaks_cost (&method, rows, (rows - method.window) / get_step (params) + 1);
+  return beat_peaks_estimate (&method, rows, (rows - method.window) / get_step (params) + 1);
 }
 
 static gboolean

@@ -72,13 +72,13 @@ void samples_clear (Samples *self);
 gboolean report_add_table (const Study *study, GError **error);
 gboolean report_add_remarks (const Study *study, GError **error);
 
-/* figure.c */
+/* figures.c */
 gboolean figure_add_spectrogram (const Study *study, GError **error);
 
 /* columns.c */
 gboolean columns_suggest (const AssayTable *table, AssaySettings *settings);
 
-/* example.c */
+/* examples.c */
 extern const AssayExample examples[];
 
 /* benchmark.c */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "base/shared.h"
 #include "figures.h"
 
 /* More bars than this would be thinner than a pixel, so each then stands for several rows. */
@@ -100,7 +101,7 @@ sort_bars (const Study *self)
 static void
 lay_out_bars (const Study *self, Sheet *boxes, Sheet *names)
 {
-  const gsize n = self->silhouettes->n, stride = (n + MOST_BARS - 1) / MOST_BARS;
+  const gsize n = self->silhouettes->n, stride = assay_divide_up (n, MOST_BARS);
   g_autofree Bar *bars = sort_bars (self);
 
   for (gsize first = 0, end = 0; first < n; first = end)

@@ -1,7 +1,7 @@
 plugin_modules += shared_module('cluster',
   'benchmark.c',
   'choice.c',
-  'example.c',
+  'examples.c',
   'figure-parts.c',
   'figure-profiles.c',
   'figure-scatter.c',

@@ -60,7 +60,7 @@ typedef struct
 /* plugin.c */
 extern const AssayChoice study_methods[], study_scores[];
 
-/* example.c */
+/* examples.c */
 extern const AssayExample study_examples[];
 
 /* benchmark.c */

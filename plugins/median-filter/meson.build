@@ -1,6 +1,6 @@
 plugin_modules += shared_module('median-filter',
   'benchmark.c',
-  'example.c',
+  'examples.c',
   'plugin.c',
   'report.c',
   'study.c',

@@ -9,17 +9,17 @@
 #define MOST_LEVELS 100000
 
 static const AssayChoice methods[] = {
-  [ASSAY_MEDIAN_VECTOR] = { "vector", N_ ("Vector") },
-  [ASSAY_MEDIAN_MARGINAL] = { "marginal", N_ ("Marginal") },
-  [ASSAY_MEDIAN_WEIGHTED] = { "weighted", N_ ("Centre-Weighted") },
-  [ASSAY_MEDIAN_FUZZY] = { "fuzzy", N_ ("Fuzzy") },
-  [ASSAY_MEDIAN_SWITCHING] = { "switching", N_ ("Switching") },
+  [MEDIAN_VECTOR] = { "vector", N_ ("Vector") },
+  [MEDIAN_MARGINAL] = { "marginal", N_ ("Marginal") },
+  [MEDIAN_WEIGHTED] = { "weighted", N_ ("Centre-Weighted") },
+  [MEDIAN_FUZZY] = { "fuzzy", N_ ("Fuzzy") },
+  [MEDIAN_SWITCHING] = { "switching", N_ ("Switching") },
   { NULL },
 };
 
 static const AssayChoice norms[] = {
-  [ASSAY_MEDIAN_EUCLIDEAN] = { "euclidean", N_ ("Euclidean") },
-  [ASSAY_MEDIAN_MANHATTAN] = { "manhattan", N_ ("Manhattan") },
+  [MEDIAN_EUCLIDEAN] = { "euclidean", N_ ("Euclidean") },
+  [MEDIAN_MANHATTAN] = { "manhattan", N_ ("Manhattan") },
   { NULL },
 };
 
@@ -61,13 +61,13 @@ static const AssayOption options[] = {
         "detail; fuzzy also smooths grain; switching changes only impulses, and is usually best."),
     ASSAY_FIELD (CHOICE, Params, method), .initial = "vector", .choices = methods },
   { "radius", N_ ("Radius"), N_ ("The window reaches this far from its centre: 1 is 3 × 3."),
-    ASSAY_FIELD (INTEGER, Params, radius), .initial = "1", .min = 1, .max = ASSAY_MEDIAN_MAX_RADIUS,
-    .unit = N_ ("pixels"), .slider_min = 1, .slider_max = ASSAY_MEDIAN_MAX_RADIUS },
+    ASSAY_FIELD (INTEGER, Params, radius), .initial = "1", .min = 1, .max = MEDIAN_MAX_RADIUS,
+    .unit = N_ ("pixels"), .slider_min = 1, .slider_max = MEDIAN_MAX_RADIUS },
   { "centre-weight", N_ ("Centre Weight"),
     N_ ("How often the centre counts in weighted, up to the pixels in the window; more keeps more "
         "detail and more noise."),
     ASSAY_FIELD (INTEGER, Params, centre_weight), .initial = "3", .min = 1,
-    .max = (2 * ASSAY_MEDIAN_MAX_RADIUS + 1) * (2 * ASSAY_MEDIAN_MAX_RADIUS + 1),
+    .max = (2 * MEDIAN_MAX_RADIUS + 1) * (2 * MEDIAN_MAX_RADIUS + 1),
     .shown_if = "method=weighted" },
   { "sigma", N_ ("Spread"),
     N_ ("How far from the median, in 8-bit levels, colours still count in fuzzy."),

@@ -26,7 +26,7 @@ list_fields (const Params *params, const Row *row)
 {
   const char *const changes = N_ ("Pixels"), *const image = N_ ("Image");
   const char *const scores = N_ ("Scores"), *const before = N_ ("Before Filtering");
-  const gboolean switching = params->method == ASSAY_MEDIAN_SWITCHING;
+  const gboolean switching = params->method == MEDIAN_SWITCHING;
 
   return (Fields){ {
       { "pixels_changed", N_ ("Changed"), changes, TRUE, (double) row->counts.changed },
@@ -34,12 +34,12 @@ list_fields (const Params *params, const Row *row)
         switching ? (double) row->counts.impulses : NAN },
       { "noise_pixels", params->noise > 0 ? N_ ("Hit by noise") : NULL, changes, TRUE,
         (double) row->noise_pixels },
-      { "psnr", N_ ("PSNR (dB)"), scores, FALSE, assay_median_get_psnr (&row->after) },
-      { "mae", N_ ("MAE"), scores, FALSE, assay_median_get_mae (&row->after) },
-      { "ssim", N_ ("SSIM"), scores, FALSE, assay_median_get_ssim (&row->after) },
-      { "psnr_before", N_ ("PSNR (dB)"), before, FALSE, assay_median_get_psnr (&row->before) },
-      { "mae_before", N_ ("MAE"), before, FALSE, assay_median_get_mae (&row->before) },
-      { "ssim_before", N_ ("SSIM"), before, FALSE, assay_median_get_ssim (&row->before) },
+      { "psnr", N_ ("PSNR (dB)"), scores, FALSE, median_get_psnr (&row->after) },
+      { "mae", N_ ("MAE"), scores, FALSE, median_get_mae (&row->after) },
+      { "ssim", N_ ("SSIM"), scores, FALSE, median_get_ssim (&row->after) },
+      { "psnr_before", N_ ("PSNR (dB)"), before, FALSE, median_get_psnr (&row->before) },
+      { "mae_before", N_ ("MAE"), before, FALSE, median_get_mae (&row->before) },
+      { "ssim_before", N_ ("SSIM"), before, FALSE, median_get_ssim (&row->before) },
       { "width", N_ ("Width"), image, TRUE, row->shape.width },
       { "height", N_ ("Height"), image, TRUE, row->shape.height },
       { "channels", N_ ("Channels"), image, TRUE, row->shape.channels },

@@ -28,8 +28,8 @@ study_estimate (const AssayCall *call)
   for (guint page = 0; stack != NULL && page < assay_stack_get_n_pages (stack); page++)
     {
       const AssayImageShape *shape = assay_image_get_shape (assay_stack_get_page (stack, page));
-      const AssayMedianFilter filter = trial_make_filter (call->params, shape);
-      const AssayCost cost = assay_median_estimate (&filter, shape);
+      const MedianFilter filter = trial_make_filter (call->params, shape);
+      const AssayCost cost = median_estimate (&filter, shape);
 
       total.cpu_seconds += files * cost.cpu_seconds;
       total.gpu_seconds += files * cost.gpu_seconds;
@@ -178,9 +178,9 @@ run_batch (Study *self, GError **error)
 static gboolean
 check_centre_weight (const Params *params, GError **error)
 {
-  const guint size = assay_median_window_size (params->radius, params->window == WINDOW_DISC);
+  const guint size = median_window_size (params->radius, params->window == WINDOW_DISC);
 
-  return params->method != ASSAY_MEDIAN_WEIGHTED || params->centre_weight <= size
+  return params->method != MEDIAN_WEIGHTED || params->centre_weight <= size
          || assay_fail (error, ASSAY_ERROR_USAGE,
                         _ ("--centre-weight must be from 1 to %u, the pixels in this window."),
                         size);

@@ -48,8 +48,8 @@ typedef struct
   AssayImageShape shape; /* Of the first page. */
   guint pages;
   guint64 noise_pixels;
-  AssayMedianCounts counts;
-  AssayMedianScores before, after;
+  MedianCounts counts;
+  MedianScores before, after;
   char *sha256;
 } Row;
 
@@ -69,7 +69,7 @@ typedef struct
 
 /* trial.c */
 
-AssayMedianFilter trial_make_filter (const Params *params, const AssayImageShape *shape);
+MedianFilter trial_make_filter (const Params *params, const AssayImageShape *shape);
 
 /* How far trial_run() advances the job for each pixel. */
 double trial_estimate_work (const Params *params);
@@ -90,7 +90,7 @@ void report_image (AssayResult *result, const Params *params, const Row *row);
 void report_batch (AssayResult *result, const Params *params, const Row *rows, guint n,
                    const char *sha256);
 
-/* example.c */
+/* examples.c */
 extern const AssayExample examples[];
 
 /* benchmark.c */

@@ -24,10 +24,10 @@ is_scored (const Params *params)
   return params->noise > 0 || params->reference.path != NULL;
 }
 
-AssayMedianFilter
+MedianFilter
 trial_make_filter (const Params *params, const AssayImageShape *shape)
 {
-  return (AssayMedianFilter){
+  return (MedianFilter){
     .method = params->method,
     .norm = params->norm,
     .border = params->border,
@@ -35,7 +35,7 @@ trial_make_filter (const Params *params, const AssayImageShape *shape)
     .keep_alpha = params->alpha == ALPHA_KEEP,
     .radius = params->radius,
     .passes = params->passes,
-    .centre_weight = params->method == ASSAY_MEDIAN_WEIGHTED ? params->centre_weight : 1,
+    .centre_weight = params->method == MEDIAN_WEIGHTED ? params->centre_weight : 1,
     .sigma = params->sigma,
     .threshold = params->threshold,
     .peers = params->peers,
@@ -156,13 +156,12 @@ static const AssayImage *
 spoil_page (Trial *self, const AssayImage *clean, GError **error)
 {
   const AssayImageShape *shape = assay_image_get_shape (clean);
-  const AssayMedianNoise noise = { self->params->noise,
-                                   self->params->noise_model == NOISE_SALT_PEPPER,
-                                   get_white_level (self->params, shape),
-                                   assay_job_get_seed (self->job) };
+  const MedianNoise noise = { self->params->noise, self->params->noise_model == NOISE_SALT_PEPPER,
+                              get_white_level (self->params, shape),
+                              assay_job_get_seed (self->job) };
   AssayImage *noisy =
-      assay_median_add_noise (clean, &noise, &self->row->noise_pixels,
-                              NOISE_WORK * (double) assay_shape_pixels (shape), self->job, error);
+      median_add_noise (clean, &noise, &self->row->noise_pixels,
+                        NOISE_WORK * (double) assay_shape_pixels (shape), self->job, error);
 
   if (noisy != NULL)
     assay_stack_add (self->noisy, noisy);
@@ -173,15 +172,15 @@ static const AssayImage *
 filter_page (Trial *self, const AssayImage *input, GError **error)
 {
   const AssayImageShape *shape = assay_image_get_shape (input);
-  const AssayMedianFilter filter = trial_make_filter (self->params, shape);
-  AssayMedianCounts counts = { 0 };
+  const MedianFilter filter = trial_make_filter (self->params, shape);
+  MedianCounts counts = { 0 };
 
   assay_job_resume_clock (self->job);
   AssayImage *output = assay_image_new (shape, error);
   const gboolean ok =
       output != NULL
-      && assay_median_filter (&filter, shape, assay_image_peek (input),
-                              assay_image_get_samples (output), &counts, self->job, error);
+      && median_filter (&filter, shape, assay_image_peek (input), assay_image_get_samples (output),
+                        &counts, self->job, error);
   assay_job_pause_clock (self->job);
 
   if (output != NULL)
@@ -192,17 +191,16 @@ filter_page (Trial *self, const AssayImage *input, GError **error)
 }
 
 static gboolean
-score_page (Trial *self, guint page, const AssayImage *image, AssayMedianScores *scores,
-            GError **error)
+score_page (Trial *self, guint page, const AssayImage *image, MedianScores *scores, GError **error)
 {
   const AssayInput *given = self->params->reference.input;
   const AssayStack *reference = given != NULL ? assay_input_get_stack (given) : self->original;
   const AssayImageShape *shape = assay_image_get_shape (image);
 
   return !is_scored (self->params)
-         || assay_median_score (image, assay_stack_get_page (reference, page),
-                                get_white_level (self->params, shape), scores,
-                                SCORE_WORK * (double) assay_shape_pixels (shape), self->job, error);
+         || median_score (image, assay_stack_get_page (reference, page),
+                          get_white_level (self->params, shape), scores,
+                          SCORE_WORK * (double) assay_shape_pixels (shape), self->job, error);
 }
 
 static gboolean

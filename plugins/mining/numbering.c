@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/ranks.h"
 
 #define BLOCK_ROWS ((gsize) 1 << 16)
@@ -37,7 +38,7 @@ mining_number_rows (const MiningRows *rows, AssayJob *job, GError **error)
   g_autofree guint64 *numbers = assay_new (guint64, rows->n, _ ("the row numbers"), error);
 
   if (numbers == NULL
-      || !assay_job_for_each (job, (rows->n + BLOCK_ROWS - 1) / BLOCK_ROWS, 0, number_block,
+      || !assay_job_for_each (job, assay_divide_up (rows->n, BLOCK_ROWS), 0, number_block,
                               &(Numbering){ rows, numbers }, error))
     return NULL;
   return assay_column_new_counts ("row", g_steal_pointer (&numbers), rows->n);

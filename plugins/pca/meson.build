@@ -1,7 +1,7 @@
 plugin_modules += shared_module('pca',
   'benchmark.c',
   'classes.c',
-  'example.c',
+  'examples.c',
   'figures.c',
   'plugin.c',
   'report.c',

@@ -1,23 +1,13 @@
 /* What a table's columns seem to be: a series worth analysing, or the time of its rows. */
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
+#include "data/names.h"
 #include "study.h"
 
 #define BLOCK_ROWS 4096
 
 /* Months differ by a tenth; a lost row doubles the step. */
 #define UNEVEN_RATIO 1.5
-
-/* Whether the name's first word, as in "time (s)" or "Time_ms", is one of `words`. */
-static gboolean
-is_named (const AssayColumn *column, const char *const *words)
-{
-  g_autofree char *name = g_ascii_strdown (assay_column_get_name (column), -1);
-
-  name[strcspn (name, " _([/")] = '\0';
-  return g_strv_contains (words, name);
-}
 
 /* 0 for a column that cannot be the series; more is likelier. */
 static int
@@ -40,7 +30,7 @@ rate_as_series (const AssayColumn *column)
       gaps |= isnan (values[i]) != 0;
       last = isnan (values[i]) ? last : values[i];
     }
-  if (!rises || !falls || is_named (column, calendar))
+  if (!rises || !falls || assay_name_has_first_word (assay_column_get_name (column), calendar))
     return 1;
   return gaps ? 2 : 3;
 }
@@ -54,7 +44,9 @@ is_clock (const AssayColumn *column)
   const gsize n = MIN (assay_column_get_rows (column), BLOCK_ROWS);
   double values[BLOCK_ROWS];
 
-  if (type == ASSAY_COLUMN_TEXT || (type != ASSAY_COLUMN_TIME && !is_named (column, names))
+  if (type == ASSAY_COLUMN_TEXT
+      || (type != ASSAY_COLUMN_TIME
+          && !assay_name_has_first_word (assay_column_get_name (column), names))
       || !assay_column_read (column, 0, n, values, NULL))
     return FALSE;
   for (gsize i = 1; i < n; i++)
@@ -126,7 +118,8 @@ find_times (const Source *source)
       const AssayColumn *column = assay_table_get_column (source->table, c);
 
       if (assay_column_get_type (column) == ASSAY_COLUMN_NUMBER
-          && column != source->columns->items[0] && is_named (column, names))
+          && column != source->columns->items[0]
+          && assay_name_has_first_word (assay_column_get_name (column), names))
         return column;
     }
   return dates;

@@ -1,7 +1,7 @@
 /* Guesses the predictor, the response and the groups from a table's first rows. */
 #include <math.h>
-#include <string.h>
 
+#include "data/names.h"
 #include "study.h"
 
 #define ROWS_SEEN 4096
@@ -22,16 +22,6 @@ static gsize
 count_rows_seen (const AssayColumn *column)
 {
   return MIN (assay_column_get_rows (column), ROWS_SEEN);
-}
-
-/* Whether the name's first word, as in "beat (MHz)" or "Probe_GHz", is one of `words`. */
-static gboolean
-is_named (const AssayColumn *column, const char *const *words)
-{
-  g_autofree char *name = g_ascii_strdown (assay_column_get_name (column), -1);
-
-  name[strcspn (name, " _([/")] = '\0';
-  return g_strv_contains (words, name);
 }
 
 static Role
@@ -77,7 +67,9 @@ labels_series (const AssayColumn *column)
 static gboolean
 names_bookkeeping (const AssayColumn *column)
 {
-  return is_named (column, (const char *const[]){ "year", "month", "day", "hour", "id", NULL });
+  return assay_name_has_first_word (
+      assay_column_get_name (column),
+      (const char *const[]){ "year", "month", "day", "hour", "id", NULL });
 }
 
 /* The best column but `taken`: one with a telling name, else by role; of equals, the first for a
@@ -95,7 +87,9 @@ choose (const AssayTable *table, const char *const *names, gboolean is_response,
       const Role found = column != taken ? find_role (column) : UNUSABLE;
       const Role role = is_response && names_bookkeeping (column) ? MIN (found, COUNTER) : found;
       const int rating =
-          role != UNUSABLE && is_named (column, names) ? MEASUREMENT + 1 : (int) role;
+          role != UNUSABLE && assay_name_has_first_word (assay_column_get_name (column), names)
+              ? MEASUREMENT + 1
+              : (int) role;
 
       if (rating > best || (rating == best && rating > 0 && is_response))
         {
@@ -135,8 +129,10 @@ columns_suggest (const AssayTable *table, AssaySettings *settings)
                           assay_column_get_name (assay_table_get_column (table, c)));
 
   /* A series may have a "y" too, but the other names outweigh a column of times. */
-  if (is_named (y, responses + 1))
+  if (assay_name_has_first_word (assay_column_get_name (y), responses + 1))
     return ASSAY_SUITS_BEST;
-  return is_named (y, responses) || count_measurements (table) <= 2 ? ASSAY_SUITS_WELL
-                                                                    : ASSAY_SUITS;
+  return assay_name_has_first_word (assay_column_get_name (y), responses)
+                 || count_measurements (table) <= 2
+             ? ASSAY_SUITS_WELL
+             : ASSAY_SUITS;
 }

@@ -22,29 +22,30 @@ const AssayChoice method_choices[] = {
 };
 
 const Method methods[] = {
-  [METHOD_LMS] = { regression_lms, regression_lms_cost, CRITERION_MEDIAN, FALSE,
+  [METHOD_LMS] = { regression_lms, regression_lms_estimate, CRITERION_MEDIAN, FALSE,
                    N_ ("Least Median of Squares"),
                    N_ ("The answer is exact: no line has a smaller objective, the h-th smallest "
                        "squared residual.") },
-  [METHOD_LMS_PAIRS] = { regression_lms_pairs, regression_lms_pairs_cost, CRITERION_MEDIAN, FALSE,
-                         N_ ("Least Median of Squares, Through Two Points"),
+  [METHOD_LMS_PAIRS] = { regression_lms_pairs, regression_lms_pairs_estimate, CRITERION_MEDIAN,
+                         FALSE, N_ ("Least Median of Squares, Through Two Points"),
                          N_ ("The answer is exact: no line through two of the points has a smaller "
                              "objective, the h-th smallest squared residual. --method lms tries "
                              "all lines, and nearly always does better.") },
-  [METHOD_LTS] = { regression_lts, regression_lts_cost, CRITERION_TRIMMED, TRUE,
+  [METHOD_LTS] = { regression_lts, regression_lts_estimate, CRITERION_TRIMMED, TRUE,
                    N_ ("Least Trimmed Squares"),
                    N_ ("The answer is exact: no line has a smaller objective, the sum of the h "
                        "smallest squared residuals.") },
-  [METHOD_THEIL_SEN] = { regression_theil_sen, regression_theil_sen_cost, CRITERION_NONE, FALSE,
+  [METHOD_THEIL_SEN] = { regression_theil_sen, regression_theil_sen_estimate, CRITERION_NONE, FALSE,
                          N_ ("Theil–Sen"),
                          N_ ("The answer is exact: the slope is the median over all pairs of "
                              "points, not over a sample.") },
-  [METHOD_REPEATED_MEDIAN] = { regression_repeated_median, regression_repeated_median_cost,
+  [METHOD_REPEATED_MEDIAN] = { regression_repeated_median, regression_repeated_median_estimate,
                                CRITERION_NONE, FALSE, N_ ("Repeated Median"),
                                N_ ("The answer is exact: the medians are over all pairs of points, "
                                    "not over a sample.") },
-  [METHOD_MM] = { regression_mm, regression_mm_cost, CRITERION_SCALE, TRUE, N_ ("MM Estimate") },
-  [METHOD_OLS] = { regression_ols, regression_ols_cost, CRITERION_SQUARES, TRUE,
+  [METHOD_MM] = { regression_mm, regression_mm_estimate, CRITERION_SCALE, TRUE,
+                  N_ ("MM Estimate") },
+  [METHOD_OLS] = { regression_ols, regression_ols_estimate, CRITERION_SQUARES, TRUE,
                    N_ ("Least Squares"),
                    N_ ("The answer is exact, but not robust: one wild row can move it any "
                        "distance, and so hide itself.") },

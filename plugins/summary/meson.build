@@ -1,6 +1,6 @@
 plugin_modules += shared_module('summary',
   'benchmark.c',
-  'example.c',
+  'examples.c',
   'figures.c',
   'plugin.c',
   'study.c',

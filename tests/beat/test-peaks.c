@@ -108,9 +108,9 @@ assert_near_reference (const Problem *self, const double *found)
         const gsize row = sweep->first_row + start;
         double power;
 
-        beat_reference_powers (method, self->i + row, self->q + row, powers);
+        beat_powers_reference (method, self->i + row, self->q + row, powers);
 
-        const double beat = beat_reference_peak (method, powers, &power);
+        const double beat = beat_peak_reference (method, powers, &power);
         g_assert_cmpfloat (fabs (found[self->sweeps.windows + w] - power), <=, 1e-12 * power);
         g_assert_cmpint (isnan (found[w]) != 0, ==, isnan (beat) != 0);
         if (isnan (beat))
@@ -266,7 +266,7 @@ get_reference_decibels (const Problem *self, gsize window, gsize first_bin, gsiz
   g_autofree double *powers = g_new (double, self->method.bins);
   double highest = 0;
 
-  beat_reference_powers (&self->method, self->i + row, self->q + row, powers);
+  beat_powers_reference (&self->method, self->i + row, self->q + row, powers);
   for (gsize k = first_bin; k < first_bin + bins; k++)
     highest = fmax (highest, powers[k % self->method.bins]);
   return 10 * log10 (highest);

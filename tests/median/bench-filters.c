@@ -12,17 +12,17 @@ typedef struct
 {
   const char *name;
   guint channels, depth;
-  AssayMedianFilter filter;
+  MedianFilter filter;
 } Case;
 
 static const Case cases[] = {
   { "vector", 3, 8 },
-  { "manhattan", 3, 8, { .norm = ASSAY_MEDIAN_MANHATTAN } },
+  { "manhattan", 3, 8, { .norm = MEDIAN_MANHATTAN } },
   { "disc", 3, 8, { .disc = TRUE } },
-  { "weighted", 3, 8, { ASSAY_MEDIAN_WEIGHTED } },
-  { "fuzzy", 3, 8, { ASSAY_MEDIAN_FUZZY } },
-  { "switching", 3, 8, { ASSAY_MEDIAN_SWITCHING } },
-  { "marginal", 3, 8, { ASSAY_MEDIAN_MARGINAL } },
+  { "weighted", 3, 8, { MEDIAN_WEIGHTED } },
+  { "fuzzy", 3, 8, { MEDIAN_FUZZY } },
+  { "switching", 3, 8, { MEDIAN_SWITCHING } },
+  { "marginal", 3, 8, { MEDIAN_MARGINAL } },
   { "16-bit RGB", 3, 16 },
   { "8-bit grey", 1, 8 },
   { "16-bit grey", 1, 16 },
@@ -58,7 +58,7 @@ time_case (const Case *one, guint side, const AssayPlacement *placement)
   const AssayImageShape shape = { side, side, one->channels, one->depth };
   g_autofree gpointer input = make_samples (&shape);
   g_autofree gpointer output = g_malloc (side * assay_shape_row_bytes (&shape));
-  AssayMedianFilter filter = one->filter;
+  MedianFilter filter = one->filter;
 
   filter.passes = 1;
   filter.centre_weight = 3;
@@ -77,9 +77,9 @@ time_case (const Case *one, guint side, const AssayPlacement *placement)
         {
           g_autoptr (AssayJob) job = assay_job_new_placed (placement, NULL);
           g_autoptr (GError) error = NULL;
-          AssayMedianCounts counts;
+          MedianCounts counts;
 
-          assay_median_filter (&filter, &shape, input, output, &counts, job, &error);
+          median_filter (&filter, &shape, input, output, &counts, job, &error);
           g_assert_no_error (error);
 
           const double seconds = assay_job_get_timing (job).total_seconds;

@@ -14,7 +14,7 @@ typedef enum
   N_KINDS
 } Kind;
 
-static const AssayMedianFilter usual = {
+static const MedianFilter usual = {
   .radius = 1, .passes = 1, .centre_weight = 3, .sigma = 20, .threshold = 45, .peers = 2, .level = 1
 };
 
@@ -60,19 +60,18 @@ make_samples (GRand *rand, const AssayImageShape *shape, Kind kind)
 }
 
 static void
-check_against_reference (AssayJob *job, const AssayMedianFilter *filter,
-                         const AssayImageShape *shape, gconstpointer input)
+check_against_reference (AssayJob *job, const MedianFilter *filter, const AssayImageShape *shape,
+                         gconstpointer input)
 {
   const gsize bytes = shape->height * assay_shape_row_bytes (shape);
   g_autofree guchar *expected = g_malloc (bytes), *found = g_malloc (bytes);
-  const AssayMedianCounts expected_counts =
-      median_reference_filter (filter, shape, input, expected);
+  const MedianCounts expected_counts = median_filter_reference (filter, shape, input, expected);
   g_autoptr (GError) error = NULL;
-  AssayMedianCounts counts;
+  MedianCounts counts;
 
   for (gsize i = 0; i < bytes; i++)
     found[i] = ~expected[i];
-  assay_median_filter (filter, shape, input, found, &counts, job, &error);
+  median_filter (filter, shape, input, found, &counts, job, &error);
   g_assert_no_error (error);
   if (memcmp (found, expected, bytes) != 0)
     g_test_message ("%u x %u x %u of %u bits: method %d, norm %d, border %d, radius %u, disc %d",
@@ -83,20 +82,19 @@ check_against_reference (AssayJob *job, const AssayMedianFilter *filter,
   g_assert_cmpuint (counts.impulses, ==, expected_counts.impulses);
 }
 
-static AssayMedianFilter
+static MedianFilter
 draw_filter (GRand *rand, guint radius, guint depth)
 {
   static const double sigmas[] = { 0.01, 3, 20, 200, 1e30 }, thresholds[] = { 0, 3, 45, 1e30 };
-  AssayMedianFilter filter = { .radius = radius, .passes = 1 };
+  MedianFilter filter = { .radius = radius, .passes = 1 };
 
-  filter.method = g_rand_int_range (rand, 0, ASSAY_MEDIAN_SWITCHING + 1);
+  filter.method = g_rand_int_range (rand, 0, MEDIAN_SWITCHING + 1);
   filter.norm = g_rand_int_range (rand, 0, 2);
   filter.border = g_rand_int_range (rand, 0, 3);
   filter.disc = g_rand_boolean (rand);
   filter.keep_alpha = g_rand_boolean (rand);
   filter.centre_weight = g_rand_int_range (
-      rand, 1,
-      g_rand_boolean (rand) ? 5 : (int) assay_median_window_size (radius, filter.disc) + 1);
+      rand, 1, g_rand_boolean (rand) ? 5 : (int) median_window_size (radius, filter.disc) + 1);
   filter.sigma = sigmas[g_rand_int_range (rand, 0, G_N_ELEMENTS (sigmas))];
   filter.threshold = thresholds[g_rand_int_range (rand, 0, G_N_ELEMENTS (thresholds))];
   filter.peers = g_rand_int_range (rand, 1, 9);
@@ -115,7 +113,7 @@ check_drawn (AssayJob *job, GRand *rand, guint radius, int most_width, int most_
   shape.channels = g_rand_int_range (rand, 1, 5);
   shape.depth = g_rand_int_range (rand, 0, 3) == 0 ? 16 : 8;
 
-  AssayMedianFilter filter = draw_filter (rand, radius, shape.depth);
+  MedianFilter filter = draw_filter (rand, radius, shape.depth);
   g_autofree gpointer input = make_samples (rand, &shape, g_rand_int_range (rand, 0, N_KINDS));
 
   filter.passes = g_rand_int_range (rand, 1, most_passes + 1);
@@ -152,7 +150,7 @@ test_several_tiles (AssayJob *job)
   const AssayImageShape shape = { 300, 70, 3, 8 };
   g_autofree gpointer input = make_samples (rand, &shape, SMOOTH_WITH_IMPULSES);
 
-  for (AssayMedianFilter filter = usual; filter.method <= ASSAY_MEDIAN_SWITCHING; filter.method++)
+  for (MedianFilter filter = usual; filter.method <= MEDIAN_SWITCHING; filter.method++)
     check_against_reference (job, &filter, &shape, input);
 }
 
@@ -162,9 +160,9 @@ test_largest_sums (AssayJob *job)
 {
   const AssayImageShape shape = { 3, 3, 4, 8 };
   const guint32 input[9] = { [4] = G_MAXUINT32 };
-  AssayMedianFilter filter = usual;
+  MedianFilter filter = usual;
 
-  filter.method = ASSAY_MEDIAN_WEIGHTED;
+  filter.method = MEDIAN_WEIGHTED;
   filter.radius = 10;
   for (filter.centre_weight = 74; filter.centre_weight <= 77; filter.centre_weight++)
     check_against_reference (job, &filter, &shape, input);
@@ -177,7 +175,7 @@ static void
 test_largest_least_sums (AssayJob *job)
 {
   const AssayImageShape shape = { 4, 4, 4, 8 };
-  AssayMedianFilter filter = usual;
+  MedianFilter filter = usual;
   guint8 input[16 * 4];
 
   for (gsize i = 0; i < sizeof input; i++)
@@ -185,7 +183,7 @@ test_largest_least_sums (AssayJob *job)
   filter.radius = 15;
   filter.border = ASSAY_BORDER_REFLECT;
   check_against_reference (job, &filter, &shape, input);
-  filter.method = ASSAY_MEDIAN_SWITCHING;
+  filter.method = MEDIAN_SWITCHING;
   check_against_reference (job, &filter, &shape, input);
 }
 
@@ -223,10 +221,10 @@ test_distances (void)
 static void
 test_window_sizes (void)
 {
-  g_assert_cmpuint (assay_median_window_size (15, FALSE), ==, 961);
-  g_assert_cmpuint (assay_median_window_size (1, TRUE), ==, 9);
-  g_assert_cmpuint (assay_median_window_size (2, TRUE), ==, 21);
-  g_assert_cmpuint (assay_median_window_size (3, TRUE), ==, 37);
+  g_assert_cmpuint (median_window_size (15, FALSE), ==, 961);
+  g_assert_cmpuint (median_window_size (1, TRUE), ==, 9);
+  g_assert_cmpuint (median_window_size (2, TRUE), ==, 21);
+  g_assert_cmpuint (median_window_size (3, TRUE), ==, 37);
 }
 
 /* Red, green and blue are equally far apart, and each is there three times. */
@@ -236,12 +234,12 @@ test_ties_and_invented_colours (void)
   const AssayImageShape shape = { 3, 1, 3, 8 };
   const guint8 input[] = { 9, 0, 0, 0, 9, 0, 0, 0, 9 };
   const guint8 by_channel[] = { 9, 0, 0, 0, 0, 0, 0, 0, 9 };
-  AssayMedianFilter filter = usual;
+  MedianFilter filter = usual;
   guint8 output[sizeof input];
 
-  g_assert_cmpuint (median_reference_filter (&filter, &shape, input, output).changed, ==, 0);
-  filter.method = ASSAY_MEDIAN_MARGINAL;
-  median_reference_filter (&filter, &shape, input, output);
+  g_assert_cmpuint (median_filter_reference (&filter, &shape, input, output).changed, ==, 0);
+  filter.method = MEDIAN_MARGINAL;
+  median_filter_reference (&filter, &shape, input, output);
   g_assert_cmpmem (output, sizeof output, by_channel, sizeof by_channel);
 }
 
@@ -253,12 +251,12 @@ test_borders (void)
   const guint8 expected[][4] = { [ASSAY_BORDER_NEAREST] = { 10, 20, 20, 20 },
                                  [ASSAY_BORDER_REFLECT] = { 30, 20, 20, 30 },
                                  [ASSAY_BORDER_MIRROR] = { 30, 30, 30, 30 } };
-  AssayMedianFilter filter = usual;
+  MedianFilter filter = usual;
   guint8 output[sizeof input];
 
   for (filter.radius = 2; filter.border <= ASSAY_BORDER_MIRROR; filter.border++)
     {
-      median_reference_filter (&filter, &shape, input, output);
+      median_filter_reference (&filter, &shape, input, output);
       g_assert_cmpmem (output, sizeof output, expected[filter.border], sizeof output);
     }
 }

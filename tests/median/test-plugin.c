@@ -30,7 +30,7 @@ get_images (const AssayResult *result, guint expected)
 }
 
 static void
-check_settings (const char *settings, const AssayMedianFilter *filter)
+check_settings (const char *settings, const MedianFilter *filter)
 {
   const AssayImageShape shape = { 19, 17, 4, 8 };
   g_autoptr (AssayInput) input = make_image_input (shape, 2);
@@ -43,10 +43,10 @@ check_settings (const char *settings, const AssayMedianFilter *filter)
     {
       const AssayImage *before = assay_stack_get_page (assay_input_get_stack (input), page);
       AssayImage *after = assay_image_new (&shape, NULL);
-      AssayMedianCounts counts = { 0 };
+      MedianCounts counts = { 0 };
 
-      g_assert_true (assay_median_filter (filter, &shape, assay_image_peek (before),
-                                          assay_image_get_samples (after), &counts, job, NULL));
+      g_assert_true (median_filter (filter, &shape, assay_image_peek (before),
+                                    assay_image_get_samples (after), &counts, job, NULL));
       assay_stack_add (expected, after);
       changed += (double) counts.changed;
     }
@@ -58,17 +58,17 @@ check_settings (const char *settings, const AssayMedianFilter *filter)
 static void
 test_options_reach_the_filter (void)
 {
-  check_settings ("", &(AssayMedianFilter){ .radius = 1, .passes = 1, .level = 1 });
+  check_settings ("", &(MedianFilter){ .radius = 1, .passes = 1, .level = 1 });
   check_settings ("method=weighted centre-weight=5 norm=manhattan border=mirror window=disc "
                   "alpha=keep radius=2 passes=2",
-                  &(AssayMedianFilter){ ASSAY_MEDIAN_WEIGHTED, ASSAY_MEDIAN_MANHATTAN,
-                                        ASSAY_BORDER_MIRROR, TRUE, TRUE, 2, 2, 5, .level = 1 });
-  check_settings ("method=fuzzy sigma=300 white-level=51",
-                  &(AssayMedianFilter){ ASSAY_MEDIAN_FUZZY, .radius = 1, .passes = 1, .sigma = 60,
-                                        .level = 1 });
+                  &(MedianFilter){ MEDIAN_WEIGHTED, MEDIAN_MANHATTAN, ASSAY_BORDER_MIRROR, TRUE,
+                                   TRUE, 2, 2, 5, .level = 1 });
+  check_settings (
+      "method=fuzzy sigma=300 white-level=51",
+      &(MedianFilter){ MEDIAN_FUZZY, .radius = 1, .passes = 1, .sigma = 60, .level = 1 });
   check_settings ("method=switching threshold=150 peers=3",
-                  &(AssayMedianFilter){ ASSAY_MEDIAN_SWITCHING, .radius = 1, .passes = 1,
-                                        .threshold = 150, .peers = 3, .level = 1 });
+                  &(MedianFilter){ MEDIAN_SWITCHING, .radius = 1, .passes = 1, .threshold = 150,
+                                   .peers = 3, .level = 1 });
 }
 
 static void

@@ -52,7 +52,7 @@ check_scores (const AssayImage *a, const AssayImage *b, guint white, AssayJob *j
 {
   const AssayImageShape *shape = assay_image_get_shape (a);
   double samples = 0, absolute = 0, squared = 0, windows = 0, similarity = 0;
-  AssayMedianScores scores = { 0 };
+  MedianScores scores = { 0 };
 
   for (guint c = 0; c < assay_shape_colours (shape); c++)
     for (gsize y = 0; y < shape->height; y++)
@@ -68,14 +68,14 @@ check_scores (const AssayImage *a, const AssayImage *b, guint white, AssayJob *j
           similarity += inside ? find_similarity (a, b, x, y, c, white) : 0;
         }
 
-  g_assert_true (assay_median_score (a, b, white, &scores, 0, job, NULL));
-  g_assert_cmpfloat (assay_median_get_mae (&scores), ==, absolute / samples);
-  g_assert_cmpfloat_with_epsilon (assay_median_get_psnr (&scores),
+  g_assert_true (median_score (a, b, white, &scores, 0, job, NULL));
+  g_assert_cmpfloat (median_get_mae (&scores), ==, absolute / samples);
+  g_assert_cmpfloat_with_epsilon (median_get_psnr (&scores),
                                   10 * log10 (pow (white, 2) * samples / squared), 1e-11);
   if (windows > 0)
-    g_assert_cmpfloat_with_epsilon (assay_median_get_ssim (&scores), similarity / windows, 1e-11);
+    g_assert_cmpfloat_with_epsilon (median_get_ssim (&scores), similarity / windows, 1e-11);
   else
-    g_assert_true (isnan (assay_median_get_ssim (&scores)));
+    g_assert_true (isnan (median_get_ssim (&scores)));
 }
 
 static void
@@ -99,19 +99,19 @@ test_equal_images (void)
 {
   g_autoptr (AssayJob) job = assay_job_new (2, NULL);
   g_autoptr (AssayImage) image = make_random_image ((AssayImageShape){ 20, 20, 3, 8 }, 1);
-  AssayMedianScores scores = { 0 };
+  MedianScores scores = { 0 };
 
-  g_assert_true (assay_median_score (image, image, 255, &scores, 0, job, NULL));
-  g_assert_true (isnan (assay_median_get_psnr (&scores)));
-  g_assert_cmpfloat (assay_median_get_ssim (&scores), ==, 1);
+  g_assert_true (median_score (image, image, 255, &scores, 0, job, NULL));
+  g_assert_true (isnan (median_get_psnr (&scores)));
+  g_assert_cmpfloat (median_get_ssim (&scores), ==, 1);
 }
 
 static void
-check_noise (AssayImageShape shape, const AssayMedianNoise *noise, AssayJob *job)
+check_noise (AssayImageShape shape, const MedianNoise *noise, AssayJob *job)
 {
   g_autoptr (AssayImage) clean = make_random_image (shape, 1);
   guint64 hits = 0, expected_hits = 0;
-  g_autoptr (AssayImage) noisy = assay_median_add_noise (clean, noise, &hits, 0, job, NULL);
+  g_autoptr (AssayImage) noisy = median_add_noise (clean, noise, &hits, 0, job, NULL);
 
   for (gsize i = 0; i < assay_shape_pixels (&shape); i++)
     {
@@ -141,8 +141,8 @@ test_noise (void)
   g_assert_cmpuint (assay_random (7, 0), ==, 7191089600892374487U);
   for (gsize i = 0; i < G_N_ELEMENTS (shapes); i++)
     for (int salt_pepper = 0; salt_pepper <= 1; salt_pepper++)
-      check_noise (shapes[i], &(AssayMedianNoise){ (double) i / 7, salt_pepper, 200, i }, job);
-  check_noise ((AssayImageShape){ 401, 400, 3, 8 }, &(AssayMedianNoise){ 0.1 }, job);
+      check_noise (shapes[i], &(MedianNoise){ (double) i / 7, salt_pepper, 200, i }, job);
+  check_noise ((AssayImageShape){ 401, 400, 3, 8 }, &(MedianNoise){ 0.1 }, job);
 }
 
 int

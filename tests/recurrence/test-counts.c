@@ -141,7 +141,7 @@ pick_threshold (GRand *rand, const RecurrenceSpace *space)
   RecurrencePlot at = { pick (rand, space->x.vectors) };
 
   at.y_first = pick (rand, space->y.vectors);
-  const double distance = recurrence_reference_select (&cell, &at, 0.5);
+  const double distance = recurrence_select_reference (&cell, &at, 0.5);
   if (one_in (rand, 10) || !isfinite (distance))
     return one_in (rand, 2) ? 0 : 1e300;
   return distance;
@@ -192,7 +192,7 @@ check_counts (gpointer data, gsize plot, RecurrenceCounts *counts, GError **erro
 
   g_assert_false (g_atomic_int_or (&self->checked, 1U << plot) >> plot & 1);
   g_assert_true (recurrence_counts_init (&expected, &self->shape, &self->wanted, NULL));
-  recurrence_reference_count (&self->shape, &self->wanted, &self->plots[plot], self->thresholds,
+  recurrence_count_reference (&self->shape, &self->wanted, &self->plots[plot], self->thresholds,
                               self->strict, &expected);
 
   g_assert_cmpuint (counts->cells, ==, expected.cells);
@@ -254,7 +254,7 @@ test_crowded_band (AssayJob *job)
       g_assert_true (
           recurrence_select (job, shape, scenario.plots, 1, 0.1, scenario.thresholds, NULL));
       g_assert_cmpfloat (scenario.thresholds[0], ==,
-                         recurrence_reference_select (shape, scenario.plots, 0.1));
+                         recurrence_select_reference (shape, scenario.plots, 0.1));
       scenario.plots[0].limits[0] =
           recurrence_space_get_limit (space, scenario.thresholds[0], FALSE);
       g_assert_true (recurrence_count (job, shape, &scenario.wanted, scenario.plots, 1,
@@ -326,7 +326,7 @@ test_select (AssayJob *job)
       for (gsize p = 0; p < scenario.n_plots; p++)
         {
           const double expected =
-              recurrence_reference_select (&scenario.shape, &scenario.plots[p], rate);
+              recurrence_select_reference (&scenario.shape, &scenario.plots[p], rate);
 
           if (isnan (expected))
             g_assert_true (isnan (found[p]));

@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "mining/cluster/problem.h"
 
 #define RELABEL_ROWS ((gsize) 1 << 18)
@@ -154,7 +155,7 @@ renumber (ClusterFit *fit, AssayJob *job, const MiningRows *rows, GError **error
   permute (fit->inertias, sizeof (double), numbers, fit->k, spare);
   permute (fit->scatters, sizeof (double), numbers, fit->k, spare);
   permute (fit->spreads, sizeof (double), numbers, fit->k, spare);
-  return assay_job_for_each (job, (rows->n + RELABEL_ROWS - 1) / RELABEL_ROWS, 0, relabel_block,
+  return assay_job_for_each (job, assay_divide_up (rows->n, RELABEL_ROWS), 0, relabel_block,
                              &(Relabel){ fit->labels, rows->n, numbers }, error);
 }
 

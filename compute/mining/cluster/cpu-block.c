@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/devices.h"
 #include "engine/round.h"
 #include "mining/cluster/cpu.h"
@@ -36,7 +37,7 @@ cluster_blocks_new (AssayJob *job, const MiningRows *rows, gsize k, GError **err
   const gsize threads = assay_job_get_threads (job), d = rows->d;
   const gsize groups = MIN (BLOCK_CELLS / d, rows->n / threads / 4) / CLUSTER_GROUP;
   const gsize size = (assay_tiny_pieces () ? 1 : CLAMP (groups, 1, MOST_GROUPS)) * CLUSTER_GROUP;
-  const gsize count = (rows->n + size - 1) / size;
+  const gsize count = assay_divide_up (rows->n, size);
   const gsize most =
       MAX (MAX (rows->n / 2, SMALL_CELLS / d) / (size + COLUMN_PADDING + CLUSTER_PICKED), 1);
   const char *what = _ ("working space");

@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 
 /* What the state and the floats of a small table may take anyway. */
 #define SMALL_BYTES ((gsize) 32 << 20)
@@ -158,7 +159,7 @@ cluster_cpu_fit_border (const ClusterCpu *self, gsize row)
 {
   const gsize size = self->blocks->size;
 
-  return MIN (MAX ((row + size - 1) / size, self->least_block) * size,
+  return MIN (MAX (assay_divide_up (row, size), self->least_block) * size,
               self->pass->problem->rows->n);
 }
 

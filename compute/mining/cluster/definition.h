@@ -9,11 +9,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __CUDACC__
-#define CLUSTER_INLINE __host__ __device__ static inline
-#else
-#define CLUSTER_INLINE static inline __attribute__ ((always_inline))
-#endif
+#include "base/shared.h"
 
 /* Totals of D are added by halves within this many rows. */
 #define CLUSTER_WARP 32
@@ -23,7 +19,7 @@
 #define CLUSTER_GROUP 128
 #define CLUSTER_CHAINS 4
 
-CLUSTER_INLINE int64_t
+ASSAY_SHARED_BODY int64_t
 cluster_to_bits (double x)
 {
   int64_t bits;
@@ -32,7 +28,7 @@ cluster_to_bits (double x)
   return bits;
 }
 
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_from_bits (int64_t bits)
 {
   double x;
@@ -42,7 +38,7 @@ cluster_from_bits (int64_t bits)
 }
 
 /* D. The row's columns are `stride` apart. */
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_distance (const double *row, size_t stride, const double *centre, size_t d)
 {
   double sum = 0;
@@ -67,7 +63,7 @@ typedef struct
 } ClusterGrid;
 
 /* Adding this rounds a value to a whole number of the limb's units. */
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_grid_rounder (ClusterGrid grid, uint32_t limb)
 {
   const int64_t exponent = grid.top - (int32_t) limb * grid.width + 52 + 1023;
@@ -76,7 +72,7 @@ cluster_grid_rounder (ClusterGrid grid, uint32_t limb)
 }
 
 /* Takes the next digit off `x`, without error. */
-CLUSTER_INLINE int64_t
+ASSAY_SHARED_BODY int64_t
 cluster_take_digit (double *x, double rounder)
 {
   const double rounded = *x + rounder;
@@ -86,7 +82,7 @@ cluster_take_digit (double *x, double rounder)
 }
 
 /* `condition ? a : b`, in a form that compilers vectorise. */
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_choose (int condition, double a, double b)
 {
   const int64_t mask = -(int64_t) condition;
@@ -96,7 +92,7 @@ cluster_choose (int condition, double a, double b)
 
 /* x^e for x in [0, 1] and e > 0, since the pow() of the host and of CUDA differ in the last bit.
  * Series for atanh and exp, good to a few units in the last place of e ln x. */
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_power (double x, double e)
 {
   const double ln2 = 0.6931471805599453, whole = 0x1.8p52;
@@ -121,19 +117,19 @@ cluster_power (double x, double e)
 
 /* Fuzzy. With r a row's ratios and w = r^(1 / (M - 1)), its memberships are u = w * share, where
  * share = 1 / sum w, and its weights u^M = (w * r) * share^M. */
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_ratio (double least, double distance)
 {
   return cluster_choose (distance == least, 1, least / distance);
 }
 
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_closeness (double ratio, double fuzziness)
 {
   return fuzziness == 2 ? ratio : cluster_power (ratio, 1 / (fuzziness - 1));
 }
 
-CLUSTER_INLINE double
+ASSAY_SHARED_BODY double
 cluster_weigh_share (double share, double fuzziness)
 {
   return fuzziness == 2 ? share * share : cluster_power (share, fuzziness);

@@ -26,7 +26,7 @@ move_cell (const ClusterFrame &frame, double z, uint32_t column, uint32_t from, 
         const size_t word = 1 + limb * frame.d + column;
 
         tally.add_digit (to * words + word, digit);
-        if (from != ALL)
+        if (from != ALL_LANES)
           tally.add_digit (from * words + word, -digit);
       }
 }
@@ -42,7 +42,7 @@ move_rows (const ClusterFrame &frame, const Row &row, uint32_t from, uint32_t to
   __shared__ uint8_t movers[CLUSTER_GROUP];
   const uint32_t lane = get_lane (), d = frame.d;
   const bool moves = row.real && from != to;
-  const uint32_t mask = __ballot_sync (ALL, moves), cells = __popc (mask) * d;
+  const uint32_t mask = __ballot_sync (ALL_LANES, moves), cells = __popc (mask) * d;
   const size_t words = cluster_lloyd_words (&frame);
   uint8_t *list = movers + threadIdx.x - lane;
 
@@ -50,7 +50,7 @@ move_rows (const ClusterFrame &frame, const Row &row, uint32_t from, uint32_t to
     {
       list[__popc (mask & ((1U << lane) - 1))] = lane;
       tally.add_digit (to * words, 1);
-      if (from != ALL)
+      if (from != ALL_LANES)
         tally.add_digit (from * words, -1);
     }
   __syncwarp ();
@@ -75,8 +75,8 @@ move_rows (const ClusterFrame &frame, const Row &row, uint32_t from, uint32_t to
         }
 #pragma unroll
       for (uint32_t i = 0; i < AT_ONCE && first + i * CLUSTER_WARP < cells; i++)
-        move_cell (frame, z[i], columns[i], __shfl_sync (ALL, from, owners[i]),
-                   __shfl_sync (ALL, to, owners[i]), tally);
+        move_cell (frame, z[i], columns[i], __shfl_sync (ALL_LANES, from, owners[i]),
+                   __shfl_sync (ALL_LANES, to, owners[i]), tally);
     }
   __syncwarp ();
 }
@@ -102,7 +102,7 @@ __launch_bounds__ (CLUSTER_GROUP, count_blocks (PANELS))
   for (uint32_t group = blockIdx.y; group < count_groups (launch); group += gridDim.y)
     {
       const Row row (launch, group);
-      uint32_t from = ALL, to = ALL;
+      uint32_t from = ALL_LANES, to = ALL_LANES;
 
       if (group + gridDim.y < count_groups (launch))
         RowHalves (launch, Row (launch, group + gridDim.y)).prefetch (0);

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
+#include "engine/gpu-kernel.h"
 #include "mining/cluster/gpu.h"
 
-constexpr uint32_t ALL = 0xFFFFFFFF, QUAD = 4;
+constexpr uint32_t QUAD = 4;
 
 /* Its size is the launch's choice. */
 extern __shared__ __align__ (16) unsigned char dynamic_space[];
@@ -110,7 +111,7 @@ public:
   add_warp (ClusterGrid grid, size_t word, double x) const
   {
     for (uint32_t half = CLUSTER_WARP / 2; half > 0; half /= 2)
-      x += __shfl_xor_sync (ALL, x, half);
+      x += __shfl_xor_sync (ALL_LANES, x, half);
     if (get_lane () == 0)
       add (grid, word, 1, x);
   }

@@ -24,9 +24,9 @@ struct Scores
   {
     Scores both = *this;
 
-    both.add (__shfl_xor_sync (ALL, offered.best, distance),
-              __shfl_xor_sync (ALL, offered.label, distance));
-    both.second = fminf (both.second, __shfl_xor_sync (ALL, offered.second, distance));
+    both.add (__shfl_xor_sync (ALL_LANES, offered.best, distance),
+              __shfl_xor_sync (ALL_LANES, offered.label, distance));
+    both.second = fminf (both.second, __shfl_xor_sync (ALL_LANES, offered.second, distance));
     return both;
   }
 };
@@ -35,7 +35,7 @@ struct Scores
 struct Nearest
 {
   double distance = INFINITY;
-  uint32_t label = ALL;
+  uint32_t label = ALL_LANES;
 
   __device__ void
   add (const Nearest &other)
@@ -44,23 +44,6 @@ struct Nearest
       *this = other;
   }
 };
-
-/* Adds the products of 16 rows and a panel over a chunk. A lane gets two centres of two rows. */
-__device__ inline void
-multiply (float (&sums)[4], uint4 rows, uint2 centres)
-{
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
-      " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-#else
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
-      " {%0, %1, %2, %3}, {%4, %5}, {%8}, {%0, %1, %2, %3};"
-      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
-      " {%0, %1, %2, %3}, {%6, %7}, {%9}, {%0, %1, %2, %3};"
-#endif
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(rows.x), "r"(rows.y), "r"(rows.z), "r"(rows.w), "r"(centres.x), "r"(centres.y));
-}
 
 class Filter
 {
@@ -85,9 +68,9 @@ class Filter
           {
             float sums[4] = {};
 
-            multiply (sums, x.parts[2 + pair], { w.x, w.y });
-            multiply (sums, x.parts[pair], { w.z, w.w });
-            multiply (sums, x.parts[pair], { w.x, w.y });
+            multiply_halves (sums, x.parts[2 + pair], { w.x, w.y });
+            multiply_halves (sums, x.parts[pair], { w.z, w.w });
+            multiply_halves (sums, x.parts[pair], { w.x, w.y });
             for (uint32_t i = 0, at = 4 * pair; i < 4; i++, at++)
               totals[p][at] = fmaf (sums[i], units[at / 2], totals[p][at]);
           }
@@ -159,8 +142,8 @@ class Filter
 
     for (uint32_t r = 0; r < QUAD; r++)
       {
-        bests[r] = __shfl_sync (ALL, best, r, QUAD);
-        bands[r] = __shfl_sync (ALL, band, r, QUAD);
+        bests[r] = __shfl_sync (ALL_LANES, best, r, QUAD);
+        bands[r] = __shfl_sync (ALL_LANES, band, r, QUAD);
       }
     sweep<PANELS> (first, [&] (uint32_t r, uint32_t c, float score) {
       masks[r] |= score - bests[r] > bands[r] ? 0 : 1U << c;
@@ -169,8 +152,8 @@ class Filter
       {
         uint32_t mask = masks[r] << 2 * place;
 
-        mask |= __shfl_xor_sync (ALL, mask, 1);
-        mask |= __shfl_xor_sync (ALL, mask, 2);
+        mask |= __shfl_xor_sync (ALL_LANES, mask, 1);
+        mask |= __shfl_xor_sync (ALL_LANES, mask, 2);
         own = r == place ? mask : own;
       }
     return left < CLUSTER_WARP ? own & ((1U << left) - 1) : own;
@@ -181,9 +164,9 @@ class Filter
   measure_rivals (uint32_t first, uint32_t rivals, Nearest &nearest) const
   {
     const uint32_t lane = get_lane ();
-    uint32_t owners = __ballot_sync (ALL, rivals != 0);
+    uint32_t owners = __ballot_sync (ALL_LANES, rivals != 0);
 
-    if (!__any_sync (ALL, __popc (rivals) > __popc (owners)))
+    if (!__any_sync (ALL_LANES, __popc (rivals) > __popc (owners)))
       {
         for (; rivals != 0; rivals &= rivals - 1)
           nearest.add (measure (row.cells, first + __ffs (rivals) - 1));
@@ -194,11 +177,11 @@ class Filter
         const uint32_t owner = __ffs (owners) - 1;
         Nearest found;
 
-        if (__shfl_sync (ALL, rivals, owner) >> lane & 1)
+        if (__shfl_sync (ALL_LANES, rivals, owner) >> lane & 1)
           found = measure (row.cells - lane + owner, first + lane);
         for (uint32_t half = CLUSTER_WARP / 2; half > 0; half /= 2)
-          found.add ({ __shfl_xor_sync (ALL, found.distance, half),
-                       __shfl_xor_sync (ALL, found.label, half) });
+          found.add ({ __shfl_xor_sync (ALL_LANES, found.distance, half),
+                       __shfl_xor_sync (ALL_LANES, found.label, half) });
         if (lane == owner)
           nearest.add (found);
       }
@@ -268,7 +251,7 @@ public:
                            : INFINITY;
     const bool unsure = row.real && !(scores.second - scores.best > band);
 
-    if (!__any_sync (ALL, unsure))
+    if (!__any_sync (ALL_LANES, unsure))
       return scores.label;
 
     const uint32_t label = settle<PANELS> (unsure, scores.best, band);

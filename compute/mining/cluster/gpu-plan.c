@@ -1,5 +1,6 @@
 #include "mining/cluster/gpu-plan.h"
 
+#include "base/shared.h"
 #include "engine/gpu.h"
 #include "mining/cluster/draws.h"
 #include "mining/cluster/gpu.h"
@@ -16,18 +17,6 @@
 #define MOST_OUTPUT_ROWS ((gsize) 1 << 24)
 
 static gsize
-divide_up (gsize a, gsize b)
-{
-  return (a + b - 1) / b;
-}
-
-static gsize
-round_up (gsize a, gsize b)
-{
-  return divide_up (a, b) * b;
-}
-
-static gsize
 get_output_row_size (const ClusterPlan *self, const ClusterPass *pass)
 {
   return sizeof (guint32) + sizeof (double)
@@ -42,7 +31,7 @@ size_table (const ClusterPlan *self, const ClusterPass *pass)
 
   if (request->method != CLUSTER_FUZZY)
     return 0;
-  return CLAMP (self->table_room, group, group * divide_up (self->share, CLUSTER_GROUP));
+  return CLAMP (self->table_room, group, group * assay_divide_up (self->share, CLUSTER_GROUP));
 }
 
 /* Sets the sizes, and gives their sum. */
@@ -91,17 +80,19 @@ static void
 cut_slabs (ClusterPlan *self, const ClusterPass *pass, gsize rows)
 {
   const gsize most = assay_tiny_pieces () ? 0 : SLAB_BYTES / sizeof (double) / pass->frame.d;
-  const gsize slabs = divide_up (rows, MAX (most / CLUSTER_GROUP, 1) * CLUSTER_GROUP);
+  const gsize slabs = assay_divide_up (rows, MAX (most / CLUSTER_GROUP, 1) * CLUSTER_GROUP);
 
-  self->slab_rows = self->output_rows = round_up (divide_up (rows, slabs), CLUSTER_GROUP);
+  self->slab_rows = self->output_rows =
+      assay_round_up (assay_divide_up (rows, slabs), CLUSTER_GROUP);
 }
 
 static ClusterPlan
 share_rows (const ClusterPass *pass, gsize lanes, gsize grain, guint64 budget)
 {
-  const gsize n = pass->problem->rows->n, share = round_up (divide_up (n, lanes), grain);
+  const gsize n = pass->problem->rows->n,
+              share = assay_round_up (assay_divide_up (n, lanes), grain);
 
-  return (ClusterPlan){ .lanes = divide_up (n, share),
+  return (ClusterPlan){ .lanes = assay_divide_up (n, share),
                         .share = share,
                         .table_room = MIN (budget / 16, MOST_TABLE_BYTES) };
 }
@@ -110,7 +101,7 @@ static gboolean
 plan_resident (ClusterPlan *self, const ClusterPass *pass, guint64 budget)
 {
   cut_slabs (self, pass, self->share);
-  self->resident_rows = round_up (self->share, self->slab_rows);
+  self->resident_rows = assay_round_up (self->share, self->slab_rows);
   fit_wave (self, pass, budget);
 
   self->keeps_halves = TRUE;

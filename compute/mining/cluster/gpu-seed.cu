@@ -27,8 +27,8 @@ add_line (const Line &line)
   const auto pair = [&] (uint32_t i) { return values[i] + values[i + 16]; };
   double sum = (pair (0) + pair (8)) + (pair (4) + pair (12));
 
-  sum += __shfl_xor_sync (ALL, sum, 2);
-  return sum + __shfl_xor_sync (ALL, sum, 1);
+  sum += __shfl_xor_sync (ALL_LANES, sum, 2);
+  return sum + __shfl_xor_sync (ALL_LANES, sum, 1);
 }
 
 __global__ void

@@ -6,13 +6,13 @@
 /* The sizes of the filter's halves, which gpu-halves.h lays out. */
 #define CLUSTER_STEP (CLUSTER_CHUNK / 2)
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_count_chunks (size_t d)
 {
   return (d + CLUSTER_CHUNK - 1) / CLUSTER_CHUNK;
 }
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_row_halves_size (size_t d)
 {
   return (1 + (d + CLUSTER_STEP - 1) / CLUSTER_STEP * CLUSTER_STEP) * sizeof (float);
@@ -21,7 +21,7 @@ cluster_row_halves_size (size_t d)
 /* A warp takes this many panels at a time, unless there is only one. */
 #define CLUSTER_SWEEP 4
 
-CLUSTER_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 cluster_pad_panels (uint32_t k)
 {
   const uint32_t panels = (k + CLUSTER_PANEL - 1) / CLUSTER_PANEL;
@@ -29,7 +29,7 @@ cluster_pad_panels (uint32_t k)
   return panels <= 1 ? 1 : (panels + CLUSTER_SWEEP - 1) / CLUSTER_SWEEP * CLUSTER_SWEEP;
 }
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_centre_halves_size (uint32_t k, size_t d)
 {
   return (2 + cluster_count_chunks (d) * CLUSTER_CHUNK) * sizeof (float) * CLUSTER_PANEL
@@ -42,7 +42,7 @@ cluster_centre_halves_size (uint32_t k, size_t d)
 /* The padding puts neighbouring lines of a table in other banks. */
 #define CLUSTER_TABLE_LINE (CLUSTER_GROUP + CLUSTER_CHAINS)
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_fuzzy_table_size (size_t k)
 {
   return k > CLUSTER_FUZZY_BATCH ? (k + 1) * CLUSTER_TABLE_LINE * sizeof (double) : 0;

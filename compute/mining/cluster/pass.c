@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/crew.h"
 #include "engine/round.h"
 #include "mining/cluster/devices.h"
@@ -148,7 +149,7 @@ cluster_pass_share (const ClusterPass *self, gsize k, ClusterRangeFunc func, gco
   const gsize panels = assay_tiny_pieces () ? 1 : cells / CLUSTER_PANEL / self->frame.d + 1;
   Ranges ranges = { func, data, k, panels * CLUSTER_PANEL };
 
-  assay_crew_share ((k + ranges.step - 1) / ranges.step, assay_job_get_threads (job), do_range,
+  assay_crew_share (assay_divide_up (k, ranges.step), assay_job_get_threads (job), do_range,
                     &ranges, NULL);
 }
 

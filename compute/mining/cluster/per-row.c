@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "mining/cluster/cpu.h"
 
 #define PIECE_COST 4e6
@@ -141,12 +142,12 @@ make_columns (Filling *self, AssayJob *job, const MiningRows *rows, const char *
   const gsize piece_rows = (gsize) (PIECE_COST / (double) ((self->n_columns + 4) * (rows->d + 8)));
 
   self->blocks = blocks;
-  self->n_blocks = (rows->n + blocks->size - 1) / blocks->size;
+  self->n_blocks = assay_divide_up (rows->n, blocks->size);
   self->piece_blocks = piece_rows / blocks->size + blocks->least_piece;
   return cluster_touch (job, (gpointer *) self->columns, self->n_columns, rows->n * sizeof (double),
                         error)
-         && assay_job_for_each (job, (self->n_blocks + self->piece_blocks - 1) / self->piece_blocks,
-                                0, fill_piece, self, error);
+         && assay_job_for_each (job, assay_divide_up (self->n_blocks, self->piece_blocks), 0,
+                                fill_piece, self, error);
 }
 
 static gboolean

@@ -28,7 +28,7 @@ struct ClusterProblem
 
 /* The tuned solver, and the definition, slow and plain, which is for a lone rank. */
 gboolean cluster_solve (const ClusterProblem *problem, ClusterFit *fits, GError **error);
-gboolean cluster_solve_plainly (const ClusterProblem *problem, ClusterFit *fits, GError **error);
+gboolean cluster_solve_reference (const ClusterProblem *problem, ClusterFit *fits, GError **error);
 
 ClusterFits *cluster_fit_problem (const ClusterProblem *problem, GError **error);
 ClusterFits *cluster_bisect (const ClusterProblem *problem, GError **error);

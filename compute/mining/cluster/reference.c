@@ -307,7 +307,7 @@ keep_if_best (Plain *self, gsize restart, ClusterFit *fit)
 }
 
 gboolean
-cluster_solve_plainly (const ClusterProblem *problem, ClusterFit *fits, GError **error)
+cluster_solve_reference (const ClusterProblem *problem, ClusterFit *fits, GError **error)
 {
   const ClusterRequest *request = &problem->request;
   const gsize n = problem->rows->n, d = problem->rows->d;

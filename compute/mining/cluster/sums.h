@@ -25,7 +25,7 @@ cluster_sum_add (ClusterGrid grid, gint64 *sum, gsize stride, double x)
 }
 
 /* Adds CLUSTER_WARP values, which it overwrites. */
-CLUSTER_INLINE void
+ASSAY_SHARED_BODY void
 cluster_sum_add_warp (ClusterGrid grid, gint64 *sum, double *values)
 {
 #pragma GCC unroll 5

@@ -52,20 +52,20 @@ typedef struct
   double horizon;
 } ClusterTask;
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_align (size_t bytes)
 {
   return (bytes + 15) / 16 * 16;
 }
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_origin_size (size_t d)
 {
   return cluster_align (d * sizeof (double));
 }
 
 /* The tasks follow the origin. */
-CLUSTER_INLINE const ClusterTask *
+ASSAY_SHARED_BODY const ClusterTask *
 cluster_get_tasks (const char *inputs, size_t d)
 {
   return (const ClusterTask *) (inputs + cluster_origin_size (d));
@@ -87,7 +87,7 @@ typedef struct
   uint32_t k, panels;
 } ClusterModel;
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_model_size (size_t k, size_t d)
 {
   const size_t padded = (k + CLUSTER_PANEL - 1) / CLUSTER_PANEL * CLUSTER_PANEL;
@@ -96,7 +96,7 @@ cluster_model_size (size_t k, size_t d)
          + cluster_align ((padded * (d + 2) + 1) * sizeof (float));
 }
 
-CLUSTER_INLINE ClusterModel
+ASSAY_SHARED_BODY ClusterModel
 cluster_get_model (const char *at, uint32_t k, size_t d)
 {
   const uint32_t panels = (k + CLUSTER_PANEL - 1) / CLUSTER_PANEL;
@@ -120,7 +120,7 @@ cluster_get_model (const char *at, uint32_t k, size_t d)
 #define CLUSTER_POOL_WORDS (1 + 2 * CLUSTER_POOL)
 
 /* Lloyd's: for each cluster a count and its limbs of d columns, and then the inertia. */
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_lloyd_words (const ClusterFrame *frame)
 {
   return 1 + frame->cells.limbs * frame->d;
@@ -128,7 +128,7 @@ cluster_lloyd_words (const ClusterFrame *frame)
 
 /* Fuzzy's: for each centre its limbs of d columns and the weight. If last, there are only the
  * objective and the sum of squared memberships. */
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_fuzzy_words (const ClusterFrame *frame)
 {
   return frame->weighted.limbs * (frame->d + 1);
@@ -137,7 +137,7 @@ cluster_fuzzy_words (const ClusterFrame *frame)
 /* Describing's: for each cluster its inertia, scatter and spread. */
 #define CLUSTER_MEASURES 3
 
-CLUSTER_INLINE size_t
+ASSAY_SHARED_BODY size_t
 cluster_task_words (const ClusterFrame *frame, ClusterPassKind kind, const ClusterTask *task)
 {
   const size_t limbs = frame->measures.limbs;

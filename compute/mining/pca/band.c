@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/ranks.h"
 #include "mining/pca/operand.h"
 #include "mining/pca/sums.h"
@@ -14,7 +15,7 @@
 static gsize
 get_start (gsize d, guint rank, guint ranks)
 {
-  return MIN (pca_count_cuts (d * rank / ranks, PCA_SLAB) * PCA_SLAB, d);
+  return MIN (assay_round_up (d * rank / ranks, PCA_SLAB), d);
 }
 
 /* At most `most` columns of a rank's band, after the first `done`. */

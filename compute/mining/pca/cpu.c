@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/shared.h"
 #include "mining/pca/cpu-kernels.h"
 #include "mining/pca/sums.h"
 
@@ -110,7 +111,7 @@ static Forecast
 forecast_step (const Work *self, PcaRange next)
 {
   const PcaTile *tile = self->tile;
-  const gsize strips = pca_count_cuts (tile->of_a.count, PCA_STRIP);
+  const gsize strips = assay_divide_up (tile->of_a.count, PCA_STRIP);
   const gsize chains = strips * (strips + 1) / 2 * (PCA_STRIP / self->kernels.height);
   Forecast forecast = { tile->a, tile->of_a, next, 1 };
 
@@ -221,9 +222,9 @@ needs_no_packing (const Work *self)
 static gboolean
 lay_out (Work *self, AssayWorker *worker, gsize step, GError **error)
 {
-  const gsize a_strips = pca_count_cuts (self->tile->of_a.count, PCA_STRIP);
-  const gsize b_strips = pca_count_cuts (self->tile->of_b.count, PCA_STRIP);
-  const gsize depth = pca_count_cuts (MIN (step, self->tile->depth.count), PCA_STRIP) * PCA_STRIP;
+  const gsize a_strips = assay_divide_up (self->tile->of_a.count, PCA_STRIP);
+  const gsize b_strips = assay_divide_up (self->tile->of_b.count, PCA_STRIP);
+  const gsize depth = assay_round_up (MIN (step, self->tile->depth.count), PCA_STRIP);
 
   /* One line more, or the same row of every strip would fall into one set of the cache. */
   const gsize strip_size = (depth + 1) * PCA_STRIP;

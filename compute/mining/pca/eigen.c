@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "base/simd.h"
 #include "engine/crew.h"
 #include "engine/devices.h"
@@ -309,7 +310,7 @@ pca_eigen_solve (AssayJob *job, double *matrix, gsize order, gsize k, double *va
 
   self.vectors = vectors;
   if (vectors == NULL
-      || !assay_job_for_each (job, (k + GROUP - 1) / GROUP, estimate_bringing_back (order, k),
+      || !assay_job_for_each (job, assay_divide_up (k, GROUP), estimate_bringing_back (order, k),
                               bring_back, &self, error))
     return NULL;
   return g_steal_pointer (&vectors);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/shared.h"
 #include "mining/pca/cpu.h"
 #include "mining/pca/gpu-kernels.h"
 #include "mining/pca/sums.h"
@@ -66,7 +67,7 @@ size_batches (PcaGpu *self, const PcaProducts *products)
 static gboolean
 plan_batches (PcaGpu *self, const PcaProducts *products, gsize budget)
 {
-  const gsize slabs = pca_count_cuts (products->down.depth, PCA_SLAB);
+  const gsize slabs = assay_divide_up (products->down.depth, PCA_SLAB);
   const gsize slab_bytes = PCA_SLAB * products->down.width * CELL;
   const gsize usual =
       CLAMP (slabs * slab_bytes / USUAL_BATCHES, SMALL_BATCH_BYTES, LARGE_BATCH_BYTES);
@@ -78,7 +79,7 @@ plan_batches (PcaGpu *self, const PcaProducts *products, gsize budget)
     return FALSE;
 
   /* Two workers share a GPU, and one may get somewhat more than half of the batches. */
-  const gsize batches = pca_count_cuts (slabs, self->slabs);
+  const gsize batches = assay_divide_up (slabs, self->slabs);
   const gsize room = (budget - add_sizes (self->sizes)) / self->sizes[PASSING];
 
   self->sizes[KEPT] = MIN (room, batches * 5 / 8 + 1) * self->sizes[PASSING];

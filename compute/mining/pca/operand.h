@@ -3,6 +3,7 @@
  * rows, or plain vectors. */
 #pragma once
 
+#include "base/shared.h"
 #include "mining/rows-fetch.h"
 
 typedef struct
@@ -54,10 +55,4 @@ static inline PcaRange
 pca_cut (gsize total, gsize size, gsize index)
 {
   return (PcaRange){ index * size, MIN (size, total - index * size) };
-}
-
-static inline gsize
-pca_count_cuts (gsize total, gsize size)
-{
-  return (total + size - 1) / size;
 }

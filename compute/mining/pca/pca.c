@@ -9,12 +9,13 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/memory.h"
+#include "base/shared.h"
+#include "engine/fold.h"
 #include "mining/pca/band.h"
 #include "mining/pca/eigen.h"
 #include "mining/pca/loadings.h"
 #include "mining/pca/products.h"
 #include "mining/pca/sums.h"
-#include "mining/relay.h"
 #include "mining/rows-shared.h"
 
 /* With a mean this many deviations from 0, its rounding shows in the covariances. */
@@ -53,7 +54,7 @@ static gboolean
 touch_pages (gpointer data, gsize index, guint thread, GError **error)
 {
   const Pages *self = data;
-  const gsize each = pca_count_cuts (self->n, HUGE_PAGE);
+  const gsize each = assay_divide_up (self->n, HUGE_PAGE);
   const PcaRange rows = pca_cut (self->n, HUGE_PAGE, index % each);
 
   for (gsize i = 0; i < rows.count; i += PAGE)
@@ -76,7 +77,7 @@ pca_new (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
     if ((self->scores[c] = assay_alloc_uncleared (room, sizeof (double), what, error)) == NULL)
       return NULL;
   if (rows->n >= HUGE_PAGE
-      && !assay_job_for_each (job, k * pca_count_cuts (rows->n, HUGE_PAGE), 0, touch_pages,
+      && !assay_job_for_each (job, k * assay_divide_up (rows->n, HUGE_PAGE), 0, touch_pages,
                               &(Pages){ self->scores, rows->n }, error))
     return NULL;
   return g_steal_pointer (&self);
@@ -116,7 +117,7 @@ add_remainder (gpointer data, gsize index, guint thread, GError **error)
   const gsize j = g_array_index (self->columns, gsize, self->first + index);
   double room[BLOCK_ROWS], sum = self->sums[self->first + index];
 
-  for (gsize block = 0; block < pca_count_cuts (m->depth, BLOCK_ROWS); block++)
+  for (gsize block = 0; block < assay_divide_up (m->depth, BLOCK_ROWS); block++)
     {
       const PcaRange cells = pca_cut (m->depth, BLOCK_ROWS, block);
       const double *values = pca_operand_fetch (m, j, cells, room, error);
@@ -153,8 +154,8 @@ recentre_covariances (const PcaProducts *products, double *square, GError **erro
         && fabs (rows->columns[j].mean) >= FAR_OFFSET * rows->columns[j].sd)
       g_array_append_val (far, j);
   if (far->len > 0
-      && !mining_relay (products->job, sums, far->len, sizeof *sums, add_remainders,
-                        &(Remainders){ products, far, sums }, error))
+      && !assay_job_fold (products->job, sums, far->len, sizeof *sums, add_remainders,
+                          &(Remainders){ products, far, sums }, error))
     return FALSE;
   for (guint i = 0; i < far->len; i++)
     means[g_array_index (far, gsize, i)] = sums[i] / (double) n;

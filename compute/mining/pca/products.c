@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/shared.h"
 #include "mining/pca/cpu.h"
 #include "mining/pca/gpu.h"
 #include "mining/pca/sums.h"
@@ -28,9 +29,9 @@ pca_products_new (AssayJob *job, const MiningRows *rows, const double *centre, P
   self->vectors = (PcaOperand){ .depth = self->down.width, .width = k };
 
   const gsize tiles =
-      pca_count_cuts (self->down.width, assay_tiny_pieces () ? PCA_STRIP : WIDEST_TILE);
+      assay_divide_up (self->down.width, assay_tiny_pieces () ? PCA_STRIP : WIDEST_TILE);
 
-  self->tile = pca_count_cuts (self->down.width, tiles * PCA_STRIP) * PCA_STRIP;
+  self->tile = assay_divide_up (self->down.width, tiles * PCA_STRIP) * PCA_STRIP;
 
   /* The few rows of a wide table must still make a block for each thread. */
   for (self->block = PCA_BLOCK; self->block > TINY_BLOCK; self->block /= 2)
@@ -65,7 +66,7 @@ run_in_bundles (PcaProducts *self, AssayRound round, gsize bundle, GError **erro
 {
   self->units = round.units;
   self->bundle = bundle;
-  round.units = pca_count_cuts (round.units, bundle);
+  round.units = assay_divide_up (round.units, bundle);
   round.cpu_piece /= bundle;
   round.partial_size *= bundle;
   round.portable = TRUE;
@@ -75,7 +76,7 @@ run_in_bundles (PcaProducts *self, AssayRound round, gsize bundle, GError **erro
 gsize
 pca_products_count_pairs (const PcaProducts *self)
 {
-  const gsize tiles = pca_count_cuts (self->down.width, self->tile);
+  const gsize tiles = assay_divide_up (self->down.width, self->tile);
 
   return tiles * (tiles + 1) / 2;
 }
@@ -83,7 +84,7 @@ pca_products_count_pairs (const PcaProducts *self)
 gsize
 pca_products_count_vector_tiles (const PcaProducts *self)
 {
-  return pca_count_cuts (self->vectors.width, self->tile);
+  return assay_divide_up (self->vectors.width, self->tile);
 }
 
 PcaTile
@@ -152,7 +153,7 @@ double *
 pca_products_square (PcaProducts *self, GError **error)
 {
   const gsize order = self->down.width, cells = self->tile * self->tile;
-  const gsize slabs = pca_count_cuts (self->down.depth, PCA_SLAB);
+  const gsize slabs = assay_divide_up (self->down.depth, PCA_SLAB);
   g_autoptr (PcaTriangle) triangle = pca_triangle_new (self->job, order, slabs, error);
   AssayRound round = {
     .units = slabs * pca_products_count_pairs (self),
@@ -207,7 +208,7 @@ pca_products_project (PcaProducts *self, const double *vectors, double *const *p
 {
   const gsize length = self->down.depth, width = self->down.width, k = self->vectors.width;
   AssayRound round = {
-    .units = pca_count_cuts (length, self->block) * pca_products_count_vector_tiles (self),
+    .units = assay_divide_up (length, self->block) * pca_products_count_vector_tiles (self),
     .work = (double) length * (double) width * (double) k,
     .cpu_piece = PIECE_WORK / (self->block * width * MAX (MIN (k, self->tile), PCA_STRIP)),
     .on_cpu = project_on_cpu,

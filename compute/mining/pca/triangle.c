@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "mining/relay.h"
+#include "engine/fold.h"
 
 typedef struct
 {
@@ -86,7 +86,7 @@ add_waiting (gpointer data, gsize first, gsize count, GError **error)
 double *
 pca_triangle_finish (PcaTriangle *self, GError **error)
 {
-  if (!mining_relay (self->job, self->sums, self->cells, sizeof (Sum), add_waiting, self, error))
+  if (!assay_job_fold (self->job, self->sums, self->cells, sizeof (Sum), add_waiting, self, error))
     return NULL;
 
   double *square = (double *) g_steal_pointer (&self->sums);

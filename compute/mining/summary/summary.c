@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/ranks.h"
 #include "mining/summary/histogram.h"
 #include "mining/summary/moments.h"
@@ -199,7 +200,7 @@ run_sweep (Work *self, SummarySweep sweep, ColumnFunc after, GError **error)
   if (!summary_sweep (self->job, self->rows, &sweep, error)
       || (sweep.count != NULL && assay_job_count_ranks (self->job) > 1
           && !pool_counts (self, sweep.count == count_for_both, error))
-      || !assay_job_for_each (self->job, (self->n_open + self->at_a_time - 1) / self->at_a_time, 0,
+      || !assay_job_for_each (self->job, assay_divide_up (self->n_open, self->at_a_time), 0,
                               do_some_columns, self, error))
     return FALSE;
 

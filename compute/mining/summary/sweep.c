@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
+#include "engine/fold.h"
 #include "engine/round.h"
-#include "mining/relay.h"
 #include "mining/rows-fetch.h"
 #include "mining/rows-shared.h"
 
@@ -19,12 +20,6 @@
 
 #define PIECE_CELLS 262144
 #define MOST_UNITS_IN_PIECE 1024
-
-static gsize
-count_cuts (gsize total, gsize size)
-{
-  return (total + size - 1) / size;
-}
 
 static void
 choose_lengths (SummaryRows *self)
@@ -162,7 +157,8 @@ merge_unit (gpointer data, gsize unit, gconstpointer partials, GError **error)
   const Pass *self = data;
   const SummarySweep *sweep = self->sweep;
   const gsize index = unit / sweep->n_chosen, column = sweep->chosen[unit % sweep->n_chosen];
-  const gsize block = self->rows->block, blocks = count_cuts (count_measured (self, index), block);
+  const gsize block = self->rows->block,
+              blocks = assay_divide_up (count_measured (self, index), block);
 
   if (self->n_waiting > 0 && blocks > 0)
     memcpy (get_waiting (self, index * self->rows->stretch / block, column), partials,
@@ -187,11 +183,11 @@ gboolean
 summary_sweep (AssayJob *job, const SummaryRows *rows, const SummarySweep *sweep, GError **error)
 {
   const MiningRows *counted = rows->counted, *measured = rows->measured;
-  const gsize blocks = count_cuts (measured->n, rows->block), d = rows->all.d;
+  const gsize blocks = assay_divide_up (measured->n, rows->block), d = rows->all.d;
   Pass self = {
     rows,
     sweep,
-    count_cuts (measured->n, rows->stretch),
+    assay_divide_up (measured->n, rows->stretch),
     sweep->count != NULL ? MIN (measured->first - counted->first, counted->n) : 0,
     CLAMP (blocks, 1, rows->stretch / rows->block) * sweep->partial_size,
     .n_waiting = sweep->merge != NULL && measured->part > 0 ? blocks : 0,
@@ -210,8 +206,8 @@ summary_sweep (AssayJob *job, const SummaryRows *rows, const SummarySweep *sweep
 
   return waiting != NULL && assay_job_run_round (job, &round, error)
          && (sweep->merge == NULL
-             || mining_relay (job, sweep->totals, d, sweep->partial_size, merge_waiting, &self,
-                              error));
+             || assay_job_fold (job, sweep->totals, d, sweep->partial_size, merge_waiting, &self,
+                                error));
 }
 
 gpointer

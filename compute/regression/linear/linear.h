@@ -7,7 +7,7 @@
 
 /* Ordinary least squares. */
 gboolean regression_ols (AssayJob *job, const RegressionBatch *batch, GError **error);
-AssayCost regression_ols_cost (gsize n, guint predictors, gsize problems, gsize starts);
+AssayCost regression_ols_estimate (gsize n, guint predictors, gsize problems, gsize starts);
 
 /* The MM estimate, with Tukey's bisquare. The S step looks for the fit with the least robust scale:
  * each start is a fit through p rows, improved by one reweighting; the best few are reweighted
@@ -15,4 +15,4 @@ AssayCost regression_ols_cost (gsize n, guint predictors, gsize problems, gsize 
  * its rows. The M step then reweights at that scale until the fit settles. The search may miss the
  * least scale, so the fit is never called exact. */
 gboolean regression_mm (AssayJob *job, const RegressionBatch *batch, GError **error);
-AssayCost regression_mm_cost (gsize n, guint predictors, gsize problems, gsize starts);
+AssayCost regression_mm_estimate (gsize n, guint predictors, gsize problems, gsize starts);

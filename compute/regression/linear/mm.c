@@ -47,11 +47,11 @@ count_sample_rows (gsize n)
 static double
 estimate_step (gsize n, guint predictors)
 {
-  return regression_ols_cost (n, predictors, 1, 0).cpu_seconds + 1e-8 * n;
+  return regression_ols_estimate (n, predictors, 1, 0).cpu_seconds + 1e-8 * n;
 }
 
 AssayCost
-regression_mm_cost (gsize n, guint predictors, gsize problems, gsize starts)
+regression_mm_estimate (gsize n, guint predictors, gsize problems, gsize starts)
 {
   const double on_sample = estimate_step (count_sample_rows (n), predictors);
 
@@ -264,7 +264,7 @@ estimate_problem (gconstpointer data, gsize index)
   const RegressionBatch *batch = data;
   const RegressionProblem *problem = &batch->problems[index];
 
-  return regression_mm_cost (problem->n, problem->predictors, 1, batch->starts).cpu_seconds;
+  return regression_mm_estimate (problem->n, problem->predictors, 1, batch->starts).cpu_seconds;
 }
 
 static gboolean

@@ -4,7 +4,7 @@
 #include "regression/linear/linear.h"
 
 AssayCost
-regression_ols_cost (gsize n, guint predictors, gsize problems, gsize starts)
+regression_ols_estimate (gsize n, guint predictors, gsize problems, gsize starts)
 {
   const double columns = predictors + 2;
 
@@ -16,7 +16,7 @@ estimate (gconstpointer data, gsize index)
 {
   const RegressionProblem *problem = &((const RegressionBatch *) data)->problems[index];
 
-  return regression_ols_cost (problem->n, problem->predictors, 1, 0).cpu_seconds;
+  return regression_ols_estimate (problem->n, problem->predictors, 1, 0).cpu_seconds;
 }
 
 static gboolean

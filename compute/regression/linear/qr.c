@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/shared.h"
+
 /* Rows folded at once. A few columns of them stay in the first cache, and a whole factor fits. */
 #define CHUNK 128
 G_STATIC_ASSERT (CHUNK > REGRESSION_MAX_TERMS);
@@ -41,7 +43,7 @@ dot (const double *a, const double *b, gsize n)
 static void
 fold (double *r, gsize size, Chunk chunk, gsize rows)
 {
-  const gsize n = (rows + LANES - 1) / LANES * LANES;
+  const gsize n = assay_round_up (rows, LANES);
 
   for (gsize j = 0; j < size && rows < n; j++)
     memset (chunk[j] + rows, 0, (n - rows) * sizeof (double));

@@ -23,7 +23,7 @@ typedef struct
   LmsRuler ruler;
 } LmsHistogram;
 
-LMS_INLINE LmsHistogram
+ASSAY_SHARED LmsHistogram
 lms_get_histogram (const LmsTask *task, int edge, const uint32_t *counts)
 {
   const LmsHistogram histogram = { counts, task->lists[edge].below, task->rulers[edge] };
@@ -32,7 +32,7 @@ lms_get_histogram (const LmsTask *task, int edge, const uint32_t *counts)
 }
 
 /* A value beyond the span goes to the last bin on its side, which is true of every edge. */
-LMS_INLINE uint32_t
+ASSAY_SHARED uint32_t
 lms_find_bin (const LmsRuler *ruler, double value)
 {
   const double bin = (value - ruler->origin) * ruler->per_step;
@@ -41,7 +41,7 @@ lms_find_bin (const LmsRuler *ruler, double value)
 }
 
 /* Where in a histogram's `counts` a point adds its weight. */
-LMS_INLINE void
+ASSAY_SHARED void
 lms_find_bins (const LmsRuler *ruler, LmsSpan slopes, double pivot, LmsPoint point, uint32_t *at)
 {
   point.x -= pivot;
@@ -55,7 +55,7 @@ lms_find_bins (const LmsRuler *ruler, LmsSpan slopes, double pivot, LmsPoint poi
 }
 
 /* The three values of a sketch, in steps from the origin. */
-LMS_INLINE void
+ASSAY_SHARED void
 lms_place_sketch (const LmsRuler *ruler, LmsSketch sketch, float *places)
 {
   const float height = sketch.y * ruler->per_y + ruler->offset;
@@ -66,7 +66,7 @@ lms_place_sketch (const LmsRuler *ruler, LmsSketch sketch, float *places)
   places[LMS_GREATEST] = a > b ? a : b;
 }
 
-LMS_INLINE void
+ASSAY_SHARED void
 lms_find_sketch_bins (const LmsRuler *ruler, LmsSketch sketch, uint32_t *at)
 {
   const float last = (float) (int32_t) (ruler->bins - 1);
@@ -82,14 +82,14 @@ lms_find_sketch_bins (const LmsRuler *ruler, LmsSketch sketch, uint32_t *at)
 }
 
 /* The rank of the first row after a bin; that bin may be -1. */
-LMS_INLINE int64_t
+ASSAY_SHARED int64_t
 lms_get_end (const LmsHistogram *histogram, int value, int64_t bin)
 {
   return (int64_t) histogram->below
          + (bin >= 0 ? histogram->counts[(int64_t) value * histogram->ruler.bins + bin] : 0);
 }
 
-LMS_INLINE LmsSpan
+ASSAY_SHARED LmsSpan
 lms_get_bin_span (const LmsHistogram *histogram, uint32_t bin)
 {
   const LmsRuler *ruler = &histogram->ruler;
@@ -100,7 +100,7 @@ lms_get_bin_span (const LmsHistogram *histogram, uint32_t bin)
 }
 
 /* Where the row of this rank is. */
-LMS_INLINE LmsSpan
+ASSAY_SHARED LmsSpan
 lms_locate (const LmsHistogram *histogram, int value, int64_t rank)
 {
   uint32_t bin = 0;
@@ -110,7 +110,7 @@ lms_locate (const LmsHistogram *histogram, int value, int64_t rank)
   return lms_get_bin_span (histogram, bin);
 }
 
-LMS_INLINE LmsVerdict
+ASSAY_SHARED LmsVerdict
 lms_begin_verdict (const LmsTask *task)
 {
   LmsVerdict verdict = { INFINITY, INFINITY, task->box };
@@ -122,7 +122,7 @@ lms_begin_verdict (const LmsTask *task)
 
 /* Adds to `verdict` the windows whose lower edge is in one bin. Of these the first is the narrowest
  * that the histograms can tell. Bins may be judged in any order. */
-LMS_INLINE void
+ASSAY_SHARED void
 lms_judge_bin (const LmsTask *task, const LmsHistogram *edges, uint32_t bin, LmsVerdict *verdict)
 {
   const LmsHistogram *lower = &edges[LMS_LOWER], *upper = &edges[LMS_UPPER];
@@ -159,13 +159,13 @@ lms_judge_bin (const LmsTask *task, const LmsHistogram *edges, uint32_t bin, Lms
     }
 }
 
-LMS_INLINE bool
+ASSAY_SHARED bool
 lms_has_windows (const LmsVerdict *verdict)
 {
   return verdict->box.first <= verdict->box.last;
 }
 
-LMS_INLINE void
+ASSAY_SHARED void
 lms_end_verdict (const LmsTask *task, const LmsHistogram *edges, LmsVerdict *verdict)
 {
   LmsBox *box = &verdict->box;
@@ -194,7 +194,7 @@ typedef struct
   float low, high; /* In the ruler's steps. */
 } LmsSieve;
 
-LMS_INLINE LmsSieve
+ASSAY_SHARED LmsSieve
 lms_get_sieve (const LmsTask *task, const LmsVerdict *verdict, int edge)
 {
   const LmsRuler *ruler = &task->rulers[edge];
@@ -211,7 +211,7 @@ lms_get_sieve (const LmsTask *task, const LmsVerdict *verdict, int edge)
 }
 
 /* -1 if a point stays below the edge, 1 if above, and else 0. */
-LMS_INLINE int
+ASSAY_SHARED int
 lms_sift_point (const LmsSieve *sieve, LmsPoint point)
 {
   point.x -= sieve->pivot;
@@ -222,7 +222,7 @@ lms_sift_point (const LmsSieve *sieve, LmsPoint point)
   return (lms_min (a, b) > sieve->values.high) - (lms_max (a, b) < sieve->values.low);
 }
 
-LMS_INLINE int
+ASSAY_SHARED int
 lms_sift_sketch (const LmsSieve *sieve, const LmsRuler *ruler, LmsSketch sketch)
 {
   float places[LMS_N_VALUES];

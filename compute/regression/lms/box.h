@@ -6,13 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/shared.h"
 #include "regression/tie.h"
-
-#ifdef __CUDACC__
-#define LMS_INLINE __host__ __device__ static inline
-#else
-#define LMS_INLINE static inline
-#endif
 
 /* A box with no more points than this at its two edges together is a leaf. */
 #define LMS_LEAF_POINTS 32
@@ -103,44 +98,44 @@ typedef struct
   double width; /* Infinite for none. */
 } LmsLine;
 
-LMS_INLINE double
+ASSAY_SHARED double
 lms_min (double a, double b)
 {
   return a < b ? a : b;
 }
 
-LMS_INLINE double
+ASSAY_SHARED double
 lms_max (double a, double b)
 {
   return a > b ? a : b;
 }
 
-LMS_INLINE double
+ASSAY_SHARED double
 lms_get_middle (LmsSpan span)
 {
   return span.low + (span.high - span.low) / 2;
 }
 
-LMS_INLINE double
+ASSAY_SHARED double
 lms_get_value (LmsPoint point, double slope)
 {
   return point.y - slope * point.x;
 }
 
-LMS_INLINE uint32_t
+ASSAY_SHARED uint32_t
 lms_get_index (const LmsList *list, uint32_t position)
 {
   return list->indices != NULL ? list->indices[position] : position;
 }
 
-LMS_INLINE uint32_t
+ASSAY_SHARED uint32_t
 lms_get_weight (const uint32_t *weights, uint32_t index)
 {
   return weights != NULL ? weights[index] : 1;
 }
 
 /* The widest that counts as equal. Objectives are squares, so their tolerance is halved. */
-LMS_INLINE double
+ASSAY_SHARED double
 lms_get_tie (double width, double slack)
 {
   return width * (1 + REGRESSION_TIE / 2) + slack;
@@ -158,7 +153,7 @@ typedef struct
   LmsLine best;
 } LmsTie;
 
-LMS_INLINE LmsTie
+ASSAY_SHARED LmsTie
 lms_begin_tie (double widest, double slack)
 {
   const LmsTie tie = { widest, INFINITY, slack, { INFINITY, INFINITY, INFINITY } };
@@ -167,7 +162,7 @@ lms_begin_tie (double widest, double slack)
 }
 
 /* Gives whether the last pass took `line`. */
-LMS_INLINE bool
+ASSAY_SHARED bool
 lms_offer (LmsTie *tie, int pass, LmsLine line)
 {
   const LmsLine best = tie->best;

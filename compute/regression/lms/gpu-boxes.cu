@@ -1,5 +1,6 @@
 /* Counts are integers and verdicts are minima and maxima, so no order of threads shows in them. The
  * order within a list does vary, and nothing depends on it. */
+#include "engine/gpu-kernel.h"
 #include "regression/lms/bound.h"
 #include "regression/lms/gpu.h"
 #include "regression/lms/leaf.h"
@@ -7,7 +8,6 @@
 namespace
 {
 
-constexpr uint32_t ALL = 0xFFFFFFFF;
 constexpr uint32_t THREADS = 256;
 
 constexpr uint32_t TURNS = LMS_CHUNK_ENTRIES / THREADS;
@@ -120,13 +120,13 @@ accumulate (uint32_t *counts, uint32_t bins)
 
       for (uint32_t distance = 1; distance < 32; distance *= 2)
         {
-          const uint32_t earlier = __shfl_up_sync (ALL, sum, distance);
+          const uint32_t earlier = __shfl_up_sync (ALL_LANES, sum, distance);
 
           sum += lane >= distance ? earlier : 0;
         }
       if (first + lane < bins)
         counts[first + lane] = carried + sum;
-      carried += __shfl_sync (ALL, sum, 31);
+      carried += __shfl_sync (ALL_LANES, sum, 31);
     }
 }
 
@@ -164,10 +164,10 @@ judge_boxes (const LmsSifting sifting)
   for (uint32_t bin = threadIdx.x; bin < edges[LMS_LOWER].ruler.bins; bin += blockDim.x)
     lms_judge_bin (task, edges, bin, &verdict);
   for (int distance = 16; distance > 0; distance /= 2)
-    combine (verdict, __shfl_xor_sync (ALL, verdict.least, distance),
-             __shfl_xor_sync (ALL, verdict.reached, distance),
-             __shfl_xor_sync (ALL, verdict.box.first, distance),
-             __shfl_xor_sync (ALL, verdict.box.last, distance));
+    combine (verdict, __shfl_xor_sync (ALL_LANES, verdict.least, distance),
+             __shfl_xor_sync (ALL_LANES, verdict.reached, distance),
+             __shfl_xor_sync (ALL_LANES, verdict.box.first, distance),
+             __shfl_xor_sync (ALL_LANES, verdict.box.last, distance));
   if (threadIdx.x % 32 == 0)
     of_warps[warp] = verdict;
   __syncthreads ();
@@ -226,10 +226,10 @@ filter_chunk (const LmsSifting &sifting, LmsChunk chunk)
   uint32_t size = __popc (kept), at = 0;
   for (int distance = 16; distance > 0; distance /= 2)
     {
-      size += __shfl_xor_sync (ALL, size, distance);
-      below += __shfl_xor_sync (ALL, below, distance);
-      leftmost = min (leftmost, __shfl_xor_sync (ALL, leftmost, distance));
-      rightmost = max (rightmost, __shfl_xor_sync (ALL, rightmost, distance));
+      size += __shfl_xor_sync (ALL_LANES, size, distance);
+      below += __shfl_xor_sync (ALL_LANES, below, distance);
+      leftmost = min (leftmost, __shfl_xor_sync (ALL_LANES, leftmost, distance));
+      rightmost = max (rightmost, __shfl_xor_sync (ALL_LANES, rightmost, distance));
     }
   if (lane == 0 && (size | below) != 0)
     {
@@ -238,14 +238,14 @@ filter_chunk (const LmsSifting &sifting, LmsChunk chunk)
       atomicMin (&out->leftmost, leftmost);
       atomicMax (&out->rightmost, rightmost);
     }
-  at = __shfl_sync (ALL, at, 0);
+  at = __shfl_sync (ALL_LANES, at, 0);
 
   const LmsList list = task.lists[edge];
   uint32_t *indices = out->indices;
-  for (uint32_t position = chunk.first + threadIdx.x; __any_sync (ALL, kept != 0);
+  for (uint32_t position = chunk.first + threadIdx.x; __any_sync (ALL_LANES, kept != 0);
        position += THREADS, kept >>= 1)
     {
-      const uint32_t keepers = __ballot_sync (ALL, kept & 1);
+      const uint32_t keepers = __ballot_sync (ALL_LANES, kept & 1);
 
       if (kept & 1)
         indices[at + __popc (keepers & ((1U << lane) - 1))] = lms_get_index (&list, position);
@@ -305,16 +305,17 @@ solve_leaves (const LmsTask *tasks, uint32_t n, LmsLine *lines)
 
   for (int pass = 0; pass < LMS_TIE_PASSES; pass++)
     {
-      if (!__any_sync (ALL, try_pairs (&tasks[t], &leaves[threadIdx.y], pass, &tie)))
+      if (!__any_sync (ALL_LANES, try_pairs (&tasks[t], &leaves[threadIdx.y], pass, &tie)))
         break;
       for (int distance = 16; distance > 0; distance /= 2)
         {
-          tie.widest = lms_min (tie.widest, __shfl_xor_sync (ALL, tie.widest, distance));
-          tie.steepest = lms_min (tie.steepest, __shfl_xor_sync (ALL, tie.steepest, distance));
+          tie.widest = lms_min (tie.widest, __shfl_xor_sync (ALL_LANES, tie.widest, distance));
+          tie.steepest =
+              lms_min (tie.steepest, __shfl_xor_sync (ALL_LANES, tie.steepest, distance));
           lms_offer (&tie, pass,
-                     { __shfl_xor_sync (ALL, tie.best.slope, distance),
-                       __shfl_xor_sync (ALL, tie.best.intercept, distance),
-                       __shfl_xor_sync (ALL, tie.best.width, distance) });
+                     { __shfl_xor_sync (ALL_LANES, tie.best.slope, distance),
+                       __shfl_xor_sync (ALL_LANES, tie.best.intercept, distance),
+                       __shfl_xor_sync (ALL_LANES, tie.best.width, distance) });
         }
     }
   if (threadIdx.x == 0)

@@ -11,7 +11,7 @@ typedef struct
 } LmsLeaf;
 
 /* Takes in the points from `first` on, every `stride`. */
-LMS_INLINE void
+ASSAY_SHARED void
 lms_load_leaf (const LmsTask *task, LmsLeaf *leaf, uint32_t first, uint32_t stride)
 {
   const uint32_t lower = task->lists[LMS_LOWER].size, n = lower + task->lists[LMS_UPPER].size;
@@ -33,7 +33,7 @@ lms_load_leaf (const LmsTask *task, LmsLeaf *leaf, uint32_t first, uint32_t stri
 }
 
 /* The rows under `value`, or not over it, near one edge. */
-LMS_INLINE int64_t
+ASSAY_SHARED int64_t
 lms_count_rows (const LmsTask *task, const LmsLeaf *leaf, int edge, double slope, double value,
                 bool inclusive)
 {
@@ -50,7 +50,7 @@ lms_count_rows (const LmsTask *task, const LmsLeaf *leaf, int edge, double slope
 
 /* The window that has points i and j just inside its `edge`, if it is in the box and no wider than
  * `limit`. */
-LMS_INLINE LmsLine
+ASSAY_SHARED LmsLine
 lms_try_pair (const LmsTask *task, const LmsLeaf *leaf, int edge, uint32_t i, uint32_t j,
               double limit)
 {

@@ -166,7 +166,7 @@ regression_lms (AssayJob *job, const RegressionBatch *batch, GError **error)
 }
 
 AssayCost
-regression_lms_cost (gsize n, guint predictors, gsize problems, gsize starts)
+regression_lms_estimate (gsize n, guint predictors, gsize problems, gsize starts)
 {
   const double rows = (double) n, count = (double) problems, boxes = sqrt (rows);
   const double waiting = 6e-4 + 1.2e-5 * sqrt (MIN (rows, LARGE_ROWS));

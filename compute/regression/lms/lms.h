@@ -19,7 +19,7 @@
 #define REGRESSION_LMS_MAX_ROWS 1000000000
 
 gboolean regression_lms (AssayJob *job, const RegressionBatch *batch, GError **error);
-AssayCost regression_lms_cost (gsize n, guint predictors, gsize problems, gsize starts);
+AssayCost regression_lms_estimate (gsize n, guint predictors, gsize problems, gsize starts);
 
 /* The definition: every window at every pair slope. */
 void regression_lms_reference (const RegressionProblem *problem, RegressionFit *fit);

@@ -17,7 +17,7 @@ compare_entries (const void *a, const void *b)
   return lts_sorts_before (first->key, first->index, second->key, second->index) ? -1 : 1;
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 sort_by_insertion (Entry *entries, gsize n)
 {
   for (gsize i = 1; i < n; i++)
@@ -33,7 +33,7 @@ sort_by_insertion (Entry *entries, gsize n)
 }
 
 /* After the slab before it, the order needs only the swaps at the cut between them. */
-LTS_INLINE LtsLine
+ASSAY_SHARED_BODY LtsLine
 sort_and_sweep (const LtsSlab *slab, gboolean follows, void *space, Entry *entries)
 {
   uint16_t *order = space;

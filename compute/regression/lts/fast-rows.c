@@ -5,13 +5,14 @@
 #include <string.h>
 
 #include "base/select.h"
+#include "base/shared.h"
 
 /* 32 bins to an octave, over 16 octaves about a guess. The end bins take the rest. */
 #define BIN_SHIFT 47
 #define LEAST_GUESS_SAMPLE 9
 #define MOST_GUESS_SAMPLE 256
 
-LTS_INLINE gint64
+ASSAY_SHARED_BODY gint64
 get_bits (double residual)
 {
   gint64 bits;
@@ -20,7 +21,7 @@ get_bits (double residual)
   return bits & G_MAXINT64;
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 measure_chunk (const LtsStep *self, gsize first, gsize n, guint32 *counts)
 {
   const double *y = self->set->y + first, intercept = self->coefficients[0];
@@ -50,7 +51,7 @@ measure_chunk (const LtsStep *self, gsize first, gsize n, guint32 *counts)
     counts[bins[i]]++;
 }
 
-LTS_INLINE double
+ASSAY_SHARED_BODY double
 fold (double *lanes)
 {
 #pragma GCC unroll 5
@@ -63,7 +64,7 @@ fold (double *lanes)
 typedef double Quad __attribute__ ((vector_size (32), aligned (8), may_alias));
 
 /* `n` is a multiple of the lanes, which stay in registers and are folded as by fold(). */
-LTS_INLINE double
+ASSAY_SHARED_BODY double
 dot (const double *a, const double *b, gsize n)
 {
   Quad lanes[LTS_LANES / 4] = { 0 };
@@ -78,10 +79,10 @@ dot (const double *a, const double *b, gsize n)
   return (last[0] + last[2]) + (last[1] + last[3]);
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 sum_chunk (const LtsStep *self, gsize first, gsize n, double *columns)
 {
-  const gsize p = self->p, padded = (n + LTS_LANES - 1) / LTS_LANES * LTS_LANES;
+  const gsize p = self->p, padded = assay_round_up (n, LTS_LANES);
   const gint64 threshold = get_bits (self->threshold);
   const gint64 tied = (gint64) self->tied_rows - (gint64) first;
   const double *residuals = self->residuals + first;
@@ -112,7 +113,7 @@ sum_chunk (const LtsStep *self, gsize first, gsize n, double *columns)
       *sums++ = dot (columns + a * padded, columns + b * padded, padded);
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 gather_rows (const LtsStep *self, gsize first, gsize end, double *nearby)
 {
   const gint64 bin = self->first_bin + self->bin;
@@ -132,7 +133,7 @@ typedef enum
   SUM,
 } Pass;
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 pass_slice (const LtsStep *self, Pass pass, gsize index, guint thread)
 {
   const gsize first = index * self->slice_rows, end = MIN (first + self->slice_rows, self->set->n);

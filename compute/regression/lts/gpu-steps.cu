@@ -7,10 +7,11 @@
 
 #include "regression/lts/gpu.h"
 
+#include "engine/gpu-kernel.h"
+
 namespace
 {
 
-constexpr uint32_t ALL = 0xFFFFFFFF;
 constexpr uint32_t THREADS = 256; /* One for each value of a byte. */
 constexpr uint32_t WARPS = THREADS / LTS_LANES;
 constexpr int MOST_BLOCKS_PER_MULTIPROCESSOR = 4;
@@ -98,7 +99,7 @@ find_bucket (uint32_t count, uint32_t wanted)
 
   for (uint32_t step = 1; step < LTS_LANES; step *= 2)
     {
-      const uint32_t before = __shfl_up_sync (ALL, through, step);
+      const uint32_t before = __shfl_up_sync (ALL_LANES, through, step);
 
       through += lane >= step ? before : 0;
     }
@@ -158,7 +159,7 @@ __device__ double
 fold (double sum)
 {
   for (int half = LTS_LANES / 2; half > 0; half /= 2)
-    sum += __shfl_down_sync (ALL, sum, half);
+    sum += __shfl_down_sync (ALL_LANES, sum, half);
   return sum;
 }
 

@@ -126,7 +126,7 @@ regression_lts_reference (AssayJob *job, const RegressionBatch *batch, GError **
 }
 
 AssayCost
-regression_lts_cost (gsize n, guint predictors, gsize problems, gsize starts)
+regression_lts_estimate (gsize n, guint predictors, gsize problems, gsize starts)
 {
   const double rows = (double) n, count = (double) problems;
 

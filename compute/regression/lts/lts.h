@@ -10,7 +10,7 @@
 
 gboolean regression_lts (AssayJob *job, const RegressionBatch *batch, GError **error);
 
-AssayCost regression_lts_cost (gsize n, guint predictors, gsize problems, gsize starts);
+AssayCost regression_lts_estimate (gsize n, guint predictors, gsize problems, gsize starts);
 
 /* The definitions, plainly. The exact one takes a time of the order of n⁴. */
 gboolean regression_lts_reference (AssayJob *job, const RegressionBatch *batch, GError **error);

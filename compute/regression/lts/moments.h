@@ -20,7 +20,7 @@ typedef struct
 } LtsLine;
 
 /* `sign` is 1 to add the point, and -1 to remove it. */
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_moments_add (LtsMoments *self, double x, double y, double sign)
 {
   self->x = lts_wide_add (self->x, lts_wide_from (sign * x));
@@ -32,7 +32,7 @@ lts_moments_add (LtsMoments *self, double x, double y, double sign)
 
 /* Whether plain doubles already prove the objective to be above `limit`. Rounding changes the sum
  * of squares about a slope a by less than 2^-48 (yy + a² xx), which is taken off beforehand. */
-LTS_INLINE bool
+ASSAY_SHARED_BODY bool
 lts_moments_exceed (const LtsMoments *self, double count, double limit)
 {
   const double reduced = count * (1 - 0x1p-46);
@@ -43,7 +43,7 @@ lts_moments_exceed (const LtsMoments *self, double count, double limit)
   return xx > 0 && yy - xy * (xy / xx) > count * limit;
 }
 
-LTS_INLINE LtsLine
+ASSAY_SHARED_BODY LtsLine
 lts_moments_fit (const LtsMoments *self, double count, double noise)
 {
   const LtsWide n = lts_wide_from (count);
@@ -78,7 +78,7 @@ typedef struct
   double least; /* Rank, with which the line's ties. */
 } LtsChoice;
 
-LTS_INLINE LtsChoice
+ASSAY_SHARED_BODY LtsChoice
 lts_choice_new (void)
 {
   const LtsChoice choice = { { { 0, 0 }, INFINITY, INFINITY }, INFINITY };
@@ -86,7 +86,7 @@ lts_choice_new (void)
   return choice;
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_choice_offer (LtsChoice *self, const LtsLine *line)
 {
   self->least = fmin (self->least, line->rank);

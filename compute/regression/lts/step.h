@@ -64,46 +64,46 @@ typedef struct
 } LtsStage;
 
 /* The sums of products are a lower triangle, row after row. */
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_entry (size_t row, size_t column)
 {
   return row * (row + 1) / 2 + column;
 }
 
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_count_entries (uint32_t p)
 {
   return lts_entry (p + 1, 0);
 }
 
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_count_chunks (size_t n)
 {
   return (n + LTS_CHUNK - 1) / LTS_CHUNK;
 }
 
 /* A step's sums, and what solving them needs. */
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_solving_size (uint32_t p)
 {
   return lts_count_entries (p) + 3 * (size_t) p;
 }
 
 /* The values that a start works in, which are never fewer. */
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_algebra_size (size_t p)
 {
   return (p + 2) * (p + 1);
 }
 
 /* Those, the residuals and the sums of each chunk. */
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_step_size (size_t n, uint32_t p)
 {
   return lts_algebra_size (p) + n + lts_count_chunks (n) * lts_count_entries (p);
 }
 
-LTS_INLINE double
+ASSAY_SHARED_BODY double
 lts_get_residual (const LtsSet *set, uint32_t p, const double *coefficients, size_t row)
 {
   double residual = set->y[row] - coefficients[0];
@@ -114,7 +114,7 @@ lts_get_residual (const LtsSet *set, uint32_t p, const double *coefficients, siz
 }
 
 /* Column 0 is the intercept's, and column p is y. */
-LTS_INLINE double
+ASSAY_SHARED_BODY double
 lts_get_cell (const LtsSet *set, uint32_t p, size_t row, size_t column)
 {
   if (column == 0)
@@ -125,7 +125,7 @@ lts_get_cell (const LtsSet *set, uint32_t p, size_t row, size_t column)
 /* Gaussian elimination, a row at a time. Row c of `echelon` has its pivot in column c, or is
  * absent. Row p is the one that is being added, and row p + 1 has the sizes of its terms. */
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_echelon_clear (double *echelon, size_t p)
 {
   LTS_MEET ();
@@ -134,7 +134,7 @@ lts_echelon_clear (double *echelon, size_t p)
 }
 
 /* Whether the row raises the rank. */
-LTS_INLINE bool
+ASSAY_SHARED_BODY bool
 lts_echelon_reduce (double *echelon, size_t p)
 {
   const double cancelled = 1e-9;
@@ -174,7 +174,7 @@ lts_echelon_reduce (double *echelon, size_t p)
   return false;
 }
 
-LTS_INLINE bool
+ASSAY_SHARED_BODY bool
 lts_echelon_add (double *echelon, size_t p, const LtsSet *set, size_t row)
 {
   for (size_t j = LTS_MEMBER; j <= p; j += LTS_MEMBERS)
@@ -182,7 +182,7 @@ lts_echelon_add (double *echelon, size_t p, const LtsSet *set, size_t row)
   return lts_echelon_reduce (echelon, p);
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_echelon_solve (const double *echelon, size_t p, double *coefficients)
 {
   for (size_t c = p; LTS_MEMBER == 0 && c-- > 0;)
@@ -200,7 +200,7 @@ lts_echelon_solve (const double *echelon, size_t p, double *coefficients)
 /* Takes the last row off subset number `*number` of `size` rows, in the combinatorial number
  * system.
  */
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_take_subset_row (uint64_t *number, size_t size)
 {
   uint64_t below = 0, next = 1; /* The binomials of `size` among `row` and among one more. */
@@ -217,7 +217,7 @@ lts_take_subset_row (uint64_t *number, size_t size)
 }
 
 /* Draw `draw` of a start, by the finaliser of MurmurHash3. */
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_draw_row (const LtsSet *set, uint64_t start, uint64_t draw)
 {
   uint64_t z = set->seed + (start << 32) + draw;
@@ -228,7 +228,7 @@ lts_draw_row (const LtsSet *set, uint64_t start, uint64_t draw)
 }
 
 /* The fit through p rows. A row that adds nothing to the rank is passed over for another. */
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_start (const LtsSet *set, size_t p, uint32_t start, double *echelon, double *coefficients)
 {
   uint64_t number = start;
@@ -249,7 +249,7 @@ lts_start (const LtsSet *set, size_t p, uint32_t start, double *echelon, double 
 }
 
 /* Symmetric elimination. A column that the kept rows do not determine gets a pivot of 0. */
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_factor (double *sums, size_t p, double *pivots)
 {
   double *column = pivots + p, *factors = column + p; /* Of the rows from 1 on. */
@@ -286,7 +286,7 @@ lts_factor (double *sums, size_t p, double *pivots)
 /* Adds the least-squares fit of the residuals to the coefficients. Since each step thus corrects
  * the rounding of the one before, the normal equations end as accurate as a QR factorisation. The
  * candidate has settled when its rows repeat, which shows as a step with nothing to gain. */
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_finish_step (double *sums, size_t p, LtsCandidate *candidate, double *coefficients)
 {
   const double objective = lts_tame (sums[lts_entry (p, p)]);

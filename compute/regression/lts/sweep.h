@@ -47,7 +47,7 @@ typedef struct
   LtsChoice choice;
 } LtsSweep;
 
-LTS_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 lts_count_leaves (uint32_t n)
 {
   uint32_t leaves = 4;
@@ -58,7 +58,7 @@ lts_count_leaves (uint32_t n)
 }
 
 /* The bytes that a sweep works in. They begin with the order. */
-LTS_INLINE size_t
+ASSAY_SHARED_BODY size_t
 lts_sweep_size (uint32_t n, uint32_t h)
 {
   return lts_count_leaves (n) * (sizeof (uint16_t) + 2 * sizeof (uint64_t))
@@ -66,7 +66,7 @@ lts_sweep_size (uint32_t n, uint32_t h)
 }
 
 /* The sweep begins with the points in the order of these keys, and of their indices if equal. */
-LTS_INLINE LtsWide
+ASSAY_SHARED_BODY LtsWide
 lts_get_sort_key (const LtsSlab *slab, uint32_t index)
 {
   const LtsPoint point = slab->points[index];
@@ -76,7 +76,7 @@ lts_get_sort_key (const LtsSlab *slab, uint32_t index)
   return lts_wide_add (lts_wide_from (point.y), lts_wide_product (-slab->low, point.x));
 }
 
-LTS_INLINE bool
+ASSAY_SHARED_BODY bool
 lts_sorts_before (LtsWide a, uint32_t index_a, LtsWide b, uint32_t index_b)
 {
   if (a.hi != b.hi)
@@ -84,13 +84,13 @@ lts_sorts_before (LtsWide a, uint32_t index_a, LtsWide b, uint32_t index_b)
   return a.lo != b.lo ? a.lo < b.lo : index_a < index_b;
 }
 
-LTS_INLINE LtsPoint
+ASSAY_SHARED_BODY LtsPoint
 lts_sweep_get_point (const LtsSweep *self, uint32_t place)
 {
   return self->slab.points[self->order[place]];
 }
 
-LTS_INLINE uint64_t
+ASSAY_SHARED_BODY uint64_t
 lts_sweep_get_event (const LtsSweep *self, uint32_t leaf)
 {
   if (leaf == 0 || leaf >= self->slab.n)
@@ -106,14 +106,14 @@ lts_sweep_get_event (const LtsSweep *self, uint32_t leaf)
   return (bits / LTS_PLACES * LTS_PLACES + leaf - 1) | (0 - missed);
 }
 
-LTS_INLINE uint64_t
+ASSAY_SHARED_BODY uint64_t
 lts_earlier (uint64_t a, uint64_t b)
 {
   return a < b ? a : b;
 }
 
 /* A swap changes three leaves in a row, which have two parents in a row. */
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_sweep_reschedule (LtsSweep *self, uint32_t place)
 {
   uint64_t *events = self->events;
@@ -144,7 +144,7 @@ lts_sweep_reschedule (LtsSweep *self, uint32_t place)
 }
 
 /* False if the sums have gone stale, as when a far outlier leaves. */
-LTS_INLINE bool
+ASSAY_SHARED_BODY bool
 lts_window_exchange (LtsWindow *self, LtsPoint leaving, LtsPoint entering)
 {
   lts_moments_add (&self->sums, leaving.x, leaving.y, -1);
@@ -157,7 +157,7 @@ lts_window_exchange (LtsWindow *self, LtsPoint leaving, LtsPoint entering)
 
 /* Takes a window's sums from one of its neighbours below `known` if that can be done, so that an
  * outlier passing through all the windows does not have each of them summed afresh. */
-LTS_INLINE LtsWindow
+ASSAY_SHARED_BODY LtsWindow
 lts_sweep_sum_window (const LtsSweep *self, uint32_t first, uint32_t known)
 {
   const uint32_t end = first + self->slab.h;
@@ -190,7 +190,7 @@ lts_sweep_sum_window (const LtsSweep *self, uint32_t first, uint32_t known)
   return window;
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_sweep_keep_window (LtsSweep *self, uint32_t first, const LtsWindow *window)
 {
   self->windows[first] = *window;
@@ -202,7 +202,7 @@ lts_sweep_keep_window (LtsSweep *self, uint32_t first, const LtsWindow *window)
     }
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_sweep_update_window (LtsSweep *self, uint32_t first, LtsPoint leaving, LtsPoint entering)
 {
   LtsWindow window = self->windows[first];
@@ -212,7 +212,7 @@ lts_sweep_update_window (LtsSweep *self, uint32_t first, LtsPoint leaving, LtsPo
   lts_sweep_keep_window (self, first, &window);
 }
 
-LTS_INLINE void
+ASSAY_SHARED_BODY void
 lts_sweep_swap (LtsSweep *self, uint32_t place)
 {
   const uint16_t rising = self->order[place], falling = self->order[place + 1];
@@ -229,7 +229,7 @@ lts_sweep_swap (LtsSweep *self, uint32_t place)
 
 /* The best line of any window within the slab. `space` begins with the order at its low end, and
  * is left with that at its high end. */
-LTS_INLINE LtsLine
+ASSAY_SHARED_BODY LtsLine
 lts_sweep (const LtsSlab *slab, void *space)
 {
   LtsSweep self;

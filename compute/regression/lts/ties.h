@@ -6,25 +6,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/shared.h"
 #include "base/simd.h"
 #include "regression/tie.h"
 
-#ifdef __CUDACC__
-#define LTS_INLINE __host__ __device__ static inline
-#else
-/* Always inlined, so that each is compiled once more inside its ASSAY_AVX2 callers. */
-#define LTS_INLINE __attribute__ ((always_inline)) static inline
-#endif
-
 /* A residual that has overflowed is the largest, whatever became of it. */
-LTS_INLINE double
+ASSAY_SHARED_BODY double
 lts_tame (double residual)
 {
   return fabs (residual) < INFINITY ? residual : INFINITY;
 }
 
 /* The greatest objective that ties with `least`, by REGRESSION_TIE. */
-LTS_INLINE double
+ASSAY_SHARED_BODY double
 lts_tie_limit (double least)
 {
   return least * (1 + REGRESSION_TIE);
@@ -32,7 +26,7 @@ lts_tie_limit (double least)
 
 /* Coefficients are the intercept and then the slopes. Slopes that differ only as much as rounding
  * the data can make them, such as those of two parallel rows of a decimal grid, are equal. */
-LTS_INLINE bool
+ASSAY_SHARED_BODY bool
 lts_precedes (const double *a, const double *b, uint32_t p)
 {
   for (uint32_t c = 1; c < p; c++)

@@ -9,7 +9,7 @@ typedef struct
   double hi, lo;
 } LtsWide;
 
-LTS_INLINE LtsWide
+ASSAY_SHARED_BODY LtsWide
 lts_wide (double hi, double lo)
 {
   const double sum = hi + lo;
@@ -19,7 +19,7 @@ lts_wide (double hi, double lo)
 }
 
 /* Exact. */
-LTS_INLINE LtsWide
+ASSAY_SHARED_BODY LtsWide
 lts_wide_product (double a, double b)
 {
   const LtsWide result = { a * b, fma (a, b, -(a * b)) };
@@ -27,7 +27,7 @@ lts_wide_product (double a, double b)
   return result;
 }
 
-LTS_INLINE LtsWide
+ASSAY_SHARED_BODY LtsWide
 lts_wide_from (double a)
 {
   const LtsWide result = { a, 0 };
@@ -35,7 +35,7 @@ lts_wide_from (double a)
   return result;
 }
 
-LTS_INLINE LtsWide
+ASSAY_SHARED_BODY LtsWide
 lts_wide_add (LtsWide a, LtsWide b)
 {
   const double sum = a.hi + b.hi, from_b = sum - a.hi;
@@ -44,7 +44,7 @@ lts_wide_add (LtsWide a, LtsWide b)
 }
 
 /* a - b c */
-LTS_INLINE LtsWide
+ASSAY_SHARED_BODY LtsWide
 lts_wide_less_product (LtsWide a, LtsWide b, LtsWide c)
 {
   LtsWide product = lts_wide_product (-b.hi, c.hi);
@@ -53,7 +53,7 @@ lts_wide_less_product (LtsWide a, LtsWide b, LtsWide c)
   return lts_wide_add (a, product);
 }
 
-LTS_INLINE LtsWide
+ASSAY_SHARED_BODY LtsWide
 lts_wide_divide (LtsWide a, LtsWide b)
 {
   const double quotient = a.hi / b.hi;

@@ -17,7 +17,7 @@ typedef struct
   float slope, intercept, reach;
 } PairsFilter;
 
-PAIRS_INLINE PairsFilter
+ASSAY_SHARED PairsFilter
 pairs_make_filter (const PairsSketch *sketch, PairsLine line, double radius)
 {
   const float slope = (float) (line.slope * sketch->slope_scale);
@@ -34,7 +34,7 @@ pairs_make_filter (const PairsSketch *sketch, PairsLine line, double radius)
 }
 
 /* Never for a NaN. */
-PAIRS_INLINE bool
+ASSAY_SHARED bool
 pairs_surely_misses (PairsFilter filter, float x, float y)
 {
 #ifdef __CUDA_ARCH__

@@ -3,13 +3,13 @@
  * minimum, so the order of the atomics cannot change it. */
 #include <cuda_runtime.h>
 
+#include "engine/gpu-kernel.h"
 #include "regression/pairs/filter.h"
 #include "regression/pairs/gpu.h"
 
 namespace
 {
 
-constexpr uint32_t ALL = 0xFFFFFFFF;
 constexpr uint32_t WARPS = 4; /* In a block. */
 
 /* With one line in 512 sampled, about 512 lines of a span beat the sample's best. */
@@ -62,7 +62,7 @@ get_tile (const PairsParcel &parcel, uint32_t index)
 __device__ double
 get_least (const Tile &tile)
 {
-  return __shfl_sync (ALL, *(const volatile double *) &tile.shared->least, 0);
+  return __shfl_sync (ALL_LANES, *(const volatile double *) &tile.shared->least, 0);
 }
 
 __device__ double
@@ -74,7 +74,8 @@ get_distance (const PairsSpan &span, PairsLine line, uint32_t k)
 __device__ PairsLine
 get_line_of (const Tile &tile, int lane)
 {
-  return { __shfl_sync (ALL, tile.line.slope, lane), __shfl_sync (ALL, tile.line.intercept, lane) };
+  return { __shfl_sync (ALL_LANES, tile.line.slope, lane),
+           __shfl_sync (ALL_LANES, tile.line.intercept, lane) };
 }
 
 /* A bit for each lane that is `asked` and whose line may have h points within `radius`. */
@@ -87,7 +88,7 @@ filter_lines (const Tile &tile, bool asked, double radius)
   const float4 *xs = reinterpret_cast<const float4 *> (span.sketch.values), *ys = xs + quads;
   int spare = asked ? (int) (span.n - span.h) : -1; /* The points that it may still miss. */
 
-  for (uint32_t k = 0; k < quads && __any_sync (ALL, spare >= 0); k += PAIRS_STRETCH / 4)
+  for (uint32_t k = 0; k < quads && __any_sync (ALL_LANES, spare >= 0); k += PAIRS_STRETCH / 4)
 #pragma unroll
     for (uint32_t i = 0; i < PAIRS_STRETCH / 4; i++)
       {
@@ -96,7 +97,7 @@ filter_lines (const Tile &tile, bool asked, double radius)
         spare -= pairs_surely_misses (filter, x.x, y.x) + pairs_surely_misses (filter, x.y, y.y);
         spare -= pairs_surely_misses (filter, x.z, y.z) + pairs_surely_misses (filter, x.w, y.w);
       }
-  return __ballot_sync (ALL, spare >= 0);
+  return __ballot_sync (ALL_LANES, spare >= 0);
 }
 
 /* Whether one line has h points within `radius`, by the whole warp. */
@@ -108,7 +109,7 @@ covers (const PairsSpan &span, PairsLine line, double radius)
   for (uint32_t k = threadIdx.x; k < span.n; k += PAIRS_TILE)
     misses += get_distance (span, line, k) > radius;
   for (int step = PAIRS_TILE / 2; step > 0; step /= 2)
-    misses += __shfl_xor_sync (ALL, misses, step);
+    misses += __shfl_xor_sync (ALL_LANES, misses, step);
   return misses <= span.n - span.h;
 }
 
@@ -132,9 +133,9 @@ narrow (const PairsSpan &span, PairsLine line, Bits pivot, Bits &low, Bits &high
     }
   for (int step = PAIRS_TILE / 2; step > 0; step /= 2)
     {
-      within += __shfl_xor_sync (ALL, within, step);
-      below = max (below, __shfl_xor_sync (ALL, below, step));
-      above = min (above, __shfl_xor_sync (ALL, above, step));
+      within += __shfl_xor_sync (ALL_LANES, within, step);
+      below = max (below, __shfl_xor_sync (ALL_LANES, below, step));
+      above = min (above, __shfl_xor_sync (ALL_LANES, above, step));
     }
   if (within >= span.h)
     high = below;
@@ -168,7 +169,7 @@ sample (PairsParcel parcel)
     return;
 
   const Tile tile = get_tile (parcel, get_warp () * TILES_PER_SAMPLE);
-  const uint32_t lines = __ballot_sync (ALL, tile.has_line);
+  const uint32_t lines = __ballot_sync (ALL_LANES, tile.has_line);
 
   if (lines != 0)
     offer (tile, __ffs (lines) - 1);
@@ -197,7 +198,7 @@ choose (PairsParcel parcel)
 
   const Tile tile = get_tile (parcel, get_warp ());
   const double limit = pairs_tie_limit (tile.span.least);
-  const uint32_t leader = __shfl_sync (ALL, tile.span.chosen, 0);
+  const uint32_t leader = __shfl_sync (ALL_LANES, tile.span.chosen, 0);
   PairsLine best = leader != PAIRS_NO_LINE ? pairs_get_line (&tile.span, leader)
                                            : PairsLine{ INFINITY, INFINITY };
   const bool asked =

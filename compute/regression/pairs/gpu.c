@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/shared.h"
 #include "regression/pairs/search.h"
 
 enum
@@ -15,7 +16,7 @@ enum
 static gsize
 count_tiles (const PairsSpan *span)
 {
-  return (span->count + PAIRS_TILE - 1) / PAIRS_TILE;
+  return assay_divide_up (span->count, PAIRS_TILE);
 }
 
 static gsize

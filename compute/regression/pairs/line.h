@@ -7,13 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/shared.h"
 #include "regression/tie.h"
-
-#ifdef __CUDACC__
-#define PAIRS_INLINE __host__ __device__ static inline
-#else
-#define PAIRS_INLINE static inline
-#endif
 
 #define PAIRS_NO_LINE UINT32_MAX
 
@@ -45,13 +40,13 @@ typedef struct
   uint32_t chosen; /* The first in the order of ties of the lines that tie with `least`. */
 } PairsSpan;
 
-PAIRS_INLINE size_t
+ASSAY_SHARED size_t
 pairs_pad (size_t n)
 {
   return (n + PAIRS_STRETCH - 1) / PAIRS_STRETCH * PAIRS_STRETCH;
 }
 
-PAIRS_INLINE PairsLine
+ASSAY_SHARED PairsLine
 pairs_join (const double *x, const double *y, uint32_t i, uint32_t j)
 {
   /* Adding zero turns -0 into 0, so that equal lines have equal bits. */
@@ -63,7 +58,7 @@ pairs_join (const double *x, const double *y, uint32_t i, uint32_t j)
 
 /* The numbers below n (n - 1) / 2 join each point to the next around a circle, then to the next but
  * one, and so on, which gives every pair once. */
-PAIRS_INLINE PairsLine
+ASSAY_SHARED PairsLine
 pairs_get_line (const PairsSpan *span, uint32_t number)
 {
   const uint32_t i = number % span->n, j = i + number / span->n + 1;
@@ -73,20 +68,20 @@ pairs_get_line (const PairsSpan *span, uint32_t number)
 }
 
 /* False for two points with one x, whose slope leaves no finite intercept either. */
-PAIRS_INLINE bool
+ASSAY_SHARED bool
 pairs_is_line (PairsLine line)
 {
   return fabs (line.intercept) < INFINITY;
 }
 
-PAIRS_INLINE double
+ASSAY_SHARED double
 pairs_distance (PairsLine line, double x, double y)
 {
   return fabs (y - line.slope * x - line.intercept);
 }
 
 /* The greatest radius that ties with `least`: half of REGRESSION_TIE, which is for its square. */
-PAIRS_INLINE double
+ASSAY_SHARED double
 pairs_tie_limit (double least)
 {
   return least * (1 + REGRESSION_TIE / 2);
@@ -94,7 +89,7 @@ pairs_tie_limit (double least)
 
 /* To 36 bits, so that parallel lines of a decimal grid have one slope. Unlike a tolerance, this
  * keeps the order of ties the same in whatever order the lines are met. */
-PAIRS_INLINE double
+ASSAY_SHARED double
 pairs_round_slope (double slope)
 {
   uint64_t bits;
@@ -105,7 +100,7 @@ pairs_round_slope (double slope)
   return slope;
 }
 
-PAIRS_INLINE bool
+ASSAY_SHARED bool
 pairs_precedes (PairsLine a, PairsLine b)
 {
   if (pairs_round_slope (a.slope) == pairs_round_slope (b.slope) && a.intercept != b.intercept)

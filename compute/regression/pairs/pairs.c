@@ -340,7 +340,7 @@ regression_lms_pairs (AssayJob *job, const RegressionBatch *batch, GError **erro
 }
 
 AssayCost
-regression_lms_pairs_cost (gsize n, guint predictors, gsize problems, gsize starts)
+regression_lms_pairs_estimate (gsize n, guint predictors, gsize problems, gsize starts)
 {
   const double work = (double) problems * get_work (n, count_lines (n));
 

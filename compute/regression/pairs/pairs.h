@@ -16,7 +16,7 @@
 
 gboolean regression_lms_pairs (AssayJob *job, const RegressionBatch *batch, GError **error);
 
-AssayCost regression_lms_pairs_cost (gsize n, guint predictors, gsize problems, gsize starts);
+AssayCost regression_lms_pairs_estimate (gsize n, guint predictors, gsize problems, gsize starts);
 
 /* The definition: sorts the residuals of every line. */
 void regression_lms_pairs_reference (const RegressionProblem *problem, RegressionFit *fit);

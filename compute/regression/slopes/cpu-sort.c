@@ -80,7 +80,7 @@ draw_partners (const SlopesSort *sort, const SlopesItem *item, const SlopesItem 
 
 /* The functions that take a kind are compiled once for each, with no tests of it left. A pair is
  * drawn from the side of the item that overtakes. */
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 pass (Part *self, SlopesKind kind, SlopesItem *item, bool overtaking, const SlopesItem *partners,
       gsize count)
 {
@@ -96,7 +96,7 @@ pass (Part *self, SlopesKind kind, SlopesItem *item, bool overtaking, const Slop
   item->passed += count;
 }
 
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 insert_as (Part *self, SlopesKind kind, SlopesItem *items, gsize n)
 {
   for (gsize k = 1; k < n; k++)
@@ -115,7 +115,7 @@ insert_as (Part *self, SlopesKind kind, SlopesItem *items, gsize n)
 }
 
 /* Without a branch, which would be a guess. Either item passes all from itself to the middle. */
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 move_item (Part *self, SlopesKind kind, Cursor *cursor, const SlopesItem *middle, bool from_right)
 {
   const ptrdiff_t mask = -(ptrdiff_t) from_right;
@@ -129,20 +129,20 @@ move_item (Part *self, SlopesKind kind, Cursor *cursor, const SlopesItem *middle
   cursor->right += from_right;
 }
 
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 move_lower (Part *self, SlopesKind kind, Cursor *cursor, const SlopesItem *middle)
 {
   move_item (self, kind, cursor, middle,
              slopes_overtakes (&self->cut, &self->columns, cursor->right, cursor->left));
 }
 
-SLOPES_INLINE gsize
+ASSAY_SHARED_BODY gsize
 get_safe_moves (const Cursor *cursor)
 {
   return MIN (cursor->left_end - cursor->left, cursor->right_end - cursor->right);
 }
 
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 finish_cursor (Part *self, SlopesKind kind, Cursor cursor, const SlopesItem *middle)
 {
   while (cursor.left < cursor.left_end && cursor.right < cursor.right_end)
@@ -154,7 +154,7 @@ finish_cursor (Part *self, SlopesKind kind, Cursor cursor, const SlopesItem *mid
 }
 
 /* Two stretches at once, since each move waits for the one before it. */
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 merge_as (Part *self, SlopesKind kind, Cursor a, Cursor b, const SlopesItem *middle)
 {
   while (get_safe_moves (&a) > 0 && get_safe_moves (&b) > 0)

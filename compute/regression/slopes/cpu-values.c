@@ -10,14 +10,14 @@
 /* Fewer values than this are left to assay_select(). */
 #define LEAST_PARTITIONED 8
 
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 prefetch (SlopesColumns columns, guint32 point)
 {
   __builtin_prefetch (&columns.x[point & ~SLOPES_CHOSEN]);
   __builtin_prefetch (&columns.y[point & ~SLOPES_CHOSEN]);
 }
 
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 load_items (const SlopesSort *sort, const guint32 *base, const guint8 *chosen, gsize first,
             gsize end)
 {
@@ -54,7 +54,7 @@ slopes_load_items (const SlopesSort *sort, const guint32 *base, const guint8 *ch
     load_items (sort, base, chosen, first, end);
 }
 
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 make_slopes (SlopesColumns columns, SlopesValue *values, gsize n)
 {
   for (gsize k = 0; k < n; k++)

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/devices.h"
 #include "engine/round.h"
 #include "regression/slopes/cpu.h"
@@ -198,8 +199,7 @@ pick_values (Work *self, GError **error)
 
   self->n_values = step->kind == SLOPES_DRAW_PAIRS ? MIN (self->sort.drawn, self->sort.capacity)
                                                    : step->n_values;
-  if (!do_each (self, (self->n_values + self->chunk - 1) / self->chunk, make_chunk_of_values,
-                error))
+  if (!do_each (self, assay_divide_up (self->n_values, self->chunk), make_chunk_of_values, error))
     return FALSE;
   if (step->kind == SLOPES_DRAW_POINTS)
     return do_each (self, self->n_chunks, pick_for_chunk_of_streams, error);
@@ -267,7 +267,7 @@ fit_problem (const Plan *plan, gsize index, AssayWorker *worker, GError **error)
   const RegressionProblem *problem = &plan->batch->problems[index];
   const gsize n = problem->n, chunk = choose_chunk (plan, n, worker == NULL);
   g_auto (SlopesSearch) search = { 0 };
-  Work self = { plan, worker == NULL, &search, .n = n, chunk, (n + chunk - 1) / chunk };
+  Work self = { plan, worker == NULL, &search, .n = n, chunk, assay_divide_up (n, chunk) };
 
   if (!slopes_search_init (&search, plan->job, plan->method, problem, &plan->batch->fits[index],
                            error))

@@ -13,11 +13,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/shared.h"
+
 #ifdef __CUDACC__
-#define SLOPES_INLINE __host__ __device__ static inline
 #define SLOPES_SELDOM __host__ __device__ __noinline__ __attribute__ ((unused)) static
 #else
-#define SLOPES_INLINE __attribute__ ((always_inline)) static inline
 #define SLOPES_SELDOM __attribute__ ((noinline, unused)) static
 #endif
 
@@ -51,7 +51,7 @@ typedef struct
   SlopesBinary halfway; /* slope − gap / 2 */
 } SlopesCut;
 
-SLOPES_INLINE SlopesCode
+ASSAY_SHARED_BODY SlopesCode
 slopes_encode (double value)
 {
   int64_t bits;
@@ -60,7 +60,7 @@ slopes_encode (double value)
   return bits < 0 ? -(bits & INT64_MAX) : bits;
 }
 
-SLOPES_INLINE double
+ASSAY_SHARED_BODY double
 slopes_decode (SlopesCode code)
 {
   const int64_t bits = code < 0 ? -code | INT64_MIN : code;
@@ -70,7 +70,7 @@ slopes_decode (SlopesCode code)
   return value;
 }
 
-SLOPES_INLINE SlopesBinary
+ASSAY_SHARED_BODY SlopesBinary
 slopes_split (SlopesCode code)
 {
   const int64_t bits = code < 0 ? -code : code;
@@ -81,7 +81,7 @@ slopes_split (SlopesCode code)
   return binary;
 }
 
-SLOPES_INLINE SlopesCut
+ASSAY_SHARED_BODY SlopesCut
 slopes_make_cut (SlopesCode code)
 {
   const SlopesBinary inner = slopes_split (code > 0 ? code - 1 : code);
@@ -95,7 +95,7 @@ slopes_make_cut (SlopesCode code)
 
 /* y − m·x, to 3 parts in 2^53 of itself: where the two terms of the last sum cancel, the first is
  * so small that it is exact. Underflow costs one more code, and overflow keeps the order. */
-SLOPES_INLINE SlopesCode
+ASSAY_SHARED_BODY SlopesCode
 slopes_get_key (const SlopesCut *cut, SlopesPoint p)
 {
   if (cut->code == SLOPES_TOP)
@@ -113,7 +113,7 @@ typedef struct
   int exponent;
 } SlopesTerm;
 
-SLOPES_INLINE SlopesTerm
+ASSAY_SHARED_BODY SlopesTerm
 slopes_multiply (double value, int64_t mantissa, int exponent)
 {
   const SlopesBinary binary = slopes_split (slopes_encode (value));
@@ -122,7 +122,7 @@ slopes_multiply (double value, int64_t mantissa, int exponent)
   return term;
 }
 
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 slopes_order_terms (SlopesTerm *fine, SlopesTerm *coarse)
 {
   if (fine->exponent > coarse->exponent)
@@ -135,7 +135,7 @@ slopes_order_terms (SlopesTerm *fine, SlopesTerm *coarse)
 }
 
 /* Rounds down to the unit of `coarse`, which never changes whether a sum is negative. */
-SLOPES_INLINE SlopesTerm
+ASSAY_SHARED_BODY SlopesTerm
 slopes_add_terms (SlopesTerm fine, SlopesTerm coarse)
 {
   const int shift = coarse.exponent - fine.exponent;
@@ -187,7 +187,7 @@ slopes_round_slowly (SlopesPoint p, SlopesPoint q)
 }
 
 /* What rounding took from `difference`, which is a − b. */
-SLOPES_INLINE double
+ASSAY_SHARED_BODY double
 slopes_get_remainder (double a, double b, double difference)
 {
   const double minus_b = difference - a;
@@ -197,7 +197,7 @@ slopes_get_remainder (double a, double b, double difference)
 
 /* The slope of two points whose x differ. Far from underflow, the corrected quotient is good to
  * 2^-100, which nearly always decides its rounding. An overflow makes the last test fail. */
-SLOPES_INLINE double
+ASSAY_SHARED_BODY double
 slopes_get_slope (SlopesPoint p, SlopesPoint q)
 {
   const double run = q.x - p.x, rise = q.y - p.y, plain = rise / run;
@@ -213,7 +213,7 @@ slopes_get_slope (SlopesPoint p, SlopesPoint q)
 }
 
 /* The mean of the middle two, which lies between them and is never −0. */
-SLOPES_INLINE double
+ASSAY_SHARED_BODY double
 slopes_get_mean (double a, double b)
 {
   return (fabs (a + b) > DBL_MAX ? a / 2 + b / 2 : (a + b) / 2) + 0.0;

@@ -70,8 +70,8 @@ find_extremes (const SlopesValue *values, uint64_t n, Range &range)
   });
   for (uint32_t reach = 1; reach < WARP; reach *= 2)
     {
-      low = min (low, __shfl_xor_sync (ALL, low, reach));
-      high = max (high, __shfl_xor_sync (ALL, high, reach));
+      low = min (low, __shfl_xor_sync (ALL_LANES, low, reach));
+      high = max (high, __shfl_xor_sync (ALL_LANES, high, reach));
     }
   if (threadIdx.x % WARP == 0)
     {

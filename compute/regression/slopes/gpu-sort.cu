@@ -65,7 +65,7 @@ draw (const SlopesLaunch &launch, const SlopesTask &task, SlopesPassing passing,
 
   if (of_pairs ? !on_right : (passing.point & SLOPES_CHOSEN) == 0)
     passing.count = 0;
-  if (!__any_sync (ALL, passing.count > 0))
+  if (!__any_sync (ALL_LANES, passing.count > 0))
     return;
 
   if (of_pairs)
@@ -74,7 +74,7 @@ draw (const SlopesLaunch &launch, const SlopesTask &task, SlopesPassing passing,
       const Count before =
           lane == WARP - 1 ? add_atomically (&launch.tallies[blockIdx.y].passes, through) : 0;
 
-      passing.seen = __shfl_sync (ALL, before, WARP - 1) + through - passing.count;
+      passing.seen = __shfl_sync (ALL_LANES, before, WARP - 1) + through - passing.count;
     }
   else if (passing.count > 0)
     stream = slopes_find_stream (streams, task.step.n_streams, passing.point);
@@ -83,18 +83,18 @@ draw (const SlopesLaunch &launch, const SlopesTask &task, SlopesPassing passing,
   if (passing.count > 0 && !many)
     slopes_draw (&streams[stream], task.step.seed, passing, 0, 1, values);
 
-  for (uint32_t waiting = __ballot_sync (ALL, many); waiting != 0; waiting &= waiting - 1)
+  for (uint32_t waiting = __ballot_sync (ALL_LANES, many); waiting != 0; waiting &= waiting - 1)
     {
       const int owner = __ffs (waiting) - 1;
       const SlopesPassing theirs = {
-        (const SlopesItem *) __shfl_sync (ALL, (Count) passing.partners, owner),
-        __shfl_sync (ALL, (Count) passing.seen, owner),
-        __shfl_sync (ALL, passing.point, owner),
-        __shfl_sync (ALL, passing.count, owner),
+        (const SlopesItem *) __shfl_sync (ALL_LANES, (Count) passing.partners, owner),
+        __shfl_sync (ALL_LANES, (Count) passing.seen, owner),
+        __shfl_sync (ALL_LANES, passing.point, owner),
+        __shfl_sync (ALL_LANES, passing.count, owner),
       };
 
-      slopes_draw (&streams[__shfl_sync (ALL, stream, owner)], task.step.seed, theirs, lane, WARP,
-                   values);
+      slopes_draw (&streams[__shfl_sync (ALL_LANES, stream, owner)], task.step.seed, theirs, lane,
+                   WARP, values);
     }
 }
 

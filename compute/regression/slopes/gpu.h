@@ -47,7 +47,7 @@ extern "C"
 
 #ifdef __CUDACC__
 
-constexpr uint32_t ALL = 0xFFFFFFFF, WARP = 32;
+#include "engine/gpu-kernel.h"
 
 __device__ static inline SlopesColumns
 get_columns (const SlopesLaunch &launch, const SlopesTask &task)
@@ -62,7 +62,7 @@ scan_warp (Number value)
 {
   for (uint32_t reach = 1; reach < WARP; reach *= 2)
     {
-      const Number before = __shfl_up_sync (ALL, value, reach);
+      const Number before = __shfl_up_sync (ALL_LANES, value, reach);
 
       if (threadIdx.x % WARP >= reach)
         value += before;

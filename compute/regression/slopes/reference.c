@@ -55,7 +55,7 @@ set_line (const RegressionProblem *problem, double slope, RegressionFit *fit)
 }
 
 void
-slopes_reference_theil_sen (const RegressionProblem *problem, RegressionFit *fit)
+regression_theil_sen_reference (const RegressionProblem *problem, RegressionFit *fit)
 {
   const gsize n = problem->n;
   g_autofree double *slopes = g_new (double, n *(n - 1) / 2);
@@ -75,7 +75,7 @@ slopes_reference_theil_sen (const RegressionProblem *problem, RegressionFit *fit
 }
 
 void
-slopes_reference_repeated_median (const RegressionProblem *problem, RegressionFit *fit)
+regression_repeated_median_reference (const RegressionProblem *problem, RegressionFit *fit)
 {
   g_autofree double *slopes = g_new (double, problem->n), *medians = g_new (double, problem->n);
 

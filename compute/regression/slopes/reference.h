@@ -3,5 +3,5 @@
 
 #include "regression/fit.h"
 
-void slopes_reference_theil_sen (const RegressionProblem *problem, RegressionFit *fit);
-void slopes_reference_repeated_median (const RegressionProblem *problem, RegressionFit *fit);
+void regression_theil_sen_reference (const RegressionProblem *problem, RegressionFit *fit);
+void regression_repeated_median_reference (const RegressionProblem *problem, RegressionFit *fit);

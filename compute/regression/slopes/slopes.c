@@ -46,7 +46,7 @@ estimate (gsize n, gsize problems, AssayCost small, AssayCost large)
 }
 
 AssayCost
-regression_theil_sen_cost (gsize n, guint predictors, gsize problems, gsize starts)
+regression_theil_sen_estimate (gsize n, guint predictors, gsize problems, gsize starts)
 {
   AssayCost cost = estimate (n, problems, (AssayCost){ 3.5e-7, 2e-8 }, (AssayCost){ 9e-7, 1.5e-8 });
 
@@ -55,7 +55,7 @@ regression_theil_sen_cost (gsize n, guint predictors, gsize problems, gsize star
 }
 
 AssayCost
-regression_repeated_median_cost (gsize n, guint predictors, gsize problems, gsize starts)
+regression_repeated_median_estimate (gsize n, guint predictors, gsize problems, gsize starts)
 {
   return estimate (n, problems, (AssayCost){ 9e-7, 2.4e-7 }, (AssayCost){ 9e-7, 4.5e-8 });
 }

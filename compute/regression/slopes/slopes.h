@@ -11,5 +11,6 @@
 gboolean regression_theil_sen (AssayJob *job, const RegressionBatch *batch, GError **error);
 gboolean regression_repeated_median (AssayJob *job, const RegressionBatch *batch, GError **error);
 
-AssayCost regression_theil_sen_cost (gsize n, guint predictors, gsize problems, gsize starts);
-AssayCost regression_repeated_median_cost (gsize n, guint predictors, gsize problems, gsize starts);
+AssayCost regression_theil_sen_estimate (gsize n, guint predictors, gsize problems, gsize starts);
+AssayCost regression_repeated_median_estimate (gsize n, guint predictors, gsize problems,
+                                               gsize starts);

@@ -71,7 +71,7 @@ typedef struct
   const double *x, *y;
 } SlopesColumns;
 
-SLOPES_INLINE SlopesPoint
+ASSAY_SHARED_BODY SlopesPoint
 slopes_get_point (SlopesColumns columns, uint32_t point)
 {
   const SlopesPoint p = { columns.x[point & ~SLOPES_CHOSEN], columns.y[point & ~SLOPES_CHOSEN] };
@@ -80,7 +80,7 @@ slopes_get_point (SlopesColumns columns, uint32_t point)
 }
 
 /* Whether the later of two items belongs before the earlier. */
-SLOPES_INLINE bool
+ASSAY_SHARED_BODY bool
 slopes_overtakes (const SlopesCut *cut, const SlopesColumns *columns, const SlopesItem *later,
                   const SlopesItem *earlier)
 {
@@ -93,7 +93,7 @@ slopes_overtakes (const SlopesCut *cut, const SlopesColumns *columns, const Slop
 }
 
 /* What a run of equal values takes from 18 times the variance of Kendall's statistic. */
-SLOPES_INLINE unsigned __int128
+ASSAY_SHARED_BODY unsigned __int128
 slopes_weigh_run (uint64_t length)
 {
   const uint64_t ordered_pairs = length * (length - 1);
@@ -102,7 +102,7 @@ slopes_weigh_run (uint64_t length)
 }
 
 /* The number of the slope that is drawn from this stratum. */
-SLOPES_INLINE uint64_t
+ASSAY_SHARED_BODY uint64_t
 slopes_choose (uint64_t seed, uint64_t stratum, uint32_t shift)
 {
   uint64_t z = (seed + stratum) * 0x9E3779B97F4A7C15U;
@@ -112,7 +112,7 @@ slopes_choose (uint64_t seed, uint64_t stratum, uint32_t shift)
 }
 
 /* The index of the first stream whose point is not below this one. */
-SLOPES_INLINE uint32_t
+ASSAY_SHARED_BODY uint32_t
 slopes_find_stream (const SlopesStream *streams, uint32_t n, uint32_t point)
 {
   uint32_t low = 0;
@@ -138,7 +138,7 @@ typedef struct
 } SlopesPassing;
 
 /* Writes the pairs that the stream takes; or, as one of several lanes, a share of them. */
-SLOPES_INLINE void
+ASSAY_SHARED_BODY void
 slopes_draw (const SlopesStream *stream, uint64_t seed, SlopesPassing passing, uint32_t lane,
              uint32_t lanes, SlopesValue *values)
 {

@@ -40,10 +40,10 @@ do_step (Step step, const AssayStack *stack, const char *path, AssayJob *job)
   else if (step == HASH)
     assay_pixel_hash_add (hash, stack, job, &error);
   else if (step == NOISE)
-    assay_image_unref (assay_median_add_noise (image, &(AssayMedianNoise){ 0.1 }, &(guint64){ 0 },
-                                               0, job, &error));
+    assay_image_unref (
+        median_add_noise (image, &(MedianNoise){ 0.1 }, &(guint64){ 0 }, 0, job, &error));
   else
-    assay_median_score (image, image, 255, &(AssayMedianScores){ 0 }, 0, job, &error);
+    median_score (image, image, 255, &(MedianScores){ 0 }, 0, job, &error);
   g_assert_no_error (error);
 }
 

@@ -16,7 +16,7 @@ check (AssayJob *job, const MiningRows *rows, ClusterRequest request)
   request.k_last = distinct;
   request.k_first = MIN (request.k_first, distinct);
 
-  const ClusterProblem problem = { job, rows, request, cluster_solve_plainly, TRUE };
+  const ClusterProblem problem = { job, rows, request, cluster_solve_reference, TRUE };
   g_autoptr (ClusterFits) plain = cluster_fit_problem (&problem, &plain_error);
   g_autoptr (ClusterFits) fits = cluster_fit (job, rows, &request, &error);
 

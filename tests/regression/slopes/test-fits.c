@@ -15,8 +15,9 @@ typedef struct
   Problems *expected; /* Made once, for all the backends. */
 } Method;
 
-static Method theil_sen = { regression_theil_sen, slopes_reference_theil_sen };
-static Method repeated_median = { regression_repeated_median, slopes_reference_repeated_median };
+static Method theil_sen = { regression_theil_sen, regression_theil_sen_reference };
+static Method repeated_median = { regression_repeated_median,
+                                  regression_repeated_median_reference };
 
 /* Around a warp, the most that are listed at once, and a tile of the GPU. */
 static const gsize sizes[] = { 2, 3, 4, 5, 8, 17, 32, 33, 64, 65, 92, 128, 201, 300, 513 };

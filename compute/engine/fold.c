@@ -1,4 +1,4 @@
-#include "mining/relay.h"
+#include "engine/fold.h"
 
 typedef struct
 {
@@ -15,8 +15,8 @@ get_run (gsize n, gssize runs, gssize index)
 }
 
 gboolean
-mining_relay (AssayJob *job, gpointer items, gsize n, gsize size, MiningFoldFunc fold,
-              gpointer data, GError **error)
+assay_job_fold (AssayJob *job, gpointer items, gsize n, gsize size, AssayFoldFunc fold,
+                gpointer data, GError **error)
 {
   const guint ranks = assay_job_count_ranks (job), rank = assay_job_get_rank (job);
   const gssize runs = (gssize) MIN (n, ranks);

@@ -184,12 +184,12 @@ make_balloons (void)
   g_autoptr (AssayJob) job = assay_job_new (1, NULL);
   g_autoptr (AssayImage) clean =
       assay_image_new (&(AssayImageShape){ WIDTH, HEIGHT, 3, 8 }, &error);
-  const AssayMedianNoise noise = { .share = NOISE_SHARE, .seed = 1 };
+  const MedianNoise noise = { .share = NOISE_SHARE, .seed = 1 };
   AssayImage *noisy = NULL;
   guint64 hits = 0;
 
   if (clean != NULL && assay_job_for_each (job, WIDTH, 0, paint_column, clean, &error))
-    noisy = assay_median_add_noise (clean, &noise, &hits, 0, job, &error);
+    noisy = median_add_noise (clean, &noise, &hits, 0, job, &error);
 
   /* Only if two megabytes cannot be had, where g_malloc() gives up too. */
   if (noisy == NULL)

@@ -1,0 +1,32 @@
+/* What every family's kernels and launchers use. For nvcc alone. */
+#pragma once
+
+#include <stdint.h>
+
+constexpr uint32_t WARP = 32;
+constexpr uint32_t ALL_LANES = 0xFFFFFFFF;
+
+/* In 32 bits, as a grid is, and as a GPU divides quickly. */
+__host__ __device__ inline uint32_t
+divide_up (uint32_t total, uint32_t size)
+{
+  return (total + size - 1) / size;
+}
+
+/* Adds the product of a 16 × 16 and a 16 × 8 matrix of halves, on the tensor cores. Each lane has
+ * the cells that PTX's m16n8k16 gives it. Compute capability 7.5 takes two steps of 8. */
+__device__ inline void
+multiply_halves (float (&sums)[4], uint4 left, uint2 right)
+{
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
+      " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+#else
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
+      " {%0, %1, %2, %3}, {%4, %5}, {%8}, {%0, %1, %2, %3};"
+      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
+      " {%0, %1, %2, %3}, {%6, %7}, {%9}, {%0, %1, %2, %3};"
+#endif
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right.x), "r"(right.y));
+}
