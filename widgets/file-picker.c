@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "chooser.h"
 #include "option-words.h"
 #include "parts.h"
 
@@ -102,29 +103,21 @@ drop_cb (AssayFilePicker *self, const GValue *value)
 static void
 response_cb (AssayFilePicker *self, int response)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoslist (GFile) files = assay_chooser_take_files (&self->chooser, response);
 
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-
-  take_file (self, file);
+  if (files != NULL)
+    take_file (self, files->data);
 }
 
 static void
 choose_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   AssayFilePicker *self = ASSAY_FILE_PICKER (widget);
+  GtkFileChooser *chooser = assay_chooser_new (
+      &self->chooser, self, assay_option_translate (self->plugin, self->option->label),
+      GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Choose"), G_CALLBACK (response_cb));
 
-  g_clear_object (&self->chooser);
-  self->chooser = gtk_file_chooser_native_new (
-      assay_option_translate (self->plugin, self->option->label),
-      GTK_WINDOW (gtk_widget_get_root (widget)), GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Choose"), NULL);
-  assay_file_chooser_add_filters (GTK_FILE_CHOOSER (self->chooser), self->option->file_kind);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (response_cb), self);
+  assay_file_chooser_add_filters (chooser, self->option->file_kind);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
 }
 
@@ -172,9 +165,7 @@ assay_file_picker_dispose (GObject *object)
 {
   AssayFilePicker *self = ASSAY_FILE_PICKER (object);
 
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->chooser));
-  g_clear_object (&self->chooser);
+  assay_chooser_close (&self->chooser);
   G_OBJECT_CLASS (assay_file_picker_parent_class)->dispose (object);
 }
 

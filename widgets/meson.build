@@ -18,6 +18,7 @@ toolkit_dep = declare_dependency(
 
 widgets_lib = static_library('assay-widgets',
   window_resources,
+  'chooser.c',
   'column-picker.c',
   'completion.c',
   'expression-entry.c',

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "chooser.h"
 #include "common/export.h"
 #include "engine/background.h"
 #include "engine/registry.h"
@@ -186,17 +187,10 @@ drop_cb (AssayBatchWindow *self, const GValue *value)
 static void
 take_answer (AssayBatchWindow *self, int response, gboolean as_output)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-  g_autoslist (GFile) files = NULL;
+  g_autoslist (GFile) files = assay_chooser_take_files (&self->chooser, response);
 
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GListModel) chosen = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-
-  for (guint i = g_list_model_get_n_items (chosen); i > 0; i--)
-    files = g_slist_prepend (files, g_list_model_get_item (chosen, i - 1));
-  take_files (self, files, as_output);
+  if (files != NULL)
+    take_files (self, files, as_output);
 }
 
 static void
@@ -214,16 +208,12 @@ output_chosen_cb (AssayBatchWindow *self, int response)
 static void
 ask (AssayBatchWindow *self, const char *title, GtkFileChooserAction action, GCallback response)
 {
-  g_clear_object (&self->chooser);
-  self->chooser =
-      gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, _ ("_Choose"), NULL);
+  assay_chooser_new (&self->chooser, self, title, action, _ ("_Choose"), response);
   if (action == GTK_FILE_CHOOSER_ACTION_OPEN)
     {
       gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (self->chooser), TRUE);
       assay_file_chooser_add_filters (GTK_FILE_CHOOSER (self->chooser), ASSAY_FILE_IMAGE);
     }
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", response, self);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
 }
 
@@ -255,9 +245,7 @@ assay_batch_window_dispose (GObject *object)
   AssayBatchWindow *self = ASSAY_BATCH_WINDOW (object);
 
   stop (self);
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->chooser));
-  g_clear_object (&self->chooser);
+  assay_chooser_close (&self->chooser);
   g_clear_pointer (&self->settings, assay_settings_free);
   g_clear_pointer (&self->paths, g_strfreev);
   g_clear_pointer (&self->folder, g_free);

@@ -1,5 +1,8 @@
+#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "application.h"
 #include "base/memory.h"
@@ -25,6 +28,44 @@ activate_cb (GtkApplication *application, const Start *start)
   assay_window_launch (window, start->plugin, start->command);
 }
 
+/* The signal that asked the program to end, or 0. */
+static int ending_signal;
+
+/* With its source gone, the same signal again ends the program at once. */
+static gboolean
+signal_cb (gpointer number)
+{
+  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+
+  if (ending_signal != 0)
+    return G_SOURCE_REMOVE;
+  ending_signal = GPOINTER_TO_INT (number);
+  for (const GList *open; (open = gtk_application_get_windows (application)) != NULL;)
+    {
+      g_autoptr (GtkWindow) window = g_object_ref (open->data);
+
+      if (ASSAY_IS_WINDOW (window))
+        assay_window_leave (ASSAY_WINDOW (window));
+      else
+        gtk_window_destroy (window);
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* Logging out, Ctrl+C and a closed terminal. What was ignored from the start, as under nohup, stays
+ * so. */
+static void
+watch_signals (void)
+{
+  static const int numbers[] = { SIGHUP, SIGINT, SIGTERM };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    if (signal (numbers[i], SIG_DFL) == SIG_IGN)
+      signal (numbers[i], SIG_IGN);
+    else
+      g_unix_signal_add (numbers[i], signal_cb, GINT_TO_POINTER (numbers[i]));
+}
+
 static int
 run_window (const Start *start)
 {
@@ -39,11 +80,17 @@ run_window (const Start *start)
   g_autoptr (GtkApplication) application = assay_application_new ();
 
   g_signal_connect (application, "activate", G_CALLBACK (activate_cb), (gpointer) start);
+  watch_signals ();
 
   const int status = g_application_run (G_APPLICATION (application), 0, NULL);
 
   assay_background_drain ();
-  return status;
+  if (ending_signal != 0)
+    raise (ending_signal);
+
+  /* A reader that was cancelled may still be inside a library, which exit() would tear down. */
+  fflush (NULL);
+  _Exit (status);
 }
 
 int

@@ -2,7 +2,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/registry.h"
+#include "export/delivery.h"
 #include "help-window.h"
+#include "project/project.h"
 #include "shortcuts.h"
 #include "window-private.h"
 
@@ -39,13 +41,24 @@ analyse_cb (GSimpleAction *action, GVariant *name, gpointer window)
   assay_document_run (get_document (window));
 }
 
+/* The project is not there yet while the window is being built. */
+static AssayProgress *
+get_project_progress (AssayWindow *self)
+{
+  return self->project != NULL ? assay_keeper_get_progress (assay_window_get_keeper (self)) : NULL;
+}
+
 static void
 cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   if (assay_document_get_load_progress (get_document (window)) != NULL)
     assay_document_cancel_loading (get_document (window));
-  else
+  else if (get_project_progress (window) != NULL)
+    assay_progress_cancel (get_project_progress (window));
+  else if (assay_document_get_run_progress (get_document (window)) != NULL)
     assay_document_cancel_run (get_document (window));
+  else
+    assay_window_cancel_deliveries (window);
 }
 
 static void
@@ -65,7 +78,7 @@ device_cb (GSimpleAction *action, GVariant *device, gpointer window)
   if (assay_document_has_device (get_document (window), name))
     assay_document_set_device (get_document (window), name);
   else
-    assay_window_toast (window, assay_document_get_gpus (get_document (window))->why_none, NULL);
+    assay_window_toast (window, assay_document_get_gpus (get_document (window))->why_none);
 }
 
 static void
@@ -103,7 +116,7 @@ static void
 copy_results_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   assay_results_panel_copy_all (ASSAY_WINDOW (window)->results);
-  assay_window_toast (window, _ ("Copied all values in full"), NULL);
+  assay_window_toast (window, _ ("Copied all values in full"));
 }
 
 static void
@@ -180,7 +193,8 @@ assay_window_update_actions (AssayWindow *self)
   assay_window_enable (self, "shape", source != NULL && !is_image);
   assay_window_enable (self, "help", assay_document_can_run (document));
   assay_window_enable (self, "cancel",
-                       running || assay_document_get_load_progress (document) != NULL);
+                       running || assay_document_get_load_progress (document) != NULL
+                           || get_project_progress (self) != NULL || self->deliveries != NULL);
   assay_window_enable (self, "skip-cpu", running);
   assay_window_enable (self, "copy-results", has_result);
 }

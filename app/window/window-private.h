@@ -1,6 +1,7 @@
 /* The frame, as the parts of the workbench see it. */
 #pragma once
 
+#include "chooser.h"
 #include "pages.h"
 #include "progress-strip.h"
 #include "results-panel.h"
@@ -18,6 +19,7 @@ struct _AssayWindow
   AssayProjectPart *project;
   GtkFileChooserNative *chooser; /* While one is open. */
   AdwToast *toast;               /* While one is shown. */
+  GSList *deliveries;            /* The AssayProgress of each export and copy under way. */
   gboolean is_setup_new;         /* From "setup-changed" to the "changed" that follows it. */
 
   AdwHeaderBar *header;
@@ -38,9 +40,16 @@ struct _AssayWindow
   AssayResultsPanel *results;
 };
 
-/* Shows plain text in place of the last toast; NULL only removes that. With `work` it stays, and
- * offers to cancel. */
-void assay_window_toast (AssayWindow *self, const char *text, GCancellable *work);
+/* Shows plain text in place of the last toast; NULL only removes that. */
+void assay_window_toast (AssayWindow *self, const char *text);
+
+/* Call before writing a file: the failure of an earlier attempt must not stand beside the success
+ * of this one. */
+void assay_window_dismiss_failure (AssayWindow *self);
+
+/* For a callback that may come after the window is gone. Ending gives the window, or NULL. */
+gpointer assay_window_begin_errand (AssayWindow *self);
+AssayWindow *assay_window_end_errand (gpointer errand);
 
 void assay_window_init_actions (AssayWindow *self);
 void assay_window_update_actions (AssayWindow *self);

@@ -1,10 +1,12 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/registry.h"
+#include "export/delivery.h"
 #include "model/runs.h"
 #include "offers.h"
 #include "option-words.h"
 #include "parts.h"
+#include "project/project.h"
 #include "window-private.h"
 
 G_DEFINE_FINAL_TYPE (AssayWindow, assay_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -16,7 +18,7 @@ toast_dismissed_cb (AssayWindow *self)
 }
 
 void
-assay_window_toast (AssayWindow *self, const char *text, GCancellable *work)
+assay_window_toast (AssayWindow *self, const char *text)
 {
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
@@ -26,16 +28,19 @@ assay_window_toast (AssayWindow *self, const char *text, GCancellable *work)
   g_autofree char *markup = g_markup_escape_text (text, -1);
 
   self->toast = adw_toast_new (markup);
-  adw_toast_set_timeout (self->toast, work != NULL ? 0 : 3);
+  adw_toast_set_timeout (self->toast, 3);
   g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (toast_dismissed_cb), self,
                            G_CONNECT_SWAPPED);
-  if (work != NULL)
-    {
-      adw_toast_set_button_label (self->toast, _ ("_Cancel"));
-      g_signal_connect_object (self->toast, "button-clicked", G_CALLBACK (g_cancellable_cancel),
-                               work, G_CONNECT_SWAPPED);
-    }
   adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+void
+assay_window_dismiss_failure (AssayWindow *self)
+{
+  const AssayProblem *problem = assay_document_get_problem (self->document);
+
+  if (problem != NULL && !problem->of_run && problem->origin == NULL)
+    assay_document_report (self->document, NULL);
 }
 
 static const AssayPlugin *
@@ -141,7 +146,7 @@ copied_cb (AssayWindow *self, const char *text)
 {
   g_autofree char *message = g_strdup_printf (_ ("Copied %s"), text);
 
-  assay_window_toast (self, message, NULL);
+  assay_window_toast (self, message);
 }
 
 static void
@@ -177,22 +182,36 @@ make_examples_menu (AssayWindow *self)
 }
 
 static void
+cancel_work (AssayDocument *document)
+{
+  assay_document_cancel_loading (document);
+  assay_document_cancel_run (document);
+  assay_document_cancel_preview (document);
+}
+
+void
+assay_window_leave (AssayWindow *self)
+{
+  assay_window_cancel_deliveries (self);
+  cancel_work (self->document);
+  assay_keeper_leave_draft (assay_window_get_keeper (self));
+  gtk_window_destroy (GTK_WINDOW (self));
+}
+
+static void
 assay_window_dispose (GObject *object)
 {
   AssayWindow *self = ASSAY_WINDOW (object);
 
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->chooser));
-  g_clear_object (&self->chooser);
+  assay_chooser_close (&self->chooser);
   assay_window_clear_project (self);
+  g_clear_slist (&self->deliveries, NULL);
 
   /* The document may outlive the panes, but its work ends with them. */
   if (self->document != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->document, self);
-      assay_document_cancel_loading (self->document);
-      assay_document_cancel_run (self->document);
-      assay_document_cancel_preview (self->document);
+      cancel_work (self->document);
     }
   G_OBJECT_CLASS (assay_window_parent_class)->dispose (object);
   g_clear_object (&self->document);
@@ -279,9 +298,26 @@ GtkFileChooser *
 assay_window_make_chooser (AssayWindow *self, const char *title, GtkFileChooserAction action,
                            const char *accept, GCallback response)
 {
-  g_clear_object (&self->chooser);
-  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, accept, NULL);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", response, self);
-  return GTK_FILE_CHOOSER (self->chooser);
+  return assay_chooser_new (&self->chooser, self, title, action, accept, response);
+}
+
+gpointer
+assay_window_begin_errand (AssayWindow *self)
+{
+  AssayWindow **place = g_new0 (AssayWindow *, 1);
+
+  g_set_weak_pointer (place, self);
+  return place;
+}
+
+AssayWindow *
+assay_window_end_errand (gpointer errand)
+{
+  g_autofree AssayWindow **place = errand;
+  AssayWindow *self = *place;
+
+  g_clear_weak_pointer (place);
+
+  /* One that is closed may still be alive. */
+  return self != NULL && gtk_window_get_application (GTK_WINDOW (self)) != NULL ? self : NULL;
 }

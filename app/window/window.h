@@ -15,3 +15,7 @@ AssayDocument *assay_window_get_document (AssayWindow *self);
 /* Does what a command line says. `plugin` may be NULL. A batch of images gets its own window. */
 void assay_window_launch (AssayWindow *self, const AssayPlugin *plugin,
                           const AssayCommand *command);
+
+/* Closes without asking, when the program is told to end. Work under way is cancelled, and what is
+ * unsaved stays behind as a draft. */
+void assay_window_leave (AssayWindow *self);

@@ -166,3 +166,17 @@ assay_keeper_update_draft (AssayKeeper *self)
   else if (self->draft_timer == 0 && self->drafted_revision != assay_keeper_get_revision (self))
     self->draft_timer = g_timeout_add ((guint) (1000 * self->draft_seconds), write_draft_cb, self);
 }
+
+void
+assay_keeper_leave_draft (AssayKeeper *self)
+{
+  if (self->is_closed)
+    return;
+  self->draft_seconds = 0;
+  g_clear_handle_id (&self->draft_timer, g_source_remove);
+  assay_keeper_update_draft (self);
+  while (self->draft_timer != 0 || self->is_drafting)
+    g_main_context_iteration (NULL, TRUE);
+  g_clear_pointer (&self->draft, assay_draft_free);
+  assay_keeper_close (self);
+}

@@ -19,6 +19,10 @@ AssayKeeper *assay_keeper_new (AssayDocument *document);
 /* Ends its work and discards its draft, as when the user closes the window. */
 void assay_keeper_close (AssayKeeper *self);
 
+/* Closes too, but leaves unsaved work behind in a draft, for the next start to offer. Runs the main
+ * loop until that is written. */
+void assay_keeper_leave_draft (AssayKeeper *self);
+
 /* Whether there is nothing in it. */
 gboolean assay_keeper_is_blank (AssayKeeper *self);
 

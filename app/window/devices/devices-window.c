@@ -2,9 +2,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "chooser.h"
 #include "device-list.h"
 #include "engine/bench.h"
 #include "engine/registry.h"
+#include "export/delivery.h"
 #include "figure-view.h"
 #include "model/export-job.h"
 #include "parts.h"
@@ -186,27 +188,26 @@ exported_cb (GObject *object, GAsyncResult *outcome, gpointer data)
     adw_toast_overlay_add_toast (self->toasts, adw_toast_new (_ ("Exported")));
   else if (self->document != NULL)
     show_warning (self, error->message);
+  else if (!written)
+    assay_report_late_export (error);
 }
 
 static void
 export_response_cb (AssayDevicesWindow *self, int response)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoptr (GObject) chooser = g_object_ref (G_OBJECT (self->chooser));
+  g_autoslist (GFile) files = assay_chooser_take_files (&self->chooser, response);
 
   if (response != GTK_RESPONSE_ACCEPT)
     return;
-
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-
-  if (file == NULL || g_file_peek_path (file) == NULL)
+  if (files == NULL || g_file_peek_path (files->data) == NULL)
     {
       show_warning (self, _ ("Choose a folder on this computer to export to."));
       return;
     }
   g_application_hold (g_application_get_default ());
-  assay_export_job_run_async (g_object_steal_data (G_OBJECT (chooser), "job"),
-                              g_file_peek_path (file), NULL, exported_cb, g_object_ref (self));
+  assay_export_job_run_async (g_object_steal_data (chooser, "job"), g_file_peek_path (files->data),
+                              NULL, exported_cb, g_object_ref (self));
 }
 
 /* The parameter is the suffix of the figure's or the table's file, or "" for a folder of all. */
@@ -218,11 +219,10 @@ export_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *name = g_strdup_printf ("%s-speed.%s", get_chosen_name (self), suffix);
   AssayExportJob *job = assay_export_job_new (self->result);
 
-  g_clear_object (&self->chooser);
-  self->chooser = gtk_file_chooser_native_new (
-      _ ("Export Speeds"), GTK_WINDOW (self),
-      *suffix != '\0' ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-      _ ("_Export"), NULL);
+  assay_chooser_new (&self->chooser, self, _ ("Export Speeds"),
+                     *suffix != '\0' ? GTK_FILE_CHOOSER_ACTION_SAVE
+                                     : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                     _ ("_Export"), G_CALLBACK (export_response_cb));
   if (*suffix != '\0')
     {
       if (g_str_equal (suffix, "csv"))
@@ -234,8 +234,6 @@ export_cb (GtkWidget *widget, const char *action, GVariant *parameter)
     }
   g_object_set_data_full (G_OBJECT (self->chooser), "job", job,
                           (GDestroyNotify) assay_export_job_free);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (export_response_cb), self);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
 }
 
@@ -259,9 +257,7 @@ assay_devices_window_unrealize (GtkWidget *widget)
 
   if (parent != NULL)
     g_object_set_data (G_OBJECT (parent), OF_PARENT, NULL);
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->chooser));
-  g_clear_object (&self->chooser);
+  assay_chooser_close (&self->chooser);
   g_clear_object (&self->document);
   cancel_cb (self);
   GTK_WIDGET_CLASS (assay_devices_window_parent_class)->unrealize (widget);

@@ -58,83 +58,128 @@ is_out_of_date (const AssayExportJob *job)
   return job->table == NULL;
 }
 
-static void
-report (AssayWindow *self, const char *news, gboolean is_stale, const GError *error)
+/* An export or a copy under way. Each has a strip of its own, so that it can be cancelled whatever
+ * else happens meanwhile. */
+typedef struct
 {
-  if (error == NULL && is_stale)
+  gpointer errand;
+  AssayProgress *progress;
+  GtkWidget *strip; /* The window's. */
+  char *news;
+  gboolean is_text, is_stale;
+} Delivery;
+
+static GCancellable *
+get_cancellable (const Delivery *delivery)
+{
+  return assay_progress_get_cancellable (delivery->progress);
+}
+
+static Delivery *
+begin_delivery (AssayWindow *self, const AssayExportJob *job, const char *title, const char *news)
+{
+  Delivery *delivery = g_new (Delivery, 1);
+
+  *delivery = (Delivery){ assay_window_begin_errand (self),
+                          assay_progress_new (NULL),
+                          g_object_new (ASSAY_TYPE_PROGRESS_STRIP, "name", "delivery", NULL),
+                          g_strdup (news),
+                          .is_text = job->table != NULL,
+                          .is_stale = is_out_of_date (job) };
+  gtk_widget_add_css_class (delivery->strip, "loading");
+  gtk_box_append (self->notices, delivery->strip);
+  assay_progress_strip_follow (ASSAY_PROGRESS_STRIP (delivery->strip), delivery->progress, title);
+  g_signal_connect_object (delivery->strip, "cancel", G_CALLBACK (g_cancellable_cancel),
+                           get_cancellable (delivery), G_CONNECT_SWAPPED);
+  self->deliveries = g_slist_prepend (self->deliveries, delivery->progress);
+  assay_window_toast (self, NULL);
+  assay_window_update_actions (self);
+  return delivery;
+}
+
+static gboolean
+is_failure (const GError *error)
+{
+  return error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+/* Tells the user how it went. FALSE if the window has closed. */
+static gboolean
+end_delivery (Delivery *ended, const GError *error)
+{
+  g_autofree Delivery *delivery = ended;
+  g_autoptr (AssayProgress) progress = delivery->progress;
+  g_autofree char *news = delivery->news;
+  AssayWindow *self = assay_window_end_errand (delivery->errand);
+
+  if (self == NULL)
+    return FALSE;
+  gtk_box_remove (self->notices, delivery->strip);
+  self->deliveries = g_slist_remove (self->deliveries, progress);
+  assay_window_update_actions (self);
+  if (error == NULL)
+    assay_window_toast (self, news);
+  if (is_failure (error))
+    assay_document_report (self->document, error->message);
+  else if (error == NULL && delivery->is_stale)
     assay_document_note (self->document,
                          _ ("What you exported or copied was out of date. It comes from an earlier "
                             "run, and may not match the options that are set."));
-  assay_window_toast (self, error == NULL ? news : NULL, NULL);
-  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    assay_document_report (self->document, error->message);
+  return TRUE;
 }
 
-/* An export under way. It goes on if the window closes, and the process waits for it. */
-typedef struct
+void
+assay_window_cancel_deliveries (AssayWindow *self)
 {
-  AssayWindow *window; /* Weak. */
-  GApplication *application;
-  char *name;
-  gboolean is_stale;
-} Export;
+  for (const GSList *progress = self->deliveries; progress != NULL; progress = progress->next)
+    assay_progress_cancel (progress->data);
+}
+
+void
+assay_report_late_export (const GError *error)
+{
+  GtkWidget *dialog = adw_message_dialog_new (NULL, _ ("The Export Failed"), error->message);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_set_application (GTK_WINDOW (dialog), GTK_APPLICATION (g_application_get_default ()));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
 
 static void
-exported_cb (GObject *object, GAsyncResult *result, gpointer data)
+exported_cb (GObject *object, GAsyncResult *result, gpointer delivery)
 {
-  g_autofree Export *export = data;
-  g_autofree char *name = export->name;
-  g_autofree char *news = g_strdup_printf (_ ("Exported “%s”"), name);
   g_autoptr (GError) error = NULL;
-  const gboolean written = assay_export_job_run_finish (result, &error);
-  AssayWindow *self = export->window;
 
-  g_clear_weak_pointer (&export->window);
-  g_application_release (export->application);
-  if (self == NULL)
-    {
-      if (!written)
-        g_printerr ("assay: %s\n", error->message);
-      return;
-    }
-
-  report (self, news, export->is_stale, error);
+  assay_export_job_run_finish (result, &error);
+  if (!end_delivery (delivery, error) && is_failure (error))
+    assay_report_late_export (error);
+  g_application_release (g_application_get_default ());
 }
 
+/* It goes on if the window closes, and the process waits for it. */
 static void
 start_export (AssayWindow *self, AssayExportJob *job, const char *path)
 {
-  Export *export = g_new0 (Export, 1);
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *title = g_strdup_printf (_ ("Exporting “%s”…"), name);
+  g_autofree char *news = g_strdup_printf (_ ("Exported “%s”"), name);
+  Delivery *delivery = begin_delivery (self, job, title, news);
 
-  export->name = g_filename_display_basename (path);
-  export->is_stale = is_out_of_date (job);
-  export->application = G_APPLICATION (gtk_window_get_application (GTK_WINDOW (self)));
-  g_application_hold (export->application);
-  g_set_weak_pointer (&export->window, self);
-
-  g_autofree char *news = g_strdup_printf (_ ("Exporting “%s”…"), export->name);
-
+  assay_window_dismiss_failure (self);
+  g_application_hold (g_application_get_default ());
   g_object_set_data_full (G_OBJECT (self), LAST_EXPORT, g_strdup (path), g_free);
-  assay_window_toast (self, news, cancellable);
-  assay_export_job_run_async (job, path, cancellable, exported_cb, export);
+  assay_export_job_run_async (job, path, get_cancellable (delivery), exported_cb, delivery);
 }
 
 static void
 export_response_cb (AssayWindow *self, int response)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoptr (GObject) chooser = g_object_ref (G_OBJECT (self->chooser));
+  g_autoslist (GFile) files = assay_chooser_take_files (&self->chooser, response);
 
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-  g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
-
-  if (path != NULL)
-    start_export (self, g_object_steal_data (G_OBJECT (chooser), "job"), path);
-  else
+  if (files != NULL && g_file_peek_path (files->data) != NULL)
+    start_export (self, g_object_steal_data (chooser, "job"), g_file_peek_path (files->data));
+  else if (response == GTK_RESPONSE_ACCEPT)
     assay_document_report (self->document, _ ("Choose a folder on this computer to export to."));
 }
 
@@ -174,14 +219,6 @@ assay_window_export_to_file (AssayWindow *self, AssayExportJob *job, const char 
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
-typedef struct
-{
-  AssayWindow *window; /* Weak. */
-  GCancellable *cancellable;
-  gboolean is_text, is_stale;
-  const char *news;
-} Copy;
-
 /* The key of the window's newest copy, which is the one that the clipboard must end up with. */
 #define NEWEST_COPY "assay-newest-copy"
 
@@ -194,26 +231,21 @@ make_content (GBytes *bytes, gboolean is_text)
   return gdk_content_provider_new_for_bytes ("image/png", bytes);
 }
 
+/* One that was abandoned comes as cancelled. */
 static void
 copied_cb (GObject *object, GAsyncResult *result, gpointer data)
 {
-  g_autofree Copy *copy = data;
+  Delivery *delivery = data;
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) bytes = assay_export_job_copy_finish (result, &error);
-  g_autoptr (GCancellable) cancellable = copy->cancellable;
-  AssayWindow *self = copy->window;
-
-  g_clear_weak_pointer (&copy->window);
-  if (self == NULL || g_object_get_data (G_OBJECT (self), NEWEST_COPY) != cancellable)
-    return;
 
   if (bytes != NULL)
     {
-      g_autoptr (GdkContentProvider) content = make_content (bytes, copy->is_text);
+      g_autoptr (GdkContentProvider) content = make_content (bytes, delivery->is_text);
 
-      gdk_clipboard_set_content (gtk_widget_get_clipboard (GTK_WIDGET (self)), content);
+      gdk_clipboard_set_content (gdk_display_get_clipboard (gdk_display_get_default ()), content);
     }
-  report (self, copy->news, copy->is_stale, error);
+  end_delivery (delivery, error);
 }
 
 static void
@@ -226,19 +258,14 @@ abandon (gpointer cancellable)
 void
 assay_window_export_to_clipboard (AssayWindow *self, AssayExportJob *job)
 {
-  Copy *copy = g_new0 (Copy, 1);
+  Delivery *delivery = begin_delivery (self, job, _ ("Copying…"),
+                                       job->table != NULL   ? _ ("Copied the table")
+                                       : job->image != NULL ? _ ("Copied the image")
+                                                            : _ ("Copied the figure"));
 
-  copy->cancellable = g_cancellable_new ();
-  copy->is_text = job->table != NULL;
-  copy->is_stale = is_out_of_date (job);
-  copy->news = job->table != NULL   ? _ ("Copied the table")
-               : job->image != NULL ? _ ("Copied the image")
-                                    : _ ("Copied the figure");
-  g_set_weak_pointer (&copy->window, self);
-  g_object_set_data_full (G_OBJECT (self), NEWEST_COPY, g_object_ref (copy->cancellable), abandon);
-
+  g_object_set_data_full (G_OBJECT (self), NEWEST_COPY, g_object_ref (get_cancellable (delivery)),
+                          abandon);
   job->format = ASSAY_FIGURE_PNG;
   job->image_format = ASSAY_IMAGE_PNG;
-  assay_window_toast (self, _ ("Copying…"), copy->cancellable);
-  assay_export_job_copy_async (job, copy->cancellable, copied_cb, copy);
+  assay_export_job_copy_async (job, get_cancellable (delivery), copied_cb, delivery);
 }

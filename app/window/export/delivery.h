@@ -20,3 +20,9 @@ void assay_window_export_to_file (AssayWindow *self, AssayExportJob *job, const 
 
 /* Likewise: a table as text, and anything else as a PNG. */
 void assay_window_export_to_clipboard (AssayWindow *self, AssayExportJob *job);
+
+/* Of all exports and copies under way. */
+void assay_window_cancel_deliveries (AssayWindow *self);
+
+/* Shows, in a window of its own, the failure of an export whose window has closed. */
+void assay_report_late_export (const GError *error);

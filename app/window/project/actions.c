@@ -74,6 +74,7 @@ keeper_changed_cb (AssayWindow *self)
   show_name (self);
   assay_progress_strip_follow (part->progress, assay_keeper_get_progress (part->keeper),
                                _ ("Opening the project…"));
+  assay_window_update_actions (self);
 }
 
 static void
@@ -85,52 +86,15 @@ cancel_cb (AssayWindow *self)
     assay_progress_cancel (progress);
 }
 
-gpointer
-assay_window_begin_errand (AssayWindow *self)
-{
-  AssayWindow **place = g_new0 (AssayWindow *, 1);
-
-  g_set_weak_pointer (place, self);
-  return place;
-}
-
-AssayWindow *
-assay_window_end_errand (gpointer errand)
-{
-  g_autofree AssayWindow **place = errand;
-  AssayWindow *self = *place;
-
-  g_clear_weak_pointer (place);
-
-  /* One that is closed may still be alive. */
-  return self != NULL && gtk_window_get_application (GTK_WINDOW (self)) != NULL ? self : NULL;
-}
-
 char *
 assay_window_take_chosen_path (AssayWindow *self, int response)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoslist (GFile) files = assay_chooser_take_files (&self->chooser, response);
+  char *path = files != NULL ? g_file_get_path (files->data) : NULL;
 
-  if (response != GTK_RESPONSE_ACCEPT)
-    return NULL;
-
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-  char *path = file != NULL ? g_file_get_path (file) : NULL;
-
-  if (path == NULL)
+  if (path == NULL && response == GTK_RESPONSE_ACCEPT)
     assay_document_report (self->document, _ ("Choose a place on this computer."));
   return path;
-}
-
-void
-assay_chooser_start_near (GtkFileChooser *chooser, const char *path)
-{
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autoptr (GFile) file = g_file_new_for_path (folder);
-
-  if (g_path_is_absolute (path) && g_file_test (folder, G_FILE_TEST_IS_DIR))
-    gtk_file_chooser_set_current_folder (chooser, file, NULL);
 }
 
 static void

@@ -28,7 +28,7 @@ present_if_open (AssayWindow *self, const char *path)
         AssayWindow *window = item->data;
 
         gtk_window_present (GTK_WINDOW (window));
-        assay_window_toast (window, _ ("This project is open already"), NULL);
+        assay_window_toast (window, _ ("This project is open already"));
         return TRUE;
       }
   return FALSE;

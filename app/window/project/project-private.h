@@ -44,7 +44,3 @@ AssayWindow *assay_window_make_room (AssayWindow *self, const AssayProject *proj
 
 /* The file of the chooser that has just responded. NULL if there is none, or it is not local. */
 char *assay_window_take_chosen_path (AssayWindow *self, int response);
-
-/* For a callback that may come after the window is gone. Ending gives the window, or NULL. */
-gpointer assay_window_begin_errand (AssayWindow *self);
-AssayWindow *assay_window_end_errand (gpointer errand);

@@ -8,6 +8,3 @@ AssayKeeper *assay_window_get_keeper (AssayWindow *self);
 
 /* Into this window if it is empty, else into a new one. */
 void assay_window_open_project (AssayWindow *self, const char *path);
-
-/* In the folder of `path`, if there is one. */
-void assay_chooser_start_near (GtkFileChooser *chooser, const char *path);

@@ -31,6 +31,7 @@ saved_cb (GObject *object, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   const gboolean is_saved = assay_keeper_save_finish (keeper, result, &error);
 
+  g_application_release (g_application_get_default ());
   if (self == NULL)
     return;
 
@@ -52,7 +53,7 @@ saved_cb (GObject *object, GAsyncResult *result, gpointer data)
   g_autofree char *news = g_strdup_printf (_ ("Saved “%s”"), name);
 
   assay_recent_add (assay_keeper_get_path (keeper));
-  assay_window_toast (self, news, NULL);
+  assay_window_toast (self, news);
   if (is_closing)
     gtk_window_close (GTK_WINDOW (self));
 }
@@ -61,12 +62,10 @@ static void
 save (AssayWindow *self, const char *path)
 {
   AssayProjectPart *part = self->project;
-  const AssayProblem *problem = assay_document_get_problem (self->document);
   Saving *saving = g_new (Saving, 1);
 
-  /* The failure of an earlier attempt must not stand beside the success of this one. */
-  if (problem != NULL && !problem->of_run && problem->origin == NULL)
-    assay_document_report (self->document, NULL);
+  assay_window_dismiss_failure (self);
+  g_application_hold (g_application_get_default ());
   *saving = (Saving){ assay_window_begin_errand (self), g_object_ref (part->keeper) };
   part->is_saving = TRUE;
   update_actions (self);

@@ -91,7 +91,7 @@ remove_run_cb (GSimpleAction *action, GVariant *number, gpointer window)
       g_strdup_printf (_ ("Removed run %u. Ctrl+Z brings it back."), run->number);
 
   assay_document_remove_run (get_document (window), run);
-  assay_window_toast (window, message, NULL);
+  assay_window_toast (window, message);
 }
 
 static void

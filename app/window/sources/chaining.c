@@ -58,7 +58,7 @@ assay_window_copy_command (AssayWindow *self, const AssayRun *run)
   const AssayOrigin *changed = assay_document_find_changed_file (self->document, recipe);
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command);
-  assay_window_toast (self, words, NULL);
+  assay_window_toast (self, words);
   if (changed == NULL)
     return;
 

@@ -44,19 +44,10 @@ drop_cb (AssayWindow *self, const GValue *value)
 static void
 open_response_cb (AssayWindow *self, int response)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoslist (GFile) files = assay_chooser_take_files (&self->chooser, response);
 
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    {
-      g_autoptr (GFile) file = g_list_model_get_item (files, i);
-
-      open_file (self, file);
-    }
+  for (const GSList *file = files; file != NULL; file = file->next)
+    open_file (self, file->data);
 }
 
 /* There is no filter, since the reader tells a format by its content. */
@@ -88,7 +79,7 @@ assay_window_close_source (AssayWindow *self, const AssaySource *source)
                    "Closed “%s” with %u runs. Ctrl+Z brings them back.", before - after),
       title, before - after);
 
-  assay_window_toast (self, words, NULL);
+  assay_window_toast (self, words);
 }
 
 static void

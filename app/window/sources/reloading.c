@@ -1,4 +1,5 @@
-/* The bar that offers to read the current file again once it has changed on disk. */
+/* The bar that offers to read the current file again once it has changed on disk, and tells when it
+ * is gone. */
 #include <glib/gi18n-lib.h>
 
 #include "data/input-private.h"
@@ -11,9 +12,10 @@ typedef struct
 {
   AssayDocument *document;
   AssayNotice *bar;
+  GtkWidget *reload;
   AssayInput *input; /* That is watched, or NULL. */
   GFileMonitor *monitor;
-  gboolean has_changed, is_dismissed;
+  gboolean has_changed, is_gone, is_dismissed;
 } Watch;
 
 static Watch *
@@ -30,19 +32,25 @@ show (const Watch *self)
 
   if (source != NULL && source->input == self->input && self->has_changed && !self->is_dismissed
       && assay_document_get_load_progress (self->document) == NULL)
-    words = g_strdup_printf (_ ("“%s” has changed on disk. Reloading keeps all settings and runs."),
-                             source->title);
+    words = g_strdup_printf (
+        self->is_gone ? _ ("“%s” has been deleted or moved. You can go on with its data, but a "
+                           "saved project will need the file.")
+                      : _ ("“%s” has changed on disk. Reloading keeps all settings and runs."),
+        source->title);
+  gtk_widget_set_visible (self->reload, !self->is_gone);
   assay_notice_show (self->bar, words);
 }
 
-/* A file that is gone has nothing to offer, and its data stays as it is. */
 static void
 look_cb (GObject *bar)
 {
   Watch *self = get_watch (bar);
+  const gboolean was_gone = self->is_gone;
 
-  self->has_changed = self->input != NULL && !assay_input_is_current (self->input)
-                      && g_file_test (assay_input_get_path (self->input), G_FILE_TEST_IS_REGULAR);
+  self->has_changed = self->input != NULL && !assay_input_is_current (self->input);
+  self->is_gone =
+      self->has_changed && !g_file_test (assay_input_get_path (self->input), G_FILE_TEST_EXISTS);
+  self->is_dismissed &= self->is_gone == was_gone;
   show (self);
 }
 
@@ -107,11 +115,11 @@ assay_window_init_reloading (AssayWindow *self)
 {
   AssayNotice *bar = assay_notice_new ("view-refresh-symbolic", "win.dismiss-reload");
   g_autoptr (GSimpleAction) dismiss = g_simple_action_new ("dismiss-reload", NULL);
-  const Watch watch = { g_object_ref (self->document), bar };
+  const Watch watch = { g_object_ref (self->document), bar,
+                        assay_notice_add_button (bar, _ ("Re_load"), "win.read-again") };
 
   g_object_set_data_full (G_OBJECT (bar), "watch", g_memdup2 (&watch, sizeof watch), watch_free);
   gtk_widget_set_name (GTK_WIDGET (bar), "reload_bar");
-  assay_notice_add_button (bar, _ ("Re_load"), "win.read-again");
   gtk_box_append (self->notices, GTK_WIDGET (bar));
   g_signal_connect_object (dismiss, "activate", G_CALLBACK (dismiss_cb), bar, G_CONNECT_SWAPPED);
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (dismiss));
