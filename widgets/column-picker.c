@@ -1,4 +1,5 @@
-#include "column-picker.h"
+/* The button, and its list of columns. */
+#include "column-picker-private.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -10,89 +11,18 @@
 /* A table may have thousands of columns, so rows are made as scrolling nears them. */
 #define ROWS_AT_ONCE 60
 #define MAX_WITHOUT_SEARCH 12
-#define MAX_NAMED 3
 
 /* A list that can be no longer than this is always named in full: the parts of a time, say. */
 #define MAX_SHORT_LIST 6
-
-struct _AssayColumnPicker
-{
-  AdwBin parent_instance;
-
-  AssayTable *table;
-  gboolean several, many, is_short, any_type, unset_is_all;
-  gboolean implied; /* The option has no value, and `picked` is what that stands for. */
-  const char *none;
-  GArray *picked;  /* Column indices, as guint. */
-  GArray *matches; /* Likewise, of the search. */
-  guint listed;    /* How many of those have rows. */
-
-  const AssayPlugin *plugin;  /* Which translates the keywords. */
-  const AssayChoice *choices; /* Keywords that stand for columns, or NULL. */
-  const AssayChoice *keyword; /* Picked instead of columns, or NULL. */
-
-  GtkWidget *button, *summary, *search, *bulk, *list, *footnote;
-  GtkAdjustment *scroll;
-};
 
 G_DEFINE_FINAL_TYPE (AssayColumnPicker, assay_column_picker, ADW_TYPE_BIN)
 
 static guint edited_signal;
 
-static const char *
-get_name (AssayColumnPicker *self, guint index)
-{
-  return assay_column_get_name (assay_table_get_column (self->table, index));
-}
-
-static const AssayChoice *
-find_keyword (AssayColumnPicker *self, const char *text)
-{
-  for (const AssayChoice *choice = self->choices; choice && choice->name != NULL; choice++)
-    if (g_ascii_strcasecmp (choice->name, text) == 0)
-      return choice;
-  return NULL;
-}
-
-/* By name, unless the name would not read back as this column. */
-static void
-append_as_typed (AssayColumnPicker *self, guint index, GString *text)
-{
-  const char *name = get_name (self, index);
-
-  if (*name != '\0' && strchr (name, ',') == NULL && find_keyword (self, name) == NULL
-      && assay_table_find (self->table, name, NULL) == assay_table_get_column (self->table, index))
-    g_string_append (text, name);
-  else
-    g_string_append_printf (text, "%u", index + 1);
-}
-
-static char *
-summarise (AssayColumnPicker *self)
-{
-  const guint n = self->picked->len;
-
-  if (self->keyword != NULL)
-    return g_strdup (assay_option_translate (self->plugin, self->keyword->label));
-  if (n == 0 || self->implied)
-    return g_strdup (self->none != NULL ? self->none : _ ("Choose…"));
-  if (n > MAX_NAMED && !self->is_short)
-    /* Translators: how many columns are picked, and how many there are. */
-    return g_strdup_printf (_ ("%s of %s"), assay_format_count (n).text,
-                            assay_format_count (assay_table_get_n_columns (self->table)).text);
-
-  GString *names = g_string_new (NULL);
-
-  for (guint i = 0; i < n; i++)
-    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
-                            get_name (self, g_array_index (self->picked, guint, i)));
-  return g_string_free (names, FALSE);
-}
-
 static void
 show_summary (AssayColumnPicker *self)
 {
-  g_autofree char *summary = summarise (self);
+  g_autofree char *summary = assay_column_picker_summarise (self);
 
   gtk_label_set_text (GTK_LABEL (self->summary), summary);
 }
@@ -100,28 +30,11 @@ show_summary (AssayColumnPicker *self)
 static void
 announce (AssayColumnPicker *self)
 {
-  g_autoptr (GString) text = g_string_new (self->keyword != NULL ? self->keyword->name : NULL);
+  g_autofree char *text = assay_column_picker_dup_text (self);
 
-  for (guint i = 0; i < self->picked->len; i++)
-    {
-      if (i > 0)
-        g_string_append_c (text, ',');
-      append_as_typed (self, g_array_index (self->picked, guint, i), text);
-    }
   self->implied = FALSE;
   show_summary (self);
-  g_signal_emit (self, edited_signal, 0, text->str);
-}
-
-/* The place of a column among those picked, or their number if it is not. */
-static guint
-find_picked (AssayColumnPicker *self, guint index)
-{
-  guint place = 0;
-
-  while (place < self->picked->len && g_array_index (self->picked, guint, place) != index)
-    place++;
-  return place;
+  g_signal_emit (self, edited_signal, 0, text);
 }
 
 /* Rows and check boxes carry their column's position from 1; other rows have 0. */
@@ -132,12 +45,6 @@ get_position (gpointer widget)
 }
 
 static gboolean
-is_picked (AssayColumnPicker *self, guint index)
-{
-  return find_picked (self, index) < self->picked->len;
-}
-
-static gboolean
 suits (AssayColumnPicker *self, guint index)
 {
   return self->any_type
@@ -145,24 +52,11 @@ suits (AssayColumnPicker *self, guint index)
                 != ASSAY_COLUMN_TEXT;
 }
 
-/* FALSE if it was so already. */
-static gboolean
-set_picked (AssayColumnPicker *self, guint index, gboolean picked)
-{
-  if (picked == is_picked (self, index))
-    return FALSE;
-  self->keyword = NULL;
-  if (picked)
-    g_array_append_val (self->picked, index);
-  else
-    g_array_remove_index (self->picked, find_picked (self, index));
-  return TRUE;
-}
-
 static void
 toggled_cb (AssayColumnPicker *self, GtkCheckButton *check)
 {
-  if (set_picked (self, get_position (check) - 1, gtk_check_button_get_active (check)))
+  if (assay_column_picker_set_picked (self, get_position (check) - 1,
+                                      gtk_check_button_get_active (check)))
     announce (self);
 }
 
@@ -174,7 +68,7 @@ show_ticks (AssayColumnPicker *self)
     if (get_position (row) > 0)
       gtk_check_button_set_active (
           GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_widget_get_first_child (row))),
-          is_picked (self, get_position (row) - 1));
+          assay_column_picker_is_picked (self, get_position (row) - 1));
 }
 
 static void
@@ -185,7 +79,7 @@ pick_matches (AssayColumnPicker *self, gboolean picked)
       const guint index = g_array_index (self->matches, guint, i);
 
       if (!picked || suits (self, index))
-        set_picked (self, index, picked);
+        assay_column_picker_set_picked (self, index, picked);
     }
   show_ticks (self);
   announce (self);
@@ -213,7 +107,7 @@ row_activated_cb (AssayColumnPicker *self, GtkListBoxRow *row)
   /* A click beside a check box must not throw a long choice away. */
   if (self->many && self->picked->len > 1 && get_position (row) > 0)
     {
-      set_picked (self, index, !is_picked (self, index));
+      assay_column_picker_set_picked (self, index, !assay_column_picker_is_picked (self, index));
       show_ticks (self);
     }
   else
@@ -230,19 +124,19 @@ static GtkWidget *
 column_line_new (AssayColumnPicker *self, guint index)
 {
   const AssayColumn *column = assay_table_get_column (self->table, index);
-  const gboolean picked = is_picked (self, index);
+  const gboolean picked = assay_column_picker_is_picked (self, index);
   const char *kind = assay_column_describe_kind (column);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   /* One that will not do can still be picked, since its refusal says why it was read as text. */
-  GtkWidget *name =
-      assay_line_new (get_name (self, index), suits (self, index) ? NULL : "dim-label");
+  GtkWidget *name = assay_line_new (assay_column_picker_get_name (self, index),
+                                    suits (self, index) ? NULL : "dim-label");
 
   if (self->several)
     {
       GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "active", picked, NULL);
 
-      assay_widget_set_accessible_name (check, get_name (self, index));
+      assay_widget_set_accessible_name (check, assay_column_picker_get_name (self, index));
       g_object_set_data (G_OBJECT (check), "position", GUINT_TO_POINTER (index + 1));
       g_signal_connect_swapped (check, "toggled", G_CALLBACK (toggled_cb), self);
       gtk_box_append (GTK_BOX (box), check);
@@ -317,7 +211,7 @@ fill_list (AssayColumnPicker *self)
     append_keywords (self);
   for (guint i = 0; i < assay_table_get_n_columns (self->table); i++)
     {
-      g_autofree char *name = g_utf8_casefold (get_name (self, i), -1);
+      g_autofree char *name = g_utf8_casefold (assay_column_picker_get_name (self, i), -1);
 
       if (strstr (name, wanted) != NULL)
         g_array_append_val (self->matches, i);
@@ -340,27 +234,13 @@ search_activated_cb (AssayColumnPicker *self)
     row_activated_cb (self, first);
 }
 
-/* So that leaving one column out is one click. */
-static void
-pick_implied (AssayColumnPicker *self)
-{
-  self->implied = TRUE;
-  for (guint i = 0; i < assay_table_get_n_columns (self->table); i++)
-    {
-      const AssayColumnType type = assay_column_get_type (assay_table_get_column (self->table, i));
-
-      if (type == ASSAY_COLUMN_NUMBER || type == ASSAY_COLUMN_COUNT)
-        g_array_append_val (self->picked, i);
-    }
-}
-
 static void
 opening_cb (GtkMenuButton *button, gpointer data)
 {
   AssayColumnPicker *self = data;
 
   if (self->unset_is_all && self->picked->len == 0)
-    pick_implied (self);
+    assay_column_picker_pick_implied (self);
   gtk_editable_set_text (GTK_EDITABLE (self->search), "");
   fill_list (self);
 }
@@ -414,31 +294,6 @@ assay_column_picker_init (AssayColumnPicker *self)
                          GTK_ALIGN_FILL);
 }
 
-/* By the engine's parser, so that what is ticked is what a run takes. */
-static void
-pick_as_typed (AssayColumnPicker *self, const char *text)
-{
-  const AssayOption options[] = {
-    { "columns", .type = ASSAY_OPTION_COLUMNS, .initial = text, .any_type = TRUE },
-    { NULL },
-  };
-  g_autoptr (AssayArguments) arguments = assay_arguments_new (
-      options, sizeof (AssayColumns), NULL, (const AssayTable *[]){ self->table }, 1, NULL);
-
-  if (arguments == NULL)
-    return;
-
-  const AssayColumns *columns = assay_arguments_get (arguments);
-
-  for (gsize k = 0; k < columns->n; k++)
-    for (guint i = 0; i < assay_table_get_n_columns (self->table); i++)
-      if (assay_table_get_column (self->table, i) == columns->items[k])
-        {
-          set_picked (self, i, TRUE);
-          break;
-        }
-}
-
 GtkWidget *
 assay_column_picker_new (const AssayTable *table, const AssayOption *option,
                          const AssayPlugin *plugin, const char *none, const char *text)
@@ -448,16 +303,14 @@ assay_column_picker_new (const AssayTable *table, const AssayOption *option,
 
   self->table = assay_table_ref (table);
   self->several = option->max_items != 1;
-  self->many = option->max_items == 0 || option->max_items > MAX_NAMED;
+  self->many = option->max_items == 0 || option->max_items > ASSAY_MOST_NAMED_COLUMNS;
   self->is_short = option->max_items > 0 && option->max_items <= MAX_SHORT_LIST;
   self->any_type = option->any_type;
   self->unset_is_all = option->unset_is_all;
   self->none = none;
   self->plugin = plugin;
   self->choices = option->choices;
-  self->keyword = text != NULL ? find_keyword (self, text) : NULL;
-  if (self->keyword == NULL)
-    pick_as_typed (self, text);
+  assay_column_picker_pick_as_typed (self, text);
   gtk_widget_set_visible (self->bulk, self->many && !self->is_short);
   gtk_widget_set_visible (self->search, n_columns > MAX_WITHOUT_SEARCH);
   show_summary (self);

@@ -1,11 +1,9 @@
 /* Keys, buttons and gestures. */
 #include "figure-view-private.h"
+#include "gestures.h"
 
 #define KEY_ZOOM 2.0
 #define WHEEL_ZOOM 1.3
-
-/* A touchpad scrolls in pixels; this many count as one step of a wheel. */
-#define PIXELS_PER_STEP 24
 
 /* Of the panel, for each press of an arrow key. */
 #define KEY_PAN 0.15
@@ -121,10 +119,8 @@ scroll_cb (AssayFigureView *self, double dx, double dy, GtkEventControllerScroll
   if (scene == NULL || is_dragging_box (self))
     return GDK_EVENT_PROPAGATE;
 
-  if (gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_SURFACE)
-    dy /= PIXELS_PER_STEP;
   assay_scene_zoom (scene, assay_scene_find_grip (scene, self->pointer), self->pointer,
-                    pow (WHEEL_ZOOM, -dy));
+                    pow (WHEEL_ZOOM, -assay_scroll_count_steps (controller, dy)));
   assay_figure_view_refresh (self);
   return GDK_EVENT_STOP;
 }
@@ -269,33 +265,22 @@ pinch_cb (AssayFigureView *self, double scale, GtkGesture *pinch)
 void
 assay_figure_view_add_gestures (AssayFigureView *self)
 {
-  GtkEventController *motion = gtk_event_controller_motion_new ();
-  GtkEventController *scroll =
-      gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
+  static const AssayGestures handlers = {
+    .motion = G_CALLBACK (motion_cb),
+    .leave = G_CALLBACK (leave_cb),
+    .scroll = G_CALLBACK (scroll_cb),
+    .pressed = G_CALLBACK (pressed_cb),
+    .drag_begin = G_CALLBACK (drag_begin_cb),
+    .drag_update = G_CALLBACK (drag_update_cb),
+    .drag_end = G_CALLBACK (drag_end_cb),
+    .drag_cancel = G_CALLBACK (drag_cancel_cb),
+    .pinch_begin = G_CALLBACK (pinch_begin_cb),
+    .pinch = G_CALLBACK (pinch_cb),
+    .pinch_end = G_CALLBACK (cancel_cb),
+  };
   GtkEventController *keys = gtk_event_controller_key_new ();
-  GtkGesture *click = gtk_gesture_click_new ();
-  GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkGesture *pinch = gtk_gesture_zoom_new ();
 
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (drag), 0);
-  g_signal_connect_swapped (motion, "enter", G_CALLBACK (motion_cb), self);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (motion_cb), self);
-  g_signal_connect_swapped (motion, "leave", G_CALLBACK (leave_cb), self);
-  g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (scroll_cb), self);
+  assay_widget_add_gestures (self->canvas, &handlers, self);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (key_pressed_cb), self);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (drag_begin_cb), self);
-  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_update_cb), self);
-  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (drag_end_cb), self);
-  g_signal_connect_swapped (drag, "cancel", G_CALLBACK (drag_cancel_cb), self);
-  g_signal_connect_swapped (pinch, "begin", G_CALLBACK (pinch_begin_cb), self);
-  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (pinch_cb), self);
-  g_signal_connect_swapped (pinch, "end", G_CALLBACK (cancel_cb), self);
-
-  gtk_widget_add_controller (self->canvas, motion);
-  gtk_widget_add_controller (self->canvas, scroll);
-  gtk_widget_add_controller (self->canvas, GTK_EVENT_CONTROLLER (click));
-  gtk_widget_add_controller (self->canvas, GTK_EVENT_CONTROLLER (drag));
-  gtk_widget_add_controller (self->canvas, GTK_EVENT_CONTROLLER (pinch));
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }

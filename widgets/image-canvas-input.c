@@ -1,13 +1,11 @@
 /* The pointer, the wheel and the fingers. */
 #include <math.h>
 
+#include "gestures.h"
 #include "image-canvas-private.h"
 
 /* Three steps double the zoom, so that the wheel too passes through 200%, 400%, ... from 100%. */
 #define STEPS_PER_DOUBLING 3
-
-/* A touchpad scrolls in pixels; this many count as one step of a wheel. */
-#define PIXELS_PER_STEP 24
 
 /* How near the divider a drag takes hold of it. */
 #define DIVIDER_REACH 14
@@ -66,7 +64,7 @@ scroll_cb (AssayImageCanvas *self, double dx, double dy, GtkEventControllerScrol
   const gboolean smooth =
       gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_SURFACE;
   const double steps = log2 (self->composition.viewport.zoom) * STEPS_PER_DOUBLING
-                       - (smooth ? dy / PIXELS_PER_STEP : dy);
+                       - assay_scroll_count_steps (controller, dy);
 
   zoom_at_pointer (
       self, exp2 ((!smooth && dy == round (dy) ? round (steps) : steps) / STEPS_PER_DOUBLING));
@@ -147,29 +145,17 @@ pinch_cb (AssayImageCanvas *self, double scale, GtkGesture *pinch)
 void
 assay_image_canvas_add_gestures (AssayImageCanvas *self)
 {
-  GtkWidget *widget = GTK_WIDGET (self);
-  GtkEventController *motion = gtk_event_controller_motion_new ();
-  GtkEventController *scroll =
-      gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
-  GtkGesture *click = gtk_gesture_click_new ();
-  GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkGesture *pinch = gtk_gesture_zoom_new ();
+  static const AssayGestures handlers = {
+    .motion = G_CALLBACK (motion_cb),
+    .leave = G_CALLBACK (leave_cb),
+    .scroll = G_CALLBACK (scroll_cb),
+    .pressed = G_CALLBACK (pressed_cb),
+    .drag_begin = G_CALLBACK (drag_begin_cb),
+    .drag_update = G_CALLBACK (drag_update_cb),
+    .drag_end = G_CALLBACK (drag_end_cb),
+    .pinch_begin = G_CALLBACK (pinch_begin_cb),
+    .pinch = G_CALLBACK (pinch_cb),
+  };
 
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (drag), 0);
-  g_signal_connect_swapped (motion, "enter", G_CALLBACK (motion_cb), self);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (motion_cb), self);
-  g_signal_connect_swapped (motion, "leave", G_CALLBACK (leave_cb), self);
-  g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (scroll_cb), self);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (drag_begin_cb), self);
-  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_update_cb), self);
-  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (drag_end_cb), self);
-  g_signal_connect_swapped (pinch, "begin", G_CALLBACK (pinch_begin_cb), self);
-  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (pinch_cb), self);
-
-  gtk_widget_add_controller (widget, motion);
-  gtk_widget_add_controller (widget, scroll);
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (pinch));
+  assay_widget_add_gestures (GTK_WIDGET (self), &handlers, self);
 }

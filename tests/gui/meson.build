@@ -8,7 +8,8 @@ gui_env.set('GTK_A11Y', 'none')
 gui_env.set('GSETTINGS_BACKEND', 'memory')
 gui_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 
-gui_harness = static_library('gui-harness', 'harness.c', 'images.c', 'input.c', 'oven.c', 'steps.c',
+gui_harness = static_library('gui-harness',
+  'choosing.c', 'controls.c', 'harness.c', 'images.c', 'input.c', 'oven.c', 'steps.c',
   dependencies: [window_dep, test_tools_dep])
 
 gui_tests = [
