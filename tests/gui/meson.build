@@ -20,6 +20,7 @@ gui_tests = [
   'history',
   'images',
   'importing',
+  'mishaps',
   'offers',
   'paper',
   'project',
@@ -30,6 +31,7 @@ gui_tests = [
   'shaping-jobs',
   'shortcuts',
   'sources',
+  'stopping',
   'table',
   'tasks-fit',
   'tasks-german',
@@ -38,8 +40,8 @@ gui_tests = [
 
 foreach name : gui_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name),
-    link_with: gui_harness,
-    dependencies: [window_dep, test_tools_dep, cjson_dep],
+    link_with: [gui_harness, figure_fixtures],
+    dependencies: [window_dep, test_support_dep, test_tools_dep, cjson_dep],
   )
   test(name, xvfb_run,
     args: ['-a', '-s', '-screen 0 1280x720x24 -nolisten tcp', program],

@@ -138,11 +138,14 @@ assay_window_cancel_deliveries (AssayWindow *self)
 void
 assay_report_late_export (const GError *error)
 {
-  GtkWidget *dialog = adw_message_dialog_new (NULL, _ ("The Export Failed"), error->message);
+  GtkWidget *window = gtk_application_window_new (GTK_APPLICATION (g_application_get_default ()));
+  g_autofree char *markup = g_markup_escape_text (error->message, -1);
 
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_set_application (GTK_WINDOW (dialog), GTK_APPLICATION (g_application_get_default ()));
-  gtk_window_present (GTK_WINDOW (dialog));
+  g_object_set (window, "title", _ ("Assay"), "default-width", 520, "default-height", 360, "child",
+                g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "dialog-error-symbolic", "title",
+                              _ ("The Export Failed"), "description", markup, NULL),
+                NULL);
+  gtk_window_present (GTK_WINDOW (window));
 }
 
 static void
