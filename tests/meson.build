@@ -7,6 +7,8 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
   # The user's measured speeds are neither read nor replaced.
   'XDG_STATE_HOME': meson.current_build_dir() / 'state',
+  # Nor are the user's plugins loaded.
+  'XDG_DATA_HOME': meson.current_build_dir() / 'share',
 })
 
 # A test that installs the build needs all of these.
@@ -34,6 +36,7 @@ subdir('api')
 subdir('docs')
 subdir('r')
 subdir('install')
+subdir('plugins')
 if with_mpi
   subdir('mpi')
 endif

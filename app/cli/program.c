@@ -30,11 +30,6 @@ dispatch (const char *const *words, GError **error)
   if (words[0] == NULL)
     return assay_fail (error, ASSAY_ERROR_USAGE,
                        _ ("Name an analysis and a file. “%s --help” shows how."), program->name);
-  if (g_str_equal (words[0], "--help") || g_str_equal (words[0], "-h"))
-    {
-      help_print_overview ();
-      return TRUE;
-    }
   if (g_str_equal (words[0], "--version"))
     {
       printf ("%s %s\n", program->name, ASSAY_VERSION);
@@ -45,6 +40,11 @@ dispatch (const char *const *words, GError **error)
   for (guint i = 0; i < n; i++)
     report_print_safely (stderr, _ ("warning: "), warnings[i]);
 
+  if (g_str_equal (words[0], "--help") || g_str_equal (words[0], "-h"))
+    {
+      help_print_overview ();
+      return TRUE;
+    }
   for (const Verb *verb = verbs; verb->name != NULL; verb++)
     if (g_str_equal (words[0], verb->name))
       return verb->run (words + 1, error);

@@ -70,5 +70,7 @@ void assay_window_init_export (AssayWindow *self);
 void assay_window_init_project (AssayWindow *self);
 void assay_window_init_devices (AssayWindow *self);
 
+void assay_window_show_skipped_plugins (AssayWindow *self);
+
 /* Ends the keeping of the work. */
 void assay_window_clear_project (AssayWindow *self);

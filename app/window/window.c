@@ -276,6 +276,7 @@ assay_window_init (AssayWindow *self)
   assay_window_init_runs (self);
   assay_window_init_export (self);
   assay_window_init_project (self);
+  assay_window_show_skipped_plugins (self);
   assay_document_watch (self->document, self, G_CALLBACK (setup_changed_cb),
                         G_CALLBACK (changed_cb));
   setup_changed_cb (self);

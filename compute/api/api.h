@@ -1,4 +1,4 @@
-/* What the files behind the installed header share. */
+/* What the files behind <assay/assay.h> share. */
 #pragma once
 
 #include "api/assay/assay.h"

@@ -1,7 +1,19 @@
-compute_sources += files('data.c', 'describe.c', 'export.c', 'import.c', 'task.c')
+compute_sources += files(
+  'analysis-check.c',
+  'analysis-offer.c',
+  'analysis.c',
+  'data.c',
+  'describe.c',
+  'export.c',
+  'import.c',
+  'study-report.c',
+  'study-sharing.c',
+  'study.c',
+  'task.c',
+)
 
 api_include = include_directories('.')
-install_headers('assay/assay.h', subdir: 'assay')
+install_headers('assay/assay.h', 'assay/plugin.h', subdir: 'assay')
 
 configure_file(
   input: 'assay.pc.in',

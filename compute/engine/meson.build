@@ -17,6 +17,7 @@ compute_sources += files(
   'figure.c',
   'fold.c',
   'job.c',
+  'loader.c',
   'named-files.c',
   'option.c',
   'pace.c',

@@ -2,71 +2,98 @@
 
 #include <glib/gi18n-lib.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "api/adapter.h"
 #include "base/paths.h"
+#include "engine/loader.h"
 
 static GPtrArray *plugins, *warnings;
 
-static const AssayPlugin *
-find_loaded (const char *name)
+/* What has been met while loading. */
+typedef struct
 {
-  for (guint i = 0; i < plugins->len; i++)
-    if (g_str_equal (((const AssayPlugin *) plugins->pdata[i])->name, name))
-      return plugins->pdata[i];
-  return NULL;
+  GHashTable *files;               /* Their real paths. */
+  GHashTable *analyses, *examples; /* From a name to the file that has it. */
+} Seen;
+
+static gboolean
+check_unused (GHashTable *names, const char *name, GError **error)
+{
+  const char *owner = g_hash_table_lookup (names, name);
+
+  return owner == NULL
+         || assay_fail (error, ASSAY_ERROR_INPUT, _ ("the name “%s” is taken by %s"), name, owner);
 }
 
-/* NULL if the module can be used, else why not. */
-static const char *
-find_fault (GModule *module, const AssayPlugin **plugin)
+static gboolean
+claim_names (Seen *seen, const AssayPlugin *plugin, const char *file, GError **error)
 {
-  if (module == NULL || !g_module_symbol (module, "assay_plugin", (gpointer *) plugin))
-    return g_module_error ();
-  if ((*plugin)->abi != ASSAY_PLUGIN_ABI)
-    return _ ("it was built for another version of Assay");
-  if ((*plugin)->name == NULL || (*plugin)->title == NULL || (*plugin)->options == NULL
-      || (*plugin)->run == NULL || (*plugin)->max_inputs == 0
-      || (*plugin)->max_inputs > ASSAY_MAX_INPUTS)
-    return _ ("its descriptor is incomplete");
-  return NULL;
+  if (!check_unused (seen->analyses, plugin->name, error))
+    return FALSE;
+  for (const AssayExample *example = plugin->examples; example && example->name; example++)
+    if (!check_unused (seen->examples, example->name, error))
+      return FALSE;
+
+  g_hash_table_insert (seen->analyses, (gpointer) plugin->name, g_strdup (file));
+  for (const AssayExample *example = plugin->examples; example && example->name; example++)
+    g_hash_table_insert (seen->examples, (gpointer) example->name, g_strdup (file));
+  return TRUE;
 }
 
 static void
-load_module (const char *path)
+load_file (Seen *seen, const char *path)
 {
-  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL);
-  const AssayPlugin *plugin = NULL;
-  const char *fault = find_fault (module, &plugin);
+  char *real_path = realpath (path, NULL);
 
-  if (fault != NULL)
-    g_ptr_array_add (warnings, g_strdup_printf (_ ("The plugin %s is skipped: %s."), path, fault));
+  /* A folder that is named twice is no fault. */
+  if (real_path != NULL && !g_hash_table_add (seen->files, real_path))
+    return;
 
-  if (fault == NULL && plugin != NULL && find_loaded (plugin->name) == NULL)
+  g_autofree char *file = g_filename_display_name (path);
+  g_autoptr (GError) error = NULL;
+  const AssayPlugin *plugin = assay_plugin_load (path, &error);
+
+  if (plugin != NULL && claim_names (seen, plugin, file, &error))
     {
-      g_module_make_resident (module);
       g_ptr_array_add (plugins, (gpointer) plugin);
+      return;
     }
-  else if (module != NULL)
-    g_module_close (module);
+  g_ptr_array_add (warnings,
+                   g_strdup_printf (_ ("The plugin %s is skipped: %s."), file, error->message));
+  if (plugin != NULL && api_is_adapted (plugin))
+    api_adapted_free (plugin);
 }
 
-/* A module stands in the folder itself or, as in the build, in a folder of its own name. */
-static void
-load_folder (const char *folder)
+static int
+compare_paths (gconstpointer a, gconstpointer b)
 {
-  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+/* A module stands in the folder itself, or in a folder of its own name. They are taken in order, so
+ * that of two with one name the same wins everywhere. */
+static void
+load_folder (Seen *seen, const char *folder)
+{
+  g_autofree char *whole = realpath (folder, NULL);
+  g_autoptr (GDir) entries = whole != NULL ? g_dir_open (whole, 0, NULL) : NULL;
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   const char *name;
 
   while (entries != NULL && (name = g_dir_read_name (entries)) != NULL)
     {
-      g_autofree char *path = g_str_has_suffix (name, ".so")
-                                  ? g_build_filename (folder, name, NULL)
-                                  : g_strdup_printf ("%s/%s/%s.so", folder, name, name);
+      g_autofree char *inner = g_strdup_printf ("%s/%s/%s.so", whole, name, name);
 
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        load_module (path);
+      if (g_str_has_suffix (name, ".so"))
+        g_ptr_array_add (paths, g_build_filename (whole, name, NULL));
+      else if (g_file_test (inner, G_FILE_TEST_EXISTS))
+        g_ptr_array_add (paths, g_steal_pointer (&inner));
     }
+  g_ptr_array_sort (paths, compare_paths);
+  for (guint i = 0; i < paths->len; i++)
+    load_file (seen, paths->pdata[i]);
 }
 
 static int
@@ -81,13 +108,20 @@ load_all (void)
   const char *search_path = g_getenv ("ASSAY_PLUGIN_PATH");
   g_auto (GStrv) folders = g_strsplit (search_path != NULL ? search_path : "", ":", -1);
   g_autofree char *own = assay_find_folder (ASSAY_FOLDER_PLUGINS);
+  g_autofree char *users = g_build_filename (g_get_user_data_dir (), "assay", "plugins", NULL);
+  g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, free, NULL);
+  g_autoptr (GHashTable) analyses = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  g_autoptr (GHashTable) examples = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  Seen seen = { files, analyses, examples };
 
   plugins = g_ptr_array_new ();
   warnings = g_ptr_array_new ();
+
+  /* Assay's own come first, so that no other can change what a saved project means. */
+  load_folder (&seen, own);
   for (char **folder = folders; *folder != NULL; folder++)
-    if (**folder != '\0')
-      load_folder (*folder);
-  load_folder (own);
+    load_folder (&seen, *folder);
+  load_folder (&seen, users);
   g_ptr_array_sort (plugins, compare_names);
 }
 
@@ -168,6 +202,8 @@ assay_plugin_rate (const AssayPlugin *plugin, const AssayInput *input, AssaySett
 {
   if (plugin->takes_images || assay_input_get_stack (input) != NULL)
     return plugin->takes_images && assay_input_get_stack (input) != NULL;
+  if (api_is_adapted (plugin))
+    return api_adapted_suggest (plugin, assay_input_get_table (input), settings);
   return plugin->suggest != NULL ? plugin->suggest (assay_input_get_table (input), settings)
                                  : ASSAY_SUITS;
 }
@@ -182,7 +218,8 @@ assay_example_make_input (const AssayExample *example)
       return assay_input_new_for_stack (example->name, stack);
     }
 
-  g_autoptr (AssayTable) table = example->make ();
+  g_autoptr (AssayTable) table =
+      example->make != NULL ? example->make () : api_adapted_make_example (example);
 
   return assay_input_new_for_table (example->name, table);
 }

@@ -1,5 +1,5 @@
-/* The plugins of this process: those in ASSAY_PLUGIN_PATH, then Assay's own. They are loaded at the
- * first call and never unloaded. */
+/* The plugins of this process: Assay's own, those in ASSAY_PLUGIN_PATH, then the user's. They are
+ * loaded at the first call and never unloaded. */
 #pragma once
 
 #include "data/input.h"

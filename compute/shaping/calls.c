@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "api/adapter.h"
 #include "base/format.h"
 #include "data/input-private.h"
 #include "engine/job-private.h"
@@ -186,6 +187,16 @@ narrow_earlier (Call *call, const ShapingCalls *self, const char *group, GError 
     }
 }
 
+static gboolean
+run_call (const ShapingCalls *self, const AssayCall *call, AssayJob *job, AssayResult *result,
+          GError **error)
+{
+  const AssayPlugin *plugin = self->request->plugin;
+
+  return api_is_adapted (plugin) ? api_adapted_run (plugin, call, job, result, error)
+                                 : plugin->run (call, job, result, error);
+}
+
 /* A group that the analysis refuses has its reason in place of a result. */
 static gboolean
 run_group (const ShapingCalls *self, guint group, AssayJob *job, ShapingOutcome *outcome,
@@ -209,7 +220,7 @@ run_group (const ShapingCalls *self, guint group, AssayJob *job, ShapingOutcome 
         g_set_error (&failure, ASSAY_ERROR, ASSAY_ERROR_INPUT, _ ("%s has no rows of it."), name);
       }
 
-  if (failure == NULL && self->request->plugin->run (&call.call, job, result, &failure))
+  if (failure == NULL && run_call (self, &call.call, job, result, &failure))
     outcome->result = g_steal_pointer (&result);
   else if (g_error_matches (failure, ASSAY_ERROR, ASSAY_ERROR_INPUT)
            || g_error_matches (failure, ASSAY_ERROR, ASSAY_ERROR_USAGE))
@@ -241,7 +252,7 @@ shaping_calls_run (const ShapingCalls *self, AssayJob *job, AssayResult *result,
   double size = 0;
 
   if (groups == 0)
-    return self->request->plugin->run (&self->whole.call, job, result, error);
+    return run_call (self, &self->whole.call, job, result, error);
 
   g_autoptr (GArray) outcomes = g_array_new (FALSE, TRUE, sizeof (ShapingOutcome));
   g_array_set_clear_func (outcomes, outcome_clear);

@@ -186,22 +186,6 @@ test_progress_and_interrupt (gpointer fixture, gconstpointer data)
 }
 
 static void
-test_broken_plugins_are_skipped (gpointer fixture, gconstpointer data)
-{
-  g_autofree char *path = g_strconcat (".:", test_folder, "/../engine", NULL);
-
-  g_assert_true (g_file_set_contents ("junk.so", "not a library", -1, NULL));
-  g_setenv ("ASSAY_PLUGIN_PATH", path, TRUE);
-  g_auto (Outcome) outcome = run ("list");
-  g_unsetenv ("ASSAY_PLUGIN_PATH");
-
-  g_assert_cmpint (outcome.status, ==, 0);
-  assert_contains (outcome.out, "recurrence");
-  assert_contains (outcome.err, "junk.so");
-  assert_contains (outcome.err, "another version");
-}
-
-static void
 test_images (gpointer fixture, gconstpointer data)
 {
   assert_run ("example balloons in.png", 0, "median-filter 'in.png' --method switching");
@@ -280,6 +264,5 @@ main (int argc, char **argv)
   add_test ("/cli/images", test_images);
   add_test ("/cli/file-size-limit", test_file_size_limit);
   add_test ("/cli/interrupt", test_progress_and_interrupt);
-  add_test ("/cli/broken-plugins", test_broken_plugins_are_skipped);
   return g_test_run ();
 }

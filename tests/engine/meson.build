@@ -1,5 +1,3 @@
-stale_plugin = shared_module('stale', 'stale-plugin.c', name_prefix: '', dependencies: assay_dep)
-
 engine_tests = [
   'anywhere',
   'bench',

@@ -183,5 +183,5 @@ assay_project_find_plugin (const char *name)
 gboolean
 assay_plugin_is_installed (const AssayPlugin *plugin)
 {
-  return plugin->run != NULL;
+  return plugin->max_inputs > 0;
 }

@@ -5,14 +5,12 @@
 #include "engine/registry.h"
 #include "parts.h"
 #include "recent.h"
-#include "remarks.h"
 
 struct _AssayWelcome
 {
   AdwBin parent_instance;
 
   GtkWidget *examples, *devices, *recent;
-  AssayRemarks *warnings;
 };
 
 G_DEFINE_FINAL_TYPE (AssayWelcome, assay_welcome, ADW_TYPE_BIN)
@@ -108,27 +106,23 @@ assay_welcome_class_init (AssayWelcomeClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  g_type_ensure (ASSAY_TYPE_REMARKS);
   gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("welcome"));
   gtk_widget_class_bind_template_child (widget_class, AssayWelcome, examples);
   gtk_widget_class_bind_template_child (widget_class, AssayWelcome, devices);
   gtk_widget_class_bind_template_child (widget_class, AssayWelcome, recent);
-  gtk_widget_class_bind_template_child (widget_class, AssayWelcome, warnings);
 }
 
 static void
 assay_welcome_init (AssayWelcome *self)
 {
-  guint n_plugins = 0, n_warnings = 0;
+  guint n_plugins = 0;
   const AssayPlugin *const *plugins = assay_registry_get_plugins (&n_plugins);
-  const char *const *warnings = assay_registry_get_warnings (&n_warnings);
 
   gtk_widget_init_template (GTK_WIDGET (self));
   for (guint i = 0; i < n_plugins; i++)
     for (const AssayExample *example = plugins[i]->examples;
          example != NULL && example->name != NULL; example++)
       add_card (self, plugins[i], example);
-  assay_remarks_show (self->warnings, ASSAY_REMARK_WARNING, warnings, n_warnings, NULL);
   assay_recent_watch (self, G_CALLBACK (recent_changed_cb));
 }
 

@@ -1,5 +1,5 @@
-/* Assay for other programs and languages. This is libassay's only installed header, and what it
- * declares does not change.
+/* Assay for other programs and languages. What this header declares does not change. To add an
+ * analysis, see <assay/plugin.h>.
  *
  * Whatever goes in or comes out is a tree of AssayData, whose keys docs/c-interface.md lists. Text
  * is UTF-8. No function calls back, and none changes the process's locale or signal handlers. */
