@@ -16,6 +16,7 @@ gui_tests = [
   'access',
   'batch',
   'devices',
+  'endurance',
   'form',
   'history',
   'images',
