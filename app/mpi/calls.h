@@ -9,7 +9,7 @@ void mpi_lock (void);
 void mpi_unlock (void);
 
 /* A failure to communicate cannot be agreed on, so it is left to MPI's default handler, which ends
- * all ranks. Calls on files and windows return their errors; these are MPI's words for one. */
+ * all ranks. Calls on files return their errors; these are MPI's words for one. */
 char *mpi_describe_error (int status);
 
 /* Waits without the lock, and leaves the core to others. Gives FALSE if the request is still open

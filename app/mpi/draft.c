@@ -71,6 +71,12 @@ draft_reserve (const Draft *self, guint64 size, GError **error)
 }
 
 gboolean
+draft_sync (const Draft *self, GError **error)
+{
+  return fsync (self->fd) == 0 || errno == EINVAL || fail_with (errno, error);
+}
+
+gboolean
 draft_publish (Draft *self, GError **error)
 {
   if (rename (self->temporary, self->path) != 0)

@@ -19,6 +19,10 @@ Draft *draft_new (AssayRanks *ranks, const char *path, GError **error);
 /* Sets room aside, so that a full disk is told of in plain words and only once. For rank 0. */
 gboolean draft_reserve (const Draft *self, guint64 size, GError **error);
 
+/* For each rank, when it has written its part. On a network's disk a write may fail only later, and
+ * closing a file through MPI does not tell of that. */
+gboolean draft_sync (const Draft *self, GError **error);
+
 /* For rank 0, when every rank has written its part. */
 gboolean draft_publish (Draft *self, GError **error);
 

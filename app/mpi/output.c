@@ -48,7 +48,7 @@ write_part (Writing *self, const Part *part, const char *suffix, GError **error)
     ok = part_write_text (part, draft,
                           g_str_equal (suffix, "tsv") ? ASSAY_TABLE_TSV : ASSAY_TABLE_CSV,
                           cancellable, error);
-  return ok || name_the_file (path, error);
+  return (ok && draft_sync (draft, error)) || name_the_file (path, error);
 }
 
 /* NULL if the input is in neither format. */

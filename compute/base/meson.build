@@ -1,2 +1,2 @@
-compute_sources += files('error.c', 'format.c', 'format-exact.cpp', 'memory.c', 'paths.c',
-  'select.cpp')
+compute_sources += files('error.c', 'format.c', 'format-exact.cpp', 'json.c', 'memory.c',
+  'paths.c', 'select.cpp')

@@ -31,7 +31,8 @@ struct AssayFile
 static gboolean
 fail_with_errno (GError **error)
 {
-  return assay_fail (error, ASSAY_ERROR_INPUT, "%s.", g_strerror (errno));
+  return assay_fail (error, errno == ENOMEM ? ASSAY_ERROR_MEMORY : ASSAY_ERROR_INPUT, "%s.",
+                     g_strerror (errno));
 }
 
 static gboolean

@@ -70,6 +70,12 @@ assay_fail_no_data (GError **error)
 }
 
 gboolean
+assay_fail_no_memory (GError **error)
+{
+  return assay_fail (error, ASSAY_ERROR_MEMORY, _ ("There is no memory left to read the file."));
+}
+
+gboolean
 assay_fail_damaged (const char *cause, GError **error)
 {
   return assay_fail (error, ASSAY_ERROR_INPUT,

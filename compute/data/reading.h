@@ -80,4 +80,5 @@ gboolean assay_reading_add_up (AssayReading *self, guint64 *counts, gsize n, GEr
 
 /* These give FALSE. `cause` is a library's own words. */
 gboolean assay_fail_no_data (GError **error);
+gboolean assay_fail_no_memory (GError **error);
 gboolean assay_fail_damaged (const char *cause, GError **error);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "base/json.h"
 #include "data/input-private.h"
 #include "engine/option-private.h"
 #include "engine/result-private.h"
@@ -59,10 +60,7 @@ make_text (const char *text)
 static void
 write_node (cJSON *node, FILE *stream)
 {
-  char *text = cJSON_PrintUnformatted (node);
-
-  fputs (text, stream);
-  cJSON_free (text);
+  assay_json_print_compactly (node, stream);
   cJSON_Delete (node);
 }
 
@@ -90,10 +88,10 @@ make_list_parameter (const AssayOption *option, gconstpointer field)
   cJSON *list = cJSON_CreateArray ();
   if (option->type == ASSAY_OPTION_NUMBERS)
     for (gsize i = 0; i < numbers->n; i++)
-      cJSON_AddItemToArray (list, make_number (numbers->items[i]));
+      assay_json_add (list, NULL, make_number (numbers->items[i]));
   else
     for (gsize i = 0; i < columns->n; i++)
-      cJSON_AddItemToArray (list, make_text (assay_column_get_name (columns->items[i])));
+      assay_json_add (list, NULL, make_text (assay_column_get_name (columns->items[i])));
   return simplify_list (list);
 }
 
@@ -128,7 +126,7 @@ make_lines_parameter (const char *text)
   cJSON *list = cJSON_CreateArray ();
 
   for (char **line = lines; *line != NULL; line++)
-    cJSON_AddItemToArray (list, make_text (*line));
+    assay_json_add (list, NULL, make_text (*line));
   return simplify_list (list);
 }
 
@@ -190,9 +188,9 @@ make_parameters (const AssayResult *self)
         {
           const char *taken = assay_settings_get (self->taken, option->name);
 
-          cJSON_AddItemToObject (object, option->name,
-                                 taken != NULL ? make_taken_parameter (option, taken)
-                                               : make_parameter (option, fields + option->offset));
+          assay_json_add (object, option->name,
+                          taken != NULL ? make_taken_parameter (option, taken)
+                                        : make_parameter (option, fields + option->offset));
         }
     }
   return object;
@@ -208,14 +206,14 @@ make_inputs (const AssayResult *self)
       const AssayInput *input = self->inputs->pdata[i];
       cJSON *object = cJSON_CreateObject ();
 
-      cJSON_AddItemToObject (object, "path", make_text (assay_input_get_path (input)));
-      cJSON_AddItemToObject (object, "sha256", make_text (assay_input_get_sha256 (input)));
-      cJSON_AddItemToObject (object, "rows", make_count (assay_input_get_rows (input)));
-      cJSON_AddItemToObject (object, "rows_dropped",
-                             make_count (i < ASSAY_MAX_INPUTS ? self->rows_dropped[i] : 0));
-      cJSON_AddItemToObject (object, "rows_filtered",
-                             make_count (i < ASSAY_MAX_INPUTS ? self->rows_filtered[i] : 0));
-      cJSON_AddItemToArray (list, object);
+      assay_json_add (object, "path", make_text (assay_input_get_path (input)));
+      assay_json_add (object, "sha256", make_text (assay_input_get_sha256 (input)));
+      assay_json_add (object, "rows", make_count (assay_input_get_rows (input)));
+      assay_json_add (object, "rows_dropped",
+                      make_count (i < ASSAY_MAX_INPUTS ? self->rows_dropped[i] : 0));
+      assay_json_add (object, "rows_filtered",
+                      make_count (i < ASSAY_MAX_INPUTS ? self->rows_filtered[i] : 0));
+      assay_json_add (list, NULL, object);
     }
   return list;
 }
@@ -229,11 +227,11 @@ make_values (const AssayResult *self)
     {
       const AssayValue *value = &g_array_index (self->values, AssayValue, i);
 
-      cJSON_AddItemToObject (object, value->name,
-                             value->kind == ASSAY_VALUE_TEXT ? make_text (value->text)
-                             : value->is_boolean             ? cJSON_CreateBool (value->count != 0)
-                             : value->kind == ASSAY_VALUE_COUNT ? make_count (value->count)
-                                                                : make_number (value->number));
+      assay_json_add (object, value->name,
+                      value->kind == ASSAY_VALUE_TEXT    ? make_text (value->text)
+                      : value->is_boolean                ? cJSON_CreateBool (value->count != 0)
+                      : value->kind == ASSAY_VALUE_COUNT ? make_count (value->count)
+                                                         : make_number (value->number));
     }
   return object;
 }
@@ -244,12 +242,12 @@ make_worker (const AssayWorkerTiming *worker, gboolean has_ranks)
   g_autofree char *gpu = g_strdup_printf ("gpu:%d", worker->gpu);
   cJSON *object = cJSON_CreateObject ();
 
-  cJSON_AddItemToObject (object, "device", make_text (worker->gpu >= 0 ? gpu : "cpu"));
-  cJSON_AddItemToObject (object, "threads", make_count (worker->threads));
-  cJSON_AddItemToObject (object, "pieces", make_count (worker->pieces));
-  cJSON_AddItemToObject (object, "share", make_number (worker->share));
+  assay_json_add (object, "device", make_text (worker->gpu >= 0 ? gpu : "cpu"));
+  assay_json_add (object, "threads", make_count (worker->threads));
+  assay_json_add (object, "pieces", make_count (worker->pieces));
+  assay_json_add (object, "share", make_number (worker->share));
   if (has_ranks)
-    cJSON_AddItemToObject (object, "rank", make_count (worker->rank));
+    assay_json_add (object, "rank", make_count (worker->rank));
   return object;
 }
 
@@ -259,24 +257,25 @@ make_run (const AssayTiming *timing)
   static const char *const phases[] = { "upload_s", "compute_s", "download_s" };
   cJSON *object = cJSON_CreateObject ();
 
-  cJSON_AddItemToObject (object, "device",
-                         make_text (timing->hybrid   ? "hybrid"
-                                    : timing->on_gpu ? "gpu"
-                                                     : "cpu"));
-  cJSON_AddItemToObject (object, "name", make_text (timing->name));
+  assay_json_add (object, "device",
+                  make_text (timing->hybrid   ? "hybrid"
+                             : timing->on_gpu ? "gpu"
+                                              : "cpu"));
+  assay_json_add (object, "name", make_text (timing->name));
   for (int phase = 0; phase < ASSAY_N_PHASES; phase++)
-    cJSON_AddItemToObject (object, phases[phase], make_number (timing->phase_seconds[phase]));
-  cJSON_AddItemToObject (object, "total_s", make_number (timing->total_seconds));
+    assay_json_add (object, phases[phase], make_number (timing->phase_seconds[phase]));
+  assay_json_add (object, "total_s", make_number (timing->total_seconds));
   if (timing->ranks > 1)
     {
-      cJSON_AddItemToObject (object, "ranks", make_count (timing->ranks));
-      cJSON_AddItemToObject (object, "exchanges", make_count (timing->exchanges));
-      cJSON_AddItemToObject (object, "bytes_exchanged", make_count (timing->bytes_exchanged));
+      assay_json_add (object, "ranks", make_count (timing->ranks));
+      assay_json_add (object, "exchanges", make_count (timing->exchanges));
+      assay_json_add (object, "bytes_exchanged", make_count (timing->bytes_exchanged));
     }
 
-  cJSON *workers = cJSON_AddArrayToObject (object, "workers");
+  cJSON *workers = cJSON_CreateArray ();
+  assay_json_add (object, "workers", workers);
   for (guint i = 0; i < timing->n_workers; i++)
-    cJSON_AddItemToArray (workers, make_worker (&timing->workers[i], timing->ranks > 1));
+    assay_json_add (workers, NULL, make_worker (&timing->workers[i], timing->ranks > 1));
   return object;
 }
 
@@ -288,14 +287,15 @@ make_timing (const AssayResult *self)
 
   for (guint i = 0; i < self->inputs->len; i++)
     load_seconds += assay_input_get_load_seconds (self->inputs->pdata[i]);
-  cJSON_AddItemToObject (object, "load_s", make_number (load_seconds));
+  assay_json_add (object, "load_s", make_number (load_seconds));
 
-  cJSON *runs = cJSON_AddArrayToObject (object, "runs");
+  cJSON *runs = cJSON_CreateArray ();
+  assay_json_add (object, "runs", runs);
   for (guint i = 0; i < self->timings->len; i++)
-    cJSON_AddItemToArray (runs, make_run (&g_array_index (self->timings, AssayTiming, i)));
+    assay_json_add (runs, NULL, make_run (&g_array_index (self->timings, AssayTiming, i)));
 
   if (self->agreement != ASSAY_NOT_COMPARED)
-    cJSON_AddBoolToObject (object, "agree", self->agreement == ASSAY_DEVICES_AGREE);
+    assay_json_add (object, "agree", cJSON_CreateBool (self->agreement == ASSAY_DEVICES_AGREE));
   return object;
 }
 
@@ -304,9 +304,9 @@ assay_result_make_circumstances (const AssayResult *self)
 {
   cJSON *object = cJSON_CreateObject ();
 
-  cJSON_AddItemToObject (object, "parameters", make_parameters (self));
-  cJSON_AddItemToObject (object, "inputs", make_inputs (self));
-  cJSON_AddItemToObject (object, "timing", make_timing (self));
+  assay_json_add (object, "parameters", make_parameters (self));
+  assay_json_add (object, "inputs", make_inputs (self));
+  assay_json_add (object, "timing", make_timing (self));
   return object;
 }
 
@@ -316,7 +316,7 @@ make_texts (const GPtrArray *texts)
   cJSON *list = cJSON_CreateArray ();
 
   for (guint i = 0; i < texts->len; i++)
-    cJSON_AddItemToArray (list, make_text (texts->pdata[i]));
+    assay_json_add (list, NULL, make_text (texts->pdata[i]));
   return list;
 }
 

@@ -5,7 +5,7 @@ data_support_dep = declare_dependency(
   dependencies: assay_dep,
 )
 
-foreach name : ['cells', 'files', 'fits', 'netcdf', 'npy', 'round-trip', 'short-cuts', 'table-formats', 'text', 'xlsx']
+foreach name : ['cells', 'files', 'fits', 'netcdf', 'no-memory', 'npy', 'round-trip', 'short-cuts', 'table-formats', 'text', 'xlsx']
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name),
       dependencies: [

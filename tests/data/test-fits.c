@@ -1,3 +1,4 @@
+#include <pthread.h>
 #include <string.h>
 
 #include "support.h"
@@ -109,6 +110,34 @@ test_name_is_literal (void)
   g_assert_nonnull (assay_table_find (assay_input_get_table (input), "ID", NULL));
 }
 
+static gpointer
+read_good_and_bad (gpointer bytes)
+{
+  const gsize size = g_bytes_get_size (bytes);
+
+  for (int i = 0; i < 50; i++)
+    {
+      g_autoptr (AssayInput) good = read_bytes (g_bytes_get_data (bytes, NULL), size, "", NULL);
+
+      g_assert_nonnull (assay_table_find (assay_input_get_table (good), "ID", NULL));
+      g_assert_null (read_bytes (g_bytes_get_data (bytes, NULL), size, "--hdu absent", NULL));
+    }
+  return NULL;
+}
+
+/* CFITSIO has one table of open files and one stack of errors for all threads. */
+static void
+test_threads (void)
+{
+  g_autoptr (GBytes) bytes = make_fits (TRUE);
+  pthread_t threads[4];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_assert_cmpint (pthread_create (&threads[i], NULL, read_good_and_bad, bytes), ==, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    pthread_join (threads[i], NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -118,5 +147,6 @@ main (int argc, char **argv)
   g_test_add_func ("/fits/damaged-header", test_damaged_header);
   g_test_add_func ("/fits/open-quote", test_open_quote);
   g_test_add_func ("/fits/name-is-literal", test_name_is_literal);
+  g_test_add_func ("/fits/threads", test_threads);
   return g_test_run ();
 }

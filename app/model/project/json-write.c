@@ -8,15 +8,6 @@
 #define LARGEST_EXACT ((guint64) 1 << 53)
 
 void
-assay_json_add (cJSON *parent, const char *key, cJSON *child)
-{
-  /* cJSON fails quietly where GLib ends the program, and a file must never lack a part. */
-  if (!(key != NULL ? cJSON_AddItemToObject (parent, key, child)
-                    : cJSON_AddItemToArray (parent, child)))
-    g_error ("Out of memory");
-}
-
-void
 assay_json_add_number (cJSON *parent, const char *key, double number)
 {
   if (isnan (number))
@@ -74,17 +65,6 @@ assay_json_add_unless_empty (cJSON *parent, const char *key, cJSON *child)
     cJSON_Delete (child);
 }
 
-static void
-print_compactly (const cJSON *node, FILE *stream)
-{
-  char *text = cJSON_PrintUnformatted (node);
-
-  if (text == NULL)
-    g_error ("Out of memory");
-  fputs (text, stream);
-  cJSON_free (text);
-}
-
 static gboolean
 is_flat (const cJSON *node)
 {
@@ -99,7 +79,7 @@ print_node (const cJSON *node, int indent, FILE *stream)
 {
   if (is_flat (node))
     {
-      print_compactly (node, stream);
+      assay_json_print_compactly (node, stream);
       return;
     }
 
@@ -109,7 +89,8 @@ print_node (const cJSON *node, int indent, FILE *stream)
       fprintf (stream, "%s\n%*s", child != node->child ? "," : "", indent + 2, "");
       if (cJSON_IsObject (node))
         {
-          print_compactly (&(cJSON){ .type = cJSON_String, .valuestring = child->string }, stream);
+          assay_json_print_compactly (
+              &(cJSON){ .type = cJSON_String, .valuestring = child->string }, stream);
           fputs (": ", stream);
         }
       print_node (child, indent + 2, stream);

@@ -2,12 +2,11 @@
  * UTF-8, and errors that say where. */
 #pragma once
 
-#include <cJSON.h>
 #include <glib.h>
-#include <stdio.h>
+
+#include "base/json.h"
 
 /* Writing. With a NULL key these add to an array, and with a NULL text they add nothing. */
-void assay_json_add (cJSON *parent, const char *key, cJSON *child);
 void assay_json_add_number (cJSON *parent, const char *key, double number);
 void assay_json_add_count (cJSON *parent, const char *key, guint64 count);
 

@@ -60,6 +60,8 @@ inflate_some (Inflation *self, gboolean *member_ended, GError **error)
 
   const int status = inflate (&self->stream, Z_NO_FLUSH);
 
+  if (status == Z_MEM_ERROR)
+    return assay_fail_no_memory (error);
   if (status != Z_OK && status != Z_STREAM_END)
     return assay_fail_damaged (
         self->stream.msg != NULL ? self->stream.msg : _ ("the gzip data ends early"), error);
@@ -82,7 +84,11 @@ inflate_file (const AssayFile *file, gsize enough, AssayJob *job, GError **error
   gboolean member_ended = FALSE;
 
   assay_job_set_stage (job, _ ("Unpacking"), 2 * (double) assay_file_get_size (file));
-  inflateInit2 (&self.stream, 16 + MAX_WBITS);
+  if (inflateInit2 (&self.stream, 16 + MAX_WBITS) != Z_OK)
+    {
+      assay_fail_no_memory (error);
+      return NULL;
+    }
   while (assay_job_check (job, error) && refill (&self, job, error))
     {
       /* Another member may follow, or the zeros that pad a tape block. */

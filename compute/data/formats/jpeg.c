@@ -42,8 +42,7 @@ error_cb (j_common_ptr jpeg)
     g_set_error (self->error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
                  _ ("This kind of JPEG is not read (%s). Convert it to PNG or TIFF."), message);
   else if (code == JERR_OUT_OF_MEMORY)
-    g_set_error (self->error, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
-                 _ ("There is no memory left to read the image."));
+    assay_fail_no_memory (self->error);
   else
     assay_fail_damaged (message, self->error);
   longjmp (self->escape, 1);

@@ -3,6 +3,7 @@
 #include "data/formats/formats.h"
 
 #include <cJSON.h>
+#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <locale.h>
 #include <string.h>
@@ -139,9 +140,14 @@ take_object (Parser *self, GError **error)
   if (!copy_object (self, error) || !assay_buffer_append (&self->object, "", 1, error))
     return NULL;
 
+  /* cJSON does not tell a lack of memory from a fault in the text. */
+  errno = 0;
+
   cJSON *object = cJSON_ParseWithLengthOpts (self->object.data, self->object.size, &end, TRUE);
 
-  if (object == NULL)
+  if (object == NULL && errno == ENOMEM)
+    assay_fail_no_memory (error);
+  else if (object == NULL)
     fail_as_invalid (self, start, count_lines (self->object.data, end), error);
   return object;
 }
@@ -229,24 +235,35 @@ holds_only_arrays (const cJSON *object)
   return object->child != NULL;
 }
 
+/* cJSON's own count is an int. */
+static gsize
+count_items (const cJSON *array)
+{
+  gsize n = 0;
+
+  for (const cJSON *item = array->child; item != NULL; item = item->next)
+    n++;
+  return n;
+}
+
 /* The entries are arrays, and are walked side by side. */
 static gboolean
 add_arrays (Parser *self, GError **error)
 {
   Entry *entries = (Entry *) self->entries->data;
-  const int rows = cJSON_GetArraySize (entries[0].value);
+  const gsize rows = count_items (entries[0].value);
 
   for (guint i = 0; i < self->entries->len; i++)
     {
-      if (cJSON_GetArraySize (entries[i].value) != rows)
+      if (count_items (entries[i].value) != rows)
         return assay_fail (error, ASSAY_ERROR_INPUT,
-                           _ ("The arrays must be equally long, but “%s” has %d items and “%s” "
-                              "has %d."),
+                           _ ("The arrays must be equally long, but “%s” has %zu items and “%s” "
+                              "has %zu."),
                            (const char *) self->names->pdata[0], rows, entries[i].value->string,
-                           cJSON_GetArraySize (entries[i].value));
+                           count_items (entries[i].value));
       entries[i].value = entries[i].value->child;
     }
-  for (int row = 0; row < rows; row++)
+  for (gsize row = 0; row < rows; row++)
     {
       if (!add_row (self, error))
         return FALSE;

@@ -22,7 +22,8 @@ foreach name, module : {
     'libraries': ['libtiff-4'],
   },
   'netcdf': {
-    'sources': files('netcdf/conventions.c', 'netcdf/dataset.c', 'netcdf/netcdf.c'),
+    'sources': files('netcdf/classic.c', 'netcdf/conventions.c', 'netcdf/dataset.c',
+      'netcdf/netcdf.c'),
     'libraries': ['netcdf'],
   },
   'xlsx': {

@@ -1,6 +1,7 @@
 /* PNG, as libpng's png_set_expand() gives it. */
 #include <glib/gi18n-lib.h>
 #include <png.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "data/formats/formats.h"
@@ -15,13 +16,29 @@ typedef struct
   const guint8 *file;
   gsize size, offset;
   GError **error;
+  gboolean lacked_memory;
 } Decoder;
 
 static void
 error_cb (png_structp png, const char *message)
 {
-  assay_fail_damaged (message, ((Decoder *) png_get_error_ptr (png))->error);
+  const Decoder *self = png_get_error_ptr (png);
+
+  if (self->lacked_memory)
+    assay_fail_no_memory (self->error);
+  else
+    assay_fail_damaged (message, self->error);
   png_longjmp (png, 1);
+}
+
+/* libpng's errors have no code by which a lack of memory could be told from damage. */
+static void *
+allocate_cb (png_structp png, png_alloc_size_t size)
+{
+  void *memory = malloc (size);
+
+  ((Decoder *) png_get_mem_ptr (png))->lacked_memory |= memory == NULL;
+  return memory;
 }
 
 static void
@@ -113,11 +130,11 @@ assay_read_png (AssayReading *reading, GError **error)
   if (!assay_png_gather_chunks (reading, self.file, self.size, error))
     return FALSE;
 
-  png_structp png = png_create_read_struct (PNG_LIBPNG_VER_STRING, &self, error_cb, warning_cb);
+  png_structp png = png_create_read_struct_2 (PNG_LIBPNG_VER_STRING, &self, error_cb, warning_cb,
+                                              &self, allocate_cb, NULL);
   png_infop info = png_create_info_struct (png);
-  const gboolean ok = info != NULL ? decode_or_catch (&self, png, info)
-                                   : assay_fail (error, ASSAY_ERROR_MEMORY,
-                                                 _ ("There is no memory left to read the image."));
+  const gboolean ok =
+      info != NULL ? decode_or_catch (&self, png, info) : assay_fail_no_memory (error);
 
   png_destroy_read_struct (&png, &info, NULL);
   return ok;

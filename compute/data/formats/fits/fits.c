@@ -41,6 +41,8 @@ check_status (const Reader *self, GError **error)
 
   if (self->status == 0)
     return TRUE;
+  if (self->status == MEMORY_ALLOCATION || self->status == ARRAY_TOO_BIG)
+    return assay_fail_no_memory (error);
   fits_get_errstatus (self->status, cause);
   return assay_fail_damaged (cause, error);
 }

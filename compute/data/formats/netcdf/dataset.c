@@ -1,10 +1,15 @@
 #include "data/formats/netcdf/dataset.h"
 
-#include <math.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
 #include <netcdf.h>
 #include <netcdf_mem.h>
 #include <pthread.h>
-#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "data/formats/netcdf/classic.h"
 
 /* Groups can be linked in a circle. */
 #define MAX_GROUP_DEPTH 16
@@ -14,25 +19,44 @@ struct AssayDataset
   AssayFile *file;
   int id;
   GArray *variables;
+  GError *change; /* Of its file, for which it was closed early. */
 };
 
+/* HDF5's, if the library was built with that. 0 is the calling thread's stack of errors. */
+extern int H5Eset_auto2 (gint64 stack, void *print, void *data) __attribute__ ((weak));
+extern int H5Eclear2 (gint64 stack) __attribute__ ((weak));
+
 static pthread_mutex_t library_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static GSList *open_datasets;
 
 void
 assay_netcdf_lock (void)
 {
   pthread_mutex_lock (&library_lock);
+
+  /* The library stops HDF5 from printing its errors only on the thread that came first. */
+  if (H5Eset_auto2 != NULL)
+    H5Eset_auto2 (0, NULL, NULL);
 }
 
 void
 assay_netcdf_unlock (void)
 {
+  /* Errors that a thread leaves behind make HDF5 complain at exit. */
+  if (H5Eclear2 != NULL)
+    H5Eclear2 (0);
   pthread_mutex_unlock (&library_lock);
 }
 
-gboolean
-assay_netcdf_check (int status, GError **error)
+static gboolean
+check_status (int status, GError **error)
 {
+  if (status == NC_ENOMEM || status == ENOMEM)
+    return assay_fail_no_memory (error);
+  if (status == NC_ENOFILTER)
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("The data is compressed with a filter that is not installed. Name its "
+                          "folder in HDF5_PLUGIN_PATH, or save the file with deflate."));
   return status == NC_NOERR || assay_fail_damaged (nc_strerror (status), error);
 }
 
@@ -48,7 +72,7 @@ variable_clear (gpointer data)
 static int
 add_variable (AssayDataset *self, int group, int id, const char *prefix)
 {
-  char name[NC_MAX_NAME + 1];
+  char name[NC_MAX_NAME + 1] = "";
   int axes[NC_MAX_VAR_DIMS];
   int type, n_axes;
   int status = nc_inq_varndims (group, id, &n_axes);
@@ -59,6 +83,7 @@ add_variable (AssayDataset *self, int group, int id, const char *prefix)
     return status;
 
   AssayVariable variable = {
+    .dataset = self,
     .name = g_strconcat (prefix, name, NULL),
     .group = group,
     .id = id,
@@ -115,27 +140,79 @@ add_group (AssayDataset *self, int group, const char *prefix, int depth)
   return status;
 }
 
+static void
+close_dataset (AssayDataset *self)
+{
+  open_datasets = g_slist_remove (open_datasets, self);
+  nc_close (self->id);
+}
+
+/* HDF5 knows a file by its inode. Of one that was saved again while it is still open, it would give
+ * what it remembers. */
+static void
+close_changed_datasets (void)
+{
+  g_autoptr (GSList) all = g_slist_copy (open_datasets);
+
+  for (const GSList *link = all; link != NULL; link = link->next)
+    {
+      AssayDataset *dataset = link->data;
+
+      if (!assay_file_check_unchanged (dataset->file, &dataset->change))
+        close_dataset (dataset);
+    }
+}
+
+/* HDF5 locks a file while it writes it. */
+static gboolean
+is_being_written (const char *path)
+{
+  const int fd = open (path, O_RDONLY | O_CLOEXEC);
+  const gboolean locked = fd >= 0 && flock (fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+
+  if (fd >= 0)
+    close (fd);
+  return locked;
+}
+
+static gboolean
+open_file (const AssayFile *file, int *id, GError **error)
+{
+  GBytes *bytes = assay_file_peek_bytes (file);
+
+  if (bytes != NULL)
+    return check_status (nc_open_mem ("table", NC_NOWRITE, g_bytes_get_size (bytes),
+                                      (void *) g_bytes_get_data (bytes, NULL), id),
+                         error);
+
+  g_autofree char *path = assay_file_dup_plain_path (file);
+
+  close_changed_datasets ();
+
+  const int status = nc_open (path, NC_NOWRITE, id);
+
+  if (status == NC_EHDFERR && is_being_written (path))
+    return assay_fail (error, ASSAY_ERROR_INPUT,
+                       _ ("Another program has the file open for writing. Close it there first."));
+  return check_status (status, error);
+}
+
 AssayDataset *
 assay_dataset_open (AssayFile *file, GError **error)
 {
-  GBytes *bytes = assay_file_peek_bytes (file);
-  g_autofree char *path = assay_file_dup_plain_path (file);
-  int id;
+  int id = 0;
 
-  if (!assay_netcdf_check (bytes != NULL
-                               ? nc_open_mem ("table", NC_NOWRITE, g_bytes_get_size (bytes),
-                                              (void *) g_bytes_get_data (bytes, NULL), &id)
-                               : nc_open (path, NC_NOWRITE, &id),
-                           error))
+  if (!assay_check_classic_netcdf (file, error) || !open_file (file, &id, error))
     return NULL;
 
   g_autoptr (AssayDataset) self = g_atomic_rc_box_new0 (AssayDataset);
 
   self->file = assay_file_ref (file);
   self->id = id;
+  open_datasets = g_slist_prepend (open_datasets, self);
   self->variables = g_array_new (FALSE, FALSE, sizeof (AssayVariable));
   g_array_set_clear_func (self->variables, variable_clear);
-  return assay_netcdf_check (add_group (self, id, "", 0), error) ? g_steal_pointer (&self) : NULL;
+  return check_status (add_group (self, id, "", 0), error) ? g_steal_pointer (&self) : NULL;
 }
 
 AssayDataset *
@@ -150,8 +227,10 @@ dataset_clear (gpointer data)
   AssayDataset *self = data;
 
   assay_netcdf_lock ();
-  nc_close (self->id);
+  if (self->change == NULL)
+    close_dataset (self);
   assay_netcdf_unlock ();
+  g_clear_error (&self->change);
   g_array_unref (self->variables);
   assay_file_unref (self->file);
 }
@@ -173,97 +252,17 @@ gboolean
 assay_variable_read (const AssayVariable *self, gsize first, gsize rows, void *items,
                      GError **error)
 {
+  /* Its id may be another file's by now. */
+  if (self->dataset->change != NULL)
+    {
+      g_propagate_error (error, g_error_copy (self->dataset->change));
+      return FALSE;
+    }
+
   g_autofree size_t *start = g_new0 (size_t, self->shape->len);
   g_autofree size_t *count = g_memdup2 (self->shape->data, self->shape->len * sizeof (size_t));
 
   start[0] = first;
   count[0] = rows;
-  return assay_netcdf_check (nc_get_vara (self->group, self->id, start, count, items), error);
-}
-
-/* The library gives zeros for what a classic file lacks, and does not tell where its data starts.
- * So its least size is added up here, by the format's grammar. `word` is the size of a count. */
-
-static double
-padded (double bytes)
-{
-  return 4 * ceil (bytes / 4);
-}
-
-static double
-measure_attributes (int file, int variable, double word)
-{
-  double size = 4 + word;
-  int n = 0;
-
-  nc_inq_varnatts (file, variable, &n);
-  for (int i = 0; i < n; i++)
-    {
-      char name[NC_MAX_NAME + 1] = "";
-      size_t length = 0, item = 0;
-      nc_type type = NC_BYTE;
-
-      nc_inq_attname (file, variable, i, name);
-      nc_inq_att (file, variable, name, &type, &length);
-      nc_inq_type (file, type, NULL, &item);
-      size += 2 * word + 4 + padded ((double) strlen (name)) + padded ((double) length * item);
-    }
-  return size;
-}
-
-static double
-measure_header (int file, double word, double offset_size)
-{
-  double size = 4 + word + 2 * (4 + word) + measure_attributes (file, NC_GLOBAL, word);
-  int n_axes = 0, n_variables = 0;
-  char name[NC_MAX_NAME + 1] = "";
-
-  nc_inq (file, &n_axes, &n_variables, NULL, NULL);
-  for (int i = 0; i < n_axes; i++)
-    {
-      nc_inq_dimname (file, i, name);
-      size += 2 * word + padded ((double) strlen (name));
-    }
-  for (int i = 0; i < n_variables; i++)
-    {
-      size_t item = 0;
-      nc_type type = NC_BYTE;
-      int rank = 0;
-
-      nc_inq_var (file, i, name, &type, &rank, NULL, NULL);
-      nc_inq_type (file, type, NULL, &item);
-      size += (3 + rank) * word + 4 + offset_size + padded ((double) strlen (name))
-              + measure_attributes (file, i, word);
-      size += rank == 0 ? (double) item : 0; /* A scalar's data. */
-    }
-  return size;
-}
-
-gboolean
-assay_dataset_check_size (const AssayDataset *self, GError **error)
-{
-  const AssayVariable *variables = (const AssayVariable *) self->variables->data;
-  int format = NC_FORMAT_NETCDF4, record_axis = -1;
-  guint in_records = 0;
-  double data = 0;
-
-  nc_inq_format (self->id, &format);
-  if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC)
-    return TRUE;
-
-  nc_inq_unlimdim (self->id, &record_axis);
-  for (guint i = 0; i < self->variables->len; i++)
-    in_records += variables[i].row_axis == record_axis;
-  for (guint i = 0; i < self->variables->len; i++)
-    {
-      const double row = variables[i].width * (double) variables[i].item_size;
-
-      /* Records are padded variable by variable, unless they hold just one. */
-      data += (double) variables[i].rows
-              * (variables[i].row_axis == record_axis && in_records > 1 ? padded (row) : row);
-    }
-  return assay_file_check_extent (self->file,
-                                  measure_header (self->id, format == NC_FORMAT_64BIT_DATA ? 8 : 4,
-                                                  format == NC_FORMAT_CLASSIC ? 4 : 8),
-                                  data, error);
+  return check_status (nc_get_vara (self->group, self->id, start, count, items), error);
 }

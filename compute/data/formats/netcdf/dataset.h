@@ -7,6 +7,7 @@ typedef struct AssayDataset AssayDataset;
 
 typedef struct
 {
+  const AssayDataset *dataset;
   char *name; /* With its groups: "forecast/air". */
   int group, id;
   int type;     /* An nc_type. */
@@ -22,8 +23,6 @@ typedef struct
 void assay_netcdf_lock (void);
 void assay_netcdf_unlock (void);
 
-gboolean assay_netcdf_check (int status, GError **error);
-
 AssayDataset *assay_dataset_open (AssayFile *file, GError **error);
 
 /* These two are called without the lock. */
@@ -32,9 +31,6 @@ void assay_dataset_unref (AssayDataset *self);
 
 /* Those that have a dimension, and hold numbers or text. */
 const AssayVariable *assay_dataset_get_variables (const AssayDataset *self, guint *n);
-
-/* Fails if a file in a classic format is too short for its variables. */
-gboolean assay_dataset_check_size (const AssayDataset *self, GError **error);
 
 /* Whole rows as they are stored, in this machine's byte order. */
 gboolean assay_variable_read (const AssayVariable *self, gsize first, gsize rows, void *items,

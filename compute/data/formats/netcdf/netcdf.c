@@ -227,7 +227,7 @@ describe (AssayReading *reading, AssaySchema **schema, GError **error)
   g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
   const char *list = reading->options->variable;
 
-  if (dataset == NULL || !assay_dataset_check_size (dataset, error)
+  if (dataset == NULL
       || !(list != NULL ? choose_listed (dataset, list, chosen, error)
                         : choose_default (dataset, chosen, error)))
     return FALSE;

@@ -32,6 +32,16 @@ typedef struct
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (zip_file_t, zip_fclose)
 
+/* `part` may be NULL. */
+static gboolean
+fail_to_unzip (zip_error_t *cause, const char *part, GError **error)
+{
+  g_autofree char *words = g_strjoin (": ", zip_error_strerror (cause), part, NULL);
+
+  return zip_error_code_zip (cause) == ZIP_ER_MEMORY ? assay_fail_no_memory (error)
+                                                     : assay_fail_damaged (words, error);
+}
+
 AssayPackage *
 assay_package_open (AssayReading *reading, GError **error)
 {
@@ -51,7 +61,7 @@ assay_package_open (AssayReading *reading, GError **error)
   if (self->zip == NULL)
     {
       zip_source_free (source);
-      assay_fail_damaged (zip_error_strerror (&cause), error);
+      fail_to_unzip (&cause, NULL, error);
     }
   zip_error_fini (&cause);
   return self->zip != NULL ? g_steal_pointer (&self) : NULL;
@@ -154,13 +164,16 @@ feed (Parser *self, zip_file_t *part, guint64 declared, AssayJob *job, GError **
       const zip_int64_t got = zip_fread (part, block, BLOCK);
 
       if (got < 0)
-        return assay_fail_damaged (zip_file_strerror (part), error);
+        return fail_to_unzip (zip_file_get_error (part), NULL, error);
       if ((done += got) > declared)
         return assay_fail_damaged (_ ("a part is larger than it declares"), error);
       if (XML_Parse (self->expat, block, (int) got, got == 0) != XML_STATUS_OK)
         {
+          const enum XML_Error code = XML_GetErrorCode (self->expat);
+
           if (self->error == NULL)
-            return assay_fail_damaged (XML_ErrorString (XML_GetErrorCode (self->expat)), error);
+            return code == XML_ERROR_NO_MEMORY ? assay_fail_no_memory (error)
+                                               : assay_fail_damaged (XML_ErrorString (code), error);
           g_propagate_error (error, g_steal_pointer (&self->error));
           return FALSE;
         }
@@ -179,17 +192,15 @@ assay_package_parse (const AssayPackage *self, const char *part, const AssayXmlH
   zip_stat_t status;
 
   if (file == NULL || zip_stat (self->zip, part, ZIP_FL_NOCASE, &status) != 0)
-    {
-      g_autofree char *cause = g_strdup_printf ("%s: %s", part, zip_strerror (self->zip));
-
-      return assay_fail_damaged (cause, error);
-    }
+    return fail_to_unzip (zip_get_error (self->zip), part, error);
   if (!assay_memory_check ((double) status.size, _ ("the unpacked file"), error))
     return FALSE;
 
   g_autoptr (GString) text = g_string_new (NULL);
   Parser parser = { XML_ParserCreate (NULL), handler, data, text };
 
+  if (parser.expat == NULL)
+    return assay_fail_no_memory (error);
   XML_SetUserData (parser.expat, &parser);
   XML_SetElementHandler (parser.expat, start_cb, end_cb);
   XML_SetCharacterDataHandler (parser.expat, text_cb);
