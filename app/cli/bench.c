@@ -46,8 +46,7 @@ measure (const AssayCommand *command, gboolean stored, const Output *output, GEr
 {
   g_autoptr (GPtrArray) plugins = find_plugins (command->paths, error);
 
-  if (plugins == NULL
-      || (output->folder != NULL && !assay_export_make_folder (output->folder, error)))
+  if (plugins == NULL || (output->folder != NULL && !output_make_folder (output->folder, error)))
     return FALSE;
 
   const AssayBenchRequest request = { (const AssayPlugin *const *) plugins->pdata,

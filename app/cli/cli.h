@@ -65,6 +65,12 @@ extern const AssayOption output_options[];
 
 /* The arguments hold an Output. */
 AssayArguments *output_parse (const AssayCommand *command, GError **error);
+
+/* Makes the folder of --out ahead of a run. If the command fails, those that were made and are
+ * still empty are removed. */
+gboolean output_make_folder (const char *folder, GError **error);
+void output_remove_empty_folders (void);
+
 void output_print_help (gboolean reads_tables);
 gboolean output_deliver (const AssayResult *result, const Output *output,
                          const AssaySettings *settings, GError **error);

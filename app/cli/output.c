@@ -1,5 +1,6 @@
 /* What becomes of a result: the report, the document and the files. */
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "cli.h"
 #include "common/export.h"
@@ -21,6 +22,39 @@ output_parse (const AssayCommand *command, GError **error)
   if (!assay_export_check_settings (command->settings, error))
     return NULL;
   return assay_arguments_new (output_options, sizeof (Output), command->settings, NULL, 0, error);
+}
+
+/* The innermost comes first. */
+static GSList *new_folders;
+
+static void
+note_if_new (const char *folder)
+{
+  g_autofree char *parent = g_path_get_dirname (folder);
+
+  if (g_file_test (folder, G_FILE_TEST_EXISTS) || g_str_equal (parent, folder))
+    return;
+  note_if_new (parent);
+  new_folders = g_slist_prepend (new_folders, g_strdup (folder));
+}
+
+gboolean
+output_make_folder (const char *folder, GError **error)
+{
+  g_autofree char *plain = g_canonicalize_filename (folder, NULL);
+
+  /* From here on, Ctrl-C must let the command clear up. */
+  get_interruption ();
+  note_if_new (plain);
+  return assay_export_make_folder (folder, error);
+}
+
+void
+output_remove_empty_folders (void)
+{
+  for (const GSList *folder = new_folders; folder != NULL; folder = folder->next)
+    g_rmdir (folder->data);
+  g_clear_slist (&new_folders, g_free);
 }
 
 void

@@ -71,8 +71,8 @@ program_start (const Program *self)
 
   /* CUDA starts sooner with fewer queues to the GPU, and two serve as well as its eight. */
   g_setenv ("CUDA_DEVICE_MAX_CONNECTIONS", "2", FALSE);
-  assay_memory_init ();
   assay_init_locale ();
+  assay_memory_init ();
 }
 
 int
@@ -85,6 +85,7 @@ program_run (const char *const *words)
   assay_background_drain ();
   if (error == NULL)
     return 0;
+  output_remove_empty_folders ();
 
   g_autofree char *prefix = g_strconcat (program->name, ": ", NULL);
 

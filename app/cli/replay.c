@@ -223,7 +223,7 @@ replay_file (Replay *self, const char *path, GError **error)
   if (number != ASSAY_UNSET && assay_project_find_run (project, (guint) number) == NULL)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("--run: the project has no run %u."),
                        (guint) number);
-  if (self->output->folder != NULL && !assay_export_make_folder (self->output->folder, error))
+  if (self->output->folder != NULL && !output_make_folder (self->output->folder, error))
     return FALSE;
 
   for (const AssayOption *option = assay_run_get_options (); option->name != NULL; option++)

@@ -1,6 +1,5 @@
 /* Loading files and running an analysis on them. */
 #include "cli.h"
-#include "common/export.h"
 #include "engine/background.h"
 
 static gboolean
@@ -34,7 +33,7 @@ task_load (const Task *self, GError **error)
     }
 
   /* A long run should not end in a folder that cannot be written. */
-  if (self->folder != NULL && !assay_export_make_folder (self->folder, error))
+  if (self->folder != NULL && !output_make_folder (self->folder, error))
     return NULL;
   return g_steal_pointer (&inputs);
 }

@@ -10,13 +10,14 @@
 #include "data/input.h"
 #include "data/output-table.h"
 #include "engine/document.h"
+#include "engine/run.h"
 #include "figure/sheet.h"
 #include "figure/style.h"
 
-/* With this before it, an option of a style is one for all figures. */
 /* Figures in hand at once, since several can be drawn while a dense one is compressed. */
 #define MOST_WRITINGS 6
 
+/* With this before it, an option of a style is one for all figures. */
 #define STYLE_PREFIX "figure-"
 
 typedef struct
@@ -116,14 +117,6 @@ write_json (FILE *stream, gconstpointer result, GError **error)
   return TRUE;
 }
 
-static void
-add_path (GPtrArray *paths, const char *folder, const char *name, const char *suffix)
-{
-  g_autofree char *file = g_strjoin (".", name, suffix, NULL);
-
-  g_ptr_array_add (paths, g_build_filename (folder, file, NULL));
-}
-
 gboolean
 assay_export_make_folder (const char *folder, GError **error)
 {
@@ -149,95 +142,192 @@ make_style (const AssayFigure *figure, const AssaySettings *settings, GHashTable
   return style;
 }
 
-static AssaySheetWriting *
-begin_figure (const AssayResult *result, const AssayFigure *figure, const AssaySettings *style,
-              const char *path, AssayFigureFormat format, GCancellable *cancellable, GError **error)
+/* A folder in the making. */
+typedef struct
 {
-  g_autoptr (AssayFigure) restyled = assay_figure_restyle (figure, style);
-  g_autoptr (AssaySheet) sheet =
-      assay_style_check (style, error)
-          ? assay_sheet_new (restyled, NULL, result, format, cancellable, error)
-          : NULL;
+  const AssayResult *result;
+  const char *folder;
+  const Formats *formats;
+  const AssaySettings *settings;
+  GHashTable *styles;
+  const GPtrArray *spared;
+  GCancellable *cancellable;
+  guint threads;
 
-  return sheet != NULL ? assay_sheet_begin_writing (sheet, path, format, cancellable, error) : NULL;
+  GPtrArray *files; /* Of the tables, figures and images in their order, and result.json. */
+  guint n_begun;
+  GError *unsuited;
+} Export;
+
+static void
+export_clear (Export *self)
+{
+  g_ptr_array_unref (self->files);
+  g_clear_error (&self->unsuited);
 }
 
-/* A table or figure that does not suit its format or size must not cost the other files. Keeps the
- * first such error, and gives FALSE for any other. */
-static gboolean
-put_off (GError **error, const char *name, GError **first)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Export, export_clear)
+
+static void
+add_file (Export *self, const char *name, const char *suffix)
 {
-  if (!g_error_matches (*error, ASSAY_ERROR, ASSAY_ERROR_USAGE))
+  g_autofree char *file = g_strjoin (".", name, suffix, NULL);
+  g_autofree char *path = g_build_filename (self->folder, file, NULL);
+
+  g_ptr_array_add (self->files, assay_pending_file_new (path));
+}
+
+/* Every name is checked before any file is written. */
+static gboolean
+list_files (Export *self, GError **error)
+{
+  guint n_tables, n_figures, n_images;
+  const AssayNamedTable *tables = assay_result_get_tables (self->result, &n_tables);
+  const AssayFigure *const *figures = assay_result_get_figures (self->result, &n_figures);
+  const AssayNamedImage *images = assay_result_get_images (self->result, &n_images);
+
+  for (guint i = 0; i < n_tables; i++)
+    add_file (self, tables[i].name, assay_table_format_get_suffix (self->formats->table_format));
+  for (guint i = 0; i < n_figures; i++)
+    add_file (self, assay_figure_get_name (figures[i]),
+              assay_figure_format_get_suffix (self->formats->figure_format));
+  for (guint i = 0; i < n_images; i++)
+    add_file (self, images[i].name, assay_image_format_get_suffix (images[i].format));
+  add_file (self, ASSAY_RESULT_FILE, NULL);
+
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const char *path = assay_pending_file_get_path (self->files->pdata[i]);
+
+      if (!assay_export_check_path (self->result, path, error)
+          || !assay_export_check_spared (self->spared, path, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static AssayPendingFile *
+next_file (Export *self)
+{
+  return self->files->pdata[self->n_begun++];
+}
+
+/* A table or figure that does not suit its format or size must not cost the other files, unless an
+ * older file of its name would pass for it. Keeps the first such error; FALSE for any other. */
+static gboolean
+put_off (Export *self, const AssayPendingFile *file, const char *name, GError **error)
+{
+  if (!g_error_matches (*error, ASSAY_ERROR, ASSAY_ERROR_USAGE)
+      || g_file_test (assay_pending_file_get_path (file), G_FILE_TEST_EXISTS))
     return FALSE;
-  if (*first == NULL)
-    g_set_error (first, ASSAY_ERROR, ASSAY_ERROR_OUTPUT, _ ("“%s” was not written. %s"), name,
-                 (*error)->message);
+  if (self->unsuited == NULL)
+    g_set_error (&self->unsuited, ASSAY_ERROR, ASSAY_ERROR_OUTPUT, _ ("“%s” was not written. %s"),
+                 name, (*error)->message);
   g_clear_error (error);
   return TRUE;
 }
 
 static gboolean
-write_folder (const AssayResult *result, const char *folder, const Formats *formats,
-              const AssaySettings *settings, GHashTable *styles, const GPtrArray *spared,
-              GCancellable *cancellable, GError **error)
+write_tables (Export *self, GError **error)
 {
-  g_autoptr (GError) unsuited = NULL;
-  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  guint n_tables, n_figures, n_images;
-  const AssayNamedTable *tables = assay_result_get_tables (result, &n_tables);
-  const AssayFigure *const *figures = assay_result_get_figures (result, &n_figures);
-  const AssayNamedImage *images = assay_result_get_images (result, &n_images);
+  guint n;
+  const AssayNamedTable *tables = assay_result_get_tables (self->result, &n);
 
-  /* Every name is checked before any file is written. */
-  for (guint i = 0; i < n_tables; i++)
-    add_path (paths, folder, tables[i].name, assay_table_format_get_suffix (formats->table_format));
-  for (guint i = 0; i < n_figures; i++)
-    add_path (paths, folder, assay_figure_get_name (figures[i]),
-              assay_figure_format_get_suffix (formats->figure_format));
-  for (guint i = 0; i < n_images; i++)
-    add_path (paths, folder, images[i].name, assay_image_format_get_suffix (images[i].format));
-  add_path (paths, folder, "result", "json");
-  for (guint i = 0; i < paths->len; i++)
-    if (!assay_export_check_path (result, paths->pdata[i], error)
-        || !assay_export_check_spared (spared, paths->pdata[i], error))
-      return FALSE;
+  for (guint i = 0; i < n; i++)
+    {
+      AssayPendingFile *file = next_file (self);
 
-  if (!assay_export_make_folder (folder, error))
-    return FALSE;
-  for (guint i = 0; i < n_tables; i++)
-    if (!assay_named_table_is_elsewhere (&tables[i])
-        && !assay_table_write (tables[i].table, paths->pdata[i], formats->table_format, cancellable,
-                               error)
-        && !put_off (error, tables[i].name, &unsuited))
-      return FALSE;
+      if (!assay_named_table_is_elsewhere (&tables[i])
+          && !assay_table_write_pending (tables[i].table, file, self->formats->table_format,
+                                         self->threads, self->cancellable, error)
+          && !put_off (self, file, tables[i].name, error))
+        return FALSE;
+    }
+  return TRUE;
+}
 
-  /* Each figure is drawn while those before it are written. */
+static AssaySheetWriting *
+begin_figure (const Export *self, const AssayFigure *figure, AssayPendingFile *file, GError **error)
+{
+  const AssayFigureFormat format = self->formats->figure_format;
+  g_autoptr (AssaySettings) style = make_style (figure, self->settings, self->styles);
+  g_autoptr (AssayFigure) restyled = assay_figure_restyle (figure, style);
+  g_autoptr (AssaySheet) sheet =
+      assay_style_check (style, error)
+          ? assay_sheet_new (restyled, NULL, self->result, format, self->cancellable, error)
+          : NULL;
+
+  return sheet != NULL ? assay_sheet_begin_writing (sheet, file, format, self->cancellable, error)
+                       : NULL;
+}
+
+/* Each figure is drawn while those before it are written. */
+static gboolean
+write_figures (Export *self, GError **error)
+{
+  guint n;
+  const AssayFigure *const *figures = assay_result_get_figures (self->result, &n);
+  const guint at_once = self->threads > 0 ? MIN (self->threads, MOST_WRITINGS) : MOST_WRITINGS;
   AssaySheetWriting *writings[MOST_WRITINGS] = { NULL };
   gboolean ok = TRUE;
 
-  for (guint i = 0; i < n_figures + MOST_WRITINGS; i++)
+  for (guint i = 0; i < n + at_once; i++)
     {
-      AssaySheetWriting **writing = &writings[i % MOST_WRITINGS];
+      AssaySheetWriting **writing = &writings[i % at_once];
 
       ok = assay_sheet_finish_writing (g_steal_pointer (writing), ok ? error : NULL) && ok;
-      if (!ok || i >= n_figures)
+      if (!ok || i >= n)
         continue;
 
-      g_autoptr (AssaySettings) style = make_style (figures[i], settings, styles);
+      AssayPendingFile *file = next_file (self);
 
-      *writing = begin_figure (result, figures[i], style, paths->pdata[n_tables + i],
-                               formats->figure_format, cancellable, error);
-      ok = *writing != NULL || put_off (error, assay_figure_get_name (figures[i]), &unsuited);
+      *writing = begin_figure (self, figures[i], file, error);
+      ok = *writing != NULL || put_off (self, file, assay_figure_get_name (figures[i]), error);
     }
-  if (!ok)
-    return FALSE;
-  for (guint i = 0; i < n_images; i++)
-    if (!assay_stack_write (images[i].stack, paths->pdata[n_tables + n_figures + i],
-                            images[i].format, cancellable, error))
+  return ok;
+}
+
+static gboolean
+write_images (Export *self, GError **error)
+{
+  guint n;
+  const AssayNamedImage *images = assay_result_get_images (self->result, &n);
+  g_autoptr (AssayProgress) progress = assay_progress_new (self->cancellable);
+  g_autoptr (AssayJob) job = assay_job_new (self->threads, progress);
+
+  for (guint i = 0; i < n; i++)
+    if (!assay_stack_write_pending (images[i].stack, next_file (self), images[i].format, job,
+                                    error))
       return FALSE;
-  if (!assay_write_file (paths->pdata[paths->len - 1], write_json, result, error))
+  return assay_job_check (job, error);
+}
+
+/* Even if this is cut short, no result.json stands beside the files of another run. */
+static gboolean
+publish (const Export *self, GError **error)
+{
+  g_autofree char *outdated = g_build_filename (self->folder, ASSAY_OUTDATED_RESULT_FILE, NULL);
+
+  assay_outdate_result_beside (
+      assay_pending_file_get_path (self->files->pdata[self->files->len - 1]));
+  for (guint i = 0; i < self->files->len; i++)
+    if (!assay_pending_file_publish (self->files->pdata[i], error))
+      return FALSE;
+  if (assay_export_check_path (self->result, outdated, NULL)
+      && assay_export_check_spared (self->spared, outdated, NULL))
+    g_unlink (outdated);
+  return TRUE;
+}
+
+static gboolean
+write_folder (Export *self, GError **error)
+{
+  if (!list_files (self, error) || !assay_export_make_folder (self->folder, error)
+      || !write_tables (self, error) || !write_figures (self, error) || !write_images (self, error)
+      || !assay_pending_file_write (next_file (self), write_json, self->result, error)
+      || !publish (self, error))
     return FALSE;
-  *error = g_steal_pointer (&unsuited);
+  *error = g_steal_pointer (&self->unsuited);
   return *error == NULL;
 }
 
@@ -248,11 +338,23 @@ assay_export_folder (const AssayResult *result, const char *folder, const AssayS
 {
   GError *failure = NULL;
   g_autoptr (AssayArguments) formats =
-      assay_arguments_new (options, sizeof (Formats), settings, NULL, 0, &failure);
+      assay_arguments_new (options, sizeof (Formats), settings, NULL, 0, error);
 
-  if (formats != NULL
-      && write_folder (result, folder, assay_arguments_get (formats), settings, styles, spared,
-                       cancellable, &failure))
+  if (formats == NULL)
+    return FALSE;
+
+  g_auto (Export) self = { result,
+                           folder,
+                           assay_arguments_get (formats),
+                           settings,
+                           styles,
+                           spared,
+                           cancellable,
+                           assay_run_get_threads (settings),
+                           g_ptr_array_new_with_free_func (
+                               (GDestroyNotify) assay_pending_file_free) };
+
+  if (write_folder (&self, &failure))
     return TRUE;
   g_propagate_error (error, failure);
   return FALSE;

@@ -10,9 +10,9 @@ const AssayOption *assay_export_get_options (void);
 gboolean assay_export_check_settings (const AssaySettings *settings, GError **error);
 
 /* Writes result.json, and each table, figure and image under its name, making `folder` if need be.
- * `styles` has the AssaySettings of figures by their names, and `settings` go before those; either
- * may be NULL. Refuses to overwrite an input, or one of `spared`. Blocks, so keep it off the main
- * thread. */
+ * No file appears or is replaced until all are written. `styles` has the AssaySettings of figures
+ * by their names, and `settings` go before those; either may be NULL. Refuses to overwrite an
+ * input, or one of `spared`. Blocks, so keep it off the main thread. */
 gboolean assay_export_folder (const AssayResult *result, const char *folder,
                               const AssaySettings *settings, GHashTable *styles,
                               const GPtrArray *spared, GCancellable *cancellable, GError **error);

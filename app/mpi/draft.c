@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "data/output.h"
 
 static gboolean
 fail_with (int cause, GError **error)
@@ -79,6 +80,7 @@ draft_sync (const Draft *self, GError **error)
 gboolean
 draft_publish (Draft *self, GError **error)
 {
+  assay_outdate_result_beside (self->path);
   if (rename (self->temporary, self->path) != 0)
     return fail_with (errno, error);
   g_clear_pointer (&self->temporary, g_free);

@@ -101,8 +101,8 @@ main (int argc, char **argv)
 
   /* A limit on the size of files is then an error of the write, like a full disk. */
   signal (SIGXFSZ, SIG_IGN);
-  assay_memory_init ();
   assay_init_locale ();
+  assay_memory_init ();
   if (argc > 1 && g_str_equal (argv[1], "--version"))
     {
       g_print ("assay %s\n", ASSAY_VERSION);

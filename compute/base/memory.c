@@ -2,15 +2,21 @@
 
 #include <glib/gi18n-lib.h>
 #include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/memory-private.h"
 
 /* Asking the kernel costs more than a smaller allocation does. */
 #define SMALLEST_CHECKED (16 << 20)
+
+/* The first version of cgroups writes a number above this where the second writes "max". */
+#define NO_LIMIT ((guint64) 1 << 62)
 
 #define HUGE_PAGE ((guintptr) 2 << 20)
 
@@ -40,27 +46,62 @@ room_under (guint64 limit, guint64 used)
 
 /* A container or a batch job may have a limit at any level of its cgroup's path. */
 static guint64
-room_in_cgroup (void)
+room_along_path (const char *mount, char *group, const char *limit_file, const char *used_key)
 {
-  g_autofree char *text = NULL;
   guint64 room = G_MAXUINT64;
 
-  if (!g_file_get_contents ("/proc/self/cgroup", &text, NULL, NULL)
-      || !g_str_has_prefix (text, "0::"))
-    return room;
-
-  char *group = g_strchomp (text + strlen ("0::"));
   for (char *end = group + strlen (group); end != NULL; end = strrchr (group, '/'))
     {
       *end = '\0';
-      g_autofree char *max = g_build_filename ("/sys/fs/cgroup", group, "memory.max", NULL);
-      g_autofree char *stat = g_build_filename ("/sys/fs/cgroup", group, "memory.stat", NULL);
+      g_autofree char *max = g_build_filename (mount, group, limit_file, NULL);
+      g_autofree char *stat = g_build_filename (mount, group, "memory.stat", NULL);
       const guint64 limit = read_number (max, "", G_MAXUINT64);
-      const guint64 used = read_number (stat, "anon ", 0);
 
-      room = MIN (room, room_under (limit, used));
+      if (limit < NO_LIMIT)
+        room = MIN (room, room_under (limit, read_number (stat, used_key, 0)));
     }
   return room;
+}
+
+guint64
+assay_memory_room_in_cgroups (const char *memberships, const char *mount)
+{
+  g_auto (GStrv) lines = g_strsplit (memberships, "\n", -1);
+  g_autofree char *first_version = g_build_filename (mount, "memory", NULL);
+  guint64 least = G_MAXUINT64;
+
+  for (char **line = lines; *line != NULL; line++)
+    {
+      g_auto (GStrv) fields = g_strsplit (*line, ":", 3);
+      guint64 room = G_MAXUINT64;
+
+      if (g_strv_length (fields) < 3)
+        continue;
+      if (*fields[1] == '\0')
+        room = room_along_path (mount, fields[2], "memory.max", "anon ");
+      else if (g_str_equal (fields[1], "memory"))
+        room = room_along_path (first_version, fields[2], "memory.limit_in_bytes", "total_rss ");
+      least = MIN (least, room);
+    }
+  return least;
+}
+
+/* Translated ahead, since that takes memory. */
+static const char *last_words;
+
+/* GLib aborts when it is refused a small block or a thread of its own. Nothing can go on then, but
+ * the user can be told the cause. */
+static void
+fatal_error_cb (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+{
+  if (strstr (message, "failed to allocate") == NULL && strstr (message, "creating thread") == NULL)
+    {
+      g_log_default_handler (domain, level, message, data);
+      return;
+    }
+  fputs (last_words, stderr);
+  fputc ('\n', stderr);
+  _exit (EXIT_FAILURE);
 }
 
 void
@@ -72,13 +113,20 @@ assay_memory_init (void)
    * batch systems set it, those would leave nothing for the data. */
   if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
     mallopt (M_ARENA_MAX, 1);
+
+  last_words = _ ("Assay has run out of memory or threads. Raise the limits on memory and "
+                  "processes (ulimit), or close other programs.");
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, fatal_error_cb, NULL);
 }
 
 guint64
 assay_memory_available (void)
 {
   const guint64 free_kib = read_number ("/proc/meminfo", "MemAvailable:", G_MAXUINT64 / 1024);
-  const guint64 in_cgroup = room_in_cgroup ();
+  g_autofree char *memberships = NULL;
+  const guint64 in_cgroup = g_file_get_contents ("/proc/self/cgroup", &memberships, NULL, NULL)
+                                ? assay_memory_room_in_cgroups (memberships, "/sys/fs/cgroup")
+                                : G_MAXUINT64;
   guint64 room = MIN (free_kib * 1024, in_cgroup);
   struct rlimit limit;
 

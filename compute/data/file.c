@@ -3,11 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -238,9 +241,10 @@ hold_off_writers (const AssayFile *self)
   return fcntl (self->fd, F_SETSIG, SIGURG) == 0 && fcntl (self->fd, F_SETLEASE, F_RDLCK) == 0;
 }
 
-/* The file is laid over zeroed memory one byte longer, which gives the zero after its end. */
+/* `fd` has the file's content. It is laid over zeroed memory one byte longer, which gives the zero
+ * after its end. */
 static GBytes *
-map_all (const AssayFile *self, GError **error)
+map_all (const AssayFile *self, int fd, GError **error)
 {
   Mapping *mapping = g_new (Mapping, 1);
 
@@ -248,15 +252,41 @@ map_all (const AssayFile *self, GError **error)
   mapping->size = self->size + 1;
   mapping->data = mmap (NULL, mapping->size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping->data == MAP_FAILED
-      || mmap (mapping->data, self->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, self->fd, 0)
-             == MAP_FAILED)
+      || mmap (mapping->data, self->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, fd, 0) == MAP_FAILED)
     {
       if (assay_memory_check ((double) self->size, _ ("the file"), error))
         fail_with_errno (error);
       mapping_free (mapping);
       return NULL;
     }
-  return g_bytes_new_with_free_func (mapping->data, self->size, mapping_free, mapping);
+
+  g_autoptr (GBytes) bytes =
+      g_bytes_new_with_free_func (mapping->data, self->size, mapping_free, mapping);
+
+  return assay_file_check_unchanged (self, error) ? g_steal_pointer (&bytes) : NULL;
+}
+
+/* A copy on disk that has no name, so that nothing can change it. -1 if it could not be made. */
+static int
+take_snapshot (const AssayFile *self, AssayJob *job)
+{
+  /* Unlike /tmp, this is seldom held in memory. */
+  const char *folder = g_getenv ("TMPDIR") != NULL ? g_getenv ("TMPDIR") : "/var/tmp";
+  const int fd = open (folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  struct statfs disk;
+
+  if (fd < 0)
+    return -1;
+
+  gboolean ok = fstatfs (fd, &disk) == 0 && disk.f_type != TMPFS_MAGIC
+                && (guint64) disk.f_bavail * disk.f_bsize / 2 > self->size;
+
+  for (off_t done = 0; ok && (guint64) done < self->size;)
+    ok = assay_job_check (job, NULL) && sendfile (fd, self->fd, &done, BLOCK) > 0;
+  if (ok)
+    return fd;
+  close (fd);
+  return -1;
 }
 
 typedef struct
@@ -282,13 +312,19 @@ assay_file_read_all (const AssayFile *self, AssayJob *job, GError **error)
     return g_bytes_ref (self->bytes);
 
   /* A mapping saves time and memory, but crashes if the file is cut short meanwhile. So a file
-   * that cannot be guarded is copied, unless that would crowd out its own columns. */
-  if (self->size > BLOCK && (hold_off_writers (self) || self->size > assay_memory_available () / 4))
-    {
-      GBytes *bytes = map_all (self, error);
+   * that cannot be guarded is copied: to disk, if in memory it would crowd out its own columns. */
+  if (self->size > BLOCK && hold_off_writers (self))
+    return map_all (self, self->fd, error);
 
-      if (bytes != NULL && !assay_file_check_unchanged (self, error))
-        g_clear_pointer (&bytes, g_bytes_unref);
+  const int snapshot = self->size > BLOCK && self->size > assay_memory_available () / 4
+                           ? take_snapshot (self, job)
+                           : -1;
+
+  if (snapshot >= 0)
+    {
+      GBytes *bytes = map_all (self, snapshot, error);
+
+      close (snapshot);
       return bytes;
     }
 

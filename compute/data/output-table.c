@@ -28,6 +28,7 @@ typedef struct
   const AssayTable *table;
   const AssayDialect *dialect;
   GCancellable *cancellable;
+  guint threads; /* 0 for all. */
 } Request;
 
 /* By hand, since printf would take longer than all the rest of a row. */
@@ -165,13 +166,14 @@ flush_text (GString *text, FILE *stream)
 
 static gboolean
 write_rows (FILE *stream, const Request *request, gboolean has_head, gboolean is_ascii,
-            guint threads, GError **error)
+            GError **error)
 {
   const AssayTable *table = request->table;
   const AssayDialect *dialect = request->dialect;
   const gsize rows = assay_table_get_rows (table);
   g_autoptr (AssayProgress) progress = assay_progress_new (request->cancellable);
-  g_autoptr (AssayJob) job = assay_job_new (threads, progress);
+  const guint threads = request->threads > 0 ? request->threads : assay_devices_get_cpu ()->threads;
+  g_autoptr (AssayJob) job = assay_job_new (MIN (threads, MOST_THREADS), progress);
   g_auto (Wave) wave = { request, 0,
                          CELLS_PER_BLOCK / MAX (assay_table_get_n_columns (table), 1) + 1 };
   g_autoptr (GString) edge = g_string_new (NULL);
@@ -203,8 +205,7 @@ write_table (FILE *stream, gconstpointer data, GError **error)
 {
   const Request *request = data;
 
-  return write_rows (stream, request, TRUE, assay_table_is_ascii (request->table),
-                     MIN (assay_devices_get_cpu ()->threads, MOST_THREADS), error);
+  return write_rows (stream, request, TRUE, assay_table_is_ascii (request->table), error);
 }
 
 gboolean
@@ -212,8 +213,8 @@ assay_table_write_part (const AssayTable *table, FILE *stream, AssayTableFormat 
                         gboolean has_head, gboolean whole_is_ascii, GCancellable *cancellable,
                         GError **error)
 {
-  return write_rows (stream, &(Request){ table, dialects[format], cancellable }, has_head,
-                     whole_is_ascii, 1, error);
+  return write_rows (stream, &(Request){ table, dialects[format], cancellable, 1 }, has_head,
+                     whole_is_ascii, error);
 }
 
 const char *
@@ -236,13 +237,23 @@ assay_table_check_format (const AssayTable *table, AssayTableFormat format, GErr
 }
 
 gboolean
+assay_table_write_pending (const AssayTable *table, AssayPendingFile *file, AssayTableFormat format,
+                           guint threads, GCancellable *cancellable, GError **error)
+{
+  const Request request = { table, dialects[format], cancellable, threads };
+
+  return assay_table_check_format (table, format, error)
+         && assay_pending_file_write (file, write_table, &request, error);
+}
+
+gboolean
 assay_table_write (const AssayTable *table, const char *path, AssayTableFormat format,
                    GCancellable *cancellable, GError **error)
 {
-  const Request request = { table, dialects[format], cancellable };
+  g_autoptr (AssayPendingFile) file = assay_pending_file_new (path);
 
-  return assay_table_check_format (table, format, error)
-         && assay_write_file (path, write_table, &request, error);
+  return assay_table_write_pending (table, file, format, 0, cancellable, error)
+         && assay_pending_file_publish (file, error);
 }
 
 gboolean

@@ -33,6 +33,11 @@ gboolean assay_table_is_ascii (const AssayTable *table);
 gboolean assay_table_write (const AssayTable *table, const char *path, AssayTableFormat format,
                             GCancellable *cancellable, GError **error);
 
-/* The same in memory, with a zero byte after its end. */
+/* Leaves the publishing to the caller. `threads` may be 0 for all. */
+gboolean assay_table_write_pending (const AssayTable *table, AssayPendingFile *file,
+                                    AssayTableFormat format, guint threads,
+                                    GCancellable *cancellable, GError **error);
+
+/* The text in memory, with a zero byte after its end. */
 GBytes *assay_table_make_text (const AssayTable *table, AssayTableFormat format,
                                GCancellable *cancellable, GError **error);

@@ -183,11 +183,8 @@ load (gpointer data)
 {
   g_autoptr (GTask) task = data;
   const Arguments *arguments = g_task_get_task_data (task);
-  const char *text = assay_settings_get (arguments->settings, "threads");
-  const AssayOption *threads = assay_options_find (assay_run_get_options (), "threads");
-  const gboolean capped = text != NULL && assay_option_check (threads, text, NULL, NULL);
   g_autoptr (AssayJob) job =
-      assay_job_new (capped ? (guint) g_ascii_strtod (text, NULL) : 0, arguments->progress);
+      assay_job_new (assay_run_get_threads (arguments->settings), arguments->progress);
   GError *error = NULL;
   AssayInput *input = arguments->only_image
                           ? assay_input_load_image (arguments->path, job, &error)

@@ -227,10 +227,18 @@ assay_batch_write (AssayBatch *self, guint index, const char *name, const AssayS
   g_autofree char *path = assay_output_names_make (self->names, index, ending);
 
   if (g_hash_table_contains (self->written, path))
-    assay_job_advance (job, (double) assay_stack_count_pixels (stack));
-  else if (assay_stack_write_in_job (stack, path, format, job, error))
-    g_hash_table_add (self->written, g_strdup (path));
-  else
+    {
+      assay_job_advance (job, (double) assay_stack_count_pixels (stack));
+      return g_steal_pointer (&path);
+    }
+
+  g_autoptr (AssayPendingFile) file = assay_pending_file_new (path);
+
+  if (!assay_stack_write_pending (stack, file, format, job, error))
     return NULL;
+  assay_outdate_result_beside (path);
+  if (!assay_pending_file_publish (file, error))
+    return NULL;
+  g_hash_table_add (self->written, g_strdup (path));
   return g_steal_pointer (&path);
 }

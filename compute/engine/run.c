@@ -72,6 +72,18 @@ assay_run_get_options (void)
   return engine_options;
 }
 
+guint
+assay_run_get_threads (const AssaySettings *settings)
+{
+  const char *text = assay_settings_get (settings, "threads");
+
+  return text != NULL
+                 && assay_option_check (assay_options_find (engine_options, "threads"), text, NULL,
+                                        NULL)
+             ? (guint) g_ascii_strtod (text, NULL)
+             : 0;
+}
+
 static gboolean
 parse_settings (Run *self, const AssaySettings *settings, GError **error)
 {

@@ -34,6 +34,9 @@ typedef struct
  * compare), threads, gpu-memory, seed and repeat. */
 const AssayOption *assay_run_get_options (void);
 
+/* The value of `threads`, or 0 for all if it has no valid one. */
+guint assay_run_get_threads (const AssaySettings *settings);
+
 /* Finds what is wrong with the settings before any data is loaded. */
 gboolean assay_run_check (const AssayPlugin *plugin, const AssaySettings *settings, GError **error);
 

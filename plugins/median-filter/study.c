@@ -16,6 +16,7 @@ typedef struct
   AssayPixelHash *hashes[2]; /* Of the file in hand, and of a whole batch. */
   const AssayStack *to_hash;
   guint64 pixels; /* Filtered so far. */
+  gboolean cannot_write;
 } Study;
 
 AssayCost
@@ -133,7 +134,11 @@ run_file (Study *self, guint index, GError **error)
     return FALSE;
 
   announce_file (self, index, stack);
-  if (!trial_run (&trial, error) || !write_images (self, index, &trial, error))
+
+  const gboolean filtered = trial_run (&trial, error);
+
+  self->cannot_write = filtered && !write_images (self, index, &trial, error);
+  if (!filtered || self->cannot_write)
     {
       g_prefix_error (error, "%s: ", name);
       return FALSE;
@@ -158,7 +163,7 @@ run_batch (Study *self, GError **error)
 
       /* These are no fault of the file, and would meet every other too. A rank that alone lacks
        * memory must not get ahead of the others. */
-      if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+      if (self->cannot_write || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
           || g_error_matches (failure, ASSAY_ERROR, ASSAY_ERROR_DEVICE)
           || (g_error_matches (failure, ASSAY_ERROR, ASSAY_ERROR_MEMORY)
               && assay_job_count_ranks (self->job) > 1))

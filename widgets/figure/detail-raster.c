@@ -1,5 +1,9 @@
 #include "figure/detail-private.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "base/memory.h"
+
 #define N_SHADES 256
 
 /* The whole cells in view along one side. */
@@ -32,8 +36,8 @@ choose_side (AssayInterval edges, gsize cells, AssayInterval shown, double shown
   return (Side){ first, end - first, CLAMP (pixels, 1, end - first), covered };
 }
 
-static void
-shade (AssayDetail *self, const AssayRasterInfo *info)
+static gboolean
+shade (AssayDetail *self, const AssayRasterInfo *info, GError **error)
 {
   const AssayTheme *theme = self->request.theme;
   const guint32 gap = info->blank_gaps ? 0 : assay_colour_to_pixel (theme->gap, 1);
@@ -44,7 +48,10 @@ shade (AssayDetail *self, const AssayRasterInfo *info)
     shades[i] = assay_colour_to_pixel (
         assay_palette_colour (info->palette, theme, i / (N_SHADES - 1.0)), 1);
 
-  self->picture.pixels = g_new (guint32, width * height);
+  self->picture.pixels =
+      assay_alloc_uncleared (width * height, sizeof (guint32), _ ("the figure"), error);
+  if (self->picture.pixels == NULL)
+    return FALSE;
   for (gsize row = 0; row < height; row++)
     {
       const float *values = self->values + (height - 1 - row) * width;
@@ -59,6 +66,7 @@ shade (AssayDetail *self, const AssayRasterInfo *info)
           pixels[i] = isnan (values[i]) ? gap : shades[below + (below < position)];
         }
     }
+  return TRUE;
 }
 
 gboolean
@@ -81,11 +89,12 @@ assay_detail_draw_raster (AssayDetail *self, const AssayRaster *raster, GCancell
 
   self->region =
       (AssayRegion){ across.first, up.first, across.count, up.count, across.pixels, up.pixels };
-  self->values = g_new (float, (gsize) across.pixels *up.pixels);
-  if (!assay_raster_render (raster, &self->region, self->values, cancellable, error))
+  self->values = assay_alloc_uncleared ((gsize) across.pixels * up.pixels, sizeof (float),
+                                        _ ("the figure"), error);
+  if (self->values == NULL
+      || !assay_raster_render (raster, &self->region, self->values, cancellable, error))
     return FALSE;
 
   self->picture = (AssayPicture){ across.covered, up.covered, across.pixels, up.pixels };
-  shade (self, info);
-  return TRUE;
+  return shade (self, info, error);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "data/output.h"
+#include "base/memory.h"
 #include "figure/png.h"
 #include "figure/sheet.h"
 #include "figure/style.h"
@@ -41,9 +41,13 @@ check_status (cairo_status_t status, GError **error)
 cairo_surface_t *
 assay_sheet_draw_image (AssaySheet *self, double dpi, GCancellable *cancellable, GError **error)
 {
-  cairo_surface_t *image = cairo_image_surface_create (
-      CAIRO_FORMAT_ARGB32, MAX ((int) lround (self->size.width * dpi / ASSAY_MM_PER_INCH), 1),
-      MAX ((int) lround (self->size.height * dpi / ASSAY_MM_PER_INCH), 1));
+  const int width = MAX ((int) lround (self->size.width * dpi / ASSAY_MM_PER_INCH), 1);
+  const int height = MAX ((int) lround (self->size.height * dpi / ASSAY_MM_PER_INCH), 1);
+
+  if (!assay_memory_check ((double) width * height * sizeof (guint32), _ ("the figure"), error))
+    return NULL;
+
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
   cairo_t *cr = cairo_create (image);
   const gboolean painted = assay_sheet_paint (self, cr, dpi, dpi, cancellable, error)
                            && check_status (cairo_status (cr), error);
@@ -155,7 +159,7 @@ struct AssaySheetWriting
   GThread *thread; /* NULL if all is done. */
   cairo_surface_t *image;
   double dpi;
-  char *path;
+  AssayPendingFile *file;
   GError *error;
 };
 
@@ -166,21 +170,25 @@ write_png (gpointer data)
   g_autoptr (GBytes) png = assay_png_encode (self->image, self->dpi, &self->error);
 
   if (png != NULL)
-    assay_write_file (self->path, write_bytes, png, &self->error);
+    assay_pending_file_write (self->file, write_bytes, png, &self->error);
   return NULL;
 }
 
 AssaySheetWriting *
-assay_sheet_begin_writing (AssaySheet *self, const char *path, AssayFigureFormat format,
+assay_sheet_begin_writing (AssaySheet *self, AssayPendingFile *file, AssayFigureFormat format,
                            GCancellable *cancellable, GError **error)
 {
   const double dots_per_mm = self->size.dpi / ASSAY_MM_PER_INCH;
 
   if (format != ASSAY_FIGURE_PNG
       || self->size.width * self->size.height * dots_per_mm * dots_per_mm > MOST_DOTS_IN_WAITING)
-    return assay_sheet_write (self, path, format, cancellable, error)
-               ? g_new0 (AssaySheetWriting, 1)
-               : NULL;
+    {
+      g_autoptr (GBytes) bytes = assay_sheet_encode (self, format, cancellable, error);
+
+      return bytes != NULL && assay_pending_file_write (file, write_bytes, bytes, error)
+                 ? g_new0 (AssaySheetWriting, 1)
+                 : NULL;
+    }
 
   cairo_surface_t *image = assay_sheet_draw_image (self, self->size.dpi, cancellable, error);
 
@@ -189,7 +197,7 @@ assay_sheet_begin_writing (AssaySheet *self, const char *path, AssayFigureFormat
 
   AssaySheetWriting *writing = g_new (AssaySheetWriting, 1);
 
-  *writing = (AssaySheetWriting){ NULL, image, self->size.dpi, g_strdup (path) };
+  *writing = (AssaySheetWriting){ NULL, image, self->size.dpi, file };
   writing->thread = g_thread_try_new ("png", write_png, writing, NULL);
   if (writing->thread == NULL)
     write_png (writing);
@@ -209,7 +217,6 @@ assay_sheet_finish_writing (AssaySheetWriting *writing, GError **error)
   if (!ok)
     g_propagate_error (error, writing->error);
   cairo_surface_destroy (writing->image);
-  g_free (writing->path);
   g_free (writing);
   return ok;
 }

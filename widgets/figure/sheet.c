@@ -4,8 +4,12 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/memory.h"
 #include "figure/paint-timings.h"
 #include "figure/style.h"
+
+/* Fontconfig and Pango cannot tell of a lack of memory: they lose fonts, or crash. */
+#define BYTES_FOR_FONTS 24e6
 
 #define FONT_FAMILY "Cantarell, Sans"
 #define FONT_PIXELS 14
@@ -287,6 +291,7 @@ assay_sheet_new (const AssayFigure *figure, const AssayViewport *viewport, const
 
   self->scene = assay_scene_new (figure, cancellable, error);
   if (self->scene == NULL || !set_ranges (self->scene, viewport, error)
+      || !assay_memory_check (BYTES_FOR_FONTS, _ ("the figure"), error)
       || !choose_layout (self, style, error) || !choose_dpi (&self->size, style, format, error))
     return NULL;
   return g_steal_pointer (&self);

@@ -3,6 +3,7 @@
  * fonts, and so stays on the thread that made it. */
 #pragma once
 
+#include "data/output.h"
 #include "figure/scene.h"
 #include "figure/timing-summary.h"
 
@@ -48,10 +49,10 @@ gboolean assay_sheet_write (AssaySheet *self, const char *path, AssayFigureForma
                             GCancellable *cancellable, GError **error);
 
 /* Likewise, but may leave a PNG for another thread to compress and write, while the caller draws
- * the next figure. Gives NULL on failure, and else must be finished. */
+ * the next figure. Gives NULL on failure, and else must be finished before `file` is published. */
 typedef struct AssaySheetWriting AssaySheetWriting;
 
-AssaySheetWriting *assay_sheet_begin_writing (AssaySheet *self, const char *path,
+AssaySheetWriting *assay_sheet_begin_writing (AssaySheet *self, AssayPendingFile *file,
                                               AssayFigureFormat format, GCancellable *cancellable,
                                               GError **error);
 

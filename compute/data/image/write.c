@@ -6,7 +6,6 @@
 #include "data/formats/formats.h"
 #include "data/image/metadata.h"
 #include "data/image/writers.h"
-#include "data/output.h"
 
 typedef struct
 {
@@ -60,17 +59,17 @@ write_cb (FILE *stream, gconstpointer data, GError **error)
 }
 
 gboolean
-assay_stack_write_in_job (const AssayStack *self, const char *path, AssayImageFormat format,
-                          AssayJob *job, GError **error)
+assay_stack_write_pending (const AssayStack *self, AssayPendingFile *file, AssayImageFormat format,
+                           AssayJob *job, GError **error)
 {
-  Writing writing = { assay_write_png, self, path, job };
+  Writing writing = { assay_write_png, self, assay_pending_file_get_path (file), job };
 
   if (!assay_stack_check_format (self, format, error))
     return FALSE;
   if (format == ASSAY_IMAGE_TIFF)
     writing.writer =
         (AssayImageWriter) assay_format_load_function ("tiff", "assay_write_tiff", error);
-  return writing.writer != NULL && assay_write_file (path, write_cb, &writing, error);
+  return writing.writer != NULL && assay_pending_file_write (file, write_cb, &writing, error);
 }
 
 gboolean
@@ -79,6 +78,8 @@ assay_stack_write (const AssayStack *self, const char *path, AssayImageFormat fo
 {
   g_autoptr (AssayProgress) progress = assay_progress_new (cancellable);
   g_autoptr (AssayJob) job = assay_job_new (0, progress);
+  g_autoptr (AssayPendingFile) file = assay_pending_file_new (path);
 
-  return assay_stack_write_in_job (self, path, format, job, error);
+  return assay_stack_write_pending (self, file, format, job, error)
+         && assay_pending_file_publish (file, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/image/image.h"
+#include "data/output.h"
 #include "engine/job.h"
 
 /* "png" or "tiff". */
@@ -18,6 +19,7 @@ gboolean assay_stack_check_format (const AssayStack *self, AssayImageFormat form
 gboolean assay_stack_write (const AssayStack *self, const char *path, AssayImageFormat format,
                             GCancellable *cancellable, GError **error);
 
-/* Likewise on the threads of `job`, which it advances by one for each pixel. */
-gboolean assay_stack_write_in_job (const AssayStack *self, const char *path,
-                                   AssayImageFormat format, AssayJob *job, GError **error);
+/* Likewise on the threads of `job`, which it advances by one for each pixel. The caller
+ * publishes the file. */
+gboolean assay_stack_write_pending (const AssayStack *self, AssayPendingFile *file,
+                                    AssayImageFormat format, AssayJob *job, GError **error);

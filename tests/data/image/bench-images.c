@@ -34,7 +34,12 @@ do_step (Step step, const AssayStack *stack, const char *path, AssayJob *job)
   g_autoptr (GError) error = NULL;
 
   if (step == WRITE_PNG || step == WRITE_TIFF)
-    assay_stack_write_in_job (stack, path, format, job, &error);
+    {
+      g_autoptr (AssayPendingFile) file = assay_pending_file_new (path);
+
+      if (assay_stack_write_pending (stack, file, format, job, &error))
+        assay_pending_file_publish (file, &error);
+    }
   else if (step == READ_PNG || step == READ_TIFF)
     assay_stack_unref (must_read_stack (path));
   else if (step == HASH)
