@@ -198,12 +198,31 @@ assay_window_leave (AssayWindow *self)
   gtk_window_destroy (GTK_WINDOW (self));
 }
 
+/* GTK would leave a dialog that is kept alive by its work with a pointer to the freed window. */
+static void
+close_dialogs (GtkWindow *self)
+{
+  g_autoptr (GList) toplevels = gtk_window_list_toplevels ();
+  g_autolist (GtkWindow) windows = NULL;
+
+  for (const GList *window = toplevels; window != NULL; window = window->next)
+    if (gtk_window_get_transient_for (window->data) == self
+        && gtk_window_get_destroy_with_parent (window->data))
+      windows = g_list_prepend (windows, g_object_ref (window->data));
+  for (const GList *window = windows; window != NULL; window = window->next)
+    {
+      gtk_window_set_transient_for (window->data, NULL);
+      gtk_window_destroy (window->data);
+    }
+}
+
 static void
 assay_window_dispose (GObject *object)
 {
   AssayWindow *self = ASSAY_WINDOW (object);
 
   assay_chooser_close (&self->chooser);
+  close_dialogs (GTK_WINDOW (self));
   assay_window_clear_project (self);
   g_clear_slist (&self->deliveries, NULL);
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "engine/background.h"
 #include "export/delivery.h"
+#include "input.h"
 #include "model/project/file.h"
 #include "project/project.h"
 #include "steps.h"
@@ -101,16 +102,16 @@ begin_zooming (Fixture *fixture)
   WAIT_UNTIL (is_stalled ());
 }
 
+static GtkWindow *devices; /* Weak. Its work keeps it alive. */
+
 static void
 begin_measuring (Fixture *fixture)
 {
   gui_activate (fixture, "devices");
-
-  GtkWindow *dialog = gui_get_dialog (fixture);
-
-  WAIT_UNTIL (gtk_widget_get_sensitive (gui_find (dialog, "measure")));
-  gtk_widget_activate_action (GTK_WIDGET (dialog), "speed.measure", NULL);
-  WAIT_UNTIL (gui_shows (dialog, "Cancel"));
+  g_set_weak_pointer (&devices, gui_get_dialog (fixture));
+  WAIT_UNTIL (gtk_widget_get_sensitive (gui_find (devices, "measure")));
+  gtk_widget_activate_action (GTK_WIDGET (devices), "speed.measure", NULL);
+  WAIT_UNTIL (gui_shows (devices, "Cancel"));
 }
 
 static void
@@ -297,6 +298,41 @@ static void
 test_quit_measuring (Fixture *fixture)
 {
   quit_during (fixture, begin_measuring);
+  WAIT_UNTIL (devices == NULL);
+}
+
+static void
+test_close_one_by_one (Fixture *fixture)
+{
+  begin_measuring (fixture);
+  gtk_window_close (devices);
+  gtk_window_close (GTK_WINDOW (fixture->window));
+  WAIT_UNTIL (fixture->window == NULL && devices == NULL);
+}
+
+static void
+test_close_over_preview (Fixture *fixture)
+{
+  GtkWindow *preview = NULL;
+
+  gui_run_short_series (fixture);
+  gui_activate (fixture, "reading-options");
+  g_set_weak_pointer (&preview, gui_get_dialog (fixture));
+  gtk_window_close (GTK_WINDOW (fixture->window));
+  WAIT_UNTIL (fixture->window == NULL && preview == NULL);
+}
+
+static void
+test_close_over_sheet (Fixture *fixture)
+{
+  GtkWindow *dialog = NULL;
+
+  gui_run_short_series (fixture);
+  gui_activate (fixture, "prepare-figure");
+  g_set_weak_pointer (&dialog, gui_get_dialog (fixture));
+  gui_wait_for_frame (dialog);
+  gtk_window_close (GTK_WINDOW (fixture->window));
+  WAIT_UNTIL (fixture->window == NULL && dialog == NULL);
 }
 
 static void
@@ -377,6 +413,9 @@ main (int argc, char **argv)
   gui_add_test ("/quit/running", test_quit_running);
   gui_add_test ("/quit/zooming", test_quit_zooming);
   gui_add_test ("/quit/measuring", test_quit_measuring);
+  gui_add_test ("/quit/one-by-one", test_close_one_by_one);
+  gui_add_test ("/quit/over-import-preview", test_close_over_preview);
+  gui_add_test ("/quit/over-figure-export", test_close_over_sheet);
   gui_add_test ("/quit/exporting", test_quit_exporting);
   gui_add_test ("/quit/late-failure", test_late_failure);
   gui_add_test ("/signal/leave", test_leave);

@@ -257,6 +257,7 @@ assay_devices_window_unrealize (GtkWidget *widget)
 
   if (parent != NULL)
     g_object_set_data (G_OBJECT (parent), OF_PARENT, NULL);
+  gtk_window_set_transient_for (GTK_WINDOW (self), NULL);
   assay_chooser_close (&self->chooser);
   g_clear_object (&self->document);
   cancel_cb (self);
