@@ -39,7 +39,7 @@ test_each_method (gconstpointer data)
   const AssayOption *method = assay_options_find (plugin->options, "method");
 
   enter_test_folder ();
-  if (method == NULL || !g_test_thorough ())
+  if (method == NULL)
     {
       g_autofree char *words = prepare_example (plugin, plugin->examples, NULL, NULL);
 
