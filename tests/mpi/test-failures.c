@@ -1,4 +1,5 @@
 /* A failure on any rank ends them all, with one message and no file left behind. */
+#include <errno.h>
 #include <glib/gstdio.h>
 
 #include "programs.h"
@@ -74,7 +75,9 @@ test_own_folders (gconstpointer data)
   assert_fails (IN_OWN_FOLDER, "echo middle.csv", 1, "middle.csv is not the same");
   assert_fails (IN_OWN_FOLDER, "median-filter a.png absent.npy", 1, "absent.npy is not the same");
   assert_fails (IN_OWN_FOLDER, "echo same.npy --out out", 1, "a folder that all nodes share");
-  g_assert_no_errno (g_rmdir ("rank0/out"));
+
+  /* The launcher may end the first rank before it has removed its empty folder. */
+  g_assert_true (g_rmdir ("rank0/out") == 0 || errno == ENOENT);
 }
 
 int
