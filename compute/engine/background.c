@@ -1,17 +1,7 @@
 #include "engine/background.h"
 
-#include <glib/gi18n-lib.h>
-#include <pthread.h>
-#include <stdlib.h>
-
+#include "engine/errand.h"
 #include "engine/placement.h"
-
-/* Work for the compute thread. */
-typedef struct
-{
-  GTask *task;
-  GTaskThreadFunc func;
-} Order;
 
 /* What a task needs, copied. */
 typedef struct
@@ -26,72 +16,10 @@ typedef struct
   AssayProgress *progress;
 } Arguments;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t idle = PTHREAD_COND_INITIALIZER;
-static guint unfinished_orders;
-
-static void
-carry_out_cb (gpointer data, gpointer unused)
-{
-  g_autofree Order *order = data;
-
-  order->func (order->task, NULL, g_task_get_task_data (order->task), NULL);
-  g_object_unref (order->task);
-
-  pthread_mutex_lock (&lock);
-  unfinished_orders--;
-  pthread_cond_broadcast (&idle);
-  pthread_mutex_unlock (&lock);
-}
-
-static void
-return_no_thread (GTask *task)
-{
-  g_task_return_new_error (task, ASSAY_ERROR, ASSAY_ERROR_MEMORY,
-                           _ ("A thread could not be started. Raise the limits on memory and "
-                              "processes (ulimit), or close other programs."));
-}
-
-/* NULL if the system refuses the thread. */
-static GThreadPool *
-start_compute_thread (void)
-{
-  g_autoptr (GError) error = NULL;
-  GThreadPool *pool = g_thread_pool_new (carry_out_cb, NULL, 1, TRUE, &error);
-
-  /* A pool comes even without its thread, and would keep its orders for ever. */
-  if (error != NULL && pool != NULL)
-    g_thread_pool_free (g_steal_pointer (&pool), TRUE, FALSE);
-  return pool;
-}
-
-static void
-run_on_compute_thread (GTask *task, GTaskThreadFunc func)
-{
-  static GThreadPool *compute_thread;
-
-  pthread_mutex_lock (&lock);
-  if (compute_thread == NULL)
-    compute_thread = start_compute_thread ();
-
-  GThreadPool *pool = compute_thread;
-  unfinished_orders += pool != NULL;
-  pthread_mutex_unlock (&lock);
-
-  if (pool != NULL)
-    g_thread_pool_push (pool, g_memdup2 (&(Order){ g_object_ref (task), func }, sizeof (Order)),
-                        NULL);
-  else
-    return_no_thread (task);
-}
-
 void
 assay_background_drain (void)
 {
-  pthread_mutex_lock (&lock);
-  while (unfinished_orders > 0)
-    pthread_cond_wait (&idle, &lock);
-  pthread_mutex_unlock (&lock);
+  assay_errand_drain ();
   assay_raster_drain ();
 }
 
@@ -125,25 +53,16 @@ attach_arguments (GTask *task, const AssaySettings *settings, AssayProgress *pro
 static GTask *
 task_new (AssayProgress *progress, GAsyncReadyCallback callback, gpointer data)
 {
-  return g_task_new (NULL, progress != NULL ? assay_progress_get_cancellable (progress) : NULL,
-                     callback, data);
+  return assay_errand_task_new (progress != NULL ? assay_progress_get_cancellable (progress) : NULL,
+                                callback, data);
 }
 
-static void
-return_or_fail (GTask *task, gpointer result, GDestroyNotify free_result, GError *error)
-{
-  if (result != NULL)
-    g_task_return_pointer (task, result, free_result);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-warm_up (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+warm_up (gpointer data, GError **error)
 {
   /* A failure comes again, and is reported, when a run wants the GPU. */
   assay_placement_start_gpus (data != NULL ? data : &(AssayPlacement){ 0 }, NULL);
-  g_task_return_boolean (task, TRUE);
+  return GINT_TO_POINTER (TRUE);
 }
 
 void
@@ -151,7 +70,7 @@ assay_warm_up_async (GAsyncReadyCallback callback, gpointer data)
 {
   g_autoptr (GTask) task = task_new (NULL, callback, data);
 
-  run_on_compute_thread (task, warm_up);
+  assay_errand_queue (task, warm_up, NULL);
 }
 
 void
@@ -168,30 +87,26 @@ assay_warm_up_for (const AssayRequest *request, const char *const *paths)
   g_autoptr (GTask) task = task_new (NULL, NULL, NULL);
 
   g_task_set_task_data (task, g_memdup2 (&placement, sizeof placement), g_free);
-  run_on_compute_thread (task, warm_up);
+  assay_errand_queue (task, warm_up, NULL);
 }
 
 const AssayGpus *
 assay_warm_up_finish (GAsyncResult *result)
 {
-  g_task_propagate_boolean (G_TASK (result), NULL);
+  g_task_propagate_pointer (G_TASK (result), NULL);
   return assay_devices_get_gpus ();
 }
 
 static gpointer
-load (gpointer data)
+load (gpointer data, GError **error)
 {
-  g_autoptr (GTask) task = data;
-  const Arguments *arguments = g_task_get_task_data (task);
+  const Arguments *arguments = data;
   g_autoptr (AssayJob) job =
       assay_job_new (assay_run_get_threads (arguments->settings), arguments->progress);
-  GError *error = NULL;
-  AssayInput *input = arguments->only_image
-                          ? assay_input_load_image (arguments->path, job, &error)
-                          : assay_input_load (arguments->path, arguments->settings, job, &error);
 
-  return_or_fail (task, input, (GDestroyNotify) assay_input_unref, error);
-  return NULL;
+  return arguments->only_image
+             ? assay_input_load_image (arguments->path, job, error)
+             : assay_input_load (arguments->path, arguments->settings, job, error);
 }
 
 static void
@@ -202,14 +117,7 @@ start_loading (GTask *task, const char *path, const AssaySettings *settings, gbo
 
   arguments->path = g_strdup (path);
   arguments->only_image = only_image;
-
-  /* GTask's own pool would wait for ever if the system refused it a thread. */
-  g_autoptr (GThread) thread = g_thread_try_new ("load", load, g_object_ref (task), NULL);
-  if (thread == NULL)
-    {
-      return_no_thread (task);
-      g_object_unref (task);
-    }
+  assay_errand_start (task, load, (GDestroyNotify) assay_input_unref);
 }
 
 void
@@ -236,17 +144,12 @@ assay_load_finish (GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
-static void
-run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+run (gpointer data, GError **error)
 {
   const Arguments *arguments = data;
-  GError *error = NULL;
 
-  if (g_task_return_error_if_cancelled (task))
-    return;
-
-  AssayResult *result = assay_run (&arguments->request, arguments->progress, &error);
-  return_or_fail (task, result, (GDestroyNotify) assay_result_unref, error);
+  return assay_run (&arguments->request, arguments->progress, error);
 }
 
 void
@@ -267,7 +170,7 @@ assay_run_async (const AssayRequest *request, AssayProgress *progress, GAsyncRea
   arguments->request.folder = arguments->path;
   arguments->request.inputs = (const AssayInput *const *) arguments->inputs->pdata;
   arguments->request.settings = arguments->settings;
-  run_on_compute_thread (task, run);
+  assay_errand_queue (task, run, (GDestroyNotify) assay_result_unref);
 }
 
 AssayResult *

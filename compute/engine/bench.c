@@ -4,6 +4,7 @@
 
 #include "engine/bench-problem.h"
 #include "engine/bench-series.h"
+#include "engine/errand.h"
 #include "engine/gpu.h"
 #include "engine/placement.h"
 #include "engine/progress-private.h"
@@ -208,20 +209,16 @@ run (Bench *self, GError **error)
   return TRUE;
 }
 
-static void
-run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+run_in_thread (gpointer data, GError **error)
 {
   Bench *self = data;
   g_autoptr (GMainContext) context = g_main_context_new ();
-  GError *error = NULL;
 
   g_main_context_push_thread_default (context);
-  if (run (self, &error))
-    g_task_return_pointer (task, assay_result_ref (self->result),
-                           (GDestroyNotify) assay_result_unref);
-  else
-    g_task_return_error (task, error);
+  const gboolean ok = run (self, error);
   g_main_context_pop_thread_default (context);
+  return ok ? assay_result_ref (self->result) : NULL;
 }
 
 void
@@ -239,10 +236,10 @@ assay_bench_async (const AssayBenchRequest *request, AssayProgress *progress,
                    assay_result_new () };
 
   g_autoptr (GTask) task =
-      g_task_new (NULL, assay_progress_get_cancellable (self->progress), callback, data);
+      assay_errand_task_new (assay_progress_get_cancellable (self->progress), callback, data);
 
   g_task_set_task_data (task, self, bench_free);
-  g_task_run_in_thread (task, run_in_thread);
+  assay_errand_start (task, run_in_thread, (GDestroyNotify) assay_result_unref);
 }
 
 AssayResult *

@@ -20,6 +20,7 @@ foreach name : engine_tests
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',
+    suite: 'engine',
     timeout: 300,
   )
 endforeach
@@ -39,8 +40,8 @@ if nvcc.found()
 
   # The engine's own code, with a stand-in for CUDA that can be told to fail.
   engine_sources = []
-  foreach name : ['cuda/lanes', 'cuda/probe', 'dealer', 'devices', 'job', 'placement', 'scheduler',
-                  'transfer', 'worker']
+  foreach name : ['cuda/lanes', 'cuda/probe', 'dealer', 'devices', 'flow', 'job', 'placement',
+                  'scheduler', 'transfer', 'worker']
     engine_sources += files('../../compute/engine' / name + '.c')
   endforeach
   test('engine-gpu-faults',
@@ -54,6 +55,18 @@ if nvcc.found()
     timeout: 300,
   )
 endif
+
+# With its own copy of the transfers, which then call the test's lane.
+test('engine-transfers',
+  executable('test-engine-transfers', 'test-transfers.c',
+    '../../compute/engine/flow.c', '../../compute/engine/transfer.c',
+    dependencies: assay_dep,
+  ),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'engine',
+  timeout: 120,
+)
 
 benchmark('transfers',
   executable('bench-transfers', 'bench-transfers.c', dependencies: test_support_dep),
