@@ -46,3 +46,6 @@ if adwaita_dep.found()
   subdir('gui')
 endif
 subdir('bench')
+if get_option('b_sanitize') != 'none'
+  subdir('sanitize')
+endif

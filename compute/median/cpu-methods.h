@@ -15,7 +15,7 @@ count_peers (const MedianTile *tile, Metric metric, int x, int y)
   const gssize at = locate (tile, x + plan->radius, y + plan->radius);
   const Colour own = load_colour (tile, metric, at);
   const int row = tile->rect.y + y;
-  Mask column, peers = { 0 };
+  Mask column = { 0 }, peers = { 0 };
 
   for (int lane = 0; lane < LANES; lane++)
     column[lane] = tile->rect.x + x + lane;

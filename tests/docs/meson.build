@@ -5,5 +5,6 @@ test('manual', find_program('check-manual'),
   depends: [format_modules, plugin_modules],
   env: test_env,
   protocol: 'tap',
+  suite: 'unsanitized',
   timeout: 300,
 )

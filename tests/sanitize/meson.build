@@ -1,0 +1,22 @@
+# A finding ends the program with a status that no test expects of a child. Assay survives a
+# failed allocation, so the sanitizers must let one fail.
+fatal = 'halt_on_error=1:exitcode=99:allocator_may_return_null=1'
+
+# Options that are already in the environment come last, and so count.
+sanitizer_env = environment({'G_SLICE': 'always-malloc'})
+foreach variable, options : {
+  'ASAN_OPTIONS': [fatal, 'detect_stack_use_after_return=1'],
+  'LSAN_OPTIONS': ['suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
+    'print_suppressions=0'],
+  'TSAN_OPTIONS': [fatal],
+  'UBSAN_OPTIONS': [fatal, 'print_stacktrace=1'],
+}
+  sanitizer_env.prepend(variable, options, separator: ':')
+endforeach
+
+add_test_setup('sanitized',
+  env: sanitizer_env,
+  exclude_suites: 'unsanitized',
+  is_default: true,
+  timeout_multiplier: 5,
+)
