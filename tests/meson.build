@@ -11,6 +11,11 @@ test_env = environment({
   'XDG_DATA_HOME': meson.current_build_dir() / 'share',
 })
 
+# GTK and Open MPI leak from modules that they unload, which no suppression can name, so under
+# AddressSanitizer their tests look for everything but leaks.
+leaky_env = test_env
+leaky_env.append('ASAN_OPTIONS', 'detect_leaks=0', 'fast_unwind_on_malloc=1', separator: ':')
+
 # A test that installs the build needs all of these.
 installed_targets = [assay_cli, format_modules, plugin_modules, catalogues, man_pages]
 if with_mpi

@@ -1,7 +1,7 @@
 xvfb_run = find_program('xvfb-run')
 
 # No display, session bus or setting of the user's is touched.
-gui_env = test_env
+gui_env = leaky_env
 gui_env.set('GDK_BACKEND', 'x11')
 gui_env.set('GSK_RENDERER', 'cairo')
 gui_env.set('GTK_A11Y', 'none')

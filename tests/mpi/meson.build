@@ -8,7 +8,7 @@ foreach name, variables : {
 }
   test('mpi-' + name, launch,
     args: ['3', 'env', variables, test_team],
-    env: test_env,
+    env: leaky_env,
     suite: 'mpi',
     timeout: 120,
   )
@@ -32,7 +32,7 @@ foreach name : ['failures', 'results']
       executable('test-mpi-' + name, 'test-@0@.c'.format(name), dependencies: programs_dep),
     ],
     depends: [assay_cli, assay_mpi, echo_plugin, format_modules, plugin_modules],
-    env: test_env,
+    env: leaky_env,
     protocol: 'tap',
     suite: 'mpi',
     timeout: 600,
