@@ -11,10 +11,15 @@ test_env = environment({
   'XDG_DATA_HOME': meson.current_build_dir() / 'share',
 })
 
+# For tests that allocate so often that AddressSanitizer's slow unwinder would take minutes. They
+# cannot have G_TEST_OPTION_ISOLATE_DIRS, whose leak only that unwinder can name.
+allocating_env = test_env
+allocating_env.append('ASAN_OPTIONS', 'fast_unwind_on_malloc=1', separator: ':')
+
 # GTK and Open MPI leak from modules that they unload, which no suppression can name, so under
 # AddressSanitizer their tests look for everything but leaks.
-leaky_env = test_env
-leaky_env.append('ASAN_OPTIONS', 'detect_leaks=0', 'fast_unwind_on_malloc=1', separator: ':')
+leaky_env = allocating_env
+leaky_env.append('ASAN_OPTIONS', 'detect_leaks=0', separator: ':')
 
 # A test that installs the build needs all of these.
 installed_targets = [assay_cli, format_modules, plugin_modules, catalogues, man_pages]

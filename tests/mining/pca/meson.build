@@ -2,7 +2,7 @@ foreach name : ['fit', 'plugin', 'shares']
   test('pca-' + name,
     executable('test-pca-' + name, 'test-' + name + '.c', dependencies: shares_dep),
     depends: plugin_modules,
-    env: test_env,
+    env: allocating_env,
     protocol: 'tap',
     timeout: 300,
   )

@@ -143,7 +143,7 @@ test_refusals (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/pca/shares/results", test_results);
   g_test_add_func ("/pca/shares/tiny-pieces", test_tiny_pieces);
   g_test_add_func ("/pca/shares/gpu", test_gpu);

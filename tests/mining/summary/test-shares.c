@@ -81,7 +81,7 @@ test_pieces_change_nothing (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/summary/shares/results", test_results);
   g_test_add_func ("/summary/shares/tiny-pieces", test_pieces_change_nothing);
   return g_test_run ();
