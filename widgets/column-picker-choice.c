@@ -15,10 +15,9 @@ assay_column_picker_get_name (AssayColumnPicker *self, guint index)
 static const AssayChoice *
 find_keyword (AssayColumnPicker *self, const char *text)
 {
-  for (const AssayChoice *choice = self->choices; choice && choice->name != NULL; choice++)
-    if (g_ascii_strcasecmp (choice->name, text) == 0)
-      return choice;
-  return NULL;
+  const int index = assay_choices_find (self->choices, text);
+
+  return index >= 0 ? &self->choices[index] : NULL;
 }
 
 /* By name, unless the name would not read back as this column. */
@@ -110,7 +109,7 @@ assay_column_picker_pick_as_typed (AssayColumnPicker *self, const char *text)
     { NULL },
   };
 
-  self->keyword = text != NULL ? find_keyword (self, text) : NULL;
+  self->keyword = find_keyword (self, text);
   if (self->keyword != NULL)
     return;
 

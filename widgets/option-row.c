@@ -76,16 +76,13 @@ make_chooser (AssayOptionRow *self, const char *text)
 {
   g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (0, NULL, TRUE);
   const char *unset = get_unset_label (self);
-  guint selected = 0;
+  const int chosen = assay_choices_find (self->option->choices, text);
+  const guint selected = chosen >= 0 ? count_leading_items (self) + chosen : 0;
 
   if (count_leading_items (self) > 0)
     g_ptr_array_add (labels, (gpointer) (unset != NULL ? unset : _ ("Choose…")));
   for (const AssayChoice *choice = self->option->choices; choice->name != NULL; choice++)
-    {
-      if (g_strcmp0 (choice->name, text) == 0)
-        selected = labels->len;
-      g_ptr_array_add (labels, (gpointer) assay_option_translate (self->plugin, choice->label));
-    }
+    g_ptr_array_add (labels, (gpointer) assay_option_translate (self->plugin, choice->label));
   self->control = assay_drop_down_new (assay_option_translate (self->plugin, self->option->label));
   assay_drop_down_fill (self->control, (const char *const *) labels->pdata, selected);
   g_signal_connect_swapped (self->control, "notify::selected", G_CALLBACK (chosen_cb), self);

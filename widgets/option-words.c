@@ -35,11 +35,9 @@ const char *
 assay_option_find_choice_label (const AssayOption *option, const AssayPlugin *plugin,
                                 const char *text)
 {
-  for (const AssayChoice *choice = option->choices; choice != NULL && choice->name != NULL;
-       choice++)
-    if (g_ascii_strcasecmp (choice->name, text) == 0)
-      return assay_option_translate (plugin, choice->label);
-  return NULL;
+  const int index = assay_choices_find (option->choices, text);
+
+  return index >= 0 ? assay_option_translate (plugin, option->choices[index].label) : NULL;
 }
 
 char *

@@ -17,18 +17,12 @@ static void
 warn_of_idle_options (const AssayOption *options, const AssaySettings *settings)
 {
   for (const AssayOption *option = options; option->name != NULL; option++)
-    if (assay_settings_get (settings, option->name) != NULL
-        && !assay_option_applies (option, options, settings))
-      {
-        g_autofree char *needed = g_strdup (option->shown_if);
+    {
+      g_autofree char *warning = assay_option_explain_idle (option, options, settings);
 
-        g_strdelimit (g_strdelimit (needed, "=", ' '), ",", '|');
-
-        g_autofree char *text =
-            g_strdup_printf (_ ("--%s has no effect without --%s."), option->name, needed);
-
-        report_print_safely (stderr, _ ("warning: "), text);
-      }
+      if (warning != NULL)
+        report_print_safely (stderr, _ ("warning: "), warning);
+    }
 }
 
 gboolean

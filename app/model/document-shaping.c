@@ -3,21 +3,12 @@
 
 #include "document-private.h"
 
+#include "engine/run.h"
+
 static gboolean
 has_table (AssayDocument *self)
 {
   return self->current != NULL && !assay_source_is_image (self->current);
-}
-
-static guint
-count_threads (AssayDocument *self)
-{
-  const char *text = assay_settings_get (self->engine_settings, "threads");
-  guint64 threads = 0;
-
-  if (text != NULL)
-    g_ascii_string_to_unsigned (text, 10, 1, g_get_num_processors (), &threads, NULL);
-  return (guint) threads;
 }
 
 void
@@ -31,7 +22,8 @@ assay_document_request_preview (AssayDocument *self)
 
   g_autoptr (AssayOrder) order = assay_source_make_preview_order (self->current);
 
-  assay_previewer_request (self->previewer, order, self->current->preview, count_threads (self));
+  assay_previewer_request (self->previewer, order, self->current->preview,
+                           assay_run_get_threads (self->engine_settings));
 }
 
 void

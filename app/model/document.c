@@ -81,8 +81,8 @@ assay_document_get_gpus (AssayDocument *self)
 gboolean
 assay_document_has_device (AssayDocument *self, const char *device)
 {
-  return self->gpus == NULL || self->gpus->n > 0 || g_str_equal (device, "auto")
-         || g_str_equal (device, "cpu");
+  return self->gpus == NULL || self->gpus->n > 0 || g_ascii_strcasecmp (device, "auto") == 0
+         || g_ascii_strcasecmp (device, "cpu") == 0;
 }
 
 static void

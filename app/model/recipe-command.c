@@ -107,21 +107,12 @@ append_value (GString *line, const char *name, const char *text, gboolean is_fla
   assay_shell_append_word (line, text);
 }
 
-static gboolean
-is_keyword (const AssayOption *option, const char *text)
-{
-  for (const AssayChoice *choice = option->choices; choice != NULL && choice->name != NULL;
-       choice++)
-    if (g_ascii_strcasecmp (choice->name, text) == 0)
-      return TRUE;
-  return FALSE;
-}
-
 /* The shell may be in another folder than the window was started in. */
 static char *
 make_absolute (const AssayOption *option, const char *text)
 {
-  if (option->type == ASSAY_OPTION_FILE && *text != '\0' && !is_keyword (option, text))
+  if (option->type == ASSAY_OPTION_FILE && *text != '\0'
+      && assay_choices_find (option->choices, text) < 0)
     return g_canonicalize_filename (text, NULL);
   if (!g_str_equal (option->name, "exclude-rows") || *text != '@')
     return g_strdup (text);

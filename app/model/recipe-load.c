@@ -106,17 +106,6 @@ make_example (const char *name, GError **error)
   return example != NULL ? assay_example_make_input (example) : NULL;
 }
 
-static guint
-count_threads (const AssaySettings *engine)
-{
-  const char *text = assay_settings_get (engine, "threads");
-  const AssayOption *option = assay_options_find (assay_run_get_options (), "threads");
-
-  return text != NULL && assay_option_check (option, text, NULL, NULL)
-             ? (guint) g_ascii_strtod (text, NULL)
-             : 0;
-}
-
 AssayInput *
 assay_origin_load_with (const AssayOrigin *self, const AssayResult *result,
                         const AssaySettings *engine, AssayProgress *progress, GError **error)
@@ -133,7 +122,7 @@ assay_origin_load_with (const AssayOrigin *self, const AssayResult *result,
       result = computed;
     }
 
-  g_autoptr (AssayJob) job = assay_job_new (count_threads (engine), progress);
+  g_autoptr (AssayJob) job = assay_job_new (assay_run_get_threads (engine), progress);
 
   if (self->kind == ASSAY_ORIGIN_FILE)
     return assay_input_load (self->name, self->reading, job, error);

@@ -57,14 +57,11 @@ static char *
 describe_option (const AssayPlugin *plugin, const AssayOption *option, const char *text)
 {
   const char *label = translate (plugin, option, option->label);
-  const char *chosen = NULL;
+  const int index = assay_choices_find (option->choices, text);
+  const char *chosen = index >= 0 ? translate (plugin, option, option->choices[index].label) : NULL;
 
   if (option->type == ASSAY_OPTION_FLAG)
     return g_strdup (label);
-  for (const AssayChoice *choice = option->choices; choice != NULL && choice->name != NULL;
-       choice++)
-    if (g_ascii_strcasecmp (choice->name, text) == 0)
-      chosen = translate (plugin, option, choice->label);
 
   /* The main choices, such as methods, speak for themselves. */
   if (chosen != NULL && is_main_choice (option))

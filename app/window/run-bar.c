@@ -22,8 +22,9 @@ changed_cb (AssayRunBar *self)
 {
   const AssayGpus *gpus = assay_document_get_gpus (self->document);
   const char *why_none = gpus != NULL && gpus->n == 0 ? gpus->why_none : NULL;
-  const char *device =
+  const char *given =
       assay_settings_get (assay_document_get_engine_settings (self->document), "device");
+  g_autofree char *device = g_ascii_strdown (given != NULL ? given : "auto", -1);
 
   for (GtkWidget *button = gtk_widget_get_first_child (self->devices); button != NULL;
        button = gtk_widget_get_next_sibling (button))
@@ -31,8 +32,7 @@ changed_cb (AssayRunBar *self)
       const char *name = gtk_widget_get_name (button);
 
       /* By prefix, since a command line may have said gpu:1. */
-      gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button),
-                                    g_str_has_prefix (device != NULL ? device : "auto", name));
+      gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), g_str_has_prefix (device, name));
       gtk_widget_set_sensitive (button, assay_document_has_device (self->document, name));
     }
   assay_label_show (self->note, why_none);

@@ -238,14 +238,13 @@ static void
 warn_of_idle_options (ApiRequest *self)
 {
   for (const AssayOption *option = self->plugin->options; option->name != NULL; option++)
-    if (assay_settings_get (self->settings, option->name) != NULL
-        && !assay_option_applies (option, self->plugin->options, self->settings))
-      {
-        g_auto (GStrv) needed = g_strsplit (option->shown_if, "=", 2);
+    {
+      g_autofree char *warning =
+          assay_option_explain_idle (option, self->plugin->options, self->settings);
 
-        assay_result_warn (self->extras, _ ("--%s has no effect with this setting of --%s."),
-                           option->name, needed[0]);
-      }
+      if (warning != NULL)
+        assay_result_warn (self->extras, "%s", warning);
+    }
 }
 
 gboolean

@@ -44,15 +44,6 @@ refuse (const Parse *parse, const char *kind, GError **error)
                      parse->option->name, wanted, parse->text);
 }
 
-static int
-find_choice (const AssayOption *option, const char *text)
-{
-  for (int i = 0; option->choices != NULL && option->choices[i].name != NULL; i++)
-    if (g_ascii_strcasecmp (option->choices[i].name, text) == 0)
-      return i;
-  return -1;
-}
-
 static gboolean
 read_number (const char *text, double *number)
 {
@@ -79,7 +70,7 @@ parse_flag (const Parse *parse, gboolean *field, GError **error)
 static gboolean
 parse_integer (const Parse *parse, gint64 *field, GError **error)
 {
-  const int keyword = find_choice (parse->option, parse->text);
+  const int keyword = assay_choices_find (parse->option->choices, parse->text);
   double number;
 
   if (keyword >= 0)
@@ -157,7 +148,7 @@ parse_columns (const Parse *parse, AssayColumns *field, GError **error)
   if (*parse->text == '\0')
     return refuse (parse, _ ("the name or position of a column"), error);
 
-  const int keyword = find_choice (parse->option, parse->text);
+  const int keyword = assay_choices_find (parse->option->choices, parse->text);
   if (keyword >= 0)
     field->keyword = parse->option->choices[keyword].name;
   if (keyword >= 0 || parse->table == NULL)
@@ -205,7 +196,7 @@ parse_file (const Parse *parse, AssayFileArgument *field, GError **error)
   if (*parse->text == '\0')
     return refuse (parse, parse->option->choices ? NULL : _ ("the name of a file"), error);
 
-  field->keyword = find_choice (parse->option, parse->text);
+  field->keyword = assay_choices_find (parse->option->choices, parse->text);
   if (field->keyword < 0)
     {
       char *path = g_strdup (parse->text);
@@ -239,7 +230,7 @@ parse_value (const Parse *parse, gpointer field, GError **error)
     case ASSAY_OPTION_RANGE:
       return parse_range (parse, field, error);
     case ASSAY_OPTION_CHOICE:
-      *(int *) field = find_choice (parse->option, parse->text);
+      *(int *) field = assay_choices_find (parse->option->choices, parse->text);
       return *(int *) field >= 0 || refuse (parse, NULL, error);
     case ASSAY_OPTION_TEXT:
       *(char **) field = g_strdup (parse->text);

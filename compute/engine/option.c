@@ -15,6 +15,15 @@ assay_options_find (const AssayOption *options, const char *name)
   return NULL;
 }
 
+int
+assay_choices_find (const AssayChoice *choices, const char *text)
+{
+  for (int i = 0; choices != NULL && text != NULL && choices[i].name != NULL; i++)
+    if (g_ascii_strcasecmp (choices[i].name, text) == 0)
+      return i;
+  return -1;
+}
+
 const AssayOption *
 assay_option_find_rival (const AssayOption *option, const AssayOption *options,
                          const AssaySettings *settings)
@@ -52,8 +61,26 @@ assay_option_applies (const AssayOption *option, const AssayOption *options,
   g_return_val_if_fail (other != NULL, TRUE);
 
   const char *text = assay_option_get_text (other, options, settings);
+  const int choice = assay_choices_find (other->choices, text);
+
   return text != NULL
-         && (words[1] == NULL || g_strv_contains ((const char *const *) words + 1, text));
+         && (words[1] == NULL
+             || g_strv_contains ((const char *const *) words + 1,
+                                 choice >= 0 ? other->choices[choice].name : text));
+}
+
+char *
+assay_option_explain_idle (const AssayOption *option, const AssayOption *options,
+                           const AssaySettings *settings)
+{
+  if (assay_settings_get (settings, option->name) == NULL
+      || assay_option_applies (option, options, settings))
+    return NULL;
+
+  g_autofree char *needed = g_strdup (option->shown_if);
+
+  g_strdelimit (g_strdelimit (needed, "=", ' '), ",", '|');
+  return g_strdup_printf (_ ("--%s has no effect without --%s."), option->name, needed);
 }
 
 gboolean

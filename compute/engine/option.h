@@ -114,6 +114,9 @@ typedef struct
 
 const AssayOption *assay_options_find (const AssayOption *options, const char *name);
 
+/* The place of the choice with this name, in any case, or -1. Either argument may be NULL. */
+int assay_choices_find (const AssayChoice *choices, const char *text);
+
 /* The text that applies: the given one, else the default, else NULL. */
 const char *assay_option_get_text (const AssayOption *option, const AssayOption *options,
                                    const AssaySettings *settings);
@@ -121,6 +124,10 @@ const char *assay_option_get_text (const AssayOption *option, const AssayOption 
 /* Whether its `shown_if` holds. */
 gboolean assay_option_applies (const AssayOption *option, const AssayOption *options,
                                const AssaySettings *settings);
+
+/* A warning if it is set but does not apply, else NULL. */
+char *assay_option_explain_idle (const AssayOption *option, const AssayOption *options,
+                                 const AssaySettings *settings);
 
 /* Checks one value by itself. Columns are looked up in `table`, unless that is NULL. */
 gboolean assay_option_check (const AssayOption *option, const char *text, const AssayTable *table,

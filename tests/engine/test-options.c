@@ -163,9 +163,11 @@ static void
 test_applies (void)
 {
   g_autoptr (AssaySettings) best = make_settings ("method=best");
+  g_autoptr (AssaySettings) capital = make_settings ("method=Best");
 
   g_assert_false (assay_option_applies (&options[0], options, NULL));
   g_assert_true (assay_option_applies (&options[0], options, best));
+  g_assert_true (assay_option_applies (&options[0], options, capital));
 }
 
 int

@@ -17,15 +17,6 @@ typedef struct
   GHashTable *seen;
 } Walk;
 
-static gboolean
-is_keyword (const AssayOption *option, const char *text)
-{
-  for (const AssayChoice *choice = option->choices; choice && choice->name != NULL; choice++)
-    if (g_ascii_strcasecmp (choice->name, text) == 0)
-      return TRUE;
-  return FALSE;
-}
-
 char *
 assay_project_dup_named_file (const AssayProject *self, const AssayPlugin *plugin,
                               const AssaySettings *settings, const char *option)
@@ -42,7 +33,7 @@ assay_project_dup_named_file (const AssayProject *self, const AssayPlugin *plugi
   /* With no descriptor to ask, it is a file if the project was read with that file. */
   if (known == NULL)
     return g_hash_table_contains (self->checksums, text) ? g_strdup (text) : NULL;
-  return known->type == ASSAY_OPTION_FILE && !is_keyword (known, text)
+  return known->type == ASSAY_OPTION_FILE && assay_choices_find (known->choices, text) < 0
              ? g_canonicalize_filename (text, NULL)
              : NULL;
 }

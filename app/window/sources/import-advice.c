@@ -71,10 +71,13 @@ offer_option (AssayImportAdvice *self, GtkWidget *line, const char *message,
     return;
   if (option->choices == NULL)
     add_button (self, line, option, NULL);
-  for (const AssayChoice *choice = option->choices; choice != NULL && choice->name != NULL;
-       choice++)
-    if (g_strcmp0 (choice->name, assay_option_get_text (option, options, settings)) != 0)
-      add_button (self, line, option, choice->name);
+
+  const int chosen =
+      assay_choices_find (option->choices, assay_option_get_text (option, options, settings));
+
+  for (int i = 0; option->choices != NULL && option->choices[i].name != NULL; i++)
+    if (i != chosen)
+      add_button (self, line, option, option->choices[i].name);
 }
 
 static void
