@@ -111,8 +111,8 @@ supply_tables (Task *self, AssayWorker *worker, const BeatPiece *piece, gpointer
     return TRUE;
   return assay_worker_upload (worker, tables, plan->tables, plan->tables_size, error)
          && (!self->searches
-             || assay_worker_check_launch (
-                 worker, beat_launch_rounding (piece, assay_worker_get_stream (worker)), error));
+             || assay_gpu_check (beat_launch_rounding (piece, assay_worker_get_stream (worker)),
+                                 error));
 }
 
 /* The samples of a piece travel as one stretch of rows if that fits, and else window by window. */
@@ -228,17 +228,16 @@ fill_shortlists (const Task *self, AssayWorker *worker, const BeatPiece *piece, 
   BeatTally tally;
 
   if (!self->searches)
-    return assay_worker_check_launch (
-        worker, beat_launch_transforms (piece, NULL, piece->windows, stream), error);
+    return assay_gpu_check (beat_launch_transforms (piece, NULL, piece->windows, stream), error);
 
-  if (!assay_worker_check_launch (worker, beat_launch_search (piece, stream), error)
+  if (!assay_gpu_check (beat_launch_search (piece, stream), error)
       || !assay_worker_download (worker, &tally, piece->tally, sizeof tally, error))
     return FALSE;
   for (guint candidate = 0; candidate <= tally.runners_up; candidate++)
-    if (!assay_worker_check_launch (worker, beat_launch_probes (piece, candidate, stream), error))
+    if (!assay_gpu_check (beat_launch_probes (piece, candidate, stream), error))
       return FALSE;
-  return assay_worker_check_launch (
-      worker, beat_launch_transforms (piece, piece->doubts, tally.doubts, stream), error);
+  return assay_gpu_check (beat_launch_transforms (piece, piece->doubts, tally.doubts, stream),
+                          error);
 }
 
 static gboolean
@@ -255,9 +254,9 @@ do_piece (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **
   const BeatPiece there = describe_piece (self, piece->count, buffers);
   if (!supply_tables (self, worker, &there, buffers[TABLES], error)
       || !upload_windows (self, worker, piece, buffers, error)
-      || !assay_worker_check_launch (worker, beat_launch_centres (&there, stream), error)
+      || !assay_gpu_check (beat_launch_centres (&there, stream), error)
       || !fill_shortlists (self, worker, &there, error)
-      || !assay_worker_check_launch (worker, beat_launch_peaks (&there, stream), error))
+      || !assay_gpu_check (beat_launch_peaks (&there, stream), error))
     return FALSE;
   return assay_worker_download (worker, peaks->beats + piece->first, buffers[BEATS], bytes, error)
          && assay_worker_download (worker, peaks->powers + piece->first, buffers[POWERS], bytes,

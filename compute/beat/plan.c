@@ -6,6 +6,7 @@
 
 typedef double BeatReal;
 typedef BeatFactor BeatWeight;
+#include "base/shared.h"
 #include "beat/butterfly.h"
 
 /* Entries of each table that one thread fills at a time. */
@@ -253,7 +254,7 @@ beat_plan_new (const BeatMethod *method, AssayJob *job, GError **error)
   self->transform = beat_plan_relocate (self, self->tables);
 
   /* No table is longer than the slices together. */
-  const gsize blocks = ((gsize) transform->slices * transform->length - 1) / BLOCK + 1;
+  const gsize blocks = assay_divide_up ((gsize) transform->slices * transform->length, BLOCK);
   Tables tables = lay_out (transform, self->tables);
 
   tables.hann = method->hann;

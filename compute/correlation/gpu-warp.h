@@ -83,23 +83,6 @@ clear_partials (const CorrelationBatch &batch, void *stream)
                           static_cast<cudaStream_t> (stream));
 }
 
-template <typename Number>
-__device__ static inline Number
-add_lanes (Number value)
-{
-  for (uint32_t step = TILE / 2; step > 0; step /= 2)
-    value += __shfl_xor_sync (ALL_LANES, value, step);
-  return value;
-}
-
-#if __CUDA_ARCH__ >= 800
-__device__ static inline uint32_t
-add_lanes (uint32_t value)
-{
-  return __reduce_add_sync (ALL_LANES, value);
-}
-#endif
-
 __device__ static inline uint32_t
 join_lanes (uint32_t bits)
 {

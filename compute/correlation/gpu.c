@@ -178,8 +178,7 @@ roughen (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers, int
 
   groups.data = buffers[b];
   return bytes == 0
-         || assay_worker_check_launch (
-             worker,
+         || assay_gpu_check (
              correlation_launch_roughen (&groups, bytes / correlation_group_size (&groups),
                                          get_dz_scale (self->task),
                                          buffers[b == FIRST_GROUPS ? FIRST_ROUGH : LAST_ROUGH],
@@ -232,8 +231,7 @@ do_batch (const CorrelationGpu *self, AssayWorker *worker, gpointer *buffers,
   batch.task.dz.edges = self->sizes[DZ_EDGES] > 0 ? buffers[DZ_EDGES] : NULL;
 
   return assay_worker_upload (worker, buffers[UNITS], units, n * sizeof *units, error)
-         && assay_worker_check_launch (worker, launch (&batch, assay_worker_get_stream (worker)),
-                                       error)
+         && assay_gpu_check (launch (&batch, assay_worker_get_stream (worker)), error)
          && assay_worker_download (worker, partials, buffers[PARTIALS],
                                    n * correlation_partial_size (self->task), error);
 }

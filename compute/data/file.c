@@ -16,6 +16,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "data/buffer.h"
 
 #define BLOCK ((gsize) 4 << 20)
@@ -331,8 +332,8 @@ assay_file_read_all (const AssayFile *self, AssayJob *job, GError **error)
   g_autofree char *data = assay_alloc (self->size + 1, 1, _ ("the file"), error);
 
   if (data == NULL
-      || !assay_job_for_each (job, (self->size + BLOCK - 1) / BLOCK, self->size / 4.0, copy_block,
-                              &(Copy){ self, data }, error))
+      || !assay_job_for_each (job, assay_divide_up (self->size, BLOCK), self->size / 4.0,
+                              copy_block, &(Copy){ self, data }, error))
     return NULL;
   return g_bytes_new_take (g_steal_pointer (&data), self->size);
 }

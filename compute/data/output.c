@@ -20,8 +20,8 @@ struct AssayPendingFile
   int fd;       /* -1 unless there is content to publish. */
 };
 
-static gboolean
-fail_to_write (const char *path, int cause, GError **error)
+gboolean
+assay_fail_to_write (const char *path, int cause, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
 
@@ -34,13 +34,13 @@ static gboolean
 write_to (int fd, const char *path, AssayWriteFunc write, gconstpointer data, GError **error)
 {
   if (fd < 0)
-    return fail_to_write (path, errno, error);
+    return assay_fail_to_write (path, errno, error);
 
   FILE *stream = fdopen (fd, "wb");
 
   if (stream == NULL)
     {
-      fail_to_write (path, errno, error);
+      assay_fail_to_write (path, errno, error);
       close (fd);
       return FALSE;
     }
@@ -48,9 +48,9 @@ write_to (int fd, const char *path, AssayWriteFunc write, gconstpointer data, GE
   gboolean ok = write (stream, data, error);
 
   if (ok && (fflush (stream) != 0 || ferror (stream)))
-    ok = fail_to_write (path, errno, error);
+    ok = assay_fail_to_write (path, errno, error);
   if (fclose (stream) != 0 && ok)
-    ok = fail_to_write (path, errno, error);
+    ok = assay_fail_to_write (path, errno, error);
   return ok;
 }
 
@@ -105,7 +105,7 @@ create (AssayPendingFile *self, GError **error)
 
   self->fd = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, 0666);
   if (self->fd < 0)
-    return fail_to_write (self->path, errno, error);
+    return assay_fail_to_write (self->path, errno, error);
   self->draft = g_steal_pointer (&draft);
   return TRUE;
 }
@@ -121,7 +121,7 @@ assay_pending_file_write (AssayPendingFile *self, AssayWriteFunc write, gconstpo
   if (exists && !S_ISREG (old.st_mode))
     return write_to (open (self->path, O_WRONLY | O_CLOEXEC), self->path, write, data, error);
   if (exists && access (self->path, W_OK) != 0)
-    return fail_to_write (self->path, errno, error);
+    return assay_fail_to_write (self->path, errno, error);
   if (!create (self, error))
     return FALSE;
   if (exists)
@@ -158,10 +158,10 @@ assay_pending_file_publish (AssayPendingFile *self, GError **error)
       if (link_as (self, draft))
         self->draft = g_steal_pointer (&draft);
       else if (errno != EEXIST)
-        return fail_to_write (self->path, errno, error);
+        return assay_fail_to_write (self->path, errno, error);
     }
   if (rename (self->draft, self->target) != 0)
-    return fail_to_write (self->path, errno, error);
+    return assay_fail_to_write (self->path, errno, error);
   g_clear_pointer (&self->draft, g_free);
   return TRUE;
 }

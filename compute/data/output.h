@@ -9,6 +9,9 @@
 /* Writes the content. Errors of the stream itself need no check here. */
 typedef gboolean (*AssayWriteFunc) (FILE *stream, gconstpointer data, GError **error);
 
+/* `cause` is an errno. Returns FALSE. */
+gboolean assay_fail_to_write (const char *path, int cause, GError **error);
+
 /* The error names the file. */
 gboolean assay_write_file (const char *path, AssayWriteFunc write, gconstpointer data,
                            GError **error);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/registry.h"
 
 #define BLOCK_ROWS 65536
@@ -103,7 +104,7 @@ make_column (Filling filling, AssayJob *job, GError **error)
   g_autofree double *numbers = filling.numbers =
       assay_alloc_uncleared (filling.rows, sizeof (double), _ ("the benchmark"), error);
   if (numbers == NULL
-      || !assay_job_for_each (job, (filling.rows + BLOCK_ROWS - 1) / BLOCK_ROWS, 0, fill_block,
+      || !assay_job_for_each (job, assay_divide_up (filling.rows, BLOCK_ROWS), 0, fill_block,
                               &filling, error))
     return NULL;
   if (type == ASSAY_COLUMN_TIME)

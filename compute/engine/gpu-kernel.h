@@ -13,6 +13,39 @@ divide_up (uint32_t total, uint32_t size)
   return (total + size - 1) / size;
 }
 
+/* The sum over a whole warp, in a fixed order, for every lane. */
+template <typename Number>
+__device__ inline Number
+add_lanes (Number value)
+{
+  for (uint32_t step = WARP / 2; step > 0; step /= 2)
+    value += __shfl_xor_sync (ALL_LANES, value, step);
+  return value;
+}
+
+#if __CUDA_ARCH__ >= 800
+__device__ inline uint32_t
+add_lanes (uint32_t value)
+{
+  return __reduce_add_sync (ALL_LANES, value);
+}
+#endif
+
+/* The sum over this lane and those before it. */
+template <typename Number>
+__device__ inline Number
+scan_warp (Number value)
+{
+  for (uint32_t reach = 1; reach < WARP; reach *= 2)
+    {
+      const Number before = __shfl_up_sync (ALL_LANES, value, reach);
+
+      if (threadIdx.x % WARP >= reach)
+        value += before;
+    }
+  return value;
+}
+
 /* Adds the product of a 16 × 16 and a 16 × 8 matrix of halves, on the tensor cores. Each lane has
  * the cells that PTX's m16n8k16 gives it. Compute capability 7.5 takes two steps of 8. */
 __device__ inline void

@@ -59,6 +59,3 @@ gboolean assay_lane_poll (AssayLane *self, guint slot, gboolean waits, gboolean 
 
 gboolean assay_lane_wait (AssayLane *self, GError **error);
 gpointer assay_lane_get_stream (AssayLane *self);
-
-/* Turns a cudaError_t into an error. */
-gboolean assay_gpu_check (int status, GError **error);

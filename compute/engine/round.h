@@ -198,4 +198,4 @@ int assay_worker_get_gpu (const AssayWorker *self);
 gpointer assay_worker_get_stream (AssayWorker *self);
 
 /* Turns the cudaError_t of a launcher into an error. */
-gboolean assay_worker_check_launch (AssayWorker *self, int status, GError **error);
+gboolean assay_gpu_check (int status, GError **error);

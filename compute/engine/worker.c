@@ -135,9 +135,3 @@ assay_worker_get_stream (AssayWorker *self)
 {
   return assay_lane_get_stream (self->lane);
 }
-
-gboolean
-assay_worker_check_launch (AssayWorker *self, int status, GError **error)
-{
-  return assay_gpu_check (status, error);
-}

@@ -6,7 +6,7 @@
 namespace
 {
 
-constexpr int WARP = 32, WARPS = 8;
+constexpr int WARPS = 8;
 constexpr int TILE_ROWS = 32;
 
 static_assert (MEDIAN_MAX_SPAN <= WARP, "A row of a window is one word");
@@ -40,8 +40,8 @@ __launch_bounds__ (WARP *WARPS)
 #pragma unroll
       for (int bit = 0; bit < BITS; bit++)
         {
-          const uint2 plane = { __ballot_sync (~0u, left >> bit & 1),
-                                __ballot_sync (~0u, right >> bit & 1) };
+          const uint2 plane = { __ballot_sync (ALL_LANES, left >> bit & 1),
+                                __ballot_sync (ALL_LANES, right >> bit & 1) };
 
           if (lane == 0)
             planes[bit][row] = plane;
@@ -89,8 +89,8 @@ template <typename Pixel>
 void
 launch (const Shape &shape, const MedianPass &pass, int components, cudaStream_t stream)
 {
-  const dim3 grid (median_count_blocks (pass.target.rect.width, WARP),
-                   median_count_blocks (pass.target.rect.height, TILE_ROWS), components);
+  const dim3 grid (divide_up (pass.target.rect.width, WARP),
+                   divide_up (pass.target.rect.height, TILE_ROWS), components);
   const auto kernel = shape.radius <= 1   ? select_medians<Pixel, 3>
                       : shape.radius <= 3 ? select_medians<Pixel, 7>
                       : shape.radius <= 7 ? select_medians<Pixel, 15>

@@ -205,8 +205,8 @@ __launch_bounds__ (BLOCK_WIDTH *BLOCK_HEIGHT)
 dim3
 cover (const MedianRect &rect, int margin)
 {
-  return dim3 (median_count_blocks (rect.width + 2 * margin, BLOCK_WIDTH),
-               median_count_blocks (rect.height + 2 * margin, BLOCK_HEIGHT));
+  return dim3 (divide_up (rect.width + 2 * margin, BLOCK_WIDTH),
+               divide_up (rect.height + 2 * margin, BLOCK_HEIGHT));
 }
 
 template <typename Pixel>

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include "engine/gpu-kernel.h"
 #include "median/gpu-kernels.h"
 
 /* The correctly rounded root, by the steps that __fsqrt_rn() takes for ordinary numbers. Its
@@ -110,9 +111,3 @@ median_rank (int radius, int jx, int jy)
 void median_sum_in_registers (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream);
 void median_sum_in_tables (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream);
 void median_select_by_channel (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream);
-
-static inline unsigned
-median_count_blocks (size_t items, size_t each)
-{
-  return (unsigned) ((items + each - 1) / each);
-}

@@ -6,7 +6,6 @@
 namespace
 {
 
-constexpr int WARP = 32;
 constexpr int ROWS = 8; /* Of a block. */
 
 /* (x, y) is the window's centre in the target. */
@@ -86,7 +85,7 @@ __launch_bounds__ (WARP *ROWS) sum_in_registers (MedianPass pass, uint32_t extra
       for (int jx = -R; jx <= R; jx++)
         if (abs (jx) <= reach)
           {
-            const uint32_t sum = __shfl_down_sync (~0u, sums[jy + R][jx + R], jx + R);
+            const uint32_t sum = __shfl_down_sync (ALL_LANES, sums[jy + R][jx + R], jx + R);
 
             if (jx == 0 && jy == 0 ? sum <= least : sum < least)
               {
@@ -103,8 +102,8 @@ template <int R, bool DISC, bool EUCLIDEAN>
 void
 launch_for (const MedianPlan &plan, const MedianPass &pass, cudaStream_t stream)
 {
-  const dim3 grid (median_count_blocks (pass.target.rect.width, WARP - 2 * R),
-                   median_count_blocks (pass.target.rect.height + 2 * R, ROWS));
+  const dim3 grid (divide_up (pass.target.rect.width, WARP - 2 * R),
+                   divide_up (pass.target.rect.height + 2 * R, ROWS));
 
   sum_in_registers<R, DISC, EUCLIDEAN><<<grid, dim3 (WARP, ROWS), 0, stream>>> (pass, plan.extra);
 }

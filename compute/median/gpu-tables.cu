@@ -190,8 +190,8 @@ launch_up_to (const MedianPlan &plan, const MedianPass &pass, cudaStream_t strea
   const size_t spare_bytes = sizeof (Sum) * MOST_RADIUS; /* For windows beyond the radius. */
   const int teams =
       min ((int) ((MOST_SHARED_BYTES - spare_bytes) / table_bytes), MOST_THREADS / side);
-  const dim3 grid (median_count_blocks (pass.target.rect.width + 2 * plan.radius, WALK),
-                   median_count_blocks (pass.target.rect.height + 2 * plan.radius, teams));
+  const dim3 grid (divide_up (pass.target.rect.width + 2 * plan.radius, WALK),
+                   divide_up (pass.target.rect.height + 2 * plan.radius, teams));
 
   sum_in_tables<Pixel, EUCLIDEAN, Sum, MOST_RADIUS>
       <<<grid, dim3 (side, teams), teams * table_bytes + spare_bytes, stream>>> (join_boxes (plan),

@@ -174,7 +174,7 @@ launch_step (Tile *self, int rows, GError **error)
 
       const int status = median_launch_pass (plan, &pass, i == 0 && self->rows_done == 0,
                                              assay_worker_get_stream (self->worker));
-      if (!assay_worker_check_launch (self->worker, status, error))
+      if (!assay_gpu_check (status, error))
         return FALSE;
     }
   self->rows_done += rows;

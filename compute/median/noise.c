@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "base/shared.h"
 #include "engine/round.h"
 
 #define UNIT_PIXELS ((gsize) 1 << 16)
@@ -88,7 +89,7 @@ median_add_noise (const AssayImage *clean, const MedianNoise *noise, guint64 *hi
 
   Spoiling self = { noise, shape, assay_image_peek (clean), assay_image_get_samples (noisy),
                     (guint64) ceil (noise->share * 0x1p53) };
-  const AssayRound round = { .units = (assay_shape_pixels (shape) - 1) / UNIT_PIXELS + 1,
+  const AssayRound round = { .units = assay_divide_up (assay_shape_pixels (shape), UNIT_PIXELS),
                              .work = work,
                              .on_cpu = spoil_unit,
                              .merge = add_hits,

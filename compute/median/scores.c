@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "base/shared.h"
 #include "base/simd.h"
 #include "engine/devices.h"
 #include "engine/round.h"
@@ -251,13 +252,14 @@ median_score (const AssayImage *image, const AssayImage *reference, guint full_s
   Scoring self = {
     .image = { shape, assay_image_peek (image) },
     .reference = { assay_image_get_shape (reference), assay_image_peek (reference) },
-    .tiles_across = (shape->width - 1) / TILE_WIDTH + 1,
+    .tiles_across = assay_divide_up (shape->width, TILE_WIDTH),
     .c1 = pow (0.01 * full_scale, 2),
     .c2 = pow (0.03 * full_scale, 2),
     .full_scale = full_scale,
     .scores = scores,
   };
-  const AssayRound round = { .units = self.tiles_across * ((shape->height - 1) / TILE_HEIGHT + 1),
+  const AssayRound round = { .units =
+                                 self.tiles_across * assay_divide_up (shape->height, TILE_HEIGHT),
                              .work = work,
                              .cpu_piece = TILES_PER_PIECE,
                              .on_cpu = score_piece,

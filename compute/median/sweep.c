@@ -2,26 +2,24 @@
 
 #include <string.h>
 
-static guint
-count_parts (guint length, guint part)
-{
-  return (length - 1) / part + 1;
-}
+#include "base/shared.h"
 
 void
 median_sweep_cut (MedianSweep *self, int most_width, int most_height)
 {
   const AssayImageShape *shape = &self->plan->shape;
 
-  self->tile_width = (int) count_parts (shape->width, count_parts (shape->width, most_width));
-  self->tile_height = (int) count_parts (shape->height, count_parts (shape->height, most_height));
+  self->tile_width =
+      (int) assay_divide_up (shape->width, assay_divide_up (shape->width, most_width));
+  self->tile_height =
+      (int) assay_divide_up (shape->height, assay_divide_up (shape->height, most_height));
 }
 
 MedianRect
 median_sweep_get_tile (const MedianSweep *self, gsize index)
 {
   const AssayImageShape *shape = &self->plan->shape;
-  const guint across = count_parts (shape->width, self->tile_width);
+  const guint across = assay_divide_up (shape->width, self->tile_width);
   const int x = (int) (index % across) * self->tile_width;
   const int y = (int) (index / across) * self->tile_height;
 
@@ -91,8 +89,8 @@ median_sweep_make_round (MedianSweep *self)
   const AssayImageShape *shape = &self->plan->shape;
 
   return (AssayRound){
-    .units = (gsize) count_parts (shape->width, self->tile_width)
-             * count_parts (shape->height, self->tile_height),
+    .units = assay_divide_up (shape->width, self->tile_width)
+             * assay_divide_up (shape->height, self->tile_height),
     .work = (double) assay_shape_pixels (shape) * self->passes,
     .gpu_piece = self->gpu_tiles,
     .on_cpu = self->passes == 1 ? median_cpu_do_piece : NULL,

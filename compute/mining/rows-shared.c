@@ -207,8 +207,9 @@ mining_rows_collect (const MiningRows *self, AssayJob *job, const gsize *indices
 {
   Collection collection = { self, indices, count, values };
 
-  return (count <= COLLECTED_AT_ONCE ? collect_some (&collection, 0, 0, error)
-                                     : assay_job_for_each (job, (count - 1) / COLLECTED_AT_ONCE + 1,
-                                                           0, collect_some, &collection, error))
+  return (count <= COLLECTED_AT_ONCE
+              ? collect_some (&collection, 0, 0, error)
+              : assay_job_for_each (job, assay_divide_up (count, COLLECTED_AT_ONCE), 0,
+                                    collect_some, &collection, error))
          && mining_rows_add_up (self, job, values, count * self->d, error);
 }

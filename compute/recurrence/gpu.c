@@ -176,8 +176,8 @@ recurrence_gpu_do_piece (gpointer data, AssayWorker *worker, const AssayPiece *p
   pack_tiles (&parcel, &tiling->task, piece->count);
 
   return assay_worker_upload (worker, buffers[PARCEL], parcel.host, parcel.used, error)
-         && assay_worker_check_launch (worker, recurrence_launch_cells (&batch, stream), error)
-         && assay_worker_check_launch (worker, recurrence_launch_lines (&batch, stream), error)
+         && assay_gpu_check (recurrence_launch_cells (&batch, stream), error)
+         && assay_gpu_check (recurrence_launch_lines (&batch, stream), error)
          && assay_worker_download (worker, piece->partials, buffers[PARTIALS], sizes[PARTIALS],
                                    error);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/shared.h"
 #include "base/simd.h"
 #include "data/calendar.h"
 #include "engine/devices.h"
@@ -264,8 +265,8 @@ evaluate (Evaluation self, AssayJob *job, GError **error)
 {
   self.rows = assay_table_get_rows (self.program->table);
 
-  const AssayRound round = { (self.rows + BLOCK - 1) / BLOCK, (double) self.rows, BLOCKS_PER_PIECE,
-                             .on_cpu = do_piece, .data = &self };
+  const AssayRound round = { assay_divide_up (self.rows, BLOCK), (double) self.rows,
+                             BLOCKS_PER_PIECE, .on_cpu = do_piece, .data = &self };
   return assay_job_run_round (job, &round, error);
 }
 

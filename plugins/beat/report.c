@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "study.h"
 #include "units.h"
 
@@ -51,7 +52,7 @@ report_add_table (const Study *study, GError **error)
       if (groups == NULL)
         return FALSE;
     }
-  if (!assay_job_for_each (study->job, (windows - 1) / BLOCK_ROWS + 1, 0, name_block,
+  if (!assay_job_for_each (study->job, assay_divide_up (windows, BLOCK_ROWS), 0, name_block,
                            &(Naming){ study, starts, groups }, error))
     return FALSE;
 
@@ -140,8 +141,8 @@ report_add_remarks (const Study *study, GError **error)
   g_autofree Tally *tallies = g_new0 (Tally, threads);
   Tally sum = { 0 };
 
-  if (!assay_job_for_each (study->job, (study->sweeps.windows - 1) / BLOCK_ROWS + 1, 0, tally_block,
-                           &(Tallying){ study, tallies }, error))
+  if (!assay_job_for_each (study->job, assay_divide_up (study->sweeps.windows, BLOCK_ROWS), 0,
+                           tally_block, &(Tallying){ study, tallies }, error))
     return FALSE;
   for (const Tally *tally = tallies; tally < tallies + threads; tally++)
     sum = (Tally){ sum.silent + tally->silent, sum.near_zero + tally->near_zero,

@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/memory.h"
+#include "base/shared.h"
 
 /* The default step and transform length, against the window. */
 #define OVERLAP 8
@@ -194,8 +195,8 @@ place_windows (Study *self, GError **error)
         return FALSE;
       placing.probes = probe == NULL ? probes : NULL;
     }
-  return assay_job_for_each (self->job, (self->sweeps.windows - 1) / BLOCK_ROWS + 1, 0, place_block,
-                             &placing, error);
+  return assay_job_for_each (self->job, assay_divide_up (self->sweeps.windows, BLOCK_ROWS), 0,
+                             place_block, &placing, error);
 }
 
 /* Fresh pages count as free until they are written, so the columns are asked for together. */

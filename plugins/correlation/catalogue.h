@@ -1,6 +1,7 @@
 /* A catalogue: the rows in use of one file, or generated randoms. */
 #pragma once
 
+#include "base/shared.h"
 #include "columns.h"
 #include "correlation/sky.h"
 
@@ -37,7 +38,7 @@ typedef struct
 static inline gsize
 count_blocks (gsize rows)
 {
-  return (rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
+  return assay_divide_up (rows, BLOCK_ROWS);
 }
 
 static inline gsize

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "study.h"
 
 /* Products of deviations that a thread adds up at a time. */
@@ -147,8 +148,8 @@ run_jackknife (Study *study, double *errors, GError **error)
       || !assay_job_for_each (study->job, patches, 0, leave_out, &jackknife, error))
     return FALSE;
   subtract_means (&jackknife);
-  if (!assay_job_for_each (study->job, (cells - 1) / jackknife.rows_in_a_piece + 1, 0, covary_rows,
-                           &jackknife, error))
+  if (!assay_job_for_each (study->job, assay_divide_up (cells, jackknife.rows_in_a_piece), 0,
+                           covary_rows, &jackknife, error))
     return FALSE;
 
   for (gsize cell = 0; cell < cells; cell++)

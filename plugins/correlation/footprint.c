@@ -1,6 +1,7 @@
 /* Whether one catalogue stays within another's footprint, judged from samples. A sample of the
  * other makes a net, and its widest mesh sets what "far" means, so no scale is assumed. */
 #include "base/random.h"
+#include "base/shared.h"
 #include "catalogue.h"
 
 #define NET_POINTS 4096
@@ -142,8 +143,8 @@ footprint_find_share_outside (const Catalogue *self, const Catalogue *other, Ass
   footprint->other = &other->points;
   footprint->n_tested = MIN (self->n, TESTED_POINTS);
   if (!cast_net (footprint, job, error)
-      || !assay_job_for_each (job, (footprint->n_tested - 1) / TESTED_IN_A_PIECE + 1, 0, test_piece,
-                              footprint, error)
+      || !assay_job_for_each (job, assay_divide_up (footprint->n_tested, TESTED_IN_A_PIECE), 0,
+                              test_piece, footprint, error)
       || (count_far (footprint) <= FEW_STRAYS && !confirm_strays (footprint, job, error)))
     return FALSE;
   *share = (double) count_far (footprint) / (double) footprint->n_tested;

@@ -217,7 +217,7 @@ fail_to_launch (gpointer data, AssayWorker *worker, const AssayPiece *piece, GEr
 {
   const int invalid_value = 1;
 
-  return assay_worker_check_launch (worker, invalid_value, error);
+  return assay_gpu_check (invalid_value, error);
 }
 
 static AssayJob *

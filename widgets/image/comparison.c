@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/shared.h"
+
 #define PIXELS_IN_RUN ((gsize) 1 << 18)
 
 typedef struct
@@ -53,7 +55,7 @@ map_changes (const AssayImage *before, const AssayImage *after, AssayJob *job, G
       assay_image_new (&(AssayImageShape){ shape->width, shape->height, 1, 8 }, error);
 
   if (marks == NULL
-      || !assay_job_for_each (job, (assay_shape_pixels (shape) - 1) / PIXELS_IN_RUN + 1, 0,
+      || !assay_job_for_each (job, assay_divide_up (assay_shape_pixels (shape), PIXELS_IN_RUN), 0,
                               mark_run, &(Marking){ before, after, marks }, error))
     return NULL;
   return assay_pyramid_new (marks, ASSAY_PYRAMID_MARKS, job, error);

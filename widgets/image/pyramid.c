@@ -1,5 +1,6 @@
 #include "pyramid.h"
 
+#include "base/shared.h"
 #include "samples.h"
 
 #define ROWS_IN_BAND 32
@@ -119,8 +120,8 @@ assay_pyramid_new (const AssayImage *image, AssayPyramidKind kind, AssayJob *job
       if (halving.to == NULL)
         return NULL;
       self->levels[self->n_levels++] = halving.to;
-      if (!assay_job_for_each (job, (shape.height - 1) / ROWS_IN_BAND + 1, 0, halve_band, &halving,
-                               error))
+      if (!assay_job_for_each (job, assay_divide_up (shape.height, ROWS_IN_BAND), 0, halve_band,
+                               &halving, error))
         return NULL;
     }
   return g_steal_pointer (&self);

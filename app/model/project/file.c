@@ -117,15 +117,6 @@ assay_project_load_finish (GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
-static gboolean
-fail_to_write (const char *path, int cause, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-
-  return assay_fail (error, ASSAY_ERROR_OUTPUT, _ ("Cannot write %s: %s."), name,
-                     g_strerror (cause));
-}
-
 gboolean
 assay_project_check_path (const AssayProject *self, const char *path, GError **error)
 {
@@ -135,11 +126,11 @@ assay_project_check_path (const AssayProject *self, const char *path, GError **e
   GStatBuf target, input;
 
   if (folder == NULL || g_access (folder, W_OK) != 0)
-    return fail_to_write (path, errno, error);
+    return assay_fail_to_write (path, errno, error);
   if (g_stat (path, &target) != 0)
-    return errno == ENOENT || fail_to_write (path, errno, error);
+    return errno == ENOENT || assay_fail_to_write (path, errno, error);
   if (S_ISDIR (target.st_mode))
-    return fail_to_write (path, EISDIR, error);
+    return assay_fail_to_write (path, EISDIR, error);
 
   for (guint i = 0; i < files->len; i++)
     if (g_stat (files->pdata[i], &input) == 0 && input.st_dev == target.st_dev
@@ -165,7 +156,7 @@ write_content (FILE *stream, gconstpointer data, GError **error)
 
   assay_json_print (content->root, stream);
   return (fflush (stream) == 0 && (fsync (fileno (stream)) == 0 || errno == EINVAL))
-         || fail_to_write (content->path, errno, error);
+         || assay_fail_to_write (content->path, errno, error);
 }
 
 static gboolean
@@ -174,7 +165,7 @@ write_project (const AssayProject *self, const char *path, gboolean relative, GE
   g_autofree char *folder = find_folder (path);
 
   if (folder == NULL)
-    return fail_to_write (path, errno, error);
+    return assay_fail_to_write (path, errno, error);
 
   g_autoptr (cJSON) root = assay_project_encode (self, relative ? folder : NULL);
 

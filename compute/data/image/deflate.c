@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "base/error.h"
+#include "base/shared.h"
 #include "engine/round.h"
 
 #define STRIP_BYTES ((gsize) 256 << 10)
@@ -83,7 +84,7 @@ assay_deflate_image (const AssayDeflation *self, AssayJob *job, GError **error)
   /* With room for the flush, in whole words. */
   Strips strips = { self, strip_rows, shape->height,
                     (compressBound (strip_rows * self->row_bytes) / 8 + 8) * 8 };
-  const AssayRound round = { .units = (shape->height - 1) / strip_rows + 1,
+  const AssayRound round = { .units = assay_divide_up (shape->height, strip_rows),
                              .work = (double) assay_shape_pixels (shape),
                              .on_cpu = deflate_strip,
                              .merge = take_strip,

@@ -1,5 +1,6 @@
 #include "data/image/summary.h"
 
+#include "base/shared.h"
 #include "engine/round.h"
 
 /* Samples are taken in lanes, each of which stays with one channel however many there are. */
@@ -76,7 +77,7 @@ assay_image_summarise (const AssayImage *image, AssayImageSummary *summary, doub
 {
   const AssayImageShape *shape = assay_image_get_shape (image);
   Scan self = { image, shape, assay_shape_pixels (shape) * shape->channels, summary };
-  const AssayRound round = { .units = (self.samples - 1) / UNIT_SAMPLES + 1,
+  const AssayRound round = { .units = assay_divide_up (self.samples, UNIT_SAMPLES),
                              .work = work,
                              .on_cpu = scan_unit,
                              .merge = merge_unit,

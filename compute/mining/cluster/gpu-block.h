@@ -110,8 +110,7 @@ public:
   __device__ void
   add_warp (ClusterGrid grid, size_t word, double x) const
   {
-    for (uint32_t half = CLUSTER_WARP / 2; half > 0; half /= 2)
-      x += __shfl_xor_sync (ALL_LANES, x, half);
+    x = add_lanes (x);
     if (get_lane () == 0)
       add (grid, word, 1, x);
   }

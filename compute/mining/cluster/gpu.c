@@ -4,6 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
+#include "base/shared.h"
 #include "engine/placement.h"
 #include "mining/cluster/gpu-lanes.h"
 #include "mining/cluster/gpu-plan.h"
@@ -65,7 +66,7 @@ static gboolean
 upload_rows (const Lane *self, ClusterBuffer buffer, gsize first, gsize end, GError **error)
 {
   Slabs slabs = { self->pass->problem->rows, first, end, self->gpus->plan.slab_rows };
-  const gsize rows = (end - first + slabs.slab_rows - 1) / slabs.slab_rows * slabs.slab_rows;
+  const gsize rows = assay_round_up (end - first, slabs.slab_rows);
 
   return (buffer == CLUSTER_BUFFER_TILE ? assay_worker_queue_upload : assay_worker_upload_with) (
       self->worker, self->buffers[buffer], rows * slabs.rows->d * sizeof (double),
@@ -86,9 +87,8 @@ launch_tasks (const Lane *self, ClusterLaunch *launch, gsize first, gsize count,
       launch->most_words =
           MAX (launch->most_words, cluster_task_words (&pass->frame, pass->kind, task));
     }
-  return assay_worker_check_launch (
-      self->worker, cluster_launch (launch, pass->kind, assay_worker_get_stream (self->worker)),
-      error);
+  return assay_gpu_check (
+      cluster_launch (launch, pass->kind, assay_worker_get_stream (self->worker)), error);
 }
 
 static gboolean
@@ -201,9 +201,8 @@ make_launch (const Lane *self)
 static gboolean
 split_rows (const Lane *self, const ClusterLaunch *launch, GError **error)
 {
-  return assay_worker_check_launch (
-      self->worker, cluster_launch_split_rows (launch, assay_worker_get_stream (self->worker)),
-      error);
+  return assay_gpu_check (
+      cluster_launch_split_rows (launch, assay_worker_get_stream (self->worker)), error);
 }
 
 /* For rows that are in `buffer`. The last launch is not waited for. */
@@ -267,7 +266,7 @@ compute_streamed (const Lane *self, GError **error)
 {
   const ClusterPlan *plan = &self->gpus->plan;
   const gsize border = self->pass->border, start = MIN (plan->lanes * plan->resident_rows, border);
-  const gsize groups = (border - start + CLUSTER_GROUP - 1) / CLUSTER_GROUP;
+  const gsize groups = assay_divide_up (border - start, CLUSTER_GROUP);
   const gsize last = MIN (start + groups * (self->index + 1) / plan->lanes * CLUSTER_GROUP, border);
 
   for (gsize first = start + groups * self->index / plan->lanes * CLUSTER_GROUP; first < last;
@@ -300,11 +299,9 @@ run_lane (gpointer data, AssayWorker *worker, const AssayPiece *piece, GError **
   Lane lane = { pass, gpus, worker, .index = piece->first };
 
   return assay_worker_reserve (worker, CLUSTER_N_BUFFERS, gpus->plan.sizes, lane.buffers, error)
-         && assay_worker_check_launch (worker,
-                                       cluster_launch_clear (lane.buffers[CLUSTER_BUFFER_SUMS],
-                                                             bytes,
-                                                             assay_worker_get_stream (worker)),
-                                       error)
+         && assay_gpu_check (cluster_launch_clear (lane.buffers[CLUSTER_BUFFER_SUMS], bytes,
+                                                   assay_worker_get_stream (worker)),
+                             error)
          && assay_worker_upload (worker, lane.buffers[CLUSTER_BUFFER_INPUTS], pass->inputs,
                                  pass->input_bytes, error)
          && compute_resident (&lane, error) && compute_streamed (&lane, error)

@@ -62,8 +62,8 @@ cluster_clear (AssayJob *job, gpointer array, gsize bytes, GError **error)
 
   if (bytes <= CLEARED_AT_ONCE)
     return clear_piece (&clearing, 0, 0, error);
-  return assay_job_for_each (job, (bytes - 1) / CLEARED_AT_ONCE + 1, 0, clear_piece, &clearing,
-                             error);
+  return assay_job_for_each (job, assay_divide_up (bytes, CLEARED_AT_ONCE), 0, clear_piece,
+                             &clearing, error);
 }
 
 typedef struct Filling Filling;

@@ -1,5 +1,6 @@
 #include "mining/pca/gpu-kernels.h"
 
+#include "base/shared.h"
 #include "mining/pca/sums.h"
 
 namespace
@@ -148,20 +149,15 @@ __launch_bounds__ (THREADS) multiply (const PcaDeviceProduct product)
               [&] (int i, int j, double *sum) { *sum = sums[i][j]; });
 }
 
-unsigned
-count_blocks (size_t total, size_t size)
-{
-  return (total + size - 1) / size;
-}
-
 }
 
 int
 pca_launch_product (const PcaDeviceProduct *product, void *stream)
 {
   const cudaStream_t on = static_cast<cudaStream_t> (stream);
-  const dim3 grid (count_blocks (product->b.width, SIDE), count_blocks (product->a.width, SIDE),
-                   product->in_units ? count_blocks (product->depth, PCA_SLAB) : 1);
+  const dim3 grid (assay_divide_up (product->b.width, SIDE),
+                   assay_divide_up (product->a.width, SIDE),
+                   product->in_units ? assay_divide_up (product->depth, PCA_SLAB) : 1);
   const cudaError_t status = cudaMemsetAsync (product->sums, 0, product->cleared_bytes, on);
 
   if (status != cudaSuccess)

@@ -201,8 +201,7 @@ download_projections (AssayWorker *worker, const PcaProducts *products, PcaRange
 static gboolean
 launch (AssayWorker *worker, const PcaDeviceProduct *product, GError **error)
 {
-  return assay_worker_check_launch (
-      worker, pca_launch_product (product, assay_worker_get_stream (worker)), error);
+  return assay_gpu_check (pca_launch_product (product, assay_worker_get_stream (worker)), error);
 }
 
 static gboolean

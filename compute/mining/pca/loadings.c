@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "base/shared.h"
 
 #define SIGN_TIE 1e-9
 
@@ -80,7 +81,7 @@ share_out (Straightening *self, AssayJob *job, gsize count, gsize cells_each, As
            GError **error)
 {
   self->per_piece = PIECE_CELLS / (cells_each + 1) + 1;
-  return assay_job_for_each (job, (count - 1) / self->per_piece + 1, 0, func, self, error);
+  return assay_job_for_each (job, assay_divide_up (count, self->per_piece), 0, func, self, error);
 }
 
 /* A vector that loses much of its length is done again, and one that loses all is drawn anew. */

@@ -3,6 +3,7 @@
  * are merged in order, so the bits do not depend on who did what. */
 #pragma once
 
+#include "base/shared.h"
 #include "engine/job.h"
 
 #define REGRESSION_BLOCK 8192
@@ -46,5 +47,5 @@ gboolean regression_team_pass (const RegressionTeam *team, const RegressionPass 
 static inline gsize
 regression_count_blocks (gsize rows)
 {
-  return (rows + REGRESSION_BLOCK - 1) / REGRESSION_BLOCK;
+  return assay_divide_up (rows, REGRESSION_BLOCK);
 }

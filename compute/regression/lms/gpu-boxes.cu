@@ -111,22 +111,16 @@ count_points (const LmsSifting sifting)
 __device__ void
 accumulate (uint32_t *counts, uint32_t bins)
 {
-  const uint32_t lane = threadIdx.x % 32;
+  const uint32_t lane = threadIdx.x % WARP;
   uint32_t carried = 0;
 
-  for (uint32_t first = 0; first < bins; first += 32)
+  for (uint32_t first = 0; first < bins; first += WARP)
     {
-      uint32_t sum = first + lane < bins ? counts[first + lane] : 0;
+      const uint32_t sum = scan_warp (first + lane < bins ? counts[first + lane] : 0);
 
-      for (uint32_t distance = 1; distance < 32; distance *= 2)
-        {
-          const uint32_t earlier = __shfl_up_sync (ALL_LANES, sum, distance);
-
-          sum += lane >= distance ? earlier : 0;
-        }
       if (first + lane < bins)
         counts[first + lane] = carried + sum;
-      carried += __shfl_sync (ALL_LANES, sum, 31);
+      carried += __shfl_sync (ALL_LANES, sum, WARP - 1);
     }
 }
 
@@ -152,7 +146,7 @@ judge_boxes (const LmsSifting sifting)
   const uint32_t *counted = sifting.counts + rooms[edge].counts_at;
 
 #pragma unroll 8
-  for (uint32_t bin = first + threadIdx.x % 32; bin < first + bins; bin += 32)
+  for (uint32_t bin = first + threadIdx.x % WARP; bin < first + bins; bin += 32)
     counts[edge][bin] = __ldg (counted + bin);
   accumulate (counts[edge] + first, bins);
   __syncthreads ();
@@ -168,7 +162,7 @@ judge_boxes (const LmsSifting sifting)
              __shfl_xor_sync (ALL_LANES, verdict.reached, distance),
              __shfl_xor_sync (ALL_LANES, verdict.box.first, distance),
              __shfl_xor_sync (ALL_LANES, verdict.box.last, distance));
-  if (threadIdx.x % 32 == 0)
+  if (threadIdx.x % WARP == 0)
     of_warps[warp] = verdict;
   __syncthreads ();
 
@@ -191,7 +185,7 @@ filter_chunk (const LmsSifting &sifting, LmsChunk chunk)
   __shared__ LmsSieve shared_sieve;
   const LmsTask &task = sifting.tasks[chunk.edge / 2];
   LmsVerdict *verdict = &sifting.verdicts[chunk.edge / 2];
-  const uint32_t edge = chunk.edge % 2, lane = threadIdx.x % 32;
+  const uint32_t edge = chunk.edge % 2, lane = threadIdx.x % WARP;
 
   if (!lms_has_windows (verdict))
     return;
@@ -342,7 +336,7 @@ lms_launch_sift (const LmsSifting *sifting, void *opaque_stream)
 int
 lms_launch_solve (const LmsTask *tasks, uint32_t n, LmsLine *lines, void *opaque_stream)
 {
-  solve_leaves<<<(n + LEAF_WARPS - 1) / LEAF_WARPS, dim3 (32, LEAF_WARPS), 0,
+  solve_leaves<<<divide_up (n, LEAF_WARPS), dim3 (WARP, LEAF_WARPS), 0,
                  static_cast<cudaStream_t> (opaque_stream)>>> (tasks, n, lines);
   return cudaGetLastError ();
 }

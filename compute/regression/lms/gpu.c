@@ -142,7 +142,7 @@ sift (LmsDevice *device, const LmsTask *tasks, gsize n, LmsList *const *waiting,
   sifting.verdicts = self->buffers[ANSWERS];
 
   const int status = lms_launch_sift (&sifting, assay_worker_get_stream (self->worker));
-  return assay_worker_check_launch (self->worker, status, error)
+  return assay_gpu_check (status, error)
          && assay_worker_download (self->worker, verdicts, sifting.verdicts, n * sizeof *verdicts,
                                    error);
 }
@@ -158,7 +158,7 @@ solve (LmsDevice *device, const LmsTask *tasks, gsize n, LmsLine *lines, GError 
 
   const int status = lms_launch_solve (self->buffers[ORDERS], n, self->buffers[ANSWERS],
                                        assay_worker_get_stream (self->worker));
-  return assay_worker_check_launch (self->worker, status, error)
+  return assay_gpu_check (status, error)
          && assay_worker_download (self->worker, lines, self->buffers[ANSWERS], n * sizeof *lines,
                                    error);
 }

@@ -46,7 +46,6 @@ lts_sweep_on_gpu (AssayWorker *worker, const LtsSlab *slabs, gsize n, gsize spac
 
   const LtsSweepParcel parcel = { buffers[PARCEL], n, buffers[SPACES], space, buffers[LINES] };
   return assay_worker_upload (worker, buffers[PARCEL], host, sizes[PARCEL], error)
-         && assay_worker_check_launch (
-             worker, lts_launch_sweeps (&parcel, assay_worker_get_stream (worker)), error)
+         && assay_gpu_check (lts_launch_sweeps (&parcel, assay_worker_get_stream (worker)), error)
          && assay_worker_download (worker, lines, buffers[LINES], sizes[LINES], error);
 }

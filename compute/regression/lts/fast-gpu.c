@@ -195,8 +195,7 @@ do_parcel (const Run *run, AssayWorker *worker, gsize first, gsize end, GError *
   const LtsCandidate *results = (const LtsCandidate *) host;
   while (!have_settled (results, n))
     if (!assay_worker_check (worker, error)
-        || !assay_worker_check_launch (
-            worker, lts_launch_steps (&launch, assay_worker_get_stream (worker)), error)
+        || !assay_gpu_check (lts_launch_steps (&launch, assay_worker_get_stream (worker)), error)
         || !assay_worker_download (worker, host, device, self.coefficients_at, error))
       return FALSE;
 

@@ -95,14 +95,8 @@ find_bucket (uint32_t count, uint32_t wanted)
   __shared__ uint32_t warp_totals[WARPS];
   __shared__ Bucket found;
   const uint32_t lane = threadIdx.x % LTS_LANES, warp = threadIdx.x / LTS_LANES;
-  uint32_t through = count;
+  uint32_t through = scan_warp (count);
 
-  for (uint32_t step = 1; step < LTS_LANES; step *= 2)
-    {
-      const uint32_t before = __shfl_up_sync (ALL_LANES, through, step);
-
-      through += lane >= step ? before : 0;
-    }
   if (lane == LTS_LANES - 1)
     warp_totals[warp] = through;
   __syncthreads ();

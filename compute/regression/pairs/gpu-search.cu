@@ -108,9 +108,7 @@ covers (const PairsSpan &span, PairsLine line, double radius)
 
   for (uint32_t k = threadIdx.x; k < span.n; k += PAIRS_TILE)
     misses += get_distance (span, line, k) > radius;
-  for (int step = PAIRS_TILE / 2; step > 0; step /= 2)
-    misses += __shfl_xor_sync (ALL_LANES, misses, step);
-  return misses <= span.n - span.h;
+  return add_lanes (misses) <= span.n - span.h;
 }
 
 /* The warp looks at one line, and narrows the range of its radius to the side of `pivot` where it
@@ -233,7 +231,7 @@ int
 pairs_launch (const PairsParcel *parcel, void *opaque_stream)
 {
   const cudaStream_t stream = static_cast<cudaStream_t> (opaque_stream);
-  const uint32_t blocks = (parcel->n_tiles + WARPS - 1) / WARPS;
+  const uint32_t blocks = divide_up (parcel->n_tiles, WARPS);
   const dim3 threads (PAIRS_TILE, WARPS);
 
   sample<<<blocks / TILES_PER_SAMPLE + 1, threads, 0, stream>>> (*parcel);

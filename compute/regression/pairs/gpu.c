@@ -68,8 +68,7 @@ pairs_search_on_gpu (AssayWorker *worker, PairsSpan *spans, gsize n, GError **er
                                buffers[CONTENDERS], n, tiles };
 
   if (!assay_worker_queue_copy (worker, device, host, sizes[PARCEL], error)
-      || !assay_worker_check_launch (
-          worker, pairs_launch (&parcel, assay_worker_get_stream (worker)), error)
+      || !assay_gpu_check (pairs_launch (&parcel, assay_worker_get_stream (worker)), error)
       || !assay_worker_download (worker, host, device, values_at, error))
     return FALSE;
 

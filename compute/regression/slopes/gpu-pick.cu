@@ -167,7 +167,7 @@ int
 slopes_launch_pick (const SlopesLaunch *launch, void *stream_pointer)
 {
   const cudaStream_t stream = static_cast<cudaStream_t> (stream_pointer);
-  const dim3 blocks ((launch->most_values + THREADS - 1) / THREADS, launch->n_tasks);
+  const dim3 blocks (divide_up (launch->most_values, THREADS), launch->n_tasks);
   const bool few_picks = launch->n_picks <= 256;
 
   if (launch->n_picks == 0)

@@ -245,8 +245,8 @@ slopes_launch_sort (const SlopesLaunch *launch, void *stream_pointer)
 {
   const cudaStream_t stream = static_cast<cudaStream_t> (stream_pointer);
   const uint32_t n = launch->most_sorted;
-  const dim3 tiles ((n + TILE - 1) / TILE, launch->n_tasks);
-  const dim3 blocks ((n + THREADS - 1) / THREADS, launch->n_tasks);
+  const dim3 tiles (divide_up (n, TILE), launch->n_tasks);
+  const dim3 blocks (divide_up (n, THREADS), launch->n_tasks);
   const cudaError_t status =
       cudaMemsetAsync (launch->tallies, 0, launch->n_tasks * sizeof (SlopesTally), stream);
 

@@ -154,8 +154,8 @@ do_steps (const Crowd *self, GError **error)
   const gsize answered = self->n * sizeof *tallies + launch.n_picks * sizeof (double);
 
   return assay_worker_queue_copy (worker, self->buffers[REQUESTS], self->requests, asked, error)
-         && assay_worker_check_launch (worker, slopes_launch_sort (&launch, stream), error)
-         && assay_worker_check_launch (worker, slopes_launch_pick (&launch, stream), error)
+         && assay_gpu_check (slopes_launch_sort (&launch, stream), error)
+         && assay_gpu_check (slopes_launch_pick (&launch, stream), error)
          && assay_worker_download (worker, self->answers, tallies, answered, error)
          && (!by_point
              || assay_worker_download (worker, self->counted, launch.order,

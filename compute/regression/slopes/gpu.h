@@ -55,19 +55,4 @@ get_columns (const SlopesLaunch &launch, const SlopesTask &task)
   return { launch.columns.x + task.first_point, launch.columns.y + task.first_point };
 }
 
-/* The sum over this lane and those before it. */
-template <typename Number>
-__device__ static inline Number
-scan_warp (Number value)
-{
-  for (uint32_t reach = 1; reach < WARP; reach *= 2)
-    {
-      const Number before = __shfl_up_sync (ALL_LANES, value, reach);
-
-      if (threadIdx.x % WARP >= reach)
-        value += before;
-    }
-  return value;
-}
-
 #endif
