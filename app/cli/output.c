@@ -4,7 +4,7 @@
 
 #include "cli.h"
 #include "common/export.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 
 const AssayOption output_options[] = {
   { "json", NULL, N_ ("Print the result document in place of the report."),

@@ -9,7 +9,7 @@
 #include "data/image/write.h"
 #include "data/input.h"
 #include "data/output-table.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "engine/run.h"
 #include "figure/sheet.h"
 #include "figure/style.h"

@@ -3,7 +3,7 @@
 
 #include "common/export.h"
 #include "data/input-private.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "parts.h"
 #include "work.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/background.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "files.h"
 #include "parts.h"
 #include "shaping/shaping.h"

@@ -1,6 +1,6 @@
 /* From the engine's results to trees. */
 #include "api/api.h"
-#include "engine/document-private.h"
+#include "engine/result-document-private.h"
 
 void
 api_export_table (AssayData *parent, const char *name, const AssayTable *table)

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/format.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "engine/result-private.h"
 
 #define DIGITS_FOR_READING 5

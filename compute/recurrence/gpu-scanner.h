@@ -1,7 +1,7 @@
 /* How one GPU thread follows one line of bits and counts its runs. CUDA only. */
 #pragma once
 
-#include "recurrence/gpu.h"
+#include "recurrence/gpu-kernels.h"
 
 /* Shorter runs are counted in shared memory. Longer ones are rare by their very length. */
 constexpr int SHORT = 1024;

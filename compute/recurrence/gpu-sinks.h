@@ -2,7 +2,7 @@
  * the filter leaves in doubt are measured here by the definition. CUDA only. */
 #pragma once
 
-#include "recurrence/gpu.h"
+#include "recurrence/gpu-kernels.h"
 
 constexpr uint32_t FILTER_THREADS = 128;
 

@@ -1,6 +1,6 @@
 /* A piece on the GPU. It takes along only the rows that its tiles touch, so a series of any length
  * goes through a small device. */
-#include "recurrence/gpu.h"
+#include "recurrence/gpu-kernels.h"
 
 #include <string.h>
 

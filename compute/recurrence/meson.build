@@ -6,6 +6,7 @@ compute_sources += files(
   'delay.c',
   'dimension.c',
   'distances.c',
+  'estimate.c',
   'join.c',
   'levels.c',
   'measures.c',

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/job.h"
+#include "engine/plugin.h"
 #include "recurrence/space.h"
 
 typedef struct
@@ -73,5 +74,9 @@ double recurrence_estimate_threshold (const RecurrenceShape *shape, double rate)
 /* What counting one plot, and selecting for one, add to the job's progress. */
 double recurrence_count_work (const RecurrenceShape *shape);
 double recurrence_select_work (const RecurrenceShape *shape);
+
+/* Of square plots. With `selects`, their thresholds are first found by recurrence_select(). */
+AssayCost recurrence_estimate (const RecurrenceEmbedding *embedding, double side, double plots,
+                               gboolean cross, gboolean selects);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RecurrenceCounts, recurrence_counts_clear)

@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "data/column-traits.h"
-#include "data/selection.h"
+#include "data/views.h"
 #include "shaping/shaping-private.h"
 
 /* The first and last kept rows of a group. */

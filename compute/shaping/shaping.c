@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/memory.h"
-#include "data/selection.h"
+#include "data/views.h"
 #include "shaping/shaping-private.h"
 
 /* `group` is first so that it can be left out. */

@@ -36,7 +36,7 @@ name_block (gpointer data, gsize block, guint thread, GError **error)
 }
 
 gboolean
-report_add_table (const Study *study, GError **error)
+report_table (const Study *study, GError **error)
 {
   const gsize windows = study->sweeps.windows;
   g_autoptr (AssayTable) table = assay_table_new ();
@@ -135,7 +135,7 @@ add_warnings (const Study *study, const Tally *tally)
 }
 
 gboolean
-report_add_remarks (const Study *study, GError **error)
+report_remarks (const Study *study, GError **error)
 {
   const guint threads = assay_job_get_threads (study->job);
   g_autofree Tally *tallies = g_new0 (Tally, threads);

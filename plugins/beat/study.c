@@ -227,6 +227,6 @@ study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **e
   assay_result_add_count (result, "windows", _ ("Windows"), study.sweeps.windows);
   assay_result_add_number (result, "bin_width", _ ("Bin width (Hz)"),
                            params->fs / study.method.bins);
-  return report_add_table (&study, error) && report_add_remarks (&study, error)
+  return report_table (&study, error) && report_remarks (&study, error)
          && (!assay_job_wants_figures (job) || figure_add_spectrogram (&study, error));
 }

@@ -69,8 +69,8 @@ gboolean samples_init (Samples *self, const Params *params, AssayJob *job, GErro
 void samples_clear (Samples *self);
 
 /* report.c */
-gboolean report_add_table (const Study *study, GError **error);
-gboolean report_add_remarks (const Study *study, GError **error);
+gboolean report_table (const Study *study, GError **error);
+gboolean report_remarks (const Study *study, GError **error);
 
 /* figures.c */
 gboolean figure_add_spectrogram (const Study *study, GError **error);

@@ -68,7 +68,7 @@ make_grains (void)
   return table;
 }
 
-const AssayExample study_examples[] = {
+const AssayExample examples[] = {
   { "grains", N_ ("Mixed Grains"),
     N_ ("Simulated seeds of five crops, sorted by their measurements alone"),
     (const char *const[]){ "columns", "length,width,mass,protein,oil", "scale", "true", NULL },

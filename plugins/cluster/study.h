@@ -61,7 +61,7 @@ typedef struct
 extern const AssayChoice study_methods[], study_scores[];
 
 /* examples.c */
-extern const AssayExample study_examples[];
+extern const AssayExample examples[];
 
 /* benchmark.c */
 extern const AssayBenchmark benchmark;

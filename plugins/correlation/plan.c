@@ -135,7 +135,7 @@ take_sample (const Layout *layout, gsize rows, const CorrelationBins *bins,
 }
 
 AssayCost
-plan_estimate (const AssayCall *call)
+study_estimate (const AssayCall *call)
 {
   /* No GPU is started for a run that will be refused. */
   const AssayCost refused = { 0, INFINITY };

@@ -163,7 +163,7 @@ const AssayPlugin assay_plugin = {
   .examples = examples,
   .suggest = columns_suggest,
   .benchmark = &benchmark,
-  .estimate = plan_estimate,
+  .estimate = study_estimate,
   .run = study_run,
   .synonyms = columns_usual_names,
 };

@@ -82,7 +82,7 @@ gboolean plan_check_options (const AssayCall *call, GError **error);
 /* NULL if the slot is empty, or its randoms are generated. */
 const AssayTable *plan_get_table (const AssayCall *call, Slot slot);
 guint plan_list_terms (const AssayCall *call, Term terms[N_TERMS]);
-AssayCost plan_estimate (const AssayCall *call);
+AssayCost study_estimate (const AssayCall *call);
 
 /* Translated, to head a sentence or to stand in a legend. */
 const char *slot_get_title (Slot slot);

@@ -6,16 +6,7 @@
 
 #include "apply.h"
 #include "columns.h"
-#include "engine/devices.h"
 #include "preparation.h"
-
-/* Rough rates, for the choice of a device. */
-#define AVX512_MULTIPLY_ADDS 2.5e10
-#define CPU_MULTIPLY_ADDS 1.5e10
-#define CPU_CELLS 8e8
-#define GPU_MULTIPLY_ADDS 1e12
-#define GPU_CELLS 3.6e9 /* What the host's memory and the bus can give it. */
-#define GPU_LEAST_SECONDS 3.5e-4
 
 static void
 study_clear (Study *self)
@@ -33,7 +24,6 @@ study_suggest (const AssayTable *table, AssaySettings *settings)
   return assay_table_get_rows (table) >= 3 && mining_suggest_columns (table, 2, settings);
 }
 
-/* The eigenproblem is left out, since the CPU solves it either way. */
 AssayCost
 study_estimate (const AssayCall *call)
 {
@@ -41,13 +31,8 @@ study_estimate (const AssayCall *call)
   const gsize n = assay_table_get_rows (call->tables[0]);
   const gsize d = mining_count_columns (call->tables[0], &params->columns);
   const gsize k = params->components > 0 ? MIN ((gsize) params->components, d) : MIN (n, d);
-  const double cells = (double) n * (double) (d + 2 * k); /* Scores go to fresh memory. */
-  const double rate = assay_devices_has_avx512 () ? AVX512_MULTIPLY_ADDS : CPU_MULTIPLY_ADDS;
-  const double work =
-      params->apply.path != NULL ? (double) n * (double) (d * k) : pca_estimate_products (n, d, k);
 
-  return (AssayCost){ work / rate + cells / CPU_CELLS,
-                      work / GPU_MULTIPLY_ADDS + cells / GPU_CELLS + GPU_LEAST_SECONDS };
+  return pca_estimate (n, d, k, params->apply.path == NULL);
 }
 
 static gsize

@@ -191,8 +191,8 @@ add_histogram (AssayResult *result, const char *name, const char *title, const c
 }
 
 gboolean
-figures_add_plot (const Study *study, const RecurrencePlot *plot, RecurrenceCounts *counts,
-                  GError **error)
+figure_add_plot (const Study *study, const RecurrencePlot *plot, RecurrenceCounts *counts,
+                 GError **error)
 {
   const RecurrenceShape *shape = &study->shape;
   const Source *first = &study->sources[0];
@@ -320,7 +320,7 @@ make_middles (const Study *study, gsize n, AssayAxis *axis, GError **error)
 }
 
 gboolean
-figures_add_measures (const Study *study, GError **error)
+figure_add_measures (const Study *study, GError **error)
 {
   const Params *params = study->params;
   const char *name = params->sweep.n > 0 ? "sweep" : "windows";
@@ -349,7 +349,7 @@ figures_add_measures (const Study *study, GError **error)
 }
 
 void
-figures_add_scans (const Study *study)
+figure_add_scans (const Study *study)
 {
   const AssayAxis information = { _ ("Mutual information"), _ ("nats") };
   const AssayAxis autocorrelation = { _ ("Autocorrelation") };

@@ -4,11 +4,11 @@
 #include "study.h"
 
 /* The plot itself, which takes its overview from `counts`, and its distributions. */
-gboolean figures_add_plot (const Study *study, const RecurrencePlot *plot, RecurrenceCounts *counts,
-                           GError **error);
+gboolean figure_add_plot (const Study *study, const RecurrencePlot *plot, RecurrenceCounts *counts,
+                          GError **error);
 
 /* The measures against time or threshold. */
-gboolean figures_add_measures (const Study *study, GError **error);
+gboolean figure_add_measures (const Study *study, GError **error);
 
 /* How the delay and the dimension were chosen, if they were. */
-void figures_add_scans (const Study *study);
+void figure_add_scans (const Study *study);

@@ -102,5 +102,5 @@ study_scan (const Study *study, GError **error)
     return FALSE;
   if (!isnan (params->rate))
     warn_of_flat_rate (study);
-  return !assay_job_wants_figures (study->job) || figures_add_measures (study, error);
+  return !assay_job_wants_figures (study->job) || figure_add_measures (study, error);
 }

@@ -7,7 +7,6 @@
 #include "figures.h"
 #include "recurrence/embedding.h"
 #include "recurrence/picture.h"
-#include "recurrence/products.h"
 #include "report.h"
 
 static void
@@ -239,7 +238,7 @@ study_one_plot (const Study *self, GError **error)
   report_measures (self, &outcome);
   if (!report_distributions (self, &counts, error))
     return FALSE;
-  return !figures || figures_add_plot (self, &plot, &counts, error);
+  return !figures || figure_add_plot (self, &plot, &counts, error);
 }
 
 gboolean
@@ -274,7 +273,7 @@ study_run (const AssayCall *call, AssayJob *job, AssayResult *result, GError **e
 
   report_embedding (&self, delay_scan, dimension_scan);
   if (assay_job_wants_figures (job))
-    figures_add_scans (&self);
+    figure_add_scans (&self);
   return TRUE;
 }
 
@@ -290,21 +289,7 @@ study_estimate (const AssayCall *call)
   const double side = params->window != ASSAY_UNSET ? MIN ((double) params->window, rows) : rows;
   const double step = params->step != ASSAY_UNSET ? (double) params->step : side;
   const double plots = MAX ((double) params->sweep.n, (rows - side) / step + 1);
-  const double cells = plots * side * side * (params->cross.n > 0 ? 1 : 0.5);
-  const double passes = isnan (params->rate) ? 1 : 3;
   const RecurrenceEmbedding embedding = { 1, (uint32_t) components, 1, params->norm };
-  const double gpu_filter = recurrence_product_steps (&embedding) > 0
-                                ? 0.14e-12 + components * 0.011e-12
-                                : 0.12e-12 + components * 0.08e-12;
 
-  /* The host joins the edges of a large plot's tiles, but takes many small plots at once. */
-  const double gpu_host =
-      plots > 1 && side <= 4096 ? passes * (3e-6 + side * 5e-9) : (passes + 1) * side * 30e-9;
-
-  /* Each pass measures every cell, and the last also reads the lines. */
-  return (AssayCost){
-    .cpu_seconds =
-        cells * (passes * (components + 2) * 0.03e-9 + 0.4e-9) + plots * side * passes * 140e-9,
-    .gpu_seconds = cells * (passes * gpu_filter + 0.34e-12) + passes * 0.13e-3 + plots * gpu_host,
-  };
+  return recurrence_estimate (&embedding, side, plots, params->cross.n > 0, !isnan (params->rate));
 }

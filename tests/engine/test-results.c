@@ -7,7 +7,7 @@
 #include "base/format.h"
 #include "base/random.h"
 #include "data/earlier.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "engine/result-private.h"
 #include "support/runs.h"
 

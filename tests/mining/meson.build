@@ -4,9 +4,9 @@ shares_dep = declare_dependency(
   dependencies: test_support_dep,
 )
 
-foreach name : ['cluster-plugin', 'cluster-shares', 'preparation', 'scores']
-  test(name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: shares_dep),
+foreach name : ['preparation', 'scores']
+  test('mining-' + name,
+    executable('test-mining-' + name, 'test-' + name + '.c', dependencies: shares_dep),
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',

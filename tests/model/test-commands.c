@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/paths.h"
-#include "engine/document.h"
 #include "engine/registry.h"
+#include "engine/result-document.h"
 #include "model/shell.h"
 #include "model/sources.h"
 #include "session.h"

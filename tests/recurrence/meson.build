@@ -7,3 +7,11 @@ foreach name : ['counts', 'embedding', 'plugin']
     timeout: 300,
   )
 endforeach
+
+benchmark('recurrence',
+  executable('bench-recurrence', 'bench-recurrence.c', dependencies: test_support_dep),
+  args: ['cpu', '40000'],
+  depends: plugin_modules,
+  timeout: 600,
+  verbose: true,
+)

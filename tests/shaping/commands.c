@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/command.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "shaping/shaping.h"
 
 void

@@ -1,6 +1,6 @@
 /* A group's result is that of a file which holds nothing else. */
 #include "commands.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 
 #define PLOTS "site,x,y\n1,0,1\n2,10,5\n1,1,0\n2,12,9\n1,8,7\n2,0,1\n1,9,9\n2,1,3\n"
 

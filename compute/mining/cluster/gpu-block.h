@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/gpu-kernel.h"
-#include "mining/cluster/gpu.h"
+#include "mining/cluster/gpu-kernels.h"
 
 constexpr uint32_t QUAD = 4;
 

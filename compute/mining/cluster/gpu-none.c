@@ -1,7 +1,7 @@
 /* The launchers of a build without CUDA, in which no job has a GPU. */
 #include <glib.h>
 
-#include "mining/cluster/gpu.h"
+#include "mining/cluster/gpu-kernels.h"
 
 int
 cluster_launch_clear (void *device, size_t bytes, void *stream)

@@ -3,7 +3,7 @@
 #include "base/shared.h"
 #include "engine/gpu.h"
 #include "mining/cluster/draws.h"
-#include "mining/cluster/gpu.h"
+#include "mining/cluster/gpu-kernels.h"
 
 /* A slab's rows are read column by column. It is small enough for the cache of a table that is
  * still in its file, and large enough for long reads. */

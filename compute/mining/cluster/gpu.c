@@ -1,5 +1,5 @@
 /* Passes on the GPUs: a round with one piece for each lane of the plan. */
-#include "mining/cluster/gpu.h"
+#include "mining/cluster/gpu-kernels.h"
 
 #include <glib/gi18n-lib.h>
 

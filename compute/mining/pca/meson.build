@@ -3,6 +3,7 @@ compute_sources += files(
   'cpu-kernels.c',
   'cpu.c',
   'eigen.c',
+  'estimate.c',
   'loadings.c',
   'pca.c',
   'products.c',

@@ -321,12 +321,6 @@ fit_wide (Pca *self, AssayJob *job, const MiningRows *rows, GError **error)
   return project_rows (self, job, rows, error);
 }
 
-double
-pca_estimate_products (gsize n, gsize d, gsize k)
-{
-  return (double) n * (double) d * ((double) (MIN (n, d) + 1) / 2 + (double) k * (d > n ? 2 : 1));
-}
-
 Pca *
 pca_fit (AssayJob *job, const MiningRows *rows, gsize k, GError **error)
 {

@@ -2,6 +2,7 @@
  * any number of threads and ranks. Every rank makes each call, and they divide the work. */
 #pragma once
 
+#include "engine/plugin.h"
 #include "mining/rows.h"
 
 /* Of the eigenproblem, which is the lesser of the numbers of rows and columns. */
@@ -32,5 +33,9 @@ void pca_free (Pca *self);
 
 /* The multiply-adds of a fit, apart from its eigenproblem. */
 double pca_estimate_products (gsize n, gsize d, gsize k);
+
+/* Of the scores, and with `fits` of the fit before them. The eigenproblem is left out, since the
+ * CPU solves it either way. */
+AssayCost pca_estimate (gsize n, gsize d, gsize k, gboolean fits);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pca, pca_free)

@@ -2,7 +2,7 @@
  * order within a list does vary, and nothing depends on it. */
 #include "engine/gpu-kernel.h"
 #include "regression/lms/bound.h"
-#include "regression/lms/gpu.h"
+#include "regression/lms/gpu-kernels.h"
 #include "regression/lms/leaf.h"
 
 namespace

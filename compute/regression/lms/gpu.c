@@ -1,6 +1,6 @@
 /* The points stay on the device for the whole search. Lists live in one of two arenas, and each
  * step writes the new ones, and those still waiting, into the other; so nothing fragments. */
-#include "regression/lms/gpu.h"
+#include "regression/lms/gpu-kernels.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A run of slabs on the GPU: one upload of them with their points, and one download of lines. */
 #include "regression/lts/exact.h"
-#include "regression/lts/gpu.h"
+#include "regression/lts/gpu-kernels.h"
 
 enum
 {

@@ -1,7 +1,7 @@
 /* Concentration steps on the GPU. A parcel is a run of candidates with their sets, which stay on
  * the device through short launches until every candidate has settled. */
 #include "regression/lts/fast.h"
-#include "regression/lts/gpu.h"
+#include "regression/lts/gpu-kernels.h"
 
 /* Work is counted in products. These are for one step of a parcel, and for one launch. */
 #define PARCEL_WORK 4e9

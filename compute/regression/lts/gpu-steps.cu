@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "regression/lts/gpu.h"
+#include "regression/lts/gpu-kernels.h"
 
 #include "engine/gpu-kernel.h"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "regression/lts/gpu.h"
+#include "regression/lts/gpu-kernels.h"
 
 namespace
 {

@@ -5,7 +5,7 @@
 
 #include "engine/gpu-kernel.h"
 #include "regression/pairs/filter.h"
-#include "regression/pairs/gpu.h"
+#include "regression/pairs/gpu-kernels.h"
 
 namespace
 {

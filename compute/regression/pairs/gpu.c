@@ -1,5 +1,5 @@
 /* A parcel on the GPU: one upload of the spans with their points, and one download of the spans. */
-#include "regression/pairs/gpu.h"
+#include "regression/pairs/gpu-kernels.h"
 
 #include <string.h>
 

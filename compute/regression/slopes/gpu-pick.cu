@@ -2,7 +2,7 @@
  * around it by histograms until the values in that range are equal, or few enough to compare. */
 #include <cuda_runtime.h>
 
-#include "regression/slopes/gpu.h"
+#include "regression/slopes/gpu-kernels.h"
 
 constexpr uint32_t THREADS = 256, MOST_THREADS = 1024, FEW = 128;
 constexpr uint32_t BIN_BITS = 11, BINS = 1 << BIN_BITS;

@@ -2,7 +2,7 @@
  * it passes; their number is how far it moves. The first merges stay in shared memory. */
 #include <cuda_runtime.h>
 
-#include "regression/slopes/gpu.h"
+#include "regression/slopes/gpu-kernels.h"
 
 constexpr uint32_t TILE = 512, THREADS = 256;
 

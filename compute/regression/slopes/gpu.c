@@ -1,6 +1,6 @@
 /* The searches of a batch on the GPU. A piece is a crowd of problems, or one large one, whose
  * points stay on the device while their searches go forward together, a step at a time. */
-#include "regression/slopes/gpu.h"
+#include "regression/slopes/gpu-kernels.h"
 
 #include "regression/slopes/devices.h"
 

@@ -1,11 +1,12 @@
 cluster_shapes = static_library('cluster-shapes', 'same.c', 'shapes.c', dependencies: assay_dep)
 
-foreach name : ['balance', 'definition', 'fits', 'ranks', 'rows']
-  test('mining-' + name,
-    executable('test-mining-' + name, 'test-' + name + '.c',
+foreach name : ['balance', 'definition', 'fits', 'plugin', 'ranks', 'rows', 'shares']
+  test('cluster-' + name,
+    executable('test-cluster-' + name, 'test-' + name + '.c',
       link_with: cluster_shapes,
-      dependencies: test_support_dep,
+      dependencies: shares_dep,
     ),
+    depends: plugin_modules,
     env: test_env,
     protocol: 'tap',
     timeout: 300,

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "data/input.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "support/runs.h"
 
 /* Along (3, 4) / 5 the rows lie at ∓10, and across it at ∓5. The third has a gap. */

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "engine/result-private.h"
 #include "support/backends.h"
 #include "support/runs.h"

@@ -1,4 +1,4 @@
-#include "engine/document-private.h"
+#include "engine/result-document-private.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "data/selection.h"
+#include "data/views.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "engine/document.h"
+#include "engine/result-document.h"
 
 /* An object of `parameters`, `inputs` and `timing`. Its numbers are raw text. */
 cJSON *assay_result_make_circumstances (const AssayResult *self);

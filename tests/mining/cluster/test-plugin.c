@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "data/input.h"
-#include "engine/document.h"
+#include "engine/result-document.h"
 #include "support/runs.h"
 
 static const AssayPlugin *
