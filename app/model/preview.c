@@ -51,8 +51,9 @@ assay_orders_shape_alike (const AssayOrder *a, const AssayOrder *b)
   return are_alike_in (a, b, column_options) && are_alike_in (a, b, cut_options);
 }
 
-gboolean
-assay_order_is_unshaped (const AssayOrder *order)
+/* Whether it neither adds columns nor cuts rows. */
+static gboolean
+is_unshaped (const AssayOrder *order)
 {
   return !sets_any (order, column_options) && !sets_any (order, cut_options);
 }
@@ -125,7 +126,7 @@ dup_listed (AssayPreview *self, const AssayPreview *earlier, AssayJob *job, GErr
   g_autoptr (AssayShaping) shaping =
       shape (self, (const AssayTable *const *) self->columns, filter_options, job, error);
 
-  return shaping != NULL ? assay_shaping_dup_kept (shaping, 0, error) : NULL;
+  return shaping != NULL ? assay_shaping_dup_kept (shaping, error) : NULL;
 }
 
 static void
@@ -153,7 +154,7 @@ cut (AssayPreview *self, const AssayPreview *earlier, AssayJob *job, GError **er
 
   if (shaping == NULL)
     return;
-  self->kept = assay_shaping_dup_kept (shaping, 0, error);
+  self->kept = assay_shaping_dup_kept (shaping, error);
   if (assay_shaping_get_excluded (shaping) != NULL)
     self->excluded = assay_row_set_ref (assay_shaping_get_excluded (shaping));
   if (self->kept != NULL)
@@ -165,7 +166,7 @@ cut (AssayPreview *self, const AssayPreview *earlier, AssayJob *job, GError **er
 AssayPreview *
 assay_preview_new (const AssayOrder *order, const AssayPreview *earlier, AssayJob *job)
 {
-  g_return_val_if_fail (earlier != NULL || assay_order_is_unshaped (order), NULL);
+  g_return_val_if_fail (earlier != NULL || is_unshaped (order), NULL);
 
   AssayPreview *self = g_atomic_rc_box_new0 (AssayPreview);
   g_autoptr (GError) error = NULL;

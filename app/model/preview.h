@@ -35,7 +35,4 @@ GStrv assay_preview_dup_warnings (const AssayPreview *self);
 /* Whether they have the same preview. */
 gboolean assay_orders_shape_alike (const AssayOrder *a, const AssayOrder *b);
 
-/* Whether it neither adds columns nor cuts rows. */
-gboolean assay_order_is_unshaped (const AssayOrder *order);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayPreview, assay_preview_unref)

@@ -30,8 +30,9 @@ assay_run_in_turn (const AssayRequest *request, AssayProgress *progress, GError 
   return assay_run_finish (outcome, error);
 }
 
-AssayResult *
-assay_recipe_run (const AssayRecipe *self, AssayProgress *progress, GError **error)
+/* Loads the inputs and runs the analysis, with figures. */
+static AssayResult *
+run_recipe (const AssayRecipe *self, AssayProgress *progress, GError **error)
 {
   g_autoptr (GPtrArray) inputs =
       g_ptr_array_new_with_free_func ((GDestroyNotify) assay_input_unref);
@@ -116,7 +117,7 @@ assay_origin_load_with (const AssayOrigin *self, const AssayResult *result,
     return make_example (self->name, error);
   if (self->kind == ASSAY_ORIGIN_RESULT && result == NULL)
     {
-      computed = assay_recipe_run (self->recipe, progress, error);
+      computed = run_recipe (self->recipe, progress, error);
       if (computed == NULL)
         return NULL;
       result = computed;

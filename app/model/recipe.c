@@ -71,6 +71,17 @@ assay_origin_unref (AssayOrigin *self)
   g_atomic_rc_box_release_full (self, clear_origin);
 }
 
+static gboolean
+recipes_equal (const AssayRecipe *a, const AssayRecipe *b)
+{
+  gboolean equal = a->plugin == b->plugin && a->n_inputs == b->n_inputs
+                   && assay_settings_equal (a->settings, b->settings);
+
+  for (guint i = 0; equal && i < a->n_inputs; i++)
+    equal = assay_origin_equal (a->inputs[i], b->inputs[i]);
+  return equal;
+}
+
 gboolean
 assay_origin_has_same_content (const AssayOrigin *a, const AssayOrigin *b)
 {
@@ -79,7 +90,7 @@ assay_origin_has_same_content (const AssayOrigin *a, const AssayOrigin *b)
   if (a->kind == ASSAY_ORIGIN_PASTE)
     return a->text == b->text || g_bytes_equal (a->text, b->text);
   return g_str_equal (a->name, b->name)
-         && (a->kind != ASSAY_ORIGIN_RESULT || assay_recipe_equal (a->recipe, b->recipe));
+         && (a->kind != ASSAY_ORIGIN_RESULT || recipes_equal (a->recipe, b->recipe));
 }
 
 gboolean
@@ -122,15 +133,4 @@ void
 assay_recipe_unref (AssayRecipe *self)
 {
   g_atomic_rc_box_release_full (self, clear_recipe);
-}
-
-gboolean
-assay_recipe_equal (const AssayRecipe *a, const AssayRecipe *b)
-{
-  gboolean equal = a->plugin == b->plugin && a->n_inputs == b->n_inputs
-                   && assay_settings_equal (a->settings, b->settings);
-
-  for (guint i = 0; equal && i < a->n_inputs; i++)
-    equal = assay_origin_equal (a->inputs[i], b->inputs[i]);
-  return equal;
 }

@@ -51,9 +51,8 @@ gboolean assay_origin_equal (const AssayOrigin *a, const AssayOrigin *b);
 AssayRecipe *assay_recipe_new (const AssayRecipe *fields);
 AssayRecipe *assay_recipe_ref (const AssayRecipe *self);
 void assay_recipe_unref (AssayRecipe *self);
-gboolean assay_recipe_equal (const AssayRecipe *a, const AssayRecipe *b);
 
-/* Reads, makes or computes the input. These three block, so keep them off the main thread and the
+/* Reads, makes or computes the input. These block, so keep them off the main thread and the
  * compute thread. `progress` may be NULL. */
 AssayInput *assay_origin_load (const AssayOrigin *self, AssayProgress *progress, GError **error);
 
@@ -61,9 +60,6 @@ AssayInput *assay_origin_load (const AssayOrigin *self, AssayProgress *progress,
 AssayInput *assay_origin_load_with (const AssayOrigin *self, const AssayResult *result,
                                     const AssaySettings *engine, AssayProgress *progress,
                                     GError **error);
-
-/* Loads the inputs and runs the analysis, with figures. */
-AssayResult *assay_recipe_run (const AssayRecipe *self, AssayProgress *progress, GError **error);
 
 /* Runs on the compute thread, which has the GPU, and waits for that. */
 AssayResult *assay_run_in_turn (const AssayRequest *request, AssayProgress *progress,

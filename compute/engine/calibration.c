@@ -28,8 +28,8 @@ assay_curve_new (const char *analysis, const char *name, int gpu, guint threads)
   return self;
 }
 
-AssayCurve *
-assay_curve_ref (const AssayCurve *self)
+static AssayCurve *
+curve_ref (const AssayCurve *self)
 {
   return g_atomic_rc_box_acquire ((AssayCurve *) self);
 }
@@ -109,7 +109,7 @@ assay_calibration_add (AssayCalibration *self, const AssayCurve *curve)
   const AssayCurve *old =
       assay_calibration_find (self, curve->analysis, curve->gpu >= 0 ? curve->name : NULL);
 
-  g_ptr_array_add (self->curves, assay_curve_ref (curve));
+  g_ptr_array_add (self->curves, curve_ref (curve));
   g_ptr_array_remove (self->curves, (gpointer) old);
 }
 

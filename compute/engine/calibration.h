@@ -28,7 +28,6 @@ typedef struct
 } AssayCalibration;
 
 AssayCurve *assay_curve_new (const char *analysis, const char *name, int gpu, guint threads);
-AssayCurve *assay_curve_ref (const AssayCurve *self);
 void assay_curve_unref (AssayCurve *self);
 
 /* The seconds to expect for an estimate, going by how far off those of like size were. NaN if the

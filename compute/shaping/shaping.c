@@ -102,9 +102,9 @@ assay_shaping_get_uncut (const AssayShaping *self, guint input)
 }
 
 AssayTable *
-assay_shaping_dup_kept (const AssayShaping *self, guint input, GError **error)
+assay_shaping_dup_kept (const AssayShaping *self, GError **error)
 {
-  const ShapedInput *shaped = &self->inputs[input];
+  const ShapedInput *shaped = &self->inputs[0];
 
   if (shaped->kept == NULL)
     return assay_table_ref (shaped->uncut);

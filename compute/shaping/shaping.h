@@ -39,7 +39,7 @@ void assay_shaping_free (AssayShaping *self);
 const AssayTable *assay_shaping_get_uncut (const AssayShaping *self, guint input);
 
 /* Likewise, but only the rows that are kept. Its columns know their rows' numbers in the file. */
-AssayTable *assay_shaping_dup_kept (const AssayShaping *self, guint input, GError **error);
+AssayTable *assay_shaping_dup_kept (const AssayShaping *self, GError **error);
 
 /* The rows that `exclude-rows` names, or NULL if it is not set. */
 const AssayRowSet *assay_shaping_get_excluded (const AssayShaping *self);

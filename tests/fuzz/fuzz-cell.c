@@ -49,7 +49,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   for (int reading = 0; reading < 2; reading++)
     {
       check_short_cut (text, &cell, reading);
-      check_round_trip (cell.value[reading], assay_cell_is_time (cell.kind));
+      check_round_trip (cell.value[reading],
+                        cell.kind >= ASSAY_CELL_TIME && cell.kind <= ASSAY_CELL_UNSURE_ORDER);
     }
   return 0;
 }

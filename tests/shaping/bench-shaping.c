@@ -56,7 +56,7 @@ main (int argc, char **argv)
 
           g_assert_nonnull (shaping);
 
-          g_autoptr (AssayTable) kept = assay_shaping_dup_kept (shaping, 0, NULL);
+          g_autoptr (AssayTable) kept = assay_shaping_dup_kept (shaping, NULL);
           g_assert_nonnull (kept);
           best = MIN (best, g_get_monotonic_time () - start);
         }

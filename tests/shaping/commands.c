@@ -112,15 +112,3 @@ assert_json_has (const AssayResult *result, const char *words)
   assert_contains (json, words);
   free (json);
 }
-
-const AssayFigure *
-find_figure (const AssayResult *result, const char *name)
-{
-  guint n;
-  const AssayFigure *const *figures = assay_result_get_figures (result, &n);
-
-  for (guint f = 0; f < n; f++)
-    if (g_str_equal (assay_figure_get_name (figures[f]), name))
-      return figures[f];
-  g_error ("There is no figure %s", name);
-}

@@ -18,4 +18,3 @@ void assert_column (const AssayResult *result, const char *table, const char *co
                     const char *cells);
 
 void assert_json_has (const AssayResult *result, const char *words);
-const AssayFigure *find_figure (const AssayResult *result, const char *name);

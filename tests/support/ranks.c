@@ -166,16 +166,6 @@ run_ranks (guint count, RankFunc func, gpointer data)
   return ok;
 }
 
-AssayJob *
-make_rank_job (AssayRanks *ranks, guint threads, gboolean has_share)
-{
-  AssayJob *job = assay_job_new_placed (
-      &(AssayPlacement){ .threads = threads, .ranks = ranks, .has_share = has_share }, NULL);
-
-  g_assert_true (assay_job_meet_ranks (job, NULL));
-  return job;
-}
-
 typedef struct
 {
   AssayRequest request;

@@ -9,9 +9,6 @@ typedef gboolean (*RankFunc) (AssayRanks *ranks, gpointer data);
 /* Calls `func` on `count` threads at once, and gives whether all succeeded. */
 gboolean run_ranks (guint count, RankFunc func, gpointer data);
 
-/* A job of this rank on the CPU, which has met the others. */
-AssayJob *make_rank_job (AssayRanks *ranks, guint threads, gboolean has_share);
-
 /* Runs a plugin on ranks that all have the whole input, asserts that they agree, and gives the
  * first one's result. */
 AssayResult *must_run_on_ranks (guint count, const char *plugin, const AssayInput *input,

@@ -116,3 +116,27 @@ get_cell (const AssayResult *result, const char *table, const char *column, gsiz
              ? (double) assay_column_get_count (found, row)
              : assay_column_get_number (found, row);
 }
+
+gboolean
+has_note (const AssayResult *result, const char *words)
+{
+  guint n;
+  const char *const *notes = assay_result_get_notes (result, &n);
+
+  for (guint i = 0; i < n; i++)
+    if (strstr (notes[i], words) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+const AssayFigure *
+find_figure (const AssayResult *result, const char *name)
+{
+  guint n;
+  const AssayFigure *const *figures = assay_result_get_figures (result, &n);
+
+  for (guint f = 0; f < n; f++)
+    if (g_str_equal (assay_figure_get_name (figures[f]), name))
+      return figures[f];
+  g_error ("There is no figure %s", name);
+}

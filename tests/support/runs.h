@@ -28,6 +28,8 @@ void assert_refused (const char *plugin, const AssayInput *input, const char *se
 
 void assert_contains (const char *text, const char *words);
 gboolean has_warning (const AssayResult *result, const char *words);
+gboolean has_note (const AssayResult *result, const char *words);
+const AssayFigure *find_figure (const AssayResult *result, const char *name);
 
 /* Counts come as doubles too. */
 double get_value (const AssayResult *result, const char *name);

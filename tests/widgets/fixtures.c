@@ -163,3 +163,19 @@ fixture_count_pixels (cairo_surface_t *image, AssayRect area, AssayColour colour
       count += fixture_pixel (image, (AssayPoint){ area.x + x, area.y + y }) == colour;
   return count;
 }
+
+gboolean
+fixture_export (const AssayFigure *figure, const AssayViewport *viewport, const char *path,
+                AssayFigureFormat format, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (AssaySheet) sheet =
+      assay_sheet_new (figure, viewport, NULL, format, cancellable, error);
+
+  return sheet != NULL && assay_sheet_write (sheet, path, format, cancellable, error);
+}
+
+AssayPoint
+place_of (const AssayScene *scene, double x, double y)
+{
+  return assay_project (&scene->layout->panels[0].projection, x, y);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "figure/scene.h"
+#include "figure/sheet.h"
 
 /* Cells along each side of the fixture's raster that are gaps. */
 #define FIXTURE_GAP_START 20
@@ -37,3 +38,10 @@ AssayColour fixture_pixel (cairo_surface_t *image, AssayPoint place);
 gsize fixture_count_pixels (cairo_surface_t *image, AssayRect area, AssayColour colour);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)
+
+/* Writes the figure in its own style; all of it if `viewport` is NULL. */
+gboolean fixture_export (const AssayFigure *figure, const AssayViewport *viewport, const char *path,
+                         AssayFigureFormat format, GCancellable *cancellable, GError **error);
+
+/* In pixels, of a place in the first panel. */
+AssayPoint place_of (const AssayScene *scene, double x, double y);

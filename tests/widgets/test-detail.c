@@ -14,12 +14,6 @@ spiky (gsize row)
   return row == SPIKE ? SPIKE_HEIGHT : 2 + fixture_wave (row);
 }
 
-static AssayPoint
-place_of (const AssayScene *scene, double x, double y)
-{
-  return assay_project (&scene->layout->panels[0].projection, x, y);
-}
-
 static int
 blueness (AssayColour colour)
 {

@@ -15,7 +15,7 @@ export_to_file (const AssayFigure *figure, const AssayViewport *viewport, AssayF
   char *path = scratch_path (assay_figure_format_get_suffix (format));
   g_autoptr (GError) error = NULL;
 
-  assay_figure_export (figure, viewport, path, format, NULL, &error);
+  fixture_export (figure, viewport, path, format, NULL, &error);
   g_assert_no_error (error);
   return path;
 }
@@ -95,12 +95,11 @@ test_failure_leaves_no_file (void)
   g_autoptr (GError) unwritable = NULL;
 
   g_cancellable_cancel (cancellable);
-  g_assert_false (
-      assay_figure_export (figure, NULL, path, ASSAY_FIGURE_PNG, cancellable, &cancelled));
+  g_assert_false (fixture_export (figure, NULL, path, ASSAY_FIGURE_PNG, cancellable, &cancelled));
   g_assert_error (cancelled, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));
 
-  g_assert_false (assay_figure_export (figure, NULL, nowhere, ASSAY_FIGURE_PDF, NULL, &unwritable));
+  g_assert_false (fixture_export (figure, NULL, nowhere, ASSAY_FIGURE_PDF, NULL, &unwritable));
   g_assert_nonnull (strstr (unwritable->message, "figure.pdf"));
 }
 

@@ -24,12 +24,6 @@ show (AssayAxis x, AssayAxis y, const AssayLayer *layer)
   return fixture_scene (figure, 640, 480);
 }
 
-static AssayPoint
-place_of (const AssayScene *scene, double x, double y)
-{
-  return assay_project (&scene->layout->panels[0].projection, x, y);
-}
-
 static AssayColour
 colour_at (const AssayScene *scene, double x, double y)
 {

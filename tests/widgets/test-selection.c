@@ -31,12 +31,6 @@ make_plot (AssayLayer style, gsize n)
   return fixture_plot (&style, n, fixture_row_number, wave_with_outlier);
 }
 
-static AssayPoint
-place_of (const AssayScene *scene, double x, double y)
-{
-  return assay_project (&scene->layout->panels[0].projection, x, y);
-}
-
 static void
 assert_collects (const AssayScene *scene, AssayBrush brush, const char *expected)
 {

@@ -38,7 +38,7 @@ write_as (const AssayFigure *figure, AssayFigureFormat format, const char *const
   g_autoptr (GError) error = NULL;
 
   g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
-  assay_figure_export (restyled, NULL, path, format, NULL, &error);
+  fixture_export (restyled, NULL, path, format, NULL, &error);
   g_assert_no_error (error);
   return path;
 }

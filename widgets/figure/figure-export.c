@@ -220,13 +220,3 @@ assay_sheet_finish_writing (AssaySheetWriting *writing, GError **error)
   g_free (writing);
   return ok;
 }
-
-gboolean
-assay_figure_export (const AssayFigure *figure, const AssayViewport *viewport, const char *path,
-                     AssayFigureFormat format, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (AssaySheet) sheet =
-      assay_sheet_new (figure, viewport, NULL, format, cancellable, error);
-
-  return sheet != NULL && assay_sheet_write (sheet, path, format, cancellable, error);
-}

@@ -61,8 +61,8 @@ map_changes (const AssayImage *before, const AssayImage *after, AssayJob *job, G
   return assay_pyramid_new (marks, ASSAY_PYRAMID_MARKS, job, error);
 }
 
-gboolean
-assay_images_are_alike (const AssayImage *a, const AssayImage *b)
+static gboolean
+are_alike (const AssayImage *a, const AssayImage *b)
 {
   return memcmp (assay_image_get_shape (a), assay_image_get_shape (b), sizeof (AssayImageShape))
          == 0;
@@ -72,7 +72,7 @@ AssayComparison *
 assay_comparison_new (const AssayImage *before, const AssayImage *after,
                       const AssayComparison *earlier, AssayJob *job, GError **error)
 {
-  g_return_val_if_fail (after == NULL || assay_images_are_alike (before, after), NULL);
+  g_return_val_if_fail (after == NULL || are_alike (before, after), NULL);
 
   g_autoptr (AssayComparison) self = g_atomic_rc_box_new0 (AssayComparison);
 

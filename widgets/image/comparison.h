@@ -20,6 +20,4 @@ AssayComparison *assay_comparison_new (const AssayImage *before, const AssayImag
 AssayComparison *assay_comparison_ref (const AssayComparison *self);
 void assay_comparison_unref (AssayComparison *self);
 
-gboolean assay_images_are_alike (const AssayImage *a, const AssayImage *b);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayComparison, assay_comparison_unref)

@@ -2,8 +2,8 @@
 
 #include "engine/registry.h"
 
-GHashTable *
-assay_settings_table_new (void)
+static GHashTable *
+settings_table_new (void)
 {
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                 (GDestroyNotify) assay_settings_free);
@@ -58,7 +58,7 @@ assay_project_new (void)
   self->sources = g_ptr_array_new_with_free_func (free_source);
   self->runs = g_ptr_array_new_with_free_func (free_run);
   self->engine = assay_settings_new ();
-  self->overlay_styles = assay_settings_table_new ();
+  self->overlay_styles = settings_table_new ();
   self->view = assay_settings_new ();
   self->checksums = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return self;
@@ -85,7 +85,7 @@ assay_project_add_source (AssayProject *self, const AssayStoredSource *source)
 
   copy->origin = assay_origin_ref (source->origin);
   copy->analysis = g_strdup (source->analysis);
-  copy->settings = assay_settings_table_new ();
+  copy->settings = settings_table_new ();
   assay_settings_table_merge (copy->settings, source->settings);
   copy->shaping = assay_settings_copy (source->shaping);
   copy->definitions = assay_definitions_parse (NULL);
@@ -94,7 +94,7 @@ assay_project_add_source (AssayProject *self, const AssayStoredSource *source)
   copy->selection = source->selection != NULL ? assay_row_set_ref (source->selection) : NULL;
   copy->selection_text = g_strdup (source->selection_text);
   copy->plot = assay_settings_copy (source->plot);
-  copy->styles = assay_settings_table_new ();
+  copy->styles = settings_table_new ();
   assay_settings_table_merge (copy->styles, source->styles);
   g_ptr_array_add (self->sources, copy);
   return copy;

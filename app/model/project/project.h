@@ -76,8 +76,6 @@ gboolean assay_plugin_is_installed (const AssayPlugin *plugin);
 /* Takes every checksum that `other` has. */
 void assay_project_merge_checksums (AssayProject *self, const AssayProject *other);
 
-GHashTable *assay_settings_table_new (void);
-
 /* Copies every entry of `from`, which may be NULL. */
 void assay_settings_table_merge (GHashTable *to, GHashTable *from);
 

@@ -127,12 +127,6 @@ AssayParsedCell assay_cell_read_number (AssaySpan text, const AssayCellRules *ru
 
 gboolean assay_starts_with_sheet_error (AssaySpan text);
 
-static inline gboolean
-assay_cell_is_time (AssayCellKind kind)
-{
-  return kind >= ASSAY_CELL_TIME && kind <= ASSAY_CELL_UNSURE_ORDER;
-}
-
 /* For finding the table in a file, where a limit counts too. */
 static inline gboolean
 assay_cell_is_value (AssayCellKind kind)

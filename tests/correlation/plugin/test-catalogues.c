@@ -12,18 +12,6 @@
 
 #define PLAIN_ROWS "10,3,1\n10,4,1\n10,5,1\n10,6,1\n10,7,1\n"
 
-static gboolean
-has_note (const AssayResult *result, const char *words)
-{
-  guint n;
-  const char *const *notes = assay_result_get_notes (result, &n);
-
-  for (guint i = 0; i < n; i++)
-    if (strstr (notes[i], words) != NULL)
-      return TRUE;
-  return FALSE;
-}
-
 static void
 test_positions (void)
 {

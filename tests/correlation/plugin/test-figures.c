@@ -16,18 +16,6 @@ run_field (const char *settings)
   return correlate ("d.csv", settings);
 }
 
-static const AssayFigure *
-find_figure (const AssayResult *result, const char *name)
-{
-  guint n;
-  const AssayFigure *const *figures = assay_result_get_figures (result, &n);
-
-  for (guint i = 0; i < n; i++)
-    if (g_str_equal (assay_figure_get_name (figures[i]), name))
-      return figures[i];
-  g_assert_not_reached ();
-}
-
 static const AssayLayer *
 get_top_layer (const AssayResult *result, const char *name)
 {

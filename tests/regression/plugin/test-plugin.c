@@ -38,18 +38,6 @@ make_line (gsize n, double noise, double origin)
   return make_input (n, "x", x, "y", y, "w", w, "g", g, NULL);
 }
 
-static gboolean
-has_note (const AssayResult *result, const char *words)
-{
-  guint n;
-  const char *const *notes = assay_result_get_notes (result, &n);
-
-  for (guint i = 0; i < n; i++)
-    if (strstr (notes[i], words) != NULL)
-      return TRUE;
-  return FALSE;
-}
-
 static void
 assert_same (const AssayResult *a, const AssayResult *b)
 {
