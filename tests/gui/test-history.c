@@ -88,6 +88,41 @@ test_keys (Fixture *fixture)
   g_assert_true (gui_shows (fixture->window, "<b>all & more"));
 }
 
+static guint
+count_rows (GtkWidget *list)
+{
+  g_autoptr (GListModel) rows = gtk_widget_observe_children (list);
+
+  return g_list_model_get_n_items (rows);
+}
+
+static void
+test_many_runs (Fixture *fixture)
+{
+  fit_line (fixture);
+
+  AssayRun stored = *assay_document_find_run (fixture->document, 1);
+  GtkWidget *list = gtk_widget_get_parent (gui_find (fixture->window, "run-1"));
+  GtkAdjustment *place = gtk_scrollable_get_vadjustment (
+      GTK_SCROLLABLE (gtk_widget_get_ancestor (list, GTK_TYPE_VIEWPORT)));
+
+  for (stored.number = 2; stored.number < 200; stored.number++)
+    assay_document_add_stored_run (fixture->document, &stored);
+  assay_document_show_stored_run (fixture->document,
+                                  assay_document_add_stored_run (fixture->document, &stored));
+  refit_without (fixture, "28:30");
+  g_assert_cmpuint (count_rows (list), ==, 50);
+
+  gui_wait_for_frame (list);
+  gtk_adjustment_set_value (place, gtk_adjustment_get_upper (place));
+  WAIT_UNTIL (count_rows (list) == 100);
+
+  assay_document_restore_run (fixture->document, assay_document_find_run (fixture->document, 1));
+  gui_settle (fixture);
+  g_assert_true (gtk_widget_has_css_class (gui_find (list, "run-1"), "current"));
+  g_assert_cmpuint (count_rows (list), ==, 201);
+}
+
 static void
 test_copy_command (Fixture *fixture)
 {
@@ -251,6 +286,7 @@ main (int argc, char **argv)
   gui_test_init (&argc, &argv);
   gui_add_test ("/history/restore", test_restore);
   gui_add_test ("/history/keys", test_keys);
+  gui_add_test ("/history/many-runs", test_many_runs);
   gui_add_test ("/history/copy-command", test_copy_command);
   gui_add_test ("/history/close-while-naming", test_close_while_naming);
   gui_add_test ("/history/compare", test_compare);

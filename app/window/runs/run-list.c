@@ -4,13 +4,16 @@
 #include "parts.h"
 #include "run-row.h"
 
+/* A row takes far more memory than its run, so older runs get theirs as they are scrolled to. */
+#define ROWS_AT_ONCE 50
+
 struct _AssayRunList
 {
   GtkBox parent_instance;
 
   AssayDocument *document;
   guint64 revision; /* Of the document, when the rows were filled. */
-  guint n_runs;
+  guint n_rows, most_rows;
   guint current; /* The number of the run that is marked, or 0. */
 
   GtkListBox *list;
@@ -77,15 +80,18 @@ remove_row (AssayRunList *self, guint index)
 
 /* Rows that are still right stay, and so does the keyboard's place among them. */
 static void
-fill (AssayRunList *self, const AssayRun *const *runs, guint n)
+fill (AssayRunList *self)
 {
+  guint n = 0;
+  const AssayRun *const *runs = assay_document_get_runs (self->document, &n);
+  const guint rows = MIN (n, self->most_rows);
   g_auto (GStrv) titles = assay_runs_make_titles (runs, n);
   g_auto (GStrv) subtitles = assay_runs_make_subtitles (runs, n, titles);
 
-  for (guint i = self->n_runs; i-- > 0;)
+  for (guint i = self->n_rows; i-- > 0;)
     if (get_run (self, get_row (self, i)) == NULL)
       remove_row (self, i);
-  for (guint i = 0; i < n; i++)
+  for (guint i = 0; i < rows; i++)
     {
       const guint k = n - 1 - i;
       AssayRunRow *row = get_row (self, i);
@@ -99,10 +105,34 @@ fill (AssayRunList *self, const AssayRun *const *runs, guint n)
       assay_run_row_show (row, runs[k], titles[k], subtitles[k]);
     }
 
-  /* A project may list the same numbers in another order. */
-  while (get_row (self, n) != NULL)
-    remove_row (self, n);
-  self->n_runs = n;
+  while (get_row (self, rows) != NULL)
+    remove_row (self, rows);
+  self->n_rows = rows;
+}
+
+/* Gives a run its row, however old it is. */
+static void
+reach (AssayRunList *self, guint number)
+{
+  guint n = 0;
+  const AssayRun *const *runs = assay_document_get_runs (self->document, &n);
+
+  for (guint i = self->most_rows; i < n; i++)
+    if (runs[n - 1 - i]->number == number)
+      {
+        self->most_rows = i + ROWS_AT_ONCE;
+        fill (self);
+        return;
+      }
+}
+
+static void
+edge_reached_cb (AssayRunList *self, GtkPositionType edge)
+{
+  if (edge != GTK_POS_BOTTOM || self->n_rows < self->most_rows)
+    return;
+  self->most_rows += ROWS_AT_ONCE;
+  fill (self);
 }
 
 static void
@@ -111,7 +141,8 @@ mark_current (AssayRunList *self)
   const AssayRun *run = assay_document_get_current_run (self->document);
   const guint number = run != NULL ? run->number : 0;
 
-  for (guint i = 0; i < self->n_runs; i++)
+  reach (self, number);
+  for (guint i = 0; i < self->n_rows; i++)
     {
       GtkWidget *row = GTK_WIDGET (get_row (self, i));
       const gboolean is_current = assay_run_row_get_number (ASSAY_RUN_ROW (row)) == number;
@@ -129,12 +160,9 @@ mark_current (AssayRunList *self)
 static void
 setup_changed_cb (AssayRunList *self)
 {
-  guint n = 0;
-  const AssayRun *const *runs = assay_document_get_runs (self->document, &n);
-
   self->revision = assay_document_get_revision (self->document);
-  fill (self, runs, n);
-  gtk_widget_set_visible (GTK_WIDGET (self), n > 0);
+  fill (self);
+  gtk_widget_set_visible (GTK_WIDGET (self), self->n_rows > 0);
 }
 
 static void
@@ -154,11 +182,13 @@ assay_run_list_class_init (AssayRunListClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, ASSAY_UI ("run-list"));
   gtk_widget_class_bind_template_child (widget_class, AssayRunList, list);
   gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, edge_reached_cb);
 }
 
 static void
 assay_run_list_init (AssayRunList *self)
 {
+  self->most_rows = ROWS_AT_ONCE;
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -192,5 +222,6 @@ assay_run_list_focus (AssayRunList *self)
 void
 assay_run_list_rename (AssayRunList *self, guint number)
 {
+  reach (self, number);
   assay_run_row_rename (find_row (self, number));
 }
