@@ -58,6 +58,10 @@ setup_changed_cb (AssayWindow *self)
   const char *name = source != NULL ? "workbench" : "welcome";
 
   adw_window_title_set_title (self->title, source != NULL ? source->title : _ ("Assay"));
+
+  /* The stack would hand the keyboard to the first control, and not to the pages. */
+  if (source != NULL && !g_str_equal (gtk_stack_get_visible_child_name (self->content), name))
+    gtk_window_set_focus (GTK_WINDOW (self), NULL);
   gtk_stack_set_visible_child_name (self->content, name);
   gtk_widget_set_visible (self->workbench_buttons, source != NULL);
   self->is_setup_new = TRUE;

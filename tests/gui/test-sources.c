@@ -19,15 +19,18 @@ static void
 test_example (Fixture *fixture)
 {
   const AssayExample *example = assay_registry_find ("recurrence", NULL)->examples;
+  GtkWidget *card = gui_find (gui_find (fixture->window, "welcome"), example->name);
 
-  g_signal_emit_by_name (gui_find (gui_find (fixture->window, "welcome"), example->name),
-                         "clicked");
+  g_assert_true (gtk_widget_grab_focus (card));
+  g_signal_emit_by_name (card, "clicked");
   gui_settle (fixture);
 
   g_assert_nonnull (assay_document_get_result (fixture->document));
   g_assert_false (assay_document_is_stale (fixture->document));
   g_assert_true (gtk_widget_get_mapped (gui_find (fixture->window, "figure_view")));
   g_assert_true (gui_shows (gui_find (fixture->window, "sources"), example->title));
+  g_assert_true (gtk_widget_is_ancestor (gtk_window_get_focus (GTK_WINDOW (fixture->window)),
+                                         gui_find (fixture->window, "pages")));
   g_assert_false (gui_is_enabled (fixture, "reading-options"));
 
   gui_activate (fixture, "close-source");
