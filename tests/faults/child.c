@@ -1,10 +1,14 @@
 #include "child.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,6 +34,24 @@ limit (int resource, rlim_t most)
 }
 
 static void
+refuse_nameless_files (void)
+{
+  struct sock_filter steps[] = {
+    BPF_STMT (BPF_LD | BPF_W | BPF_ABS, offsetof (struct seccomp_data, nr)),
+    BPF_JUMP (BPF_JMP | BPF_JEQ | BPF_K, SYS_openat, 0, 3),
+    BPF_STMT (BPF_LD | BPF_W | BPF_ABS, offsetof (struct seccomp_data, args[2])),
+    BPF_JUMP (BPF_JMP | BPF_JSET | BPF_K, O_TMPFILE & ~O_DIRECTORY, 0, 1),
+    BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EOPNOTSUPP),
+    BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  const struct sock_fprog filter = { G_N_ELEMENTS (steps), steps };
+
+  if (prctl (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0
+      || prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0)
+    _exit (99);
+}
+
+static void
 set_up_child (gpointer data)
 {
   const Trial *trial = data;
@@ -39,6 +61,8 @@ set_up_child (gpointer data)
   limit (RLIMIT_AS, trial->address_space);
   if (trial->unprivileged)
     prctl (PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+  if (trial->as_on_nfs)
+    refuse_nameless_files ();
 }
 
 static void

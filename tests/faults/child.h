@@ -11,6 +11,7 @@ struct Trial
 {
   guint64 address_space, file_size; /* Its limits; 0 for none. */
   gboolean unprivileged;            /* The permissions of files hold for it, even under root. */
+  gboolean as_on_nfs;               /* It cannot make a file that has no name. */
 
   /* Asked again and again while it runs. Once it is due, it gets `signal`, if that is not 0. */
   gboolean (*is_due) (const Trial *self, GPid child);

@@ -73,13 +73,13 @@ assert_folder_is (const char *old)
 
 /* The room grows until all fits, so that one file after another is the one that fails. */
 static void
-test_full_disk (gconstpointer data)
+fill_disk (const Case *self, Trial trial)
 {
-  g_autofree char *old = write_old_files (data);
+  g_autofree char *old = write_old_files (self);
 
-  for (Trial trial = { .file_size = 100 };; trial.file_size *= 12)
+  for (trial.file_size = 100;; trial.file_size *= 12)
     {
-      g_auto (Ending) ending = write_again (data, &trial);
+      g_auto (Ending) ending = write_again (self, &trial);
 
       if (ending.status == 0 && trial.file_size > 100)
         break;
@@ -94,6 +94,18 @@ test_full_disk (gconstpointer data)
   g_assert_cmpstr (new, !=, old);
   g_assert_null (strstr (new, ".assay-"));
   g_assert_null (strstr (new, ASSAY_OUTDATED_RESULT_FILE));
+}
+
+static void
+test_full_disk (gconstpointer data)
+{
+  fill_disk (data, (Trial){ 0 });
+}
+
+static void
+test_full_disk_on_nfs (gconstpointer data)
+{
+  fill_disk (data, (Trial){ .as_on_nfs = TRUE });
 }
 
 static void
@@ -135,22 +147,44 @@ is_writing (const Trial *trial, GPid child)
   return FALSE;
 }
 
+static gboolean
+has_draft (const Trial *trial, GPid child)
+{
+  g_autoptr (GDir) dir = g_dir_open ("o", 0, NULL);
+
+  for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
+    if (g_str_has_prefix (name, ".assay-"))
+      return TRUE;
+  return FALSE;
+}
+
 /* On a busy machine the signal may come only after a file is complete, so there are a few tries. */
 static void
-test_killed (gconstpointer data)
+interrupt_writing (const Case *self, const Trial *trial)
 {
   gboolean unharmed = FALSE;
 
   for (int attempt = 0; attempt < 4 && !unharmed; attempt++)
     {
-      g_autofree char *old = write_old_files (data);
-      g_auto (Ending) ending =
-          write_again (data, &(Trial){ .is_due = is_writing, .signal = SIGKILL });
+      g_autofree char *old = write_old_files (self);
+      g_auto (Ending) ending = write_again (self, trial);
       g_autofree char *now = describe_folder ("o");
 
-      unharmed = ending.status == -SIGKILL && g_str_equal (now, old);
+      unharmed = ending.status == -trial->signal && g_str_equal (now, old);
     }
   g_assert_true (unharmed);
+}
+
+static void
+test_killed (gconstpointer data)
+{
+  interrupt_writing (data, &(Trial){ .is_due = is_writing, .signal = SIGKILL });
+}
+
+static void
+test_terminated_on_nfs (gconstpointer data)
+{
+  interrupt_writing (data, &(Trial){ .as_on_nfs = TRUE, .is_due = has_draft, .signal = SIGTERM });
 }
 
 static gboolean
@@ -232,6 +266,8 @@ main (int argc, char **argv)
       if (!g_str_equal (each->name, "project"))
         add_case ("killed", each, test_killed);
     }
+  add_case ("full-disk-on-nfs", &cases[0], test_full_disk_on_nfs);
+  add_case ("terminated-on-nfs", &cases[0], test_terminated_on_nfs);
   g_test_add_func ("/writing/killed/one-file", test_killed_in_one_file);
   g_test_add_func ("/writing/failure-leaves-no-folder", test_failure_leaves_no_folder);
   g_test_add_func ("/writing/runs-are-not-mixed", test_runs_are_not_mixed);
