@@ -11,11 +11,19 @@
 
 static GPtrArray *plugins, *warnings;
 
+/* A third party's plugin, which may stand in Assay's own folder too. */
+typedef struct
+{
+  const AssayPlugin *plugin;
+  char *file;
+} Guest;
+
 /* What has been met while loading. */
 typedef struct
 {
   GHashTable *files;               /* Their real paths. */
   GHashTable *analyses, *examples; /* From a name to the file that has it. */
+  GArray *guests;
 } Seen;
 
 static gboolean
@@ -43,6 +51,28 @@ claim_names (Seen *seen, const AssayPlugin *plugin, const char *file, GError **e
 }
 
 static void
+warn_of_skipping (const char *file, const GError *error)
+{
+  g_ptr_array_add (warnings,
+                   g_strdup_printf (_ ("The plugin %s is skipped: %s."), file, error->message));
+}
+
+static void
+admit (Seen *seen, const AssayPlugin *plugin, const char *file)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (claim_names (seen, plugin, file, &error))
+    {
+      g_ptr_array_add (plugins, (gpointer) plugin);
+      return;
+    }
+  warn_of_skipping (file, error);
+  if (api_is_adapted (plugin))
+    api_adapted_free (plugin);
+}
+
+static void
 load_file (Seen *seen, const char *path)
 {
   char *real_path = realpath (path, NULL);
@@ -55,15 +85,12 @@ load_file (Seen *seen, const char *path)
   g_autoptr (GError) error = NULL;
   const AssayPlugin *plugin = assay_plugin_load (path, &error);
 
-  if (plugin != NULL && claim_names (seen, plugin, file, &error))
-    {
-      g_ptr_array_add (plugins, (gpointer) plugin);
-      return;
-    }
-  g_ptr_array_add (warnings,
-                   g_strdup_printf (_ ("The plugin %s is skipped: %s."), file, error->message));
-  if (plugin != NULL && api_is_adapted (plugin))
-    api_adapted_free (plugin);
+  if (plugin == NULL)
+    warn_of_skipping (file, error);
+  else if (api_is_adapted (plugin))
+    g_array_append_vals (seen->guests, &(Guest){ plugin, g_steal_pointer (&file) }, 1);
+  else
+    admit (seen, plugin, file);
 }
 
 static int
@@ -112,16 +139,25 @@ load_all (void)
   g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, free, NULL);
   g_autoptr (GHashTable) analyses = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   g_autoptr (GHashTable) examples = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  Seen seen = { files, analyses, examples };
+  g_autoptr (GArray) guests = g_array_new (FALSE, FALSE, sizeof (Guest));
+  Seen seen = { files, analyses, examples, guests };
 
   plugins = g_ptr_array_new ();
   warnings = g_ptr_array_new ();
 
-  /* Assay's own come first, so that no other can change what a saved project means. */
   load_folder (&seen, own);
   for (char **folder = folders; *folder != NULL; folder++)
     load_folder (&seen, *folder);
   load_folder (&seen, users);
+
+  /* Assay's own come first, so that no other can change what a saved project means. */
+  for (guint i = 0; i < guests->len; i++)
+    {
+      const Guest *guest = &g_array_index (guests, Guest, i);
+
+      admit (&seen, guest->plugin, guest->file);
+      g_free (guest->file);
+    }
   g_ptr_array_sort (plugins, compare_names);
 }
 
