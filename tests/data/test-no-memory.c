@@ -42,6 +42,36 @@ make_wide_png (void)
   return g_byte_array_free_to_bytes (file);
 }
 
+/* libtiff reads a packed strip whole. This one is PackBits, with a count before every sample. */
+static GBytes *
+make_long_tiff (void)
+{
+  enum
+  {
+    SIDE = 2048,
+    STRIP = 2 * SIDE * SIDE
+  };
+  static const guint32 tags[][2] = { { 256, SIDE }, { 257, SIDE }, { 258, 8 },    { 259, 32773 },
+                                     { 262, 1 },    { 273, 8 },    { 279, STRIP } };
+  GByteArray *file = g_byte_array_new ();
+  g_autofree guint8 *strip = g_malloc0 (STRIP);
+
+  g_byte_array_append (file, (const guint8 *) "II*", 4);
+  g_byte_array_append (file, (guint8 *) &(guint32){ GUINT32_TO_LE (8 + STRIP) }, 4);
+  g_byte_array_append (file, strip, STRIP);
+  g_byte_array_append (file, (const guint8[]){ G_N_ELEMENTS (tags), 0 }, 2);
+  for (gsize i = 0; i < G_N_ELEMENTS (tags); i++)
+    {
+      const guint32 one_long[] = { GUINT32_TO_LE (tags[i][0] | 4 << 16), GUINT32_TO_LE (1),
+                                   GUINT32_TO_LE (tags[i][1]) };
+
+      g_byte_array_append (file, (const guint8 *) one_long, sizeof one_long);
+    }
+  g_byte_array_append (file, (const guint8[4]){ 0 }, 4);
+  g_assert_nonnull (assay_format_load_function ("tiff", "assay_read_tiff", NULL));
+  return g_byte_array_free_to_bytes (file);
+}
+
 static GBytes *
 make_long_json (void)
 {
@@ -102,6 +132,7 @@ main (int argc, char **argv)
   mallopt (M_ARENA_MAX, 1);
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_data_func ("/no-memory/png", make_wide_png, test_rising_limit);
+  g_test_add_data_func ("/no-memory/tiff", make_long_tiff, test_rising_limit);
   g_test_add_data_func ("/no-memory/xlsx", make_long_xlsx, test_rising_limit);
 
   /* Last, since it leaves the heap with room to spare. */

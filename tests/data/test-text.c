@@ -125,6 +125,8 @@ static const Sample json[] = {
   { "cut-off", "[{\"x\":1},\n{\"x\":2}", "", NULL, "cut off" },
   { "no-rows", "{\"x\":[]}", "", NULL, "no data" },
   { "under-a-title", "Log\n{\"x\":1}\n{\"x\":2}\n", "", NULL, "JSON on line 2" },
+  { "under-a-comment", "// Log\n[{\"x\":1},\n{\"x\":2}]\n", "", NULL, "JSON on line 2" },
+  { "arrays-for-rows", "[[1,2],[3,4]]", "", NULL, "arrays for rows" },
 };
 
 static void

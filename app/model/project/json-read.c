@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <locale.h>
 #include <math.h>
@@ -5,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "data/reading.h"
 #include "json.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -74,10 +76,17 @@ assay_json_parse (AssayJson *self, const char *text, gsize size)
   const locale_t plain = newlocale (LC_ALL_MASK, "C", NULL);
   const locale_t before = uselocale (plain);
 
+  /* Nor does it tell a lack of memory from a fault in the text. */
+  errno = 0;
   self->root = cJSON_ParseWithLengthOpts (text, size + 1, &end, TRUE);
+
+  const gboolean lacked_memory = errno == ENOMEM;
+
   uselocale (before);
   freelocale (plain);
-  if (self->root == NULL)
+  if (self->root == NULL && lacked_memory)
+    assay_fail_no_memory (&self->error);
+  else if (self->root == NULL)
     refuse_at (self, text, end);
 }
 

@@ -110,17 +110,17 @@ assay_file_is_picture (const AssayFile *file)
          && (found->format != NULL ? found->format->is_image : found->picture != NULL);
 }
 
-/* Whether the text starts with { or [{, in any Unicode encoding. */
+/* Whether the text starts with {, [{, or [[ and a value, in any Unicode encoding. */
 static gboolean
 looks_like_json (const char *bytes, gsize size)
 {
-  gboolean in_array = FALSE;
+  guint arrays = 0;
 
   for (gsize i = 0; i < size; i++)
-    if (bytes[i] == '[' && !in_array)
-      in_array = TRUE;
+    if (bytes[i] == '[' && arrays < 2)
+      arrays++;
     else if (strchr (i < 4 ? " \t\r\n\xef\xbb\xbf\xfe\xff" : " \t\r\n", bytes[i]) == NULL)
-      return bytes[i] == '{';
+      return arrays < 2 ? bytes[i] == '{' : strchr ("\"-0123456789", bytes[i]) != NULL;
   return FALSE;
 }
 

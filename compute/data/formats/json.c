@@ -132,6 +132,13 @@ take_object (Parser *self, GError **error)
   const char *const start = self->at += strspn (self->at, BLANKS);
   const char *end = NULL;
 
+  if (*start == '[')
+    {
+      g_set_error (error, ASSAY_ERROR, ASSAY_ERROR_INPUT,
+                   _ ("The JSON has arrays for rows. A table is an array of flat objects, one such "
+                      "object a line, or an object of equally long arrays."));
+      return NULL;
+    }
   if (*start != '{')
     {
       fail_as_invalid (self, start, 0, error);

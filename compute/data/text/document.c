@@ -23,7 +23,8 @@ check_not_json (const AssayDocument *self, const AssayHead *head, GError **error
   const AssayLine *line = &head->probe[head->n_probe / 2].line;
   AssaySpan text = line->text;
 
-  return self->reading->options->delimiter != 0 || !assay_span_take (&text, "{\"")
+  return self->reading->options->delimiter != 0
+         || !(assay_span_take (&text, "{\"") || assay_span_take (&text, "[{\""))
          || assay_fail (error, ASSAY_ERROR_INPUT,
                         _ ("There is JSON on line %zu, but the file does not start as JSON does. "
                            "Remove the lines above it, or set --delimiter to read it as text."),

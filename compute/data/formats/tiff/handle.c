@@ -80,6 +80,8 @@ error_cb (TIFF *tiff, void *data, const char *module, const char *format, va_lis
 {
   AssayTiffHandle *self = data;
 
+  /* libtiff's errors have no code by which a lack of memory could be told from damage. */
+  self->lacked_memory |= errno == ENOMEM;
   if (self->complaint[0] == '\0')
     g_vsnprintf (self->complaint, sizeof self->complaint, format, arguments);
   return 1;
@@ -103,6 +105,7 @@ assay_tiff_open (AssayTiffHandle *self, const char *mode)
 
   if (options == NULL)
     return FALSE;
+  errno = 0;
   TIFFOpenOptionsSetErrorHandlerExtR (options, error_cb, self);
   TIFFOpenOptionsSetWarningHandlerExtR (options, warning_cb, self);
   TIFFOpenOptionsSetMaxSingleMemAlloc (options, (tmsize_t) MIN (available, G_MAXSSIZE));
@@ -119,8 +122,10 @@ assay_tiff_close (AssayTiffHandle *self)
 }
 
 gboolean
-assay_tiff_fail_damaged (const AssayTiffHandle *self, GError **error)
+assay_tiff_fail_to_read (const AssayTiffHandle *self, GError **error)
 {
+  if (self->lacked_memory)
+    return assay_fail_no_memory (error);
   return assay_fail_damaged (self->complaint[0] != '\0' ? self->complaint : _ ("it ends early"),
                              error);
 }

@@ -14,13 +14,14 @@ typedef struct
   TIFF *tiff;
   guint64 offset;
   char complaint[200]; /* The first since it was emptied. */
+  gboolean lacked_memory;
 } AssayTiffHandle;
 
 /* Given `file` or `stream`. `mode` is TIFFOpen()'s. */
 gboolean assay_tiff_open (AssayTiffHandle *self, const char *mode);
 void assay_tiff_close (AssayTiffHandle *self);
 
-/* Of a file being read. Gives FALSE. */
-gboolean assay_tiff_fail_damaged (const AssayTiffHandle *self, GError **error);
+/* Gives FALSE. */
+gboolean assay_tiff_fail_to_read (const AssayTiffHandle *self, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AssayTiffHandle, assay_tiff_close)

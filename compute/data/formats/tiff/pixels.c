@@ -139,7 +139,7 @@ read_plane (const Blocks *self, guint plane, AssayTiffHandle *handle, AssayJob *
         if (!assay_job_check (job, error))
           return FALSE;
         if (!decode_block (self, x, y, plane, rows) || handle->complaint[0] != '\0')
-          return assay_tiff_fail_damaged (handle, error);
+          return assay_tiff_fail_to_read (handle, error);
         for (gsize row = 0; row < rows; row++)
           place_row (self, self->block + row * self->row_bytes, (y + row) * shape->width + x, count,
                      plane);

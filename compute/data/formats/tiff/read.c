@@ -39,7 +39,7 @@ visit_pages (Survey *self, PageFunc func, GError **error)
 
   self->previews = 0;
   if (!assay_tiff_open (&handle, "rm"))
-    return assay_tiff_fail_damaged (&handle, error);
+    return assay_tiff_fail_to_read (&handle, error);
   while (assay_job_check (self->reading->job, error))
     {
       if (is_preview (handle.tiff))
@@ -52,7 +52,7 @@ visit_pages (Survey *self, PageFunc func, GError **error)
         return TRUE;
       handle.complaint[0] = '\0';
       if (!TIFFReadDirectory (handle.tiff))
-        return assay_tiff_fail_damaged (&handle, error);
+        return assay_tiff_fail_to_read (&handle, error);
     }
   return FALSE;
 }
