@@ -55,7 +55,7 @@ list_devices (const char *const *words, GError **error)
   const AssayGpus *gpus = assay_devices_get_gpus ();
 
   printf (_ ("cpu     %s, %u threads, %s\n"), cpu->name, cpu->threads,
-          assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? "AVX2" : _ ("portable code"));
+          assay_devices_describe_simd ());
   for (const AssayGpuInfo *gpu = gpus->items; gpu < gpus->items + gpus->n; gpu++)
     {
       g_autofree char *memory = g_format_size_full (gpu->memory, G_FORMAT_SIZE_IEC_UNITS);

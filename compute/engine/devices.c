@@ -1,5 +1,6 @@
 #include "engine/devices.h"
 
+#include <glib/gi18n-lib.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
@@ -71,6 +72,14 @@ assay_devices_has_avx512 (void)
 #else
   return FALSE;
 #endif
+}
+
+const char *
+assay_devices_describe_simd (void)
+{
+  if (assay_devices_has_avx512 ())
+    return "AVX-512";
+  return assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? "AVX2" : _ ("portable code");
 }
 
 static void

@@ -39,5 +39,8 @@ AssaySimd assay_devices_get_simd (void);
 /* Whether code marked ASSAY_AVX512 may run too, which ASSAY_SIMD=avx2 forbids. */
 gboolean assay_devices_has_avx512 (void);
 
+/* The widest of those that are used, translated. */
+const char *assay_devices_describe_simd (void);
+
 /* The first call loads the driver, which can take a second: keep it off the main thread. */
 const AssayGpus *assay_devices_get_gpus (void);

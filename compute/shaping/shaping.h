@@ -38,7 +38,7 @@ void assay_shaping_free (AssayShaping *self);
 /* Every row of an input, with the columns that were made. */
 const AssayTable *assay_shaping_get_uncut (const AssayShaping *self, guint input);
 
-/* Likewise, but only the rows that are kept. Its columns know their rows' numbers in the file. */
+/* The first input's rows that are kept. Its columns know their rows' numbers in the file. */
 AssayTable *assay_shaping_dup_kept (const AssayShaping *self, GError **error);
 
 /* The rows that `exclude-rows` names, or NULL if it is not set. */

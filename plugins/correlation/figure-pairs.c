@@ -38,7 +38,8 @@ add_counts_panel (AssayFigure *figure, guint column, const Study *study)
                                          : (double) count->counts[cell];
       figure_add_curve (figure, panel,
                         &(Curve){ labels[name], name == TERM_RR ? 4 : name + 1, bins->n,
-                                  study->binning->centres, sums, .joined = TRUE });
+                                  study->binning->centres, sums, .joined = TRUE,
+                                  .open = name == TERM_RR });
     }
 }
 

@@ -65,8 +65,8 @@ make_column (const double *values, const double *errors, double sign, gsize n)
   return assay_column_new_numbers ("", NULL, cells, n);
 }
 
-static void
-add_markers (AssayFigure *figure, guint panel, const Curve *curve, gboolean open)
+void
+figure_add_curve (AssayFigure *figure, guint panel, const Curve *curve)
 {
   g_autoptr (AssayColumn) x = make_column (curve->x, NULL, 0, curve->n);
   g_autoptr (AssayColumn) y = make_column (curve->y, NULL, 0, curve->n);
@@ -81,18 +81,12 @@ add_markers (AssayFigure *figure, guint panel, const Curve *curve, gboolean open
                                              .y = low, .y_high = high });
     }
   if (curve->joined)
-    assay_figure_add_layer (
-        figure, panel,
-        &(AssayLayer){ ASSAY_LAYER_LINE, NULL, curve->colour, .x = x, .y = y, .inert = TRUE });
+    assay_figure_add_layer (figure, panel,
+                            &(AssayLayer){ ASSAY_LAYER_LINE, NULL, curve->colour, .x = x, .y = y,
+                                           .dashed = curve->open, .inert = TRUE });
   assay_figure_add_layer (figure, panel,
                           &(AssayLayer){ ASSAY_LAYER_POINTS, curve->label, curve->colour, .x = x,
-                                         .y = y, .open = open });
-}
-
-void
-figure_add_curve (AssayFigure *figure, guint panel, const Curve *curve)
-{
-  add_markers (figure, panel, curve, FALSE);
+                                         .y = y, .open = curve->open });
 }
 
 void
@@ -113,8 +107,9 @@ figure_add_signed_curve (AssayFigure *figure, guint panel, const Curve *curve)
         }
       part.y = sizes;
       part.label = sign > 0 ? curve->label : negative_label;
+      part.open = sign < 0;
       if (any)
-        add_markers (figure, panel, &part, sign < 0);
+        figure_add_curve (figure, panel, &part);
     }
 }
 

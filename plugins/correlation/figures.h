@@ -11,6 +11,7 @@ typedef struct
   gsize n;
   const double *x, *y, *errors;
   gboolean joined;
+  gboolean open; /* Hollow and dashed, so that a curve beneath it shows. */
 } Curve;
 
 /* figure-parts.c */

@@ -19,7 +19,7 @@ add_cpu (GtkWidget *list)
   const AssayCpuInfo *cpu = assay_devices_get_cpu ();
   g_autofree char *details = g_strdup_printf (
       g_dngettext (GETTEXT_PACKAGE, "CPU · %u thread · %s", "CPU · %u threads · %s", cpu->threads),
-      cpu->threads, assay_devices_get_simd () == ASSAY_SIMD_AVX2 ? "AVX2" : _ ("portable code"));
+      cpu->threads, assay_devices_describe_simd ());
 
   add_row (list, cpu->name, details);
 }
