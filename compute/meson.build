@@ -47,11 +47,6 @@ if nvcc.found()
   foreach architecture : architectures
     nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
   endforeach
-  # Launch bounds ask for as many blocks as an H100 holds. For a GPU that holds fewer, ptxas rightly
-  # drops the wish, and warns of that.
-  if architectures != ['90']
-    nvcc_args += '-Xptxas=--disable-warnings'
-  endif
   if get_option('werror')
     nvcc_args += '-Werror=all-warnings'
   endif

@@ -155,7 +155,7 @@ do_pass (uint32_t radix, const Batch &batch, Run run, uint32_t p, Tile tile, uin
 /* A block takes `each` values. A run of one pass needs no tile, and they then only number its
  * butterflies. */
 __global__ void
-__launch_bounds__ (THREADS, sizeof (BeatReal) < sizeof (double) ? 5 : 3)
+__launch_bounds__ (THREADS, fit_blocks (THREADS, sizeof (BeatReal) < sizeof (double) ? 5 : 3))
     run_passes (const __grid_constant__ Batch batch, Run run, uint32_t each)
 {
   __shared__ BeatComplex shared[BEAT_GPU_TILE + BEAT_GPU_TILE / 8];

@@ -13,6 +13,19 @@ divide_up (uint32_t total, uint32_t size)
   return (total + size - 1) / size;
 }
 
+/* For launch bounds. A multiprocessor of compute capability 7.5 holds 1024 threads, and any later
+ * one at least 1536. */
+constexpr uint32_t
+fit_blocks (uint32_t threads, uint32_t wanted)
+{
+#if __CUDA_ARCH__ >= 800
+  constexpr uint32_t MOST = 1536;
+#else
+  constexpr uint32_t MOST = 1024;
+#endif
+  return threads * wanted <= MOST ? wanted : MOST / threads;
+}
+
 /* The sum over a whole warp, in a fixed order, for every lane. */
 template <typename Number>
 __device__ inline Number

@@ -10,11 +10,7 @@ namespace
 constexpr uint32_t THREADS = 128;
 
 /* Scanning waits on latencies, so it wants as many threads on a multiprocessor as can be had. */
-#if __CUDA_ARCH__ >= 800
-constexpr uint32_t SCAN_BLOCKS = 10;
-#else
-constexpr uint32_t SCAN_BLOCKS = 7;
-#endif
+constexpr uint32_t SCAN_BLOCKS = fit_blocks (THREADS, 10);
 
 /* Takes the words of a line from `word` up to `end`, of which EDGE at either end may reach beyond
  * it. The others are fetched four at a time. A tile's bits are too many for the cache, so the warp
