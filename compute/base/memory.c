@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <malloc.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,10 @@
 
 /* Asking the kernel costs more than a smaller allocation does. */
 #define SMALLEST_CHECKED (16 << 20)
+
+/* Under a limit on addresses, small blocks are checked once they add up to this. As much again
+ * must stay free, for GLib's own blocks and for the error. */
+#define SMALL_BLOCKS_CHECKED ((gsize) 4 << 20)
 
 /* The first version of cgroups writes a number above this where the second writes "max". */
 #define NO_LIMIT ((guint64) 1 << 62)
@@ -89,6 +94,8 @@ assay_memory_room_in_cgroups (const char *memberships, const char *mount)
 /* Translated ahead, since that takes memory. */
 static const char *last_words;
 
+static gboolean addresses_are_limited;
+
 /* GLib aborts when it is refused a small block or a thread of its own. Nothing can go on then, but
  * the user can be told the cause. */
 static void
@@ -111,7 +118,8 @@ assay_memory_init (void)
 
   /* malloc() reserves 64 MiB of addresses for each thread's arena. Under a limit on addresses, as
    * batch systems set it, those would leave nothing for the data. */
-  if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+  addresses_are_limited = getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  if (addresses_are_limited)
     mallopt (M_ARENA_MAX, 1);
 
   last_words = _ ("Assay has run out of memory or threads. Raise the limits on memory and "
@@ -168,13 +176,28 @@ ask_for_huge_pages (char *memory, gsize bytes)
     madvise (memory + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
+static gboolean
+check_small_blocks (gsize bytes, const char *what, GError **error)
+{
+  static atomic_size_t unchecked;
+  const gsize wanted = bytes + 2 * SMALL_BLOCKS_CHECKED;
+
+  if (!addresses_are_limited || (unchecked += bytes) < SMALL_BLOCKS_CHECKED)
+    return TRUE;
+  if (assay_memory_available () < wanted)
+    return refuse ((double) wanted, what, error);
+  unchecked = 0;
+  return TRUE;
+}
+
 static gpointer
 allocate (gpointer (*try_malloc) (gsize, gsize), gsize count, gsize item_size, const char *what,
           GError **error)
 {
   const double bytes = (double) count * (double) item_size;
 
-  if (!assay_memory_check (bytes, what, error))
+  if (!assay_memory_check (bytes, what, error)
+      || !check_small_blocks (count * item_size, what, error))
     return NULL;
 
   gpointer memory = try_malloc (MAX (count, 1), MAX (item_size, 1));

@@ -6,6 +6,7 @@
 #include "child.h"
 #include "cli/program.h"
 #include "support/files.h"
+#include "support/runs.h"
 #include "support/sanitizers.h"
 
 /* Below this, the system's loader fails before the program has a say. */
@@ -52,6 +53,27 @@ test_rising_caps (gconstpointer data)
 }
 
 static void
+test_many_small_blocks (void)
+{
+  if (assay_test_skip_if_sanitized ())
+    return;
+  enter_test_folder ();
+
+  g_autoptr (GString) text = g_string_new ("x,y\n");
+
+  for (int i = 0; i < 150; i++)
+    g_string_append_printf (text, "%d,%d\n", i, i + i * i % 97);
+  write_file ("in.csv", text->str);
+
+  g_auto (Ending) ending =
+      run_trial (&(Trial){ .address_space = find_least_cap () + 300 * MEBIBYTE },
+                 "regression in.csv --x x --y y --bootstrap 1000000 --threads 2 --device cpu");
+
+  g_assert_cmpint (ending.status, ==, 1);
+  assert_contains (ending.err, "Not enough memory for");
+}
+
+static void
 test_cgroups (void)
 {
   enter_test_folder ();
@@ -77,6 +99,7 @@ main (int argc, char **argv)
 {
   cli_test_init (&argc, &argv);
   add_for_each_plugin ("/memory/rising-caps", test_rising_caps);
+  g_test_add_func ("/memory/many-small-blocks", test_many_small_blocks);
   g_test_add_func ("/memory/cgroups", test_cgroups);
   return g_test_run ();
 }
