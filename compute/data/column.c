@@ -349,7 +349,8 @@ assay_column_check_numeric (const AssayColumn *self, GError **error)
   if (assay_column_get_uncut (self)->doubt != NULL)
     return assay_fail (error, ASSAY_ERROR_INPUT, "%s", assay_column_get_uncut (self)->doubt);
   return assay_fail (error, ASSAY_ERROR_INPUT,
-                     _ ("Column “%s” holds text, not numbers. Choose another column or, if its "
-                        "words stand for gaps, list them in --missing."),
+                     _ ("Column “%s” holds text, not numbers. Choose another column, or take signs "
+                        "such as %% and units out of its cells. List words that stand for gaps in "
+                        "--missing; read unusual times with --time and --time-format."),
                      self->name);
 }

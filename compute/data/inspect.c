@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "data/calendar.h"
 #include "data/image/inspect.h"
 #include "data/input-private.h"
 #include "engine/result.h"
@@ -9,6 +10,8 @@
 /* All columns go through one band of rows before the next, so a streamed file is read once. */
 #define CELLS_PER_BAND ((gsize) 8 << 20)
 #define ROWS_PER_READ 4096
+
+#define MOST_SPANS 8
 
 typedef struct
 {
@@ -143,6 +146,24 @@ add_text_facts (AssayResult *result, const AssayTextFacts *text)
   assay_result_add_count (result, "first_data_line", _ ("First data line"), text->first_data_line);
 }
 
+/* The table has them as seconds, in which nobody sees a day taken for a month. */
+static void
+note_spans_of_time (const AssayTable *table, const Summary *summaries, AssayResult *result)
+{
+  for (guint c = 0, noted = 0; c < assay_table_get_n_columns (table) && noted < MOST_SPANS; c++)
+    {
+      const AssayColumn *column = assay_table_get_column (table, c);
+
+      if (assay_column_get_type (column) != ASSAY_COLUMN_TIME
+          || summaries[c].min > summaries[c].max)
+        continue;
+      assay_result_note (result, _ ("Column “%s” runs from %s to %s."),
+                         assay_column_get_name (column), assay_format_time (summaries[c].min).text,
+                         assay_format_time (summaries[c].max).text);
+      noted++;
+    }
+}
+
 static gboolean
 inspect_table (const AssayTable *table, AssayResult *result, AssayJob *job, GError **error)
 {
@@ -156,6 +177,7 @@ inspect_table (const AssayTable *table, AssayResult *result, AssayJob *job, GErr
   assay_result_add_count (result, "rows", _ ("Rows"), assay_table_get_rows (table));
   assay_result_add_count (result, "columns", _ ("Columns"), assay_table_get_n_columns (table));
   assay_result_add_table (result, "columns", _ ("Columns"), columns);
+  note_spans_of_time (table, summaries, result);
   return TRUE;
 }
 

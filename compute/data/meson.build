@@ -42,6 +42,7 @@ compute_sources += files(
   'text/footer.c',
   'text/grid.c',
   'text/head.c',
+  'text/header-doubts.c',
   'text/header.c',
   'text/index.c',
   'text/pieces.c',

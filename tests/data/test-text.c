@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "data/bounds.h"
+#include "data/input-private.h"
 #include "support.h"
 
 #define XY "x=1,3 | y=2,4"
@@ -38,6 +39,13 @@ static const Sample headers[] = {
   { "nist", "Data: x y\n1 2\n3 4\n", "", XY },
   { "one-name", "mass (g)\n1\n2\n", "", "mass (g)=1,2" },
   { "row-names", "\"x\"\t\"y\"\n\"a\"\t1\t2\n\"b\"\t3\t4\n", "", "col1:text=a,b | " XY },
+  { "bare-row-names", "x\ty\na\t1\t2\nb\t3\t4\n", "", "col1:text=a,b | " XY, "rows’ names" },
+  { "bare-row-numbers", "x y\n1 1 2\n2 3 4\n", "--header yes", "col1=1,2 | " XY, "rows’ names" },
+  { "last-name-absent", "x,y\n1,2,a\n3,4,b\n", "--header yes", XY " | col3:text=a,b",
+    "last column" },
+  { "title-is-no-name", "Mice\na,1\nb,2\n", "", "col1:text=a,b | col2=1,2", "Mice" },
+  { "rows-like-comments", "s,y\n#1,3\na,5\nb,6\n", "", "s:text=a,b | y=5,6", "--comment" },
+  { "remark-under-header", "x,y\n# from the log\n1,2\n3,4\n", "", XY },
   { "gaps-first", "s,y\na,\nb,NA\nc,1\nd,2\n", "", "s:text=a,b,c,d | y=_,_,1,2" },
   { "dashes-first", "x,y\n\n-,-\n1,2\n3,4\n", "", "x=_,1,3 | y=_,2,4", "row of gaps" },
   { "words-only", "a,b\nc,d\n", "", "a:text=c | b:text=d" },
@@ -67,6 +75,9 @@ static const Sample rows[] = {
   { "footers", "s,y\na,1\nb,2\nc,3\nd,\n\nby me,\nend\n", "", "s:text=a,b,c,d | y=1,2,3,_",
     "2 lines" },
   { "totals", "s,y\na,1\nb,3\nTOTAL,4\nMean,2\n", "", "s:text=a,b | y=1,3", "TOTAL" },
+  { "statistics", "s,y\na,1\nb,3\n,\nMean,2\nSD,1.4\nN,2\n", "", "s:text=a,b | y=1,3", "3 lines" },
+  { "states", "s,y\nSC,1\nSD,3\nTotal,4\n", "", "s:text=SC,SD | y=1,3", "1 line" },
+  { "elements", "s,y\nC,1\n\nN,3\n", "", "s:text=C,N | y=1,3" },
   { "subtotals", "s,y\nSum,1\nb,3\nSum,4\n", "", "s:text=Sum,b,Sum | y=1,3,4" },
   { "empty", "", "", NULL, "no data" },
   { "header-only", "x,y\n", "", NULL, "no data" },
@@ -167,6 +178,18 @@ test_late_cells_decide (void)
 }
 
 static void
+test_numbers_for_names (void)
+{
+  const char *spectra = "400,410,420,430\n3,1,4,1\n5,9,2,6\n";
+  const char *bare = strchr (spectra, '\n') + 1;
+  g_autoptr (AssayInput) doubtful = read_bytes (spectra, strlen (spectra), "", NULL);
+  g_autoptr (AssayInput) plain = read_bytes (bare, strlen (bare), "", NULL);
+
+  g_assert_true (assay_input_is_in_doubt (doubtful));
+  g_assert_false (assay_input_is_in_doubt (plain));
+}
+
+static void
 test_doubt_stops_analysis (void)
 {
   const char *text = "d\n1/2/2020\n";
@@ -189,6 +212,7 @@ main (int argc, char **argv)
   add_samples ("/json", json, G_N_ELEMENTS (json));
   g_test_add_func ("/text/limits", test_limits);
   g_test_add_func ("/text/late-cells-decide", test_late_cells_decide);
+  g_test_add_func ("/text/numbers-for-names", test_numbers_for_names);
   g_test_add_func ("/text/doubt-stops-analysis", test_doubt_stops_analysis);
   return g_test_run ();
 }

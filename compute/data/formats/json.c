@@ -187,7 +187,8 @@ add_cell (Parser *self, guint column, const cJSON *value, GError **error)
   return cJSON_IsNull (value)
          || assay_fail (error, ASSAY_ERROR_INPUT,
                         _ ("The JSON under “%s” is nested. A table is an array of flat objects, "
-                           "one such object a line, or an object of equally long arrays."),
+                           "one such object a line, or an object of equally long arrays. In "
+                           "pandas, that is orient=\"records\"."),
                         (const char *) self->names->pdata[column]);
 }
 

@@ -5,14 +5,21 @@
 
 static const char *const total_words[] = { "Total", "Sum", "Mean", "Average" };
 
+/* These may also be a state, an element or a person, so they count only below one of those. */
+static const char *const statistic_words[] = { "SD",  "StDev",    "Std",    "Std Dev", "SE",
+                                               "SEM", "Variance", "Median", "Min",     "Minimum",
+                                               "Max", "Maximum",  "N",      "Count" };
+
 #define N_TOTALS ((int) G_N_ELEMENTS (total_words))
 
 typedef enum
 {
   ROLE_DATA,
-  ROLE_GAP,    /* Acts as a blank line. */
-  ROLE_FOOTER, /* Wherever it stands. */
-  ROLE_LABEL,  /* A footer only if a blank line parts it from the last value. */
+  ROLE_GAP,       /* Acts as a blank line. */
+  ROLE_FOOTER,    /* Wherever it stands. */
+  ROLE_TOTAL,     /* Likewise. */
+  ROLE_LABEL,     /* A footer only if a blank line parts it from the last value. */
+  ROLE_STATISTIC, /* A footer only below a total. */
 } Role;
 
 typedef struct
@@ -25,7 +32,7 @@ typedef struct
 
 /* The index of the word that leads the record, or -1. */
 static int
-find_total_word (const AssayDialect *dialect, AssaySpan rest)
+find_lead (const AssayDialect *dialect, AssaySpan rest, const char *const *words, int n)
 {
   AssayField lead;
 
@@ -33,11 +40,11 @@ find_total_word (const AssayDialect *dialect, AssaySpan rest)
     lead = assay_take_field (dialect, &rest);
   while (assay_field_is_empty (lead) && rest.start != NULL);
 
-  for (int i = 0; i < N_TOTALS; i++)
+  for (int i = 0; i < n; i++)
     {
       AssaySpan text = lead.text;
 
-      if (assay_span_take (&text, total_words[i])
+      if (assay_span_take (&text, words[i])
           && (text.start == text.end || assay_span_is (text, ":")))
         return i;
     }
@@ -56,7 +63,9 @@ count_leads (gpointer data, gsize index, guint thread, GError **error)
   for (AssayCursor cursor = piece->start;
        assay_piece_has_more (piece, cursor) && assay_scan_line (dialect, &cursor, &line, NULL);)
     {
-      const int word = line.kind == ASSAY_LINE_RECORD ? find_total_word (dialect, line.text) : -1;
+      const int word = line.kind == ASSAY_LINE_RECORD
+                           ? find_lead (dialect, line.text, total_words, N_TOTALS)
+                           : -1;
 
       if (word >= 0)
         search->leads[word]++;
@@ -76,7 +85,7 @@ find_role (Search *search, const AssayLine *line, Role *role, GError **error)
 
   const AssayCensus census =
       assay_take_census (&document->dialect, &document->shape, line->text, 0);
-  const int word = find_total_word (&document->dialect, line->text);
+  const int word = find_lead (&document->dialect, line->text, total_words, N_TOTALS);
 
   if (word >= 0 && !search->counted)
     {
@@ -88,10 +97,16 @@ find_role (Search *search, const AssayLine *line, Role *role, GError **error)
 
   const gboolean is_prose = census.words > 0 && census.column_values == 0;
 
-  if ((word >= 0 && search->leads[word] == 1) || (is_prose && !census.fits))
+  if (word >= 0 && search->leads[word] == 1)
+    *role = ROLE_TOTAL;
+  else if (is_prose && !census.fits)
     *role = ROLE_FOOTER;
   else if (is_prose && document->shape.n_value_columns > 0)
     *role = ROLE_LABEL;
+  else if (find_lead (&document->dialect, line->text, statistic_words,
+                      G_N_ELEMENTS (statistic_words))
+           >= 0)
+    *role = ROLE_STATISTIC;
   return TRUE;
 }
 
@@ -122,12 +137,13 @@ typedef struct
 } Ending;
 
 /* Walks up from the end to the last record that is data beyond doubt. Labels met on the way are
- * rows too, unless a blank line then turns up above them. */
+ * rows too, unless a blank line then turns up above them, and so are statistics, unless a total
+ * does. */
 static gboolean
 find_ending (Search *search, Ending *ending, GError **error)
 {
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (AssayLine));
-  Ending walk = { 0 }, at_label = { 0 };
+  Ending walk = { 0 }, at_label = { 0 }, at_statistic = { 0 };
 
   for (walk.piece = search->pieces->len; walk.piece-- > 0;)
     {
@@ -145,16 +161,21 @@ find_ending (Search *search, Ending *ending, GError **error)
             return FALSE;
           if (role == ROLE_DATA)
             {
-              *ending = at_label.last_row.number > 0 ? at_label : walk;
+              *ending = at_label.last_row.number > at_statistic.last_row.number ? at_label
+                        : at_statistic.last_row.number > 0                      ? at_statistic
+                                                                                : walk;
               return TRUE;
             }
+          if (role == ROLE_GAP && at_statistic.last_row.number == 0)
+            at_label.last_row.number = 0;
           if (role == ROLE_GAP)
-            {
-              at_label.last_row.number = 0;
-              continue;
-            }
+            continue;
+          if (role == ROLE_TOTAL)
+            at_statistic.last_row.number = 0;
           if (role == ROLE_LABEL && at_label.last_row.number == 0)
             at_label = walk;
+          if (role == ROLE_STATISTIC && at_statistic.last_row.number == 0)
+            at_statistic = walk;
           walk.first_footer = walk.last_row;
           walk.footers++;
         }

@@ -6,6 +6,7 @@
 
 #include "data/cells/number.h"
 #include "data/text/first-row.h"
+#include "data/text/header-doubts.h"
 
 /* A line that may be part of the header. */
 typedef struct
@@ -24,8 +25,51 @@ row_new (const AssayDocument *self, const AssayLine *line, AssaySpan text, guint
                 assay_take_census (&self->dialect, &self->shape, text, first_column) };
 }
 
+/* Whether each record below the line has a name or its number in the first field, and a last field.
+ * A header that is one name short has then left out the first, and not that of a column of notes.
+ */
+static gboolean
+has_row_names (const AssayDocument *self, const AssayHead *head, const AssayLine *line)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (const AssayRecord *record = head->records; record < head->records + head->n; record++)
+    {
+      AssaySpan rest = record->line.text;
+
+      if (record->line.number <= line->number)
+        continue;
+
+      const AssayField first = assay_take_field (&self->dialect, &rest);
+
+      if (!g_hash_table_add (names, assay_field_dup (first))
+          || row_new (self, line, record->line.text, 0).census.filled_to != self->shape.width
+          || (self->shape.is_value_column[0]
+              && assay_field_read (&self->dialect, first).value[0] != g_hash_table_size (names)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* R gives its row names no name. Unquoted, a short title or one with blanks could look the same. */
+static gboolean
+lacks_first_name (const AssayDocument *self, const AssayHead *head, const Row *row)
+{
+  const gboolean is_named = self->reading->options->header == ASSAY_HEADER_YES;
+  AssaySpan rest = row->text;
+
+  if (row->census.fields + 1 != self->shape.width)
+    return FALSE;
+  return assay_take_field (&self->dialect, &rest).quoted
+         || (row->census.words == row->census.fields
+             && (is_named
+                 || (self->dialect.delimiter != ASSAY_WHITESPACE && row->census.fields > 1))
+             && has_row_names (self, head, row->line));
+}
+
 static Row
-row_new_repaired (const AssayDocument *self, const AssayLine *line, gboolean next_to_data)
+row_new_repaired (const AssayDocument *self, const AssayHead *head, const AssayLine *line,
+                  gboolean next_to_data)
 {
   const gboolean blanks = self->dialect.delimiter == ASSAY_WHITESPACE;
   Row row = row_new (self, line, line->text, 0);
@@ -40,8 +84,7 @@ row_new_repaired (const AssayDocument *self, const AssayLine *line, gboolean nex
       && strchr (":%!", first.text.end[-1]) != NULL)
     return row_new (self, line, rest, 0);
 
-  /* R gives its row names no name. */
-  if (first.quoted && row.census.fields + 1 == self->shape.width)
+  if (lacks_first_name (self, head, &row))
     return row_new (self, line, line->text, 1);
 
   if (self->shape.width == 1 && next_to_data)
@@ -102,6 +145,8 @@ use_rows (AssayDocument *self, const Row *rows, guint n)
   for (guint i = 0; i < self->units->len; i++)
     drop_brackets (self->units->pdata[i]);
 
+  assay_warn_of_short_header (self, rows[0].first_column > 0 && *rows[0].text.start != '"');
+
   /* A header of numbers alone cannot be told from a row that equals it. */
   for (guint i = 0; i < n; i++)
     if (rows[i].census.words > 0)
@@ -132,12 +177,18 @@ use_first_line (AssayDocument *self, const AssayHead *head, GError **error)
       return FALSE;
   while (line.kind != ASSAY_LINE_RECORD && line.kind != ASSAY_LINE_COMMENT);
 
-  const Row row = row_new_repaired (self, &line, self->dialect.delimiter == ASSAY_WHITESPACE);
+  const Row row = row_new_repaired (self, head, &line, self->dialect.delimiter == ASSAY_WHITESPACE);
 
   if (!assay_shape_widen (&self->shape, row.census.filled_to, error))
     return FALSE;
   use_rows (self, &row, 1);
-  return start_at (self, head, line.kind == ASSAY_LINE_RECORD ? 1 : 0, error);
+
+  const guint first = line.kind == ASSAY_LINE_RECORD ? 1 : 0;
+
+  if (!start_at (self, head, first, error))
+    return FALSE;
+  assay_warn_below_header (self, line.number, &head->records[first]);
+  return TRUE;
 }
 
 static gboolean
@@ -169,7 +220,7 @@ collect_run (const AssayDocument *self, const AssayHead *head, guint first)
   for (guint index = first; index-- > 0;)
     {
       const AssayRecord *record = &head->records[index];
-      const Row row = row_new_repaired (self, &record->line, run->len == 0);
+      const Row row = row_new_repaired (self, head, &record->line, run->len == 0);
 
       if (!row.census.fits || is_rule (self, record->line.text))
         break;
@@ -288,36 +339,8 @@ do_without_header_row (AssayDocument *self, const AssayHead *head, guint first, 
                        _ ("From line %zu on, this may be one column with decimal commas, or two "
                           "columns. Set --decimal to “,” for one, or --delimiter to “,” for two."),
                        head->records[first].line.number);
-  assay_reading_warn (
-      self->reading,
-      _ ("No header was found, so the data starts at %s and the columns are named "
-         "col1, col2 and so on. If that is wrong, set --header and --skip."),
-      assay_dialect_name_line (&self->dialect, head->records[first].line.number).text);
+  assay_warn_of_no_header (self, head, first);
   return TRUE;
-}
-
-static void
-warn_of_skipped (AssayDocument *self, const AssayHead *head, gsize table_line)
-{
-  guint n = 0;
-
-  while (n < head->n && head->records[n].line.number < table_line)
-    n++;
-  if (n == 0)
-    return;
-
-  g_autofree char *excerpt = assay_line_excerpt (&self->dialect, &head->records[0].line);
-
-  assay_reading_warn (
-      self->reading,
-      g_dngettext (GETTEXT_PACKAGE,
-                   "Skipped %u line above the table, at %s: “%s”. If it belongs to "
-                   "the table, set --header and --skip.",
-                   "Skipped %u lines above the table, from %s: “%s”. If they belong "
-                   "to the table, set --header and --skip.",
-                   n),
-      n, assay_dialect_name_line (&self->dialect, head->records[0].line.number).text, excerpt);
-  self->reading->in_doubt = TRUE;
 }
 
 static void
@@ -328,7 +351,7 @@ use_run (AssayDocument *self, const AssayHead *head, const GArray *run)
   const AssayText names = assay_dialect_name_line (&self->dialect, rows[0].line->number);
 
   use_rows (self, rows, n);
-  warn_of_skipped (self, head, rows[0].line->number);
+  assay_warn_of_skipped (self, head, rows[0].line->number);
   self->reading->in_doubt |= n > 1;
   if (n > 1)
     assay_reading_warn (self->reading,
@@ -336,19 +359,6 @@ use_run (AssayDocument *self, const AssayHead *head, const GArray *run)
                            "units from %s. If that is wrong, set --header and --skip."),
                         names.text,
                         assay_dialect_name_line (&self->dialect, rows[1].line->number).text);
-}
-
-/* It is kept, as the rules say, but "-,-" under the names may have been meant as units. */
-static void
-warn_of_bare_first_row (AssayDocument *self, const AssayLine *line)
-{
-  const AssayCensus census = row_new (self, line, line->text, 0).census;
-
-  if (census.values == 0 && census.words == 0 && self->shape.n_value_columns > 0)
-    assay_reading_warn (self->reading,
-                        _ ("The first row, at %s, has only marks for missing, and was kept as a "
-                           "row of gaps. If it is a row of units, remove it."),
-                        assay_dialect_name_line (&self->dialect, line->number).text);
 }
 
 static gboolean
@@ -373,10 +383,11 @@ detect_header (AssayDocument *self, const AssayHead *head, GError **error)
   if (run->len > 0)
     {
       use_run (self, head, run);
-      warn_of_bare_first_row (self, &head->records[first].line);
+      assay_warn_below_header (self, g_array_index (run, Row, run->len - 1).line->number,
+                               &head->records[first]);
       return TRUE;
     }
-  warn_of_skipped (self, head, self->start.number);
+  assay_warn_of_skipped (self, head, self->start.number);
   return do_without_header_row (self, head, first, error);
 }
 
