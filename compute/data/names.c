@@ -92,3 +92,17 @@ assay_name_has_first_word (const char *name, const char *const *words)
 
   return g_strv_contains (words, word);
 }
+
+GStrv
+assay_name_split (const char *name)
+{
+  g_autoptr (GString) spaced = g_string_new (NULL);
+
+  for (const char *at = name; *at != '\0'; at++)
+    {
+      if (at > name && g_ascii_islower (at[-1]) && g_ascii_isupper (*at))
+        g_string_append_c (spaced, ' ');
+      g_string_append_c (spaced, g_ascii_ispunct (*at) ? ' ' : g_ascii_tolower (*at));
+    }
+  return g_strsplit (g_strstrip (spaced->str), " ", -1);
+}

@@ -20,3 +20,6 @@ int assay_name_rank (const char *name, const char *const *usual);
 
 /* Whether its first word, as in "time (s)" or "Time_ms", is in such a list. */
 gboolean assay_name_has_first_word (const char *name, const char *const *words);
+
+/* The words of "Sample Number", "sample_number" or "sampleNumber", in lower case. */
+GStrv assay_name_split (const char *name);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "data/names.h"
+
 #define MOST_CLASSES 20
 
 /* Of a column's first rows. */
@@ -35,21 +37,6 @@ find_whole_numbers (const AssayColumn *column, gsize most_rows, WholeNumbers *fo
   return TRUE;
 }
 
-/* The words of "Sample Number", "sample_number" or "sampleNumber", in lower case. */
-static GStrv
-split_name (const char *name)
-{
-  g_autoptr (GString) spaced = g_string_new (NULL);
-
-  for (const char *at = name; *at != '\0'; at++)
-    {
-      if (at > name && g_ascii_islower (at[-1]) && g_ascii_isupper (*at))
-        g_string_append_c (spaced, ' ');
-      g_string_append_c (spaced, g_ascii_ispunct (*at) ? ' ' : g_ascii_tolower (*at));
-    }
-  return g_strsplit (g_strstrip (spaced->str), " ", -1);
-}
-
 gboolean
 mining_begins_with_whole_numbers (const AssayColumn *column)
 {
@@ -73,7 +60,7 @@ mining_looks_like_identifier (const AssayColumn *column)
       && (whole.counts_up || (whole.least >= 1900 && whole.greatest <= 2100)))
     return TRUE;
 
-  g_auto (GStrv) split = split_name (assay_column_get_name (column));
+  g_auto (GStrv) split = assay_name_split (assay_column_get_name (column));
   const char *const *words = (const char *const *) split;
 
   if (g_strv_contains (words, "year") || g_strv_contains (words, "yr"))
@@ -102,7 +89,7 @@ rate_as_classes (const AssayColumn *column)
     }
 
   const guint n = g_hash_table_size (classes);
-  g_auto (GStrv) words = split_name (assay_column_get_name (column));
+  g_auto (GStrv) words = assay_name_split (assay_column_get_name (column));
 
   if (n < 2 || n > MOST_CLASSES || n > seen / 2)
     return 0;

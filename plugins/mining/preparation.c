@@ -193,6 +193,9 @@ mining_prepare_apply (AssayJob *job, const GPtrArray *columns, const double *mea
 void
 mining_add_sizes (AssayResult *result, const MiningRows *rows)
 {
+  if (rows->dropped > 0)
+    assay_result_note (result, _ ("Rows left out for a missing cell: %s."),
+                       assay_format_count (rows->dropped).text);
   assay_result_add_count (result, "n", _ ("Rows used"), rows->total);
   assay_result_add_count (result, "d", _ ("Columns"), rows->d);
   assay_result_add_count (result, "constant_columns",

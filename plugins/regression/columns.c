@@ -14,7 +14,7 @@
 typedef enum
 {
   UNUSABLE,
-  COUNTER, /* 1, 2, 3, … or a time: a predictor at best. */
+  COUNTER, /* 1, 2, 3, …, an identifier or a time: a predictor at best. */
   MEASUREMENT,
 } Role;
 
@@ -41,7 +41,13 @@ find_role (const AssayColumn *column)
     }
   if (!varies)
     return UNUSABLE;
-  return counts || assay_column_get_type (column) == ASSAY_COLUMN_TIME ? COUNTER : MEASUREMENT;
+
+  g_auto (GStrv) words = assay_name_split (assay_column_get_name (column));
+
+  return counts || assay_column_get_type (column) == ASSAY_COLUMN_TIME
+                 || g_strv_contains ((const char *const *) words, "id")
+             ? COUNTER
+             : MEASUREMENT;
 }
 
 /* Text that comes in a few long runs, as when several series are stacked in one file. */
@@ -63,13 +69,12 @@ labels_series (const AssayColumn *column)
   return runs > 1;
 }
 
-/* A part of a date, or a label in numbers: hardly what is to be explained. */
+/* A part of a date: hardly what is to be explained. */
 static gboolean
-names_bookkeeping (const AssayColumn *column)
+names_part_of_date (const AssayColumn *column)
 {
-  return assay_name_has_first_word (
-      assay_column_get_name (column),
-      (const char *const[]){ "year", "month", "day", "hour", "id", NULL });
+  return assay_name_has_first_word (assay_column_get_name (column),
+                                    (const char *const[]){ "year", "month", "day", "hour", NULL });
 }
 
 /* The best column but `taken`: one with a telling name, else by role; of equals, the first for a
@@ -85,7 +90,7 @@ choose (const AssayTable *table, const char *const *names, gboolean is_response,
     {
       const AssayColumn *column = assay_table_get_column (table, c);
       const Role found = column != taken ? find_role (column) : UNUSABLE;
-      const Role role = is_response && names_bookkeeping (column) ? MIN (found, COUNTER) : found;
+      const Role role = is_response && names_part_of_date (column) ? MIN (found, COUNTER) : found;
       const int rating =
           role != UNUSABLE && assay_name_has_first_word (assay_column_get_name (column), names)
               ? MEASUREMENT + 1

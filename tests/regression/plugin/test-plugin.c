@@ -419,9 +419,9 @@ test_devices_agree (void)
 }
 
 static void
-test_year_is_no_response (void)
+test_bookkeeping_is_not_guessed (void)
 {
-  static const char *const names[] = { "length", "mass", "Year" };
+  static const char *const names[] = { "Mouse ID", "length", "mass", "Year" };
   static const double cells[] = { 7, 9, 8, 7 };
   g_autoptr (AssayTable) table = assay_table_new ();
   g_autoptr (AssaySettings) guessed = assay_settings_new ();
@@ -455,6 +455,6 @@ main (int argc, char **argv)
   g_test_add_func ("/regression/objective-figure", test_objective_figure_touches_the_answer);
   g_test_add_func ("/regression/examples", test_examples_and_guesses);
   g_test_add_func ("/regression/devices-agree", test_devices_agree);
-  g_test_add_func ("/regression/year-is-no-response", test_year_is_no_response);
+  g_test_add_func ("/regression/bookkeeping-is-not-guessed", test_bookkeeping_is_not_guessed);
   return g_test_run ();
 }
