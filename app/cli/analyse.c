@@ -25,6 +25,19 @@ warn_of_idle_options (const AssayOption *options, const AssaySettings *settings)
     }
 }
 
+static void
+warn_of_idle_formats (const AssaySettings *settings)
+{
+  for (const AssayOption *option = assay_export_get_options (); option->name != NULL; option++)
+    if (assay_settings_get (settings, option->name) != NULL)
+      {
+        g_autofree char *warning =
+            g_strdup_printf (_ ("--%s has no effect without --%s."), option->name, "out");
+
+        report_print_safely (stderr, _ ("warning: "), warning);
+      }
+}
+
 gboolean
 analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
 {
@@ -60,7 +73,8 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
     }
 
   g_autoptr (AssayArguments) arguments = output_parse (command, error);
-  if (arguments == NULL || !assay_run_check (plugin, command->settings, error))
+  if (arguments == NULL || !assay_command_check_paths (command, plugin, error)
+      || !assay_run_check (plugin, command->settings, error))
     return FALSE;
 
   const Output *output = assay_arguments_get (arguments);
@@ -68,6 +82,8 @@ analyse (const AssayPlugin *plugin, const char *const *words, GError **error)
 
   if (!output->quiet)
     warn_of_idle_options (plugin->options, command->settings);
+  if (!output->quiet && output->folder == NULL)
+    warn_of_idle_formats (command->settings);
 
   g_autoptr (AssayProject) project = NULL;
   g_autoptr (AssayResult) result =

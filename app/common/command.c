@@ -116,6 +116,22 @@ assay_command_parse (const char *const *words, const AssayOption *const *tables,
   return second != NULL ? g_steal_pointer (&self) : NULL;
 }
 
+gboolean
+assay_command_check_paths (const AssayCommand *self, const AssayPlugin *plugin, GError **error)
+{
+  const guint most = plugin->max_inputs;
+
+  return plugin->takes_images || self->paths->len <= most
+         || assay_fail (error, ASSAY_ERROR_USAGE,
+                        g_dngettext (NULL,
+                                     "“%s” takes at most %u file, so “%s” is one too many. A list "
+                                     "is separated by commas.",
+                                     "“%s” takes at most %u files, so “%s” is one too many. A list "
+                                     "is separated by commas.",
+                                     most),
+                        plugin->name, most, (const char *) self->paths->pdata[most]);
+}
+
 void
 assay_command_free (AssayCommand *self)
 {

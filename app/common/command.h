@@ -1,6 +1,7 @@
 /* The words of a command line, which `assay` and `assay-cli` both take. */
 #pragma once
 
+#include "engine/plugin.h"
 #include "engine/registry.h"
 
 typedef struct
@@ -14,6 +15,11 @@ typedef struct
  * `tables` end with NULL. Values are checked later, when they are used. */
 AssayCommand *assay_command_parse (const char *const *words, const AssayOption *const *tables,
                                    GError **error);
+
+/* Fails if it names more files than the analysis takes. */
+gboolean assay_command_check_paths (const AssayCommand *self, const AssayPlugin *plugin,
+                                    GError **error);
+
 void assay_command_free (AssayCommand *self);
 
 /* --second-reading, if the plugin takes two tables; else no options. */

@@ -1,25 +1,35 @@
 #include "command-line.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "engine/run.h"
-#include "model/order.h"
 #include "option-words.h"
 #include "shaping/shaping.h"
 
 static gboolean
 check_run (const AssayCommand *command, const AssayPlugin *plugin, GError **error)
 {
-  const guint most = CLAMP (plugin->max_inputs, 1, ASSAY_ORDER_MAX_INPUTS);
-
   if (command->paths->len == 0)
     return assay_fail (error, ASSAY_ERROR_USAGE, _ ("Name a file after “%s”."), plugin->name);
-  if (command->paths->len > most && !plugin->takes_images)
-    return assay_fail (
-        error, ASSAY_ERROR_USAGE,
-        g_dngettext (NULL, "“%s” takes at most %u file.", "“%s” takes at most %u files.", most),
-        plugin->name, most);
-  return assay_run_check (plugin, command->settings, error);
+  return assay_command_check_paths (command, plugin, error)
+         && assay_run_check (plugin, command->settings, error);
+}
+
+/* An option is most often unknown because the analysis before it was mistyped. */
+static AssayCommand *
+parse_files (const char *const *words, GError **error)
+{
+  AssayCommand *command = assay_command_parse (
+      words, (const AssayOption *[]){ assay_input_get_options (), NULL }, error);
+
+  if (command == NULL && *words[0] != '-' && strpbrk (words[0], "./") == NULL
+      && !g_file_test (words[0], G_FILE_TEST_EXISTS))
+    {
+      g_clear_error (error);
+      assay_registry_find (words[0], error);
+    }
+  return command;
 }
 
 AssayCommand *
@@ -27,8 +37,7 @@ assay_command_line_parse (const char *const *words, const AssayPlugin **plugin, 
 {
   *plugin = words[0] != NULL ? assay_registry_find (words[0], NULL) : NULL;
   if (*plugin == NULL)
-    return assay_command_parse (words, (const AssayOption *[]){ assay_input_get_options (), NULL },
-                                error);
+    return parse_files (words, error);
 
   const AssayOption *tables[] = { (*plugin)->options,
                                   assay_shaping_get_options (*plugin),

@@ -215,6 +215,11 @@ test_idle_option (gpointer fixture, gconstpointer data)
 
   assert_contains (idle.err, "--fuzziness has no effect without --method fuzzy.");
   g_assert_cmpstr (used.err, ==, "");
+
+  g_auto (Outcome) unwritten = run ("summary few.csv --figure-format pdf");
+
+  assert_contains (unwritten.err, "--figure-format has no effect without --out.");
+  assert_run ("summary few.csv --columns 1 2 3", 2, "“2” is one too many");
 }
 
 static void

@@ -2,6 +2,7 @@
 #include "command-line.h"
 #include "engine/registry.h"
 #include "harness.h"
+#include "support/runs.h"
 
 static void
 test_welcome (Fixture *fixture)
@@ -189,6 +190,13 @@ test_bad_usage (void)
       g_assert_null (assay_command_line_parse ((const char *const *) words, &plugin, &error));
       g_assert_error (error, ASSAY_ERROR, ASSAY_ERROR_USAGE);
     }
+
+  g_autoptr (GError) error = NULL;
+  const AssayPlugin *plugin = NULL;
+
+  g_assert_null (assay_command_line_parse ((const char *[]){ "regresion", "a", "--x", "1", NULL },
+                                           &plugin, &error));
+  assert_contains (error->message, "no analysis named “regresion”");
 }
 
 static void
