@@ -24,3 +24,6 @@ foreach name, help : helps
   )
   install_data('completion.bash', rename: name, install_dir: completions)
 endforeach
+
+install_data('../examples/plugin/Makefile', '../examples/plugin/autocorrelation.c',
+  '../examples/plugin/de.po', install_dir: get_option('datadir') / 'doc/assay/examples/plugin')
