@@ -105,6 +105,36 @@ try_launch (AssayDocument *self)
   return TRUE;
 }
 
+/* By a sample of the cells, since this is the main thread. */
+static gboolean
+have_same_rows (const AssaySource *a, const AssaySource *b, const AssayRowSet *rows)
+{
+  enum
+  {
+    MOST_ROWS = 100,
+    MOST_COLUMNS = 32
+  };
+  const AssayTable *old = assay_input_get_table (a->input), *new = assay_input_get_table (b->input);
+  gsize row = 0;
+
+  for (guint n = 0; n < MOST_ROWS && (row = assay_row_set_next (rows, row)) != 0; n++)
+    {
+      if (row > assay_table_get_rows (old) || row > assay_table_get_rows (new))
+        return FALSE;
+      for (guint c = 0; c < MIN (assay_table_get_n_columns (old), MOST_COLUMNS); c++)
+        {
+          const AssayColumn *before = assay_table_get_column (old, c);
+          const AssayColumn *after = assay_table_find (new, assay_column_get_name (before), NULL);
+          g_autofree char *was = assay_column_format_cell (before, row - 1);
+          g_autofree char *is = after != NULL ? assay_column_format_cell (after, row - 1) : NULL;
+
+          if (is != NULL && !g_str_equal (was, is))
+            return FALSE;
+        }
+    }
+  return TRUE;
+}
+
 /* Makes `fresh` the current source, or renews the one that has its content. */
 static void
 adopt (AssayDocument *self, AssaySource *fresh)
@@ -118,7 +148,21 @@ adopt (AssayDocument *self, AssaySource *fresh)
 
   if (assay_document_is_running (self, self->current))
     assay_runner_cancel (self->runner);
-  assay_source_renew (self->current, fresh);
+
+  AssaySource *old = self->current;
+
+  if (!have_same_rows (old, fresh, old->selection))
+    g_clear_pointer (&old->selection, assay_row_set_unref);
+  if (old->preview != NULL && !have_same_rows (old, fresh, old->preview->excluded))
+    {
+      assay_document_clear_problem (self);
+      self->problem = (AssayProblem){
+        g_strdup (_ ("The excluded rows now hold other values. They are excluded by their numbers "
+                     "in the file, so check that they are still the ones you mean.")),
+        .is_note = TRUE
+      };
+    }
+  assay_source_renew (old, fresh);
   assay_source_unref (fresh);
 }
 

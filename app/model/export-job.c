@@ -75,12 +75,40 @@ make_sheet (const AssayExportJob *self, GCancellable *cancellable, GError **erro
 }
 
 static gboolean
+has_word (const char *words, const char *word)
+{
+  g_auto (GStrv) list = g_strsplit_set (words, " ,", -1);
+
+  return *word != '\0' && g_strv_contains ((const char *const *) list, word);
+}
+
+/* A file must not pass for one of another format. An ending such as .txt or .v2 promises none. */
+static gboolean
+check_ending (const AssayExportJob *self, GError **error)
+{
+  static const char formats[] =
+      ".png .svg .pdf .tif .tiff .jpg .jpeg .gif .bmp .webp .eps .ps .emf "
+      ".csv .tsv .tex .xlsx .xls .ods .json .npy .fits .nc .parquet .docx .html .gz .zip";
+  const char *own = self->image != NULL   ? ".png, .tif, .tiff"
+                    : self->table != NULL ? ".csv, .tsv, .tex"
+                                          : ".png, .svg, .pdf";
+  const char *dot = strrchr (self->path, '.');
+  g_autofree char *ending = g_ascii_strdown (dot != NULL ? dot : "", -1);
+
+  return has_word (own, ending) || !has_word (formats, ending)
+         || assay_fail (error, ASSAY_ERROR_USAGE,
+                        _ ("This cannot be written as %s. End the name in one of these: %s."),
+                        ending, own);
+}
+
+static gboolean
 write_out (const AssayExportJob *self, GCancellable *cancellable, GError **error)
 {
   if (self->figure == NULL && self->table == NULL && self->image == NULL)
     return assay_export_folder (self->result, self->path, NULL, self->styles, self->spared,
                                 cancellable, error);
-  if ((self->result != NULL && !assay_export_check_path (self->result, self->path, error))
+  if (!check_ending (self, error)
+      || (self->result != NULL && !assay_export_check_path (self->result, self->path, error))
       || !assay_export_check_spared (self->spared, self->path, error))
     return FALSE;
   if (self->image != NULL)

@@ -7,6 +7,7 @@
 #include "engine/background.h"
 #include "engine/registry.h"
 #include "file-picker.h"
+#include "model/export-job.h"
 #include "option-words.h"
 #include "parts.h"
 #include "progress-strip.h"
@@ -90,6 +91,17 @@ describe_result (const AssayResult *result)
 }
 
 static void
+recorded_cb (GObject *object, GAsyncResult *outcome, gpointer window)
+{
+  g_autoptr (AssayBatchWindow) self = window;
+  g_autoptr (GError) error = NULL;
+
+  /* It has no settings once it is closed. */
+  if (!assay_export_job_run_finish (outcome, &error) && self->settings != NULL)
+    report (self, error->message, TRUE, NULL);
+}
+
+static void
 ran_cb (GObject *object, GAsyncResult *outcome, gpointer window)
 {
   g_autoptr (GError) error = NULL;
@@ -104,6 +116,11 @@ ran_cb (GObject *object, GAsyncResult *outcome, gpointer window)
 
   g_clear_pointer (&self->progress, assay_progress_unref);
   report (self, text, result == NULL, result);
+
+  /* Its table says which file became which. */
+  if (result != NULL)
+    assay_export_job_run_async (assay_export_job_new (result), self->folder, NULL, recorded_cb,
+                                g_object_ref (self));
 }
 
 static void

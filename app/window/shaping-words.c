@@ -141,7 +141,12 @@ assay_shaping_summarise (const AssaySource *source)
   g_autoptr (AssayOrder) order = assay_source_make_preview_order (source);
   g_autoptr (GString) words = g_string_new (NULL);
   g_autofree char *excluded = assay_shaping_abridge_excluded (source, LONGEST_LIST);
+  const char *group = assay_settings_get (order->settings, "group");
+  const AssayColumn *key =
+      group != NULL ? assay_table_find (assay_input_get_table (source->input), group, NULL) : NULL;
 
+  if (key != NULL)
+    assay_settings_set (order->settings, "group", assay_column_get_name (key));
   if (excluded != NULL)
     assay_settings_set (order->settings, "exclude-rows", excluded);
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)

@@ -1,6 +1,8 @@
 /* Applying the current settings to many images. */
 #include "engine/background.h"
 #include "images.h"
+#include "support/files.h"
+#include "support/runs.h"
 
 static void
 choose (GtkWindow *dialog, const char *button, const char *path)
@@ -42,6 +44,15 @@ test_folder (Fixture *fixture)
   gui_assert_image (fixture, "a-filtered.png", FALSE);
   gui_assert_image (fixture, "c-filtered.png", FALSE);
   gui_assert_image (fixture, "a.png", TRUE);
+
+  g_autofree char *record = g_build_filename (fixture->folder, "result.json", NULL);
+  g_autofree char *table = g_build_filename (fixture->folder, "images.csv", NULL);
+
+  WAIT_UNTIL (g_file_test (record, G_FILE_TEST_EXISTS));
+
+  g_autofree char *rows = read_file (table);
+
+  assert_contains (rows, "c-filtered.png");
 
   gui_drop_file (dialog, first);
   apply (dialog);

@@ -229,6 +229,46 @@ test_out_of_memory (Fixture *fixture)
   gui_wait_for_run (fixture, 2);
 }
 
+static void
+reload_as (Fixture *fixture, const char *content)
+{
+  g_free (gui_write_file (fixture, "t.csv", content));
+  gui_activate (fixture, "read-again");
+  gui_settle (fixture);
+}
+
+static void
+test_excluded_rows_move (Fixture *fixture)
+{
+  g_autofree char *path = gui_write_file (fixture, "t.csv", "x\n1\n99\n3\n");
+
+  gui_launch (fixture, "summary --exclude-rows 2", path);
+  gui_settle (fixture);
+  reload_as (fixture, "x\n1\n99\n3\n4\n");
+  g_assert_null (assay_document_get_problem (fixture->document));
+  reload_as (fixture, "x\n1\n3\n4\n99\n5\n");
+  assert_banner (fixture, "excluded rows now hold other values");
+}
+
+static void
+test_foreign_endings (Fixture *fixture)
+{
+  run_without_drafts (fixture);
+
+  g_autofree char *figure = gui_make_path (fixture, "figure.TIFF");
+  g_autofree char *table = gui_make_path (fixture, "table.xlsx");
+  g_autofree char *text = gui_make_path (fixture, "table.txt");
+
+  write_by (fixture, "export-figure::pdf", figure);
+  WAIT_UNTIL (gui_shows (gui_find (fixture->window, "banner"), ".png, .svg, .pdf"));
+  write_by (fixture, "export-table", table);
+  WAIT_UNTIL (gui_shows (gui_find (fixture->window, "banner"), ".csv, .tsv, .tex"));
+  write_by (fixture, "export-table", text);
+  WAIT_UNTIL (g_file_test (text, G_FILE_TEST_EXISTS));
+  g_assert_false (g_file_test (figure, G_FILE_TEST_EXISTS)
+                  || g_file_test (table, G_FILE_TEST_EXISTS));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -240,5 +280,7 @@ main (int argc, char **argv)
   gui_add_test ("/mishaps/input-changes", test_input_changes);
   gui_add_test ("/mishaps/absurd-sizes", test_absurd_sizes);
   gui_add_test ("/mishaps/out-of-memory", test_out_of_memory);
+  gui_add_test ("/mishaps/excluded-rows-move", test_excluded_rows_move);
+  gui_add_test ("/mishaps/foreign-endings", test_foreign_endings);
   return g_test_run ();
 }
