@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* More would be too small to read. */
-#define MOST_PANELS 36
-
 static gboolean
 have_same_names (const AssayColumn *a, const AssayColumn *b)
 {
@@ -21,6 +18,13 @@ have_same_names (const AssayColumn *a, const AssayColumn *b)
   return TRUE;
 }
 
+static gboolean
+mean_the_same (const AssayAxis *a, const AssayAxis *b)
+{
+  return a->scale == b->scale && g_strcmp0 (a->title, b->title) == 0
+         && g_strcmp0 (a->unit, b->unit) == 0 && have_same_names (a->names, b->names);
+}
+
 gboolean
 assay_figures_have_same_frame (const AssayFigure *a, const AssayFigure *b)
 {
@@ -33,9 +37,7 @@ assay_figures_have_same_frame (const AssayFigure *a, const AssayFigure *b)
   if (n_axes[0] != n_axes[1] || n_panels[0] != n_panels[1])
     return FALSE;
   for (guint i = 0; i < n_axes[0]; i++)
-    if (axes[0][i].scale != axes[1][i].scale || g_strcmp0 (axes[0][i].title, axes[1][i].title) != 0
-        || g_strcmp0 (axes[0][i].unit, axes[1][i].unit) != 0
-        || !have_same_names (axes[0][i].names, axes[1][i].names))
+    if (!mean_the_same (&axes[0][i], &axes[1][i]))
       return FALSE;
   for (guint p = 0; p < n_panels[0]; p++)
     if (panels[0][p].x_axis != panels[1][p].x_axis || panels[0][p].y_axis != panels[1][p].y_axis
@@ -138,21 +140,36 @@ repeats_dates (const AssayAxis *axes, const AssayPanel *panels, guint n_panels, 
   return FALSE;
 }
 
+/* Tiles share an axis of the same names, so that a row or a column of them has those only once. */
+static guint
+find_or_add_axis (AssayFigure *self, const AssayAxis *axis, guint n_earlier)
+{
+  guint n;
+  const AssayAxis *axes = assay_figure_get_axes (self, &n);
+
+  for (guint i = 0; axis->names != NULL && i < n_earlier; i++)
+    if (mean_the_same (&axes[i], axis) && axes[i].reversed == axis->reversed
+        && axes[i].min == axis->min && axes[i].max == axis->max)
+      return i;
+  return assay_figure_add_axis (self, axis);
+}
+
 static void
 add_tile (AssayFigure *self, const AssayFigure *figure, const char *heading, guint row,
           guint column)
 {
-  guint n_axes, n_panels, n_layers;
+  guint n_axes, n_panels, n_layers, n_earlier;
   const AssayAxis *axes = assay_figure_get_axes (figure, &n_axes);
   const AssayPanel *panels = assay_figure_get_panels (figure, &n_panels);
   g_autofree guint *new_axes = g_new (guint, n_axes);
 
+  assay_figure_get_axes (self, &n_earlier);
   for (guint i = 0; i < n_axes; i++)
     {
       AssayAxis axis = axes[i];
 
       axis.hidden |= repeats_dates (axes, panels, n_panels, i);
-      new_axes[i] = assay_figure_add_axis (self, &axis);
+      new_axes[i] = find_or_add_axis (self, &axis, n_earlier);
     }
   for (guint p = 0; p < n_panels; p++)
     {
@@ -174,14 +191,34 @@ add_tile (AssayFigure *self, const AssayFigure *figure, const char *heading, gui
     }
 }
 
+static gboolean
+has_arrows (const AssayFigure *figure)
+{
+  guint n_panels, n_layers;
+
+  assay_figure_get_panels (figure, &n_panels);
+  for (guint p = 0; p < n_panels; p++)
+    {
+      const AssayLayer *layers = assay_figure_get_layers (figure, p, &n_layers);
+
+      for (guint i = 0; i < n_layers; i++)
+        if (layers[i].arrow)
+          return TRUE;
+    }
+  return FALSE;
+}
+
 guint
 assay_figure_tile (AssayFigure *self, const AssayFigure *const *figures, const char *const *titles,
                    guint n_figures)
 {
   const Extent each = measure (figures, n_figures);
-  const guint n = MIN (n_figures, MAX (MOST_PANELS / each.panels, 1));
+  const guint n = MIN (n_figures, MAX (ASSAY_MOST_JOINED_PANELS / each.panels, 1));
   const guint square = (guint) ceil (sqrt ((double) n * each.rows / each.columns));
-  const guint across = n * each.columns <= 3 ? n : CLAMP (square, 1, n);
+
+  /* A few stand in one row, unless they need room inside for the names of arrows. */
+  const guint most_in_row = n > 0 && has_arrows (figures[0]) ? 2 : 3;
+  const guint across = n * each.columns <= most_in_row ? n : CLAMP (square, 1, n);
 
   for (guint g = 0; g < n; g++)
     add_tile (self, figures[g], titles[g], g / across * each.rows, g % across * each.columns);

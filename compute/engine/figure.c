@@ -1,6 +1,7 @@
 #include "engine/figure.h"
 
 #include "engine/figure-attachment.h"
+#include "engine/figure-join.h"
 
 struct AssayFigure
 {
@@ -12,6 +13,7 @@ struct AssayFigure
   GPtrArray *columns, *rasters; /* The references that layers need. */
   gpointer attachment;
   GDestroyNotify free_attachment;
+  AssayFigureJoiner joiner;
 };
 
 static const char *
@@ -88,6 +90,8 @@ clear (gpointer data)
 
   if (self->attachment != NULL)
     self->free_attachment (self->attachment);
+  if (self->joiner.data != NULL)
+    self->joiner.free_data (self->joiner.data);
   g_ptr_array_unref (self->rasters);
   g_ptr_array_unref (self->columns);
   g_ptr_array_unref (self->layers);
@@ -211,4 +215,17 @@ gconstpointer
 assay_figure_get_attachment (const AssayFigure *self)
 {
   return self->attachment;
+}
+
+void
+assay_figure_set_joiner (AssayFigure *self, const AssayFigureJoiner *joiner)
+{
+  g_return_if_fail (self->joiner.join == NULL);
+  self->joiner = *joiner;
+}
+
+const AssayFigureJoiner *
+assay_figure_get_joiner (const AssayFigure *self)
+{
+  return &self->joiner;
 }

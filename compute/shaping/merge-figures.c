@@ -1,5 +1,5 @@
 /* The groups' figures of one name become one: a curve for each group if the figure is made of
- * curves, and otherwise its panels side by side. */
+ * curves, and otherwise as its analysis joins them, or else its panels side by side. */
 #include <glib/gi18n-lib.h>
 
 #include "engine/figure-join.h"
@@ -168,6 +168,17 @@ gather (const ShapingOutcome *outcomes, guint n, const char *name)
   return series;
 }
 
+/* Returns how many had room. */
+static guint
+set_together (AssayFigure *merged, const AssayFigure *model, const Series *series)
+{
+  const AssayFigureJoinFunc join = assay_figure_get_joiner (model)->join;
+  const guint joined = join != NULL ? join (merged, series->figures, series->groups, series->n) : 0;
+
+  return joined > 0 ? joined
+                    : assay_figure_tile (merged, series->figures, series->groups, series->n);
+}
+
 static void
 merge_figure (const ShapingOutcome *outcomes, guint n, const AssayFigure *model,
               AssayResult *merged)
@@ -183,7 +194,7 @@ merge_figure (const ShapingOutcome *outcomes, guint n, const AssayFigure *model,
   if (alike && series.n > 0)
     overlay (figure, &series);
   else
-    drawn = assay_figure_tile (figure, series.figures, series.groups, series.n);
+    drawn = set_together (figure, model, &series);
 
   if (drawn < series.n)
     assay_result_note (merged, _ ("The figure “%s” has room for only the first %u of the groups."),

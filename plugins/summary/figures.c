@@ -4,74 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/select.h"
 #include "columns.h"
-#include "study.h"
-
-/* Columns share a scale if three in four span this much of it. */
-#define LEAST_SHARED_SPAN 0.1
+#include "figures.h"
 
 #define MOST_DRAWN_COLUMNS 20000
 #define MAP_CELLS 240
-#define BOX_WIDTH 0.6
-
-/* The least value, the quartiles and the greatest. */
-typedef struct
-{
-  double min, lower, median, upper, max;
-} Box;
-
-static Box
-get_box (const SummaryColumn *column)
-{
-  return (Box){ column->min, column->quantiles[LOWER_QUARTILE], column->quantiles[MEDIAN],
-                column->quantiles[UPPER_QUARTILE], column->max };
-}
-
-static AssayColumn *
-gather (const char *name, const Box *boxes, gsize n, gsize offset)
-{
-  double *values = g_new (double, n);
-
-  for (gsize i = 0; i < n; i++)
-    values[i] = G_STRUCT_MEMBER (double, &boxes[i], offset);
-  return assay_column_new_numbers (name, NULL, values, n);
-}
-
-static AssayColumn *
-make_places (gsize n, double shift)
-{
-  double *values = g_new (double, n);
-
-  for (gsize i = 0; i < n; i++)
-    values[i] = (double) (i + 1) + shift;
-  return assay_column_new_numbers ("", NULL, values, n);
-}
-
-/* Lying boxes, at 1, 2, 3… along y. */
-static void
-add_boxes (AssayFigure *figure, guint panel, const Box *boxes, gsize n)
-{
-  g_autoptr (AssayColumn) min = gather (_ ("Least"), boxes, n, offsetof (Box, min));
-  g_autoptr (AssayColumn) lower = gather (_ ("Lower quartile"), boxes, n, offsetof (Box, lower));
-  g_autoptr (AssayColumn) median = gather (_ ("Median"), boxes, n, offsetof (Box, median));
-  g_autoptr (AssayColumn) upper = gather (_ ("Upper quartile"), boxes, n, offsetof (Box, upper));
-  g_autoptr (AssayColumn) max = gather (_ ("Greatest"), boxes, n, offsetof (Box, max));
-  g_autoptr (AssayColumn) middles = make_places (n, 0);
-  g_autoptr (AssayColumn) bottoms = make_places (n, -BOX_WIDTH / 2);
-  g_autoptr (AssayColumn) tops = make_places (n, BOX_WIDTH / 2);
-  const AssayLayer layers[] = {
-    { ASSAY_LAYER_SEGMENTS, .colour = n > MOST_PANELS ? ASSAY_COLOUR_MUTED : 0, .x = min,
-      .x_high = max, .y = middles, .y_high = middles, .inert = TRUE },
-    { ASSAY_LAYER_BOXES, .x = lower, .x_high = upper, .y = bottoms, .y_high = tops,
-      .notes = { min, median, max } },
-    { ASSAY_LAYER_SEGMENTS, .colour = ASSAY_COLOUR_INK, .x = median, .x_high = median, .y = bottoms,
-      .y_high = tops, .inert = TRUE },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (layers); i++)
-    assay_figure_add_layer (figure, panel, &layers[i]);
-}
 
 /* How far the axis reaches on either side of a lone value. */
 static double
@@ -127,7 +64,7 @@ add_histogram (AssayFigure *figure, const Study *study, guint j, guint row, guin
   const SummaryColumn *column = &study->summary->columns[j];
   const double low = column->edges[0], high = column->edges[column->bins];
   const double margin = low < high ? high / 25 - low / 25 : get_surroundings (low);
-  const Box box = get_box (column);
+  const Box box = figure_get_box (column);
   const AssayAxis values = {
     assay_column_get_name (source),
     assay_column_get_unit (source),
@@ -144,16 +81,19 @@ add_histogram (AssayFigure *figure, const Study *study, guint j, guint row, guin
   const AssayPanel main = { 2 * row + 1, place, x, assay_figure_add_axis (figure, &counts) };
 
   add_bars (figure, assay_figure_add_panel (figure, &main), column);
-  add_boxes (figure, assay_figure_add_panel (figure, &above), &box, 1);
+  figure_add_boxes (figure, assay_figure_add_panel (figure, &above),
+                    &(BoxSet){ &box, 1, .n_groups = 1 });
 }
 
 static void
 add_histograms (const Study *study)
 {
   const AssayColumns *plot = &study->params->plot;
+  const gsize wanted = plot->n > 0 ? plot->n : study->columns->len;
   guint chosen[MOST_PANELS], n = 0;
 
-  for (guint i = 0; i < (plot->n > 0 ? plot->n : study->columns->len) && n < MOST_PANELS; i++)
+  /* An empty column gives its place to no other, so that all groups draw the same ones. */
+  for (guint i = 0; i < MIN (wanted, MOST_PANELS); i++)
     {
       guint j = i;
 
@@ -162,94 +102,20 @@ add_histograms (const Study *study)
       if (study->summary->columns[j].count > 0)
         chosen[n++] = j;
     }
-  if (n == 0)
-    return;
-  if (plot->n == 0 && chosen[n - 1] + 1 < study->columns->len && n == MOST_PANELS)
+  if (plot->n == 0 && wanted > MOST_PANELS)
     assay_result_note (
         study->result,
         _ ("The histograms of the first %d columns are drawn. Choose others with --plot."),
         MOST_PANELS);
+  if (n == 0)
+    return;
 
   g_autoptr (AssayFigure) figure = assay_figure_new ("histograms", _ ("Histograms"));
   const guint across = (guint) ceil (sqrt (n));
 
   for (guint i = 0; i < n; i++)
     add_histogram (figure, study, chosen[i], i / across, i % across);
-  assay_result_add_figure (study->result, figure);
-}
-
-/* What the figures of all columns have across: their values, or the place in each one's range. */
-typedef struct
-{
-  gsize n; /* Columns drawn. */
-  gboolean shared;
-  double low, high;
-} Scale;
-
-static Scale
-choose_scale (const Summary *summary)
-{
-  Scale scale = { MIN (summary->d, MOST_DRAWN_COLUMNS), TRUE, INFINITY, -INFINITY };
-  g_autofree double *spans = g_new (double, scale.n);
-  gsize varying = 0;
-
-  for (const SummaryColumn *column = summary->columns; column < summary->columns + scale.n;
-       column++)
-    {
-      scale.low = fmin (scale.low, column->min);
-      scale.high = fmax (scale.high, column->max);
-      if (column->min < column->max)
-        spans[varying++] = column->max - column->min;
-    }
-  if (varying > 0 && isfinite (scale.high - scale.low)
-      && assay_select (spans, varying, (varying - 1) / 4)
-             >= LEAST_SHARED_SPAN * (scale.high - scale.low))
-    return scale;
-  return (Scale){ scale.n, FALSE, 0, 100 };
-}
-
-static double
-put_on_scale (const Scale *scale, const SummaryColumn *column, double x)
-{
-  if (scale->shared)
-    return x;
-  return column->min == column->max
-             ? 50
-             : (x / 2 - column->min / 2) / (column->max / 2 - column->min / 2) * 100;
-}
-
-static AssayFigure *
-draw_columns (const Study *study, const Scale *scale, const char *name, const char *title)
-{
-  AssayFigure *figure = assay_figure_new (name, title);
-  g_autoptr (AssayColumn) names = mining_make_names_column (_ ("Column"), study->columns);
-  const AssayAxis across =
-      scale->shared ? (AssayAxis){ _ ("Value") }
-                    : (AssayAxis){ _ ("Place between the column's least and greatest value"), "%" };
-
-  assay_figure_add_plot (figure, &across,
-                         &(AssayAxis){ _ ("Column"), .min = 0.5, .max = (double) scale->n + 0.5,
-                                       .reversed = TRUE, .names = names });
-  return figure;
-}
-
-static void
-add_all_boxes (const Study *study, const Scale *scale)
-{
-  g_autoptr (AssayFigure) figure = draw_columns (study, scale, "boxes", _ ("Box Plots"));
-  g_autofree Box *boxes = g_new (Box, scale->n);
-
-  for (gsize j = 0; j < scale->n; j++)
-    {
-      const SummaryColumn *column = &study->summary->columns[j];
-      const Box box = get_box (column);
-
-      boxes[j] =
-          (Box){ put_on_scale (scale, column, box.min), put_on_scale (scale, column, box.lower),
-                 put_on_scale (scale, column, box.median), put_on_scale (scale, column, box.upper),
-                 put_on_scale (scale, column, box.max) };
-    }
-  add_boxes (figure, 0, boxes, scale->n);
+  assay_figure_set_joiner (figure, &(AssayFigureJoiner){ figure_join_histograms });
   assay_result_add_figure (study->result, figure);
 }
 
@@ -258,15 +124,16 @@ static void
 paint_row (const Scale *scale, const SummaryColumn *column, double *cells)
 {
   const double tallest = get_tallest (column), per_unit = MAP_CELLS / (scale->high - scale->low);
+  const Box range = figure_get_box (column);
 
   for (gsize i = 0; i < MAP_CELLS; i++)
     cells[i] = NAN;
   for (gsize bin = 0; bin < column->bins; bin++)
     {
       const double from =
-          (put_on_scale (scale, column, column->edges[bin]) - scale->low) * per_unit;
+          (figure_put_on_scale (scale, &range, column->edges[bin]) - scale->low) * per_unit;
       const double to =
-          (put_on_scale (scale, column, column->edges[bin + 1]) - scale->low) * per_unit;
+          (figure_put_on_scale (scale, &range, column->edges[bin + 1]) - scale->low) * per_unit;
 
       if (!(to >= 0 && from <= MAP_CELLS))
         continue;
@@ -280,7 +147,7 @@ paint_row (const Scale *scale, const SummaryColumn *column, double *cells)
 }
 
 static void
-add_map (const Study *study, const Scale *scale)
+add_map (const Study *study, const AssayColumn *names, const Scale *scale)
 {
   g_autofree double *cells = g_new (double, MAP_CELLS * scale->n);
   const AssayRasterInfo info = {
@@ -294,9 +161,9 @@ add_map (const Study *study, const Scale *scale)
     paint_row (scale, &study->summary->columns[j], cells + j * MAP_CELLS);
 
   g_autoptr (AssayRaster) raster = assay_raster_new_matrix (&info, study->job, cells);
-  g_autoptr (AssayFigure) figure =
-      draw_columns (study, scale, "all-histograms", _ ("All Histograms"));
+  g_autoptr (AssayFigure) figure = assay_figure_new ("all-histograms", _ ("All Histograms"));
 
+  figure_add_columns_panel (figure, scale, names);
   assay_figure_add_layer (figure, 0, &(AssayLayer){ ASSAY_LAYER_RASTER, .raster = raster });
   assay_result_add_figure (study->result, figure);
 }
@@ -304,13 +171,20 @@ add_map (const Study *study, const Scale *scale)
 void
 figures_add (const Study *study)
 {
-  const Scale scale = choose_scale (study->summary);
+  const gsize n = MIN (study->summary->d, MOST_DRAWN_COLUMNS);
+  g_autoptr (AssayColumn) names = mining_make_names_column (_ ("Column"), study->columns);
+  g_autofree Box *boxes = g_new (Box, n);
+
+  for (gsize j = 0; j < n; j++)
+    boxes[j] = figure_get_box (&study->summary->columns[j]);
+
+  const Scale scale = figure_choose_scale (boxes, n);
 
   add_histograms (study);
-  if (scale.n > 1)
-    add_all_boxes (study, &scale);
-  if (scale.n > MOST_PANELS)
-    add_map (study, &scale);
-  if (scale.n < study->summary->d)
-    assay_result_note (study->result, _ ("The figures show only the first %zu columns."), scale.n);
+  if (n > 1)
+    figure_add_all_boxes (study, names, boxes, n);
+  if (n > MOST_PANELS)
+    add_map (study, names, &scale);
+  if (n < study->summary->d)
+    assay_result_note (study->result, _ ("The figures show only the first %zu columns."), n);
 }

@@ -1,6 +1,8 @@
 plugin_modules += shared_module('summary',
   'benchmark.c',
   'examples.c',
+  'figure-boxes.c',
+  'figure-groups.c',
   'figures.c',
   'plugin.c',
   'study.c',

@@ -100,6 +100,62 @@ test_long_numbers (void)
   g_assert_false (has_warning (doses, "more than 15 digits"));
 }
 
+/* The second site has no values of y. */
+#define SITES "site,x,y,z\na,0,0,1\na,1,500,2\nb,2,,3\nb,4,,4\nc,1,500,5\nc,3,1000,6\n"
+
+static void
+test_histograms_line_up (void)
+{
+  guint n_axes, n_panels, n_layers;
+
+  write_file ("in.csv", SITES);
+
+  g_autoptr (AssayResult) result = run_command ("summary in.csv --group site");
+  const AssayFigure *figure = find_figure (result, "histograms");
+  const AssayAxis *axes = assay_figure_get_axes (figure, &n_axes);
+  const AssayPanel *panels = assay_figure_get_panels (figure, &n_panels);
+
+  g_assert_cmpuint (n_panels, ==, 9);
+  for (guint p = 0; p < n_panels; p++)
+    {
+      const AssayPanel *panel = &panels[p], *top = &panels[p - p % 3];
+
+      g_assert_true (panel->row == p % 3 && panel->column == p / 3);
+      g_assert_true (panel->x_axis == top->x_axis && panel->y_axis == top->y_axis);
+      g_assert_cmpint (*panel->title, ==, "abc"[panel->row]);
+      g_assert_cmpint (*axes[panel->x_axis].title, ==, "xyz"[panel->column]);
+      assay_figure_get_layers (figure, p, &n_layers);
+      g_assert_cmpuint (n_layers, ==, p != 4);
+    }
+  g_assert_true (axes[panels->x_axis].min < 0 && axes[panels->x_axis].max > 4);
+}
+
+static void
+test_boxes_share_a_scale (void)
+{
+  static const double medians[] = { 12.5, 75, 50 }; /* Of x, in per cent of 0 to 4. */
+  guint n, g = 0;
+  double below = 0.5;
+
+  write_file ("in.csv", SITES);
+
+  g_autoptr (AssayResult) result = run_command ("summary in.csv --group site");
+  const AssayFigure *figure = find_figure (result, "boxes");
+  const AssayLayer *layers = assay_figure_get_layers (figure, 0, &n);
+
+  for (const AssayLayer *layer = layers; layer < layers + n; layer++)
+    if (layer->kind == ASSAY_LAYER_BOXES && g < G_N_ELEMENTS (medians))
+      {
+        g_assert_cmpint (*layer->label, ==, "abc"[g]);
+        g_assert_cmpuint (layer->colour, ==, g);
+        g_assert_cmpfloat (assay_column_get_number (layer->notes[1], 0), ==, medians[g++]);
+        g_assert_cmpfloat (assay_column_get_number (layer->y, 0), >, below);
+        below = assay_column_get_number (layer->y_high, 0);
+      }
+  g_assert_cmpuint (g, ==, 3);
+  g_assert_cmpfloat (below, <, 1.5);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -108,5 +164,7 @@ main (int argc, char **argv)
   add_command_test ("/shaping/groups/apply", test_apply);
   add_command_test ("/shaping/groups/seasons-of-stations", test_seasons_of_stations);
   add_command_test ("/shaping/groups/long-numbers", test_long_numbers);
+  add_command_test ("/shaping/groups/histograms-line-up", test_histograms_line_up);
+  add_command_test ("/shaping/groups/boxes-share-a-scale", test_boxes_share_a_scale);
   return g_test_run ();
 }

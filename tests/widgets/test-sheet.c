@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "engine/figure-join.h"
 #include "figure/png.h"
 #include "figure/sheet.h"
 #include "figure/style.h"
@@ -221,6 +222,8 @@ test_refusals (void)
   assert_refused (STYLE ("y-min", "Flux\t0"), "“Flux” is logarithmic");
   assert_refused (STYLE ("width", "30", "height", "20", "font-size", "12"),
                   "does not fit into 30 × 20 mm");
+  assert_refused (STYLE ("width", "20", "font-size", "30"), "does not fit into a width of 20 mm");
+  assert_refused (STYLE ("height", "20", "font-size", "30"), "does not fit into a height of 20 mm");
   assert_refused (STYLE ("width", "1000", "height", "1000", "dpi", "600"), "at most 311 dpi");
 }
 
@@ -236,6 +239,95 @@ test_text_shrinks_only_if_it_must (void)
   g_assert_cmpfloat (stamp->size.font_size, >=, 6);
 }
 
+#define LONG_NAME "Plasma concentration at 24 h after the last dose"
+
+/* Its words may stand on several lines, among those of other labels. */
+static void
+assert_printed (const AssayFigure *figure, const char *word, guint times)
+{
+  g_autofree char *path = write_as (figure, ASSAY_FIGURE_PDF, STYLE ("width", "85"));
+  g_autofree char *text = read_pdf_text (path);
+  g_auto (GStrv) parts = g_strsplit (text, word, -1);
+
+  assert_pdf_is_legible (path);
+  g_assert_cmpuint (g_strv_length (parts) - 1, ==, times);
+}
+
+static void
+test_arrows_are_all_named (void)
+{
+  static const char *const texts[] = {
+    "Ozone a", "Ozone b", "Ozone c", "Ozone d",
+    "Ozone e", "Ozone f", "Ozone g", "Ozone in the air at noon, as measured on the roof"
+  };
+  const gsize n = G_N_ELEMENTS (texts);
+  g_autoptr (AssayFigure) figure = assay_figure_new ("biplot", "Biplot");
+  g_autoptr (AssayColumn) names = assay_column_new_texts ("name", texts, n);
+  g_autoptr (AssayColumn) zero = assay_column_new_numbers ("", NULL, g_new0 (double, n), n);
+  g_autoptr (AssayColumn) tips = fixture_column (n, fixture_row_number);
+
+  assay_figure_add_plot (figure, &(AssayAxis){ "x", .min = -9, .max = 9 },
+                         &(AssayAxis){ "y", .min = -1, .max = 1 });
+  assay_figure_add_layer (figure, 0,
+                          &(AssayLayer){ ASSAY_LAYER_SEGMENTS, .x = zero, .y = zero, .x_high = tips,
+                                         .y_high = zero, .labels = names, .arrow = TRUE });
+  assert_printed (figure, "Ozone", n);
+
+  g_autoptr (AssayFigure) tiles = assay_figure_new ("tiles", "Tiles");
+  guint n_panels;
+
+  assay_figure_tile (tiles, (const AssayFigure *[]){ figure, figure, figure }, texts, 3);
+  g_assert_cmpuint (assay_figure_get_panels (tiles, &n_panels)[2].row, ==, 1);
+}
+
+static AssayFigure *
+make_grid (guint n, guint across, const char *const *units)
+{
+  AssayFigure *figure = assay_figure_new ("grid", "Grid");
+
+  for (guint i = 0; i < n; i++)
+    {
+      const guint x = assay_figure_add_axis (figure, &(AssayAxis){ "Amount", .max = 9 });
+      const guint y =
+          assay_figure_add_axis (figure, &(AssayAxis){ LONG_NAME, units[i % 2], .max = 9 });
+
+      assay_figure_add_panel (figure, &(AssayPanel){ i / across, i % across, x, y });
+    }
+  return figure;
+}
+
+static void
+test_captions_keep_their_words (void)
+{
+  g_autoptr (AssayFigure) alike = make_grid (3, 2, (const char *[]){ "mM", "mM" });
+  g_autoptr (AssayFigure) unlike = make_grid (4, 2, (const char *[]){ "mM", "nM" });
+
+  assert_printed (alike, "(mM)", 1);
+  assert_printed (alike, "Amount", 1);
+  assert_printed (unlike, "(mM)", 2);
+  assert_printed (unlike, "(nM)", 2);
+}
+
+static void
+test_names_keep_their_words (void)
+{
+  static const char *const texts[] = { "Dose (mg/kg)", "Body weight (g)", LONG_NAME };
+  static const char *const groups[] = { "A", "B", "C" };
+  g_autoptr (AssayColumn) names = assay_column_new_texts ("name", texts, G_N_ELEMENTS (texts));
+  const AssayAxis named = { "Column", .names = names }, values = { "Value", .max = 9 };
+
+  for (int vertical = FALSE; vertical <= TRUE; vertical++)
+    {
+      g_autoptr (AssayFigure) one = assay_figure_new ("one", "One");
+      g_autoptr (AssayFigure) tiles = assay_figure_new ("tiles", "Tiles");
+
+      assay_figure_add_plot (one, vertical ? &values : &named, vertical ? &named : &values);
+      assay_figure_tile (tiles, (const AssayFigure *[]){ one, one, one }, groups, 3);
+      assert_printed (one, "concentration", 1);
+      assert_printed (tiles, "weight", vertical ? 1 : 3);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -249,5 +341,8 @@ main (int argc, char **argv)
   g_test_add_func ("/figure/sheet/ranges", test_ranges);
   g_test_add_func ("/figure/sheet/refusals", test_refusals);
   g_test_add_func ("/figure/sheet/text-shrinks-only-if-it-must", test_text_shrinks_only_if_it_must);
+  g_test_add_func ("/figure/sheet/arrows-are-all-named", test_arrows_are_all_named);
+  g_test_add_func ("/figure/sheet/captions-keep-their-words", test_captions_keep_their_words);
+  g_test_add_func ("/figure/sheet/names-keep-their-words", test_names_keep_their_words);
   return g_test_run ();
 }

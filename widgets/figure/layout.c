@@ -11,24 +11,12 @@
 #define COLOUR_BAR_MAX_HEIGHT 280
 #define MAX_PASSES 10
 
-/* The most of the page that the names on an axis may take. */
+/* The most of the page that names may take: those of one axis, and those of all. */
 #define NAME_SHARE 0.25
+#define ALL_NAMES_SHARE 0.4
 
 /* A longer square panel would be a sliver; its cells are stretched until zoom makes room. */
 #define MAX_ASPECT 3.0
-
-AssayLabel
-assay_axis_layout_get_caption (const AssayAxisLayout *self, double length, gboolean upright)
-{
-  return (AssayLabel){
-    .text = self->caption,
-    .small = length < 100,
-    .upright = upright,
-    .alignment = PANGO_ALIGN_CENTER,
-    .max_length = length + 2 * PAGE_MARGIN,
-    .max_lines = 2,
-  };
-}
 
 /* The width over the height that square panels ask for, or 0. */
 static double
@@ -84,21 +72,6 @@ place_panels (Grid *self, double width, double height)
     }
 }
 
-/* Sets the caption beyond the tick labels, and returns the depth of both. */
-static double
-place_caption (const Grid *self, AssayAxisLayout *axis, double label_depth, double length,
-               gboolean upright)
-{
-  const AssayLabel caption = assay_axis_layout_get_caption (axis, length, upright);
-  const AssayPoint size = assay_label_measure (&caption, self->fonts);
-
-  axis->caption_offset = ASSAY_LABEL_OFFSET + label_depth + ASSAY_CAPTION_GAP;
-  axis->caption_depth = upright ? size.x : size.y;
-  if (*axis->caption == '\0')
-    axis->caption_depth = 0;
-  return axis->caption_offset + axis->caption_depth;
-}
-
 /* Chooses the ticks, and returns the margin that the axis needs. It allows for the labels that zoom
  * is likely to bring, so that the panel stays still. */
 static double
@@ -107,13 +80,11 @@ arrange_axis (const Grid *self, AssayAxisLayout *axis, guint index, double lengt
 {
   const AssayAxisView *view = &self->viewport->axes[index];
   const gboolean is_time = self->axes[index].scale == ASSAY_SCALE_TIME;
-  AssayRuler ruler = { &self->axes[index],
-                       view->shown,
-                       length,
-                       vertical,
-                       self->fonts,
-                       axis->meets_strip ? STRIP_CLEARANCE : 0,
-                       NAME_SHARE * (vertical ? self->page.x : self->page.y) };
+  const double name_room = MIN (NAME_SHARE * (vertical ? self->page.x : self->page.y),
+                                assay_layout_divide_page (self, ALL_NAMES_SHARE, vertical));
+  AssayRuler ruler = { &self->axes[index], view->shown, length,
+                       vertical,           self->fonts, axis->meets_strip ? STRIP_CLEARANCE : 0,
+                       name_room };
 
   assay_ticks_choose (&axis->ticks, &ruler);
   if (!axis->labelled)
@@ -136,7 +107,7 @@ arrange_axis (const Grid *self, AssayAxisLayout *axis, guint index, double lengt
   const gboolean can_zoom = view->least_span < assay_range_span (view->whole);
   const double spare = can_zoom ? MAX ((vertical ? usual_size.x : usual_size.y) - depth, 0) : 0;
 
-  return place_caption (self, axis, depth, length, vertical) + spare;
+  return assay_layout_place_caption (self, axis, depth, length, vertical) + spare;
 }
 
 /* The bar stands beyond the last column, so that strips stay next to their panel. */
@@ -161,7 +132,7 @@ arrange_colour_bar (Grid *self, AssayPanelLayout *item)
 
   reserve (self, &column->after,
            COLOUR_BAR_GAP + COLOUR_BAR_WIDTH
-               + place_caption (self, &item->colour_axis, label_width, height, TRUE));
+               + assay_layout_place_caption (self, &item->colour_axis, label_width, height, TRUE));
 }
 
 /* Of panels whose colours mean the same, those of the last column have the bar. */
@@ -189,8 +160,8 @@ borrows_colour_bar (const Grid *self, const AssayPanelLayout *item)
 static double
 measure_overhang (const Grid *self, const AssayPanelLayout *item)
 {
-  const double height = item->projection.area.height;
-  const AssayLabel caption = assay_axis_layout_get_caption (&item->y, height, TRUE);
+  const double height = assay_range_span (item->y.caption_span);
+  const AssayLabel caption = assay_axis_layout_get_caption (&item->y, TRUE);
 
   if (item->panel->row > 0 || !item->y.labelled)
     return 0;
@@ -211,25 +182,6 @@ arrange_surroundings (Grid *self, AssayPanelLayout *item)
   item->has_colour_bar = item->raster != NULL && !borrows_colour_bar (self, item);
   if (item->has_colour_bar)
     arrange_colour_bar (self, item);
-}
-
-/* Lines up the captions of main panels that stand above one another. */
-static void
-align_captions (Grid *self)
-{
-  const AssayFigureLayout *layout = self->layout;
-  AssayPanelLayout *end = layout->panels + layout->n_panels;
-
-  for (AssayPanelLayout *item = layout->panels; item < end; item++)
-    for (const AssayPanelLayout *other = layout->panels; other < end; other++)
-      if (other->panel->column == item->panel->column && !other->panel->marginal
-          && !item->panel->marginal && item->y.labelled
-          && other->y.caption_offset > item->y.caption_offset)
-        {
-          item->y.caption_offset = other->y.caption_offset;
-          reserve (self, &self->columns.tracks[item->panel->column].before,
-                   item->y.caption_offset + item->y.caption_depth);
-        }
 }
 
 static void
@@ -300,7 +252,8 @@ settle (Grid *self, const AssayFigure *figure, double width, double height)
       for (guint i = 0; i < layout->n_panels; i++)
         arrange_surroundings (self, &layout->panels[i]);
       assay_layout_arrange_heads (self, figure, shares_legend);
-      align_captions (self);
+      assay_layout_align_captions (self, FALSE);
+      assay_layout_align_captions (self, TRUE);
     }
 }
 
@@ -340,8 +293,46 @@ assay_figure_layout_new (const AssayFigure *figure, const AssayViewport *viewpor
   for (guint i = 0; i < n_columns + n_rows; i++)
     tracks[i].has_strip &= !tracks[i].has_main;
 
+  assay_layout_share_captions (&grid, FALSE);
+  assay_layout_share_captions (&grid, TRUE);
   settle (&grid, figure, width, height);
   return self;
+}
+
+static guint
+count_axis_cuts (const AssayAxisLayout *axis, gboolean vertical, PangoContext *fonts)
+{
+  const AssayLabel caption = assay_axis_layout_get_caption (axis, vertical);
+
+  if (!axis->labelled)
+    return 0;
+
+  guint cuts = assay_label_is_cut (&caption, fonts);
+
+  for (guint i = 0; i < axis->ticks.n; i++)
+    {
+      const AssayLabel name = assay_tick_get_label (&axis->ticks.ticks[i], vertical);
+
+      cuts += assay_label_is_cut (&name, fonts);
+    }
+  return cuts;
+}
+
+guint
+assay_figure_layout_count_cuts (const AssayFigureLayout *self, PangoContext *fonts)
+{
+  guint cuts = 0;
+
+  for (const AssayPanelLayout *item = self->panels; item < self->panels + self->n_panels; item++)
+    {
+      const AssayLabel title = assay_make_title (item->panel->title, item->projection.area.width);
+
+      cuts += assay_label_is_cut (&title, fonts) + count_axis_cuts (&item->x, FALSE, fonts)
+              + count_axis_cuts (&item->y, TRUE, fonts);
+      if (item->has_colour_bar)
+        cuts += count_axis_cuts (&item->colour_axis, TRUE, fonts);
+    }
+  return cuts;
 }
 
 void

@@ -14,10 +14,12 @@
 typedef struct
 {
   AssayTicks ticks;
-  gboolean labelled;    /* Not if it is hidden, or a neighbour shows the same axis. */
-  gboolean meets_strip; /* At its maximum. */
-  char *caption;
-  double caption_offset; /* From the frame to the caption's near side. */
+  gboolean labelled;          /* Not if it is hidden, or a neighbour shows the same axis. */
+  gboolean meets_strip;       /* At its maximum. */
+  char *caption;              /* Empty if another panel has it for all. */
+  AssayInterval caption_span; /* What it is centred on, from the panel's left or bottom. */
+  int caption_lines;          /* The most that it may have. */
+  double caption_offset;      /* From the frame to the caption's near side. */
   double caption_depth;
 } AssayAxisLayout;
 
@@ -57,8 +59,9 @@ AssayFigureLayout *assay_figure_layout_new (const AssayFigure *figure,
                                             double width, double height);
 void assay_figure_layout_free (AssayFigureLayout *self);
 
-/* An axis's caption, made to fit along a side of this length. */
-AssayLabel assay_axis_layout_get_caption (const AssayAxisLayout *self, double length,
-                                          gboolean upright);
+/* How many of the captions, the names on axes and the panels' titles have lost words. */
+guint assay_figure_layout_count_cuts (const AssayFigureLayout *self, PangoContext *fonts);
+
+AssayLabel assay_axis_layout_get_caption (const AssayAxisLayout *self, gboolean upright);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AssayFigureLayout, assay_figure_layout_free)

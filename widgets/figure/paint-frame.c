@@ -87,7 +87,7 @@ paint_axis (const AssayPainter *painter, const AssayAxisLayout *axis, Side side,
   const AssayTicks *ticks = &axis->ticks;
   const gboolean vertical = side.along.x == 0;
   const AssayPoint anchor = { (1 - side.outward.x) / 2, (1 - side.outward.y) / 2 };
-  const AssayLabel caption = assay_axis_layout_get_caption (axis, side.length, vertical);
+  const AssayLabel caption = assay_axis_layout_get_caption (axis, vertical);
 
   if (!axis->labelled)
     return;
@@ -108,8 +108,9 @@ paint_axis (const AssayPainter *painter, const AssayAxisLayout *axis, Side side,
     }
 
   assay_set_colour (painter->cr, painter->theme->text, 1);
-  assay_label_paint (&caption, painter->fonts, painter->cr,
-                     point_on (side, side.length / 2, axis->caption_offset), anchor);
+  assay_label_paint (
+      &caption, painter->fonts, painter->cr,
+      point_on (side, assay_range_at (axis->caption_span, 0.5), axis->caption_offset), anchor);
 }
 
 /* Just outside the area, so that it covers no data. */

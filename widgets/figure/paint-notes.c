@@ -6,6 +6,16 @@
 #define NOTE_OFFSET 7
 #define LARGE_MARKER_OFFSET 5
 #define MOST_POINT_LABELS 200
+#define ARROW_LABEL_LINES 3
+#define LEAST_ARROW_LABEL_LENGTH 110
+
+/* In pixels: how an arrow's label looks for room, and how far it would go to lie on no arrow. */
+#define SEARCH_STEP 4
+#define SEARCH_REACH 200
+#define DETOUR 100
+
+/* A label further than this from its arrow is tied to it by a line. */
+#define LONGEST_UNTIED 14
 
 /* The place for a note to the right of `place`, or to the left if it would leave the area. */
 static AssayRect
@@ -91,25 +101,111 @@ has_room (const Labelling *self, AssayRect rect)
   return TRUE;
 }
 
-/* Tries the usual place and then the other side of a point or an arrow. */
+static gboolean
+lies_within (AssayRect rect, AssayRect area)
+{
+  return assay_rect_contains (area, (AssayPoint){ rect.x, rect.y })
+         && assay_rect_contains (area, (AssayPoint){ rect.x + rect.width, rect.y + rect.height });
+}
+
+static AssayPoint
+find_nearest (AssayRect rect, AssayPoint place)
+{
+  return (AssayPoint){ CLAMP (place.x, rect.x, rect.x + rect.width),
+                       CLAMP (place.y, rect.y, rect.y + rect.height) };
+}
+
+static double
+measure_gap (AssayRect rect, AssayPoint place)
+{
+  const AssayPoint nearest = find_nearest (rect, place);
+
+  return hypot (nearest.x - place.x, nearest.y - place.y);
+}
+
+static gboolean
+lies_on_arrow (const Labelling *self, AssayRect rect)
+{
+  for (guint i = 0; i < MIN (self->samples->len, MOST_POINT_LABELS); i++)
+    {
+      const AssaySample *sample = &g_array_index (self->samples, AssaySample, i);
+      AssayPoint start = assay_sample_place (sample, self->projection);
+      AssayPoint tip = assay_sample_anchor (sample, self->layer, self->projection);
+
+      if (assay_rect_clip_segment (assay_rect_grow (rect, 2), &start, &tip))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* An arrow means nothing without its name, so that moves to the free place nearest to the tip. */
+static gboolean
+move_near_tip (const Labelling *self, AssayPoint tip, AssayRect *rect)
+{
+  const AssayRect usual = *rect;
+  double least = INFINITY;
+
+  if (has_room (self, usual) && !lies_on_arrow (self, usual))
+    return TRUE;
+  for (int down = -SEARCH_REACH; down <= SEARCH_REACH; down += SEARCH_STEP)
+    for (int across = -SEARCH_REACH; across <= SEARCH_REACH; across += SEARCH_STEP)
+      {
+        const AssayRect tried = { usual.x + across, usual.y + down, usual.width, usual.height };
+        const AssayRect veil = { tried.x - 2, tried.y, tried.width + 4, tried.height };
+        double cost = measure_gap (tried, tip) + hypot (across, down) / 4;
+
+        if (cost >= least || !lies_within (veil, self->projection->area) || !has_room (self, veil))
+          continue;
+        cost += lies_on_arrow (self, tried) ? DETOUR : 0;
+        if (cost < least)
+          {
+            least = cost;
+            *rect = tried;
+          }
+      }
+  return isfinite (least);
+}
+
+/* Tries the usual place and then the other side of a point. */
 static gboolean
 find_room (const Labelling *self, const AssaySample *sample, AssayPoint size, AssayRect *rect)
 {
-  const AssayRect area = self->projection->area;
-
-  *rect = place_label (self->projection, self->layer, sample, size);
-  if (has_room (self, *rect))
-    return TRUE;
-
   const AssayPoint anchor = assay_sample_anchor (sample, self->layer, self->projection);
 
+  *rect = place_label (self->projection, self->layer, sample, size);
+  if (self->layer->arrow)
+    return move_near_tip (self, anchor, rect);
+  if (has_room (self, *rect))
+    return TRUE;
   if (self->layer->kind == ASSAY_LAYER_POINTS)
     rect->x = 2 * anchor.x - rect->x - size.x;
-  else if (self->layer->arrow)
-    rect->y = assay_rect_centre (*rect).y < anchor.y ? anchor.y + 4 : anchor.y - size.y - 4;
-  return assay_rect_contains (area, (AssayPoint){ rect->x, rect->y })
-         && assay_rect_contains (area, (AssayPoint){ rect->x + size.x, rect->y + size.y })
-         && has_room (self, *rect);
+  return lies_within (*rect, self->projection->area) && has_room (self, *rect);
+}
+
+static void
+paint_tie (const AssayPainter *painter, AssayRect rect, AssayPoint tip)
+{
+  const AssayPoint end = find_nearest (rect, tip);
+
+  assay_set_colour (painter->cr, painter->theme->faint_text, 1);
+  cairo_set_line_width (painter->cr, 0.5);
+  cairo_move_to (painter->cr, tip.x, tip.y);
+  cairo_line_to (painter->cr, end.x, end.y);
+  cairo_stroke (painter->cr);
+}
+
+static AssayLabel
+make_label (const char *text, const AssayLayer *layer, double panel_width)
+{
+  AssayLabel label = { text, .small = TRUE, .bold = layer->large, .max_length = panel_width / 2 };
+
+  if (layer->arrow)
+    {
+      label.max_length =
+          MAX (label.max_length, MIN (LEAST_ARROW_LABEL_LENGTH, panel_width - 2 * NOTE_OFFSET));
+      label.max_lines = ARROW_LABEL_LINES;
+    }
+  return label;
 }
 
 void
@@ -129,8 +225,7 @@ assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *pr
         continue;
 
       g_autofree char *text = assay_column_format_cell (layer->labels, sample->index);
-      const AssayLabel label = { text, .small = TRUE, .bold = layer->large,
-                                 .max_length = projection->area.width / 2 };
+      const AssayLabel label = make_label (text, layer, projection->area.width);
       AssayRect rect;
 
       if (*text == '\0')
@@ -141,6 +236,8 @@ assay_paint_point_labels (const AssayPainter *painter, const AssayProjection *pr
         {
           labelling.taken[labelling.n_taken++] = rect;
           paint_note (painter, &label, rect);
+          if (layer->arrow && measure_gap (rect, place) > LONGEST_UNTIED)
+            paint_tie (painter, rect, place);
         }
     }
 }

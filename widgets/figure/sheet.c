@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/memory.h"
+#include "figure/page-size.h"
 #include "figure/paint-timings.h"
 #include "figure/style.h"
 
@@ -18,7 +19,6 @@
 #define SCREEN_FONT_SIZE 10.5
 #define SCREEN_PNG_DPI 192
 #define SCREEN_VECTOR_DPI 288
-#define LARGEST_SCREEN 8000
 
 /* Text shrinks from the usual size of journals to the least that they take, until panels fit. */
 #define PAPER_FONT_SIZE 8
@@ -26,11 +26,6 @@
 #define PAPER_WIDTH_MM 180
 #define PAPER_DPI 600
 #define POSTER_DPI 300
-
-/* In logical pixels. */
-#define ROOMY_WIDTH 130
-#define ROOMY_HEIGHT 70
-#define MOST_NAMES_GIVEN_ROOM 24
 
 #define MOST_DOTS 150e6
 #define MOST_DOTS_ALONG 32000
@@ -86,110 +81,15 @@ set_ranges (AssayScene *scene, const AssayViewport *zoom, GError **error)
   return TRUE;
 }
 
-/* A page on which every panel has room to be read. */
-static AssayPoint
-choose_screen_page (const AssayFigure *figure)
-{
-  guint n_panels;
-  const AssayPanel *panels = assay_figure_get_panels (figure, &n_panels);
-  AssayPoint page = { 760, 480 };
-
-  for (const AssayPanel *panel = panels; panel < panels + n_panels; panel++)
-    {
-      page.x = MAX (page.x, MAX (100 + 300.0 * (panel->column + 1), panel->square ? 880 : 0));
-      page.y = MAX (page.y, MAX (100 + 150.0 * (panel->row + 1), panel->square ? 760 : 0));
-    }
-  return (AssayPoint){ MIN (page.x, LARGEST_SCREEN), MIN (page.y, LARGEST_SCREEN) };
-}
-
-static void
-arrange (AssayScene *scene, PangoContext *fonts, double width, double height)
-{
-  assay_scene_arrange (scene, &(AssayPage){ width, height, 1, assay_theme_get (FALSE), fonts });
-}
-
-/* The main panels of a scene, which all have one size. */
-typedef struct
-{
-  AssayPoint size;
-  guint rows;
-  gboolean square;
-  gsize names; /* The most that stand on a y axis. */
-} Panels;
-
-static Panels
-survey (const AssayScene *scene)
-{
-  guint n_axes;
-  const AssayAxis *axes = assay_figure_get_axes (scene->figure, &n_axes);
-  g_autoptr (GHashTable) rows = g_hash_table_new (NULL, NULL);
-  Panels panels = { { ROOMY_WIDTH, ROOMY_HEIGHT } };
-
-  for (guint i = 0; i < scene->layout->n_panels; i++)
-    {
-      const AssayPanelLayout *item = &scene->layout->panels[i];
-      const AssayColumn *names = axes[item->panel->y_axis].names;
-
-      if (item->panel->marginal)
-        continue;
-      g_hash_table_add (rows, GUINT_TO_POINTER (item->panel->row));
-      panels.size = (AssayPoint){ item->projection.area.width, item->projection.area.height };
-      panels.square |= item->panel->square;
-      panels.names = MAX (panels.names, names != NULL ? assay_column_get_rows (names) : 0);
-    }
-  panels.rows = MAX (g_hash_table_size (rows), 1);
-  return panels;
-}
-
-/* Wide panels are flatter than narrow ones, and so are those in a stack. */
-static double
-choose_panel_height (const Panels *panels, double line_height)
-{
-  const double width = panels->size.x;
-  const double pleasing =
-      panels->rows == 1 ? MIN (width, 0.3 * width + 140) : MIN (0.85 * width, 0.12 * width + 90);
-  const double for_names = line_height * (double) MIN (panels->names, MOST_NAMES_GIVEN_ROOM);
-
-  return round (MAX (MAX (pleasing, for_names), ROOMY_HEIGHT));
-}
-
-/* Square panels take what they need of a tall page. Others get their height in a few steps, since
- * margins change with it. */
-static void
-arrange_at_width (AssayScene *scene, PangoContext *fonts, double width)
-{
-  arrange (scene, fonts, width, width);
-
-  Panels panels = survey (scene);
-
-  if (panels.square)
-    arrange (scene, fonts, width, 1.3 * width * panels.rows);
-  for (int step = 0; step < 3 && !panels.square; step++)
-    {
-      const double lack = choose_panel_height (&panels, scene->layout->line_height) - panels.size.y;
-
-      if (lack == 0)
-        break;
-      arrange (scene, fonts, width, scene->layout->bounds.height + lack * panels.rows);
-      panels = survey (scene);
-    }
-}
-
 /* At the sheet's font size. A side that the style leaves open ends where the figure does. */
 static void
 lay_out (AssaySheet *self, const AssayStyle *style, PangoContext *fonts)
 {
   const double per_mm = pixels_per_inch (self) / ASSAY_MM_PER_INCH;
   const double strip = assay_measure_timings (&self->timings, fonts);
-  const AssayPoint screen = choose_screen_page (self->scene->figure);
   const double width = style->width * per_mm, height = style->height * per_mm - strip;
 
-  if (isnan (width) && isnan (height))
-    arrange (self->scene, fonts, screen.x, screen.y);
-  else if (isnan (height))
-    arrange_at_width (self->scene, fonts, width);
-  else
-    arrange (self->scene, fonts, isnan (width) ? height * screen.x / screen.y : width, height);
+  assay_scene_arrange_for_paper (self->scene, fonts, width, height);
 
   const AssayRect bounds = self->scene->layout->bounds;
 
@@ -215,15 +115,37 @@ fits (const AssaySheet *self)
 static gboolean
 is_roomy (const AssaySheet *self)
 {
-  const Panels panels = survey (self->scene);
-
-  return fits (self) && panels.size.x >= ROOMY_WIDTH && panels.size.y >= ROOMY_HEIGHT;
+  return fits (self) && assay_scene_is_roomy (self->scene);
 }
 
 static gboolean
 is_for_screen (const AssayStyle *style)
 {
   return isnan (style->width) && isnan (style->height);
+}
+
+/* Names only the sides that the user chose. */
+static gboolean
+refuse (const AssaySheet *self, const AssayStyle *style, GError **error)
+{
+  const AssayText width = assay_format_rounded (self->size.width, 4);
+  const AssayText height = assay_format_rounded (self->size.height, 4);
+  const AssayText points = assay_format_rounded (self->size.font_size, 3);
+
+  if (isnan (style->height))
+    return assay_fail (error, ASSAY_ERROR_USAGE,
+                       _ ("The figure does not fit into a width of %s mm with text of %s pt. "
+                          "Make it wider, or its text smaller."),
+                       width.text, points.text);
+  if (isnan (style->width))
+    return assay_fail (error, ASSAY_ERROR_USAGE,
+                       _ ("The figure does not fit into a height of %s mm with text of %s pt. "
+                          "Make it higher, or its text smaller."),
+                       height.text, points.text);
+  return assay_fail (error, ASSAY_ERROR_USAGE,
+                     _ ("The figure does not fit into %s × %s mm with text of %s pt. "
+                        "Make it larger, or its text smaller."),
+                     width.text, height.text, points.text);
 }
 
 static gboolean
@@ -244,13 +166,7 @@ choose_layout (AssaySheet *self, const AssayStyle *style, GError **error)
       lay_out (self, style, fonts);
     }
   g_object_unref (fonts);
-  return fits (self)
-         || assay_fail (error, ASSAY_ERROR_USAGE,
-                        _ ("The figure does not fit into %s × %s mm with text of %s pt. "
-                           "Make it larger, or its text smaller."),
-                        assay_format_rounded (self->size.width, 4).text,
-                        assay_format_rounded (self->size.height, 4).text,
-                        assay_format_rounded (self->size.font_size, 3).text);
+  return fits (self) || refuse (self, style, error);
 }
 
 static gboolean

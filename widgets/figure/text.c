@@ -86,6 +86,27 @@ assay_label_measure (const AssayLabel *self, PangoContext *fonts)
   return covered_size (self, extents);
 }
 
+gboolean
+assay_label_is_cut (const AssayLabel *self, PangoContext *fonts)
+{
+  g_autoptr (PangoLayout) layout = lay_out (self, fonts);
+
+  return pango_layout_is_ellipsized (layout);
+}
+
+gboolean
+assay_label_wraps_well (const AssayLabel *self, PangoContext *fonts)
+{
+  g_autoptr (PangoLayout) layout = lay_out (self, fonts);
+  int width;
+
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_NONE);
+  pango_layout_get_size (layout, &width, NULL);
+  return width <= pango_layout_get_width (layout)
+         && pango_layout_get_line_count (layout) <= MAX (self->max_lines, 1);
+}
+
 void
 assay_label_paint (const AssayLabel *self, PangoContext *fonts, cairo_t *cr, AssayPoint place,
                    AssayPoint anchor)

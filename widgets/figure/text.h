@@ -26,6 +26,12 @@ PangoContext *assay_fonts_new (const char *family, double size);
 /* The width and height that the label covers. */
 AssayPoint assay_label_measure (const AssayLabel *self, PangoContext *fonts);
 
+/* Whether it has an ellipsis in place of some of its text. */
+gboolean assay_label_is_cut (const AssayLabel *self, PangoContext *fonts);
+
+/* Whether its lines hold all of it with no word split. */
+gboolean assay_label_wraps_well (const AssayLabel *self, PangoContext *fonts);
+
 /* Puts the label's `anchor` at `place`: (0, 0) is its top left and (1, 1) its bottom right. */
 void assay_label_paint (const AssayLabel *self, PangoContext *fonts, cairo_t *cr, AssayPoint place,
                         AssayPoint anchor);

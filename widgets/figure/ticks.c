@@ -26,6 +26,7 @@ assay_tick_get_label (const AssayTick *tick, gboolean vertical)
     .alignment = vertical ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_CENTER,
     .upright = tick->upright,
     .max_length = tick->max_length,
+    .max_lines = tick->max_lines,
     .keeps_end = TRUE,
   };
 }
@@ -151,13 +152,19 @@ write_name (AssayTick *tick, const char *name)
   g_snprintf (tick->text, sizeof tick->text, "%.*s…%s", (int) (head_end - valid), valid, tail);
 }
 
-/* Every `stride`th name in view. */
-static void
+/* Every `stride`th name in view, each wrapped into its share of the axis. FALSE if they lie along
+ * it and would lose words there. */
+static gboolean
 fill_names (AssayTicks *self, const AssayRuler *ruler, gsize stride, gboolean upright)
 {
   const AssayColumn *names = ruler->axis->names;
   const double last = MIN (ruler->range.max, assay_column_get_rows (names));
   const gsize first = (gsize) ceil (MAX (ruler->range.min - 1, 0) / stride) * stride + 1;
+  const double share = ruler->length * MIN (stride / assay_range_span (ruler->range), 1);
+  const double line = assay_label_measure (&(AssayLabel){ "0", .small = TRUE }, ruler->fonts).y;
+  const gboolean lie_along = !ruler->vertical && !upright;
+  const double length = MAX (lie_along ? share - LABEL_GAP_ACROSS - 1 : ruler->name_room, 1);
+  const int lines = (int) ((lie_along ? ruler->name_room : share) / line);
 
   self->n = 0;
   for (gsize place = first; place <= last && self->n < ASSAY_MAX_TICKS; place += stride)
@@ -165,13 +172,19 @@ fill_names (AssayTicks *self, const AssayRuler *ruler, gsize stride, gboolean up
       AssayTick *tick = &self->ticks[self->n++];
       g_autofree char *name = assay_column_format_cell (names, place - 1);
 
-      *tick = (AssayTick){ place, .upright = upright, .max_length = ruler->name_room };
+      *tick = (AssayTick){ place, .upright = upright, .max_length = length, .max_lines = lines };
       write_name (tick, name);
       place_tick (tick, ruler, assay_range_fraction (ruler->range, place));
+
+      const AssayLabel label = assay_tick_get_label (tick, ruler->vertical);
+
+      if (lie_along && !assay_label_wraps_well (&label, ruler->fonts))
+        return FALSE;
     }
+  return TRUE;
 }
 
-/* Names are turned upright before any is left out. */
+/* Names are wrapped, and then turned upright, before any is left out. */
 static void
 choose_names (AssayTicks *self, const AssayRuler *ruler)
 {
@@ -182,11 +195,8 @@ choose_names (AssayTicks *self, const AssayRuler *ruler)
   self->decades = FALSE;
   for (;; stride += 1 + stride / 4)
     for (gboolean upright = FALSE; upright <= !ruler->vertical; upright++)
-      {
-        fill_names (self, ruler, stride, upright);
-        if (labels_fit (self, ruler))
-          return;
-      }
+      if (fill_names (self, ruler, stride, upright) && labels_fit (self, ruler))
+        return;
 }
 
 static void

@@ -11,15 +11,16 @@
 typedef struct
 {
   double value;
-  char text[64]; /* Dates may have a second line. */
+  char text[128]; /* Dates may have a second line. */
   guint exponent_start;
 
   /* Along the axis from the left or the bottom, in pixels. Labels at the ends are moved inwards. */
   double place, label_place;
   AssayPoint label_size;
 
-  /* Names are cut to this length, if it is not 0, and may stand upright. */
+  /* Names wrap at this length, if it is not 0, and may stand upright. */
   double max_length;
+  int max_lines;
   gboolean upright;
 } AssayTick;
 
@@ -39,7 +40,7 @@ typedef struct
   gboolean vertical;
   PangoContext *fonts;
   double end_clearance; /* Kept free of labels at the maximum, for a neighbour's sake. */
-  double name_room;     /* The longest that a name may be, or 0 for no limit. */
+  double name_room;     /* How far from the axis names may reach. */
 } AssayRuler;
 
 void assay_ticks_choose (AssayTicks *self, const AssayRuler *ruler);
