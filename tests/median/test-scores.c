@@ -149,7 +149,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  add_backend_tests ("/median/scores", test_scores);
+  add_cpu_tests ("/median/scores", test_scores);
   g_test_add_func ("/median/equal-images", test_equal_images);
   g_test_add_func ("/median/noise", test_noise);
   return g_test_run ();

@@ -73,11 +73,11 @@ run_case (gconstpointer data)
   g_unsetenv ("ASSAY_TINY_PIECES");
 }
 
-void
-add_backend_tests (const char *path, BackendTest test)
+static void
+add_tests (const char *path, BackendTest test, gboolean with_gpus)
 {
   for (gsize b = 0; b < G_N_ELEMENTS (backends); b++)
-    for (gboolean tiny = FALSE; tiny <= TRUE; tiny++)
+    for (gboolean tiny = FALSE; tiny <= TRUE && (with_gpus || backends[b].gpus == 0); tiny++)
       {
         g_autofree char *name =
             g_strdup_printf ("%s/%s%s", path, backends[b].name, tiny ? "-tiny" : "");
@@ -85,4 +85,16 @@ add_backend_tests (const char *path, BackendTest test)
 
         g_test_add_data_func_full (name, g_memdup2 (&one, sizeof one), run_case, g_free);
       }
+}
+
+void
+add_backend_tests (const char *path, BackendTest test)
+{
+  add_tests (path, test, TRUE);
+}
+
+void
+add_cpu_tests (const char *path, BackendTest test)
+{
+  add_tests (path, test, FALSE);
 }

@@ -9,5 +9,8 @@ typedef void (*BackendTest) (AssayJob *job);
  * pieces. */
 void add_backend_tests (const char *path, BackendTest test);
 
+/* Likewise, for what has no GPU path. */
+void add_cpu_tests (const char *path, BackendTest test);
+
 /* Marks the running test as skipped, with the reason, if there is no GPU. */
 gboolean skip_without_gpu (void);
