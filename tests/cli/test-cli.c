@@ -206,6 +206,19 @@ test_images (gpointer fixture, gconstpointer data)
 }
 
 static void
+test_no_fonts (gpointer fixture, gconstpointer data)
+{
+  g_autofree char *configuration = g_canonicalize_filename ("fonts.conf", NULL);
+
+  g_assert_true (g_file_set_contents ("few.csv", "x\n1\n2\n9\n", -1, NULL));
+  g_assert_true (g_file_set_contents (configuration, "<fontconfig/>", -1, NULL));
+  g_setenv ("FONTCONFIG_FILE", configuration, TRUE);
+  assert_run ("summary few.csv --out bare", 1, "No font is installed");
+  g_unsetenv ("FONTCONFIG_FILE");
+  assert_file_begins ("bare/columns.csv", "name,");
+}
+
+static void
 test_idle_option (gpointer fixture, gconstpointer data)
 {
   g_assert_true (g_file_set_contents ("few.csv", "x\n1\n2\n9\n", -1, NULL));
@@ -265,6 +278,7 @@ main (int argc, char **argv)
   add_test ("/cli/bad-input", test_bad_input);
   add_test ("/cli/gpu", test_gpu_is_never_silently_the_cpu);
   add_test ("/cli/out", test_out);
+  add_test ("/cli/no-fonts", test_no_fonts);
   add_test ("/cli/bench", test_bench);
   add_test ("/cli/images", test_images);
   add_test ("/cli/file-size-limit", test_file_size_limit);

@@ -148,6 +148,21 @@ refuse (const AssaySheet *self, const AssayStyle *style, GError **error)
                      width.text, height.text, points.text);
 }
 
+/* A cluster's node may have none. */
+static gboolean
+check_fonts (GError **error)
+{
+  PangoContext *fonts = assay_fonts_new (FONT_FAMILY, FONT_PIXELS);
+  PangoFont *font = pango_context_load_font (fonts, pango_context_get_font_description (fonts));
+
+  g_object_unref (fonts);
+  if (font == NULL)
+    return assay_fail (error, ASSAY_ERROR_USAGE,
+                       _ ("No font is installed. Install one, such as Cantarell or DejaVu."));
+  g_object_unref (font);
+  return TRUE;
+}
+
 static gboolean
 choose_layout (AssaySheet *self, const AssayStyle *style, GError **error)
 {
@@ -207,7 +222,7 @@ assay_sheet_new (const AssayFigure *figure, const AssayViewport *viewport, const
 
   self->scene = assay_scene_new (figure, cancellable, error);
   if (self->scene == NULL || !set_ranges (self->scene, viewport, error)
-      || !assay_memory_check (BYTES_FOR_FONTS, _ ("the figure"), error)
+      || !assay_memory_check (BYTES_FOR_FONTS, _ ("the figure"), error) || !check_fonts (error)
       || !choose_layout (self, style, error) || !choose_dpi (&self->size, style, format, error))
     return NULL;
   return g_steal_pointer (&self);
