@@ -35,16 +35,17 @@ measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minim
                         NULL, NULL);
   else
     {
-      gtk_widget_measure (self->list, orientation, self->width > 0 ? self->width : for_size, NULL,
+      gtk_widget_measure (self->list, orientation, self->width > 0 ? self->width : -1, NULL,
                           natural, NULL, NULL);
       *minimum = MIN (*natural, MAX_HEIGHT);
     }
 }
 
+/* Its height goes by the width that it was last given, and not by one that is tried. */
 static GtkSizeRequestMode
 get_request_mode (GtkWidget *widget)
 {
-  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+  return GTK_SIZE_REQUEST_CONSTANT_SIZE;
 }
 
 static gboolean
@@ -59,7 +60,7 @@ allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   AssayRemarks *self = ASSAY_REMARKS (widget);
 
-  if (self->width > 0 && width != self->width)
+  if (width != self->width)
     gtk_widget_add_tick_callback (widget, measure_again_cb, NULL, NULL);
   self->width = width;
   gtk_widget_allocate (gtk_widget_get_first_child (widget), width, height, baseline, NULL);
