@@ -54,6 +54,8 @@ assert_run (const char *words, int status, const char *message)
 {
   g_auto (Outcome) outcome = run (words);
 
+  if (outcome.status != status)
+    g_test_message ("%s", outcome.err);
   g_assert_cmpint (outcome.status, ==, status);
   assert_contains (status == 0 ? outcome.out : outcome.err, message);
 }

@@ -209,12 +209,16 @@ static void
 test_no_fonts (gpointer fixture, gconstpointer data)
 {
   g_autofree char *configuration = g_canonicalize_filename ("fonts.conf", NULL);
+  g_autofree char *usual = g_strdup (g_getenv ("FONTCONFIG_FILE"));
 
   g_assert_true (g_file_set_contents ("few.csv", "x\n1\n2\n9\n", -1, NULL));
   g_assert_true (g_file_set_contents (configuration, "<fontconfig/>", -1, NULL));
   g_setenv ("FONTCONFIG_FILE", configuration, TRUE);
   assert_run ("summary few.csv --out bare", 1, "No font is installed");
-  g_unsetenv ("FONTCONFIG_FILE");
+  if (usual != NULL)
+    g_setenv ("FONTCONFIG_FILE", usual, TRUE);
+  else
+    g_unsetenv ("FONTCONFIG_FILE");
   assert_file_begins ("bare/columns.csv", "name,");
 }
 
