@@ -182,7 +182,7 @@ check_small_blocks (gsize bytes, const char *what, GError **error)
   static atomic_size_t unchecked;
   const gsize wanted = bytes + 2 * SMALL_BLOCKS_CHECKED;
 
-  if (!addresses_are_limited || (unchecked += bytes) < SMALL_BLOCKS_CHECKED)
+  if (!addresses_are_limited || atomic_fetch_add (&unchecked, bytes) + bytes < SMALL_BLOCKS_CHECKED)
     return TRUE;
   if (assay_memory_available () < wanted)
     return refuse ((double) wanted, what, error);

@@ -171,6 +171,16 @@ test_apply_refuses_other_files (void)
   g_unlink (path);
 }
 
+static void
+test_gaps_are_told_of (void)
+{
+  g_autoptr (AssayInput) input = make_input (5, "a", (const double[]){ 1, NAN, 4, 2, 7 }, "b",
+                                             (const double[]){ 3, 1, NAN, 5, 4 }, NULL);
+  g_autoptr (AssayResult) result = must_run ("pca", input, "device=cpu");
+
+  g_assert_true (has_note (result, "missing cell: 2."));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -182,5 +192,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/pca/apply/plain", "", test_apply);
   g_test_add_data_func ("/pca/apply/scaled", "scale=true", test_apply);
   g_test_add_func ("/pca/apply/other-files", test_apply_refuses_other_files);
+  g_test_add_func ("/pca/gaps-are-told-of", test_gaps_are_told_of);
   return g_test_run ();
 }
