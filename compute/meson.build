@@ -7,6 +7,10 @@ compute_deps = [gio_dep, math_dep, dependency('threads')]
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 
+lib_to_data = run_command('realpath', '-ms',
+  '--relative-to', get_option('prefix') / get_option('libdir'),
+  get_option('prefix') / get_option('datadir'), check: true).stdout().strip()
+
 subdir('base')
 subdir('data')
 subdir('engine')
@@ -19,9 +23,6 @@ subdir('median')
 subdir('recurrence')
 subdir('regression')
 
-lib_to_data = run_command('realpath', '-ms',
-  '--relative-to', get_option('prefix') / get_option('libdir'),
-  get_option('prefix') / get_option('datadir'), check: true).stdout().strip()
 compute_args = ['-DASSAY_LIB_TO_DATA="@0@"'.format(lib_to_data)]
 
 if nvcc.found()

@@ -20,6 +20,7 @@ configure_file(
   output: 'assay.pc',
   configuration: {
     'VERSION': meson.project_version(),
+    'LIB_TO_DATA': lib_to_data,
     'LIB_TO_INCLUDE': run_command('realpath', '-ms',
       '--relative-to', get_option('prefix') / get_option('libdir'),
       get_option('prefix') / get_option('includedir'), check: true).stdout().strip(),
