@@ -11,7 +11,7 @@ foreach variable, options : {
     'detect_stack_use_after_return=0'],
   'LSAN_OPTIONS': ['suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
     'print_suppressions=0'],
-  'TSAN_OPTIONS': [fatal],
+  'TSAN_OPTIONS': [fatal, 'suppressions="@0@"'.format(meson.current_source_dir() / 'races.supp')],
   'UBSAN_OPTIONS': [fatal, 'print_stacktrace=1'],
 }
   sanitizer_env.prepend(variable, options, separator: ':')
