@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "support/runs.h"
+#include "support/sanitizers.h"
 
 char *test_folder;
 
@@ -44,6 +45,7 @@ run (const char *words)
   g_assert_true (g_spawn_sync (NULL, arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, &outcome.out,
                                &outcome.err, &outcome.status, NULL));
   g_test_message ("%s", printable);
+  assay_test_assert_no_finding (outcome.err);
   g_assert_true (WIFEXITED (outcome.status));
   outcome.status = WEXITSTATUS (outcome.status);
   return outcome;
@@ -55,7 +57,7 @@ assert_run (const char *words, int status, const char *message)
   g_auto (Outcome) outcome = run (words);
 
   if (outcome.status != status)
-    g_test_message ("%s", outcome.err);
+    g_printerr ("%s gave: %s\n", words, outcome.err);
   g_assert_cmpint (outcome.status, ==, status);
   assert_contains (status == 0 ? outcome.out : outcome.err, message);
 }

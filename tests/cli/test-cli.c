@@ -11,6 +11,7 @@
 #include "engine/devices.h"
 #include "program.h"
 #include "support/runs.h"
+#include "support/sanitizers.h"
 
 static void
 set_up (gpointer fixture, gconstpointer data)
@@ -147,6 +148,7 @@ test_file_size_limit (gpointer fixture, gconstpointer data)
 
   g_assert_true (g_spawn_sync (NULL, arguments, NULL, G_SPAWN_DEFAULT, limit_file_size, NULL, NULL,
                                &message, &status, NULL));
+  assay_test_assert_no_finding (message);
   g_assert_true (WIFEXITED (status) && WEXITSTATUS (status) == 1);
   assert_contains (message, "Cannot write l.csv");
 }
@@ -179,6 +181,7 @@ test_progress_and_interrupt (gpointer fixture, gconstpointer data)
     }
   close (terminal);
 
+  assay_test_assert_no_finding (shown->str);
   g_assert_cmpint (waitpid (child, &status, 0), ==, child);
   g_assert_true (WIFSIGNALED (status) && WTERMSIG (status) == SIGINT);
   assert_contains (shown->str, "ancelled");

@@ -15,6 +15,7 @@
 
 #include "cli/program.h"
 #include "support/files.h"
+#include "support/sanitizers.h"
 
 /* A child that hangs in a loop is ended by SIGXCPU. */
 #define MOST_CPU_SECONDS 60
@@ -105,6 +106,7 @@ run_trial (const Trial *trial, const char *format, ...)
   ending.status = WIFEXITED (status) ? WEXITSTATUS (status) : -WTERMSIG (status);
   ending.err = g_strstrip (g_string_free (err, FALSE));
   g_test_message ("%s => %d %s", words, ending.status, ending.err);
+  assay_test_assert_no_finding (ending.err);
   return ending;
 }
 

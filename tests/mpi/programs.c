@@ -8,6 +8,7 @@
 
 #include "support.h"
 #include "support/runs.h"
+#include "support/sanitizers.h"
 
 #define OK(call) g_assert_cmpint (call, ==, NC_NOERR)
 
@@ -45,6 +46,7 @@ run (const char *start, const char *words, char **out, char **err)
   g_assert_true (g_spawn_sync (NULL, (char *[]){ "/bin/sh", "-c", line, NULL }, NULL,
                                G_SPAWN_DEFAULT, NULL, NULL, out, err, &status, NULL));
   g_test_message ("%s", *err);
+  assay_test_assert_no_finding (*err);
   g_assert_true (WIFEXITED (status));
   return WEXITSTATUS (status);
 }
