@@ -4,8 +4,10 @@
 
 #include "chooser.h"
 #include "common/export.h"
+#include "data/output.h"
 #include "engine/background.h"
 #include "engine/registry.h"
+#include "export/delivery.h"
 #include "file-picker.h"
 #include "model/export-job.h"
 #include "option-words.h"
@@ -19,6 +21,7 @@ struct _AssayBatchWindow
 
   const AssayPlugin *plugin;
   AssaySettings *settings;
+  GPtrArray *spared;
   GStrv paths; /* These four may be NULL. */
   char *folder;
   AssayProgress *progress;
@@ -96,9 +99,25 @@ recorded_cb (GObject *object, GAsyncResult *outcome, gpointer window)
   g_autoptr (AssayBatchWindow) self = window;
   g_autoptr (GError) error = NULL;
 
-  /* It has no settings once it is closed. */
-  if (!assay_export_job_run_finish (outcome, &error) && self->settings != NULL)
-    report (self, error->message, TRUE, NULL);
+  if (!assay_export_job_run_finish (outcome, &error))
+    {
+      if (gtk_widget_get_visible (window))
+        report (self, error->message, TRUE, NULL);
+      else
+        assay_report_late_export (error);
+    }
+  g_application_release (g_application_get_default ());
+}
+
+/* Its table says which file became which. Like any export, it goes on if the window closes. */
+static void
+record (AssayBatchWindow *self, const AssayResult *result)
+{
+  AssayExportJob *job = assay_export_job_new (result);
+
+  job->spared = g_ptr_array_ref (self->spared);
+  g_application_hold (g_application_get_default ());
+  assay_export_job_run_async (job, self->folder, NULL, recorded_cb, g_object_ref (self));
 }
 
 static void
@@ -116,22 +135,31 @@ ran_cb (GObject *object, GAsyncResult *outcome, gpointer window)
 
   g_clear_pointer (&self->progress, assay_progress_unref);
   report (self, text, result == NULL, result);
-
-  /* Its table says which file became which. */
   if (result != NULL)
-    assay_export_job_run_async (assay_export_job_new (result), self->folder, NULL, recorded_cb,
-                                g_object_ref (self));
+    record (self, result);
+}
+
+/* The record comes last, but is checked first, so that a long run is not done in vain. */
+static gboolean
+prepare_folder (const AssayBatchWindow *self, GError **error)
+{
+  g_autofree char *table = g_build_filename (self->folder, "images.csv", NULL);
+  g_autofree char *result = g_build_filename (self->folder, ASSAY_RESULT_FILE, NULL);
+
+  return assay_export_check_spared (self->spared, table, error)
+         && assay_export_check_spared (self->spared, result, error)
+         && assay_export_make_folder (self->folder, error);
 }
 
 static void
 apply_cb (AssayBatchWindow *self)
 {
   const AssayRequest request = { self->plugin, .settings = self->settings,
-                                 .batch = (const char *const *) self->paths,
-                                 .folder = self->folder };
+                                 .batch = (const char *const *) self->paths, .folder = self->folder,
+                                 .spared = self->spared };
   g_autoptr (GError) error = NULL;
 
-  if (assay_export_make_folder (self->folder, &error))
+  if (prepare_folder (self, &error))
     {
       self->progress = assay_progress_new (NULL);
       assay_run_async (&request, self->progress, ran_cb, self);
@@ -264,6 +292,7 @@ assay_batch_window_dispose (GObject *object)
   stop (self);
   assay_chooser_close (&self->chooser);
   g_clear_pointer (&self->settings, assay_settings_free);
+  g_clear_pointer (&self->spared, g_ptr_array_unref);
   g_clear_pointer (&self->paths, g_strfreev);
   g_clear_pointer (&self->folder, g_free);
   G_OBJECT_CLASS (assay_batch_window_parent_class)->dispose (object);
@@ -306,7 +335,7 @@ assay_batch_window_init (AssayBatchWindow *self)
 }
 
 void
-assay_batch_window_present (GtkWindow *parent, const AssayPlugin *plugin,
+assay_batch_window_present (AssayWindow *parent, const AssayPlugin *plugin,
                             const AssaySettings *settings, const char *const *paths)
 {
   AssayBatchWindow *self = g_object_new (ASSAY_TYPE_BATCH_WINDOW, "transient-for", parent, NULL);
@@ -314,6 +343,7 @@ assay_batch_window_present (GtkWindow *parent, const AssayPlugin *plugin,
 
   self->plugin = plugin;
   self->settings = assay_settings_copy (settings);
+  self->spared = assay_window_list_own_files (parent);
   self->paths = g_strdupv ((char **) paths);
   g_object_set (self->analysis, "title", assay_plugin_translate (plugin, plugin->title), "subtitle",
                 summary, NULL);

@@ -10,7 +10,7 @@ typedef struct
   char *path; /* To load, or the folder of a batch. */
   gboolean only_image;
   char **batch;
-  GPtrArray *inputs;
+  GPtrArray *inputs, *spared;
   AssaySettings *settings;
   AssayResult *earlier;
   AssayProgress *progress;
@@ -31,6 +31,7 @@ arguments_free (gpointer data)
   g_free (self->path);
   g_strfreev (self->batch);
   g_ptr_array_unref (self->inputs);
+  g_clear_pointer (&self->spared, g_ptr_array_unref);
   assay_settings_free (self->settings);
   g_clear_pointer (&self->earlier, assay_result_unref);
   assay_progress_unref (self->progress);
@@ -163,6 +164,8 @@ assay_run_async (const AssayRequest *request, AssayProgress *progress, GAsyncRea
     g_ptr_array_add (arguments->inputs, assay_input_ref (request->inputs[i]));
   if (request->earlier != NULL)
     arguments->earlier = assay_result_ref (request->earlier);
+  if (request->spared != NULL)
+    arguments->spared = g_ptr_array_ref (request->spared);
   arguments->batch = g_strdupv ((char **) request->batch);
   arguments->path = g_strdup (request->folder);
   arguments->request = *request;

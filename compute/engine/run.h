@@ -23,6 +23,7 @@ typedef struct
    * holds no image; assay_result_count_failures() tells of bad files. */
   const char *const *batch;
   const char *folder;
+  GPtrArray *spared; /* Paths that its images must not replace, beside its inputs; or NULL. */
 
   /* If not NULL, every rank makes this request. With `has_share`, the input holds only this rank's
    * rows. */

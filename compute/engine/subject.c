@@ -57,9 +57,13 @@ start_batch (AssaySubject *self, const AssayRequest *request, AssayJob *job, GEr
 {
   self->call.batch = assay_batch_new (request->batch, request->folder, assay_job_get_threads (job),
                                       job->progress, error);
-  for (guint i = 0; self->call.batch != NULL && i < self->inputs->len; i++)
+  if (self->call.batch == NULL)
+    return FALSE;
+  for (guint i = 0; i < self->inputs->len; i++)
     assay_batch_protect (self->call.batch, assay_input_get_path (self->inputs->pdata[i]));
-  return self->call.batch != NULL;
+  for (guint i = 0; request->spared != NULL && i < request->spared->len; i++)
+    assay_batch_protect (self->call.batch, request->spared->pdata[i]);
+  return TRUE;
 }
 
 static gboolean

@@ -1,6 +1,7 @@
 /* Applying the current settings to many images. */
 #include "engine/background.h"
 #include "images.h"
+#include "steps.h"
 #include "support/files.h"
 #include "support/runs.h"
 
@@ -16,6 +17,17 @@ apply (GtkWindow *dialog)
 {
   g_assert_true (gtk_widget_is_sensitive (gui_find (dialog, "apply")));
   g_signal_emit_by_name (gui_find (dialog, "apply"), "clicked");
+}
+
+/* Gives what images.csv holds. */
+static char *
+wait_for_record (Fixture *fixture)
+{
+  g_autofree char *record = gui_make_path (fixture, "result.json");
+  g_autofree char *table = gui_make_path (fixture, "images.csv");
+
+  WAIT_UNTIL (g_file_test (record, G_FILE_TEST_EXISTS));
+  return read_file (table);
 }
 
 static void
@@ -45,12 +57,7 @@ test_folder (Fixture *fixture)
   gui_assert_image (fixture, "c-filtered.png", FALSE);
   gui_assert_image (fixture, "a.png", TRUE);
 
-  g_autofree char *record = g_build_filename (fixture->folder, "result.json", NULL);
-  g_autofree char *table = g_build_filename (fixture->folder, "images.csv", NULL);
-
-  WAIT_UNTIL (g_file_test (record, G_FILE_TEST_EXISTS));
-
-  g_autofree char *rows = read_file (table);
+  g_autofree char *rows = wait_for_record (fixture);
 
   assert_contains (rows, "c-filtered.png");
 
@@ -58,6 +65,40 @@ test_folder (Fixture *fixture)
   apply (dialog);
   WAIT_UNTIL (gui_shows (dialog, "Wrote 1 image."));
   g_assert_false (gui_shows (dialog, "b<i>.png"));
+}
+
+/* Neither of the project's files is an input of the batch. */
+static void
+test_spares_project (Fixture *fixture)
+{
+  g_autofree char *image = gui_write_image (fixture, "a.png", 8, 1);
+  g_autofree char *kept = gui_write_image (fixture, "a-filtered.png", 8, 1);
+
+  gui_launch (fixture, "median-filter", kept);
+  gui_settle (fixture);
+  gui_activate (fixture, "batch");
+
+  GtkWindow *dialog = gui_get_dialog (fixture);
+
+  gui_drop_file (dialog, image);
+  choose (dialog, "choose_output", fixture->folder);
+  apply (dialog);
+  WAIT_UNTIL (gui_shows (dialog, "Wrote 1 image."));
+  gui_assert_image (fixture, "a-filtered.png", TRUE);
+  gui_assert_image (fixture, "a-2-filtered.png", FALSE);
+  g_free (wait_for_record (fixture));
+  gtk_window_close (dialog);
+
+  gui_open (fixture, "images.csv", "a,b\n1,2\n");
+  gui_launch (fixture, "median-filter", fixture->folder);
+  dialog = gui_get_dialog (fixture);
+  choose (dialog, "choose_output", fixture->folder);
+  apply (dialog);
+  g_assert_true (gui_shows (dialog, "images.csv is part of this project"));
+
+  g_autofree char *rows = wait_for_record (fixture);
+
+  g_assert_cmpstr (rows, ==, "a,b\n1,2\n");
 }
 
 static void
@@ -89,6 +130,7 @@ main (int argc, char **argv)
 {
   gui_test_init (&argc, &argv);
   gui_add_test ("/batch/folder", test_folder);
+  gui_add_test ("/batch/spares-project", test_spares_project);
   gui_add_test ("/batch/cancel", test_cancel);
   return g_test_run ();
 }

@@ -116,6 +116,26 @@ test_export_stored (Fixture *fixture)
 }
 
 static void
+test_export_spares_project (Fixture *fixture)
+{
+  g_autofree char *path = g_build_filename (fixture->folder, "times.csv", NULL);
+  g_autofree char *text = NULL;
+
+  store_speeds ();
+  gui_open (fixture, "times.csv", "a,b\n1,2\n");
+
+  GtkWindow *window = open_devices (fixture);
+
+  choose (window, "beat");
+  gtk_widget_activate_action (GTK_WIDGET (window), "speed.export", "s", "csv");
+  gui_choose_file (path);
+  WAIT_UNTIL (gui_shows (window, "is part of this project"));
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_cmpstr (text, ==, "a,b\n1,2\n");
+  close_devices (window);
+}
+
+static void
 test_shares (Fixture *fixture)
 {
   AssayTiming timing = {
@@ -205,6 +225,7 @@ main (int argc, char **argv)
   gui_add_test ("/devices/measure", test_measure);
   gui_add_test ("/devices/cancel-and-close", test_cancel_and_close);
   gui_add_test ("/devices/export-stored", test_export_stored);
+  gui_add_test ("/devices/export-spares-project", test_export_spares_project);
   gui_add_test ("/devices/shares", test_shares);
   gui_add_test ("/preferences/kept", test_preferences);
   gui_add_test ("/preferences/no-repeats", test_no_repeats);

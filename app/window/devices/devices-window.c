@@ -217,8 +217,10 @@ export_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   AssayDevicesWindow *self = ASSAY_DEVICES_WINDOW (widget);
   const char *suffix = g_variant_get_string (parameter, NULL);
   g_autofree char *name = g_strdup_printf ("%s-speed.%s", get_chosen_name (self), suffix);
+  GtkWindow *parent = gtk_window_get_transient_for (GTK_WINDOW (self));
   AssayExportJob *job = assay_export_job_new (self->result);
 
+  job->spared = assay_window_list_own_files (ASSAY_WINDOW (parent));
   assay_chooser_new (&self->chooser, self, _ ("Export Speeds"),
                      *suffix != '\0' ? GTK_FILE_CHOOSER_ACTION_SAVE
                                      : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,

@@ -186,9 +186,8 @@ export_response_cb (AssayWindow *self, int response)
     assay_document_report (self->document, _ ("Choose a folder on this computer to export to."));
 }
 
-/* The project's file if it has one, and then all that it reads. */
-static GPtrArray *
-list_own_files (AssayWindow *self)
+GPtrArray *
+assay_window_list_own_files (AssayWindow *self)
 {
   AssayKeeper *keeper = assay_window_get_keeper (self);
   g_autoptr (AssayProject) project = assay_keeper_capture (keeper);
@@ -209,7 +208,7 @@ assay_window_export_to_file (AssayWindow *self, AssayExportJob *job, const char 
       _ ("_Export"), G_CALLBACK (export_response_cb));
   const char *last = g_object_get_data (G_OBJECT (self), LAST_EXPORT);
 
-  job->spared = list_own_files (self);
+  job->spared = assay_window_list_own_files (self);
   if (last != NULL || job->spared->len > 0)
     assay_chooser_start_near (chooser, last != NULL ? last : job->spared->pdata[0]);
   if (name != NULL)

@@ -13,6 +13,9 @@ AssayExportJob *assay_window_make_figure_job (AssayWindow *self);
 /* That of the current figure, or NULL. */
 const AssaySettings *assay_window_get_figure_style (AssayWindow *self);
 
+/* What no export may replace: the project's file if it has one, and then all that it reads. */
+GPtrArray *assay_window_list_own_files (AssayWindow *self);
+
 /* Takes over the job. Asks where, offering `name` with `suffix`;
  * `name` is NULL to choose a folder. */
 void assay_window_export_to_file (AssayWindow *self, AssayExportJob *job, const char *title,

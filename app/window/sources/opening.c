@@ -128,8 +128,7 @@ assay_window_launch (AssayWindow *self, const AssayPlugin *plugin, const AssayCo
   g_auto (GStrv) paths = g_strv_builder_end (builder);
 
   if (plugin != NULL && plugin->takes_images && assay_paths_are_batch ((const char *const *) paths))
-    assay_batch_window_present (GTK_WINDOW (self), plugin, command->settings,
-                                (const char *const *) paths);
+    assay_batch_window_present (self, plugin, command->settings, (const char *const *) paths);
   else if (plugin == NULL && assay_settings_equal (command->settings, no_settings))
     for (char **path = paths; *path != NULL; path++)
       assay_window_open_path (self, *path);
