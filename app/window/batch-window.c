@@ -22,9 +22,10 @@ struct _AssayBatchWindow
   const AssayPlugin *plugin;
   AssaySettings *settings;
   GPtrArray *spared;
-  GStrv paths; /* These four may be NULL. */
+  GStrv paths; /* These five may be NULL. */
   char *folder;
   AssayProgress *progress;
+  AssayResult *unrecorded; /* Of a run that has ended, until its record is written. */
   GtkFileChooserNative *chooser;
 
   GtkWidget *choices, *analysis, *inputs, *output, *outcome, *apply;
@@ -50,6 +51,12 @@ describe_inputs (const char *const *paths)
                           n - 1);
 }
 
+static gboolean
+is_idle (const AssayBatchWindow *self)
+{
+  return self->progress == NULL && self->unrecorded == NULL;
+}
+
 static void
 refresh (AssayBatchWindow *self)
 {
@@ -58,9 +65,9 @@ refresh (AssayBatchWindow *self)
 
   g_object_set (self->inputs, "subtitle", inputs, NULL);
   g_object_set (self->output, "subtitle", folder != NULL ? folder : _ ("Not chosen yet"), NULL);
-  gtk_widget_set_sensitive (self->choices, self->progress == NULL);
+  gtk_widget_set_sensitive (self->choices, is_idle (self));
   gtk_widget_set_sensitive (self->apply,
-                            self->paths != NULL && self->folder != NULL && self->progress == NULL);
+                            self->paths != NULL && self->folder != NULL && is_idle (self));
   assay_progress_strip_follow (self->strip, self->progress, _ ("Running…"));
 }
 
@@ -97,15 +104,15 @@ static void
 recorded_cb (GObject *object, GAsyncResult *outcome, gpointer window)
 {
   g_autoptr (AssayBatchWindow) self = window;
+  g_autoptr (AssayResult) result = g_steal_pointer (&self->unrecorded);
   g_autoptr (GError) error = NULL;
+  const gboolean failed = !assay_export_job_run_finish (outcome, &error);
+  g_autofree char *text = failed ? g_strdup (error->message) : describe_result (result);
 
-  if (!assay_export_job_run_finish (outcome, &error))
-    {
-      if (gtk_widget_get_visible (window))
-        report (self, error->message, TRUE, NULL);
-      else
-        assay_report_late_export (error);
-    }
+  if (gtk_widget_get_visible (window))
+    report (self, text, failed, result);
+  else if (failed)
+    assay_report_late_export (error);
   g_application_release (g_application_get_default ());
 }
 
@@ -115,6 +122,7 @@ record (AssayBatchWindow *self, const AssayResult *result)
 {
   AssayExportJob *job = assay_export_job_new (result);
 
+  self->unrecorded = assay_result_ref (result);
   job->spared = g_ptr_array_ref (self->spared);
   g_application_hold (g_application_get_default ());
   assay_export_job_run_async (job, self->folder, NULL, recorded_cb, g_object_ref (self));
@@ -131,12 +139,11 @@ ran_cb (GObject *object, GAsyncResult *outcome, gpointer window)
     return;
 
   AssayBatchWindow *self = window;
-  g_autofree char *text = result != NULL ? describe_result (result) : g_strdup (error->message);
 
   g_clear_pointer (&self->progress, assay_progress_unref);
-  report (self, text, result == NULL, result);
   if (result != NULL)
     record (self, result);
+  report (self, error != NULL ? error->message : NULL, TRUE, NULL);
 }
 
 /* The record comes last, but is checked first, so that a long run is not done in vain. */
@@ -224,9 +231,9 @@ take_files (AssayBatchWindow *self, const GSList *files, gboolean as_output)
 static gboolean
 drop_cb (AssayBatchWindow *self, const GValue *value)
 {
-  if (self->progress == NULL)
+  if (is_idle (self))
     take_files (self, g_value_get_boxed (value), FALSE);
-  return self->progress == NULL;
+  return is_idle (self);
 }
 
 static void

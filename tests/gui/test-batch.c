@@ -19,14 +19,11 @@ apply (GtkWindow *dialog)
   g_signal_emit_by_name (gui_find (dialog, "apply"), "clicked");
 }
 
-/* Gives what images.csv holds. */
 static char *
-wait_for_record (Fixture *fixture)
+read_listing (Fixture *fixture)
 {
-  g_autofree char *record = gui_make_path (fixture, "result.json");
   g_autofree char *table = gui_make_path (fixture, "images.csv");
 
-  WAIT_UNTIL (g_file_test (record, G_FILE_TEST_EXISTS));
   return read_file (table);
 }
 
@@ -57,9 +54,11 @@ test_folder (Fixture *fixture)
   gui_assert_image (fixture, "c-filtered.png", FALSE);
   gui_assert_image (fixture, "a.png", TRUE);
 
-  g_autofree char *rows = wait_for_record (fixture);
+  g_autofree char *rows = read_listing (fixture);
+  g_autofree char *record = gui_make_path (fixture, "result.json");
 
   assert_contains (rows, "c-filtered.png");
+  g_assert_true (g_file_test (record, G_FILE_TEST_EXISTS));
 
   gui_drop_file (dialog, first);
   apply (dialog);
@@ -86,7 +85,6 @@ test_spares_project (Fixture *fixture)
   WAIT_UNTIL (gui_shows (dialog, "Wrote 1 image."));
   gui_assert_image (fixture, "a-filtered.png", TRUE);
   gui_assert_image (fixture, "a-2-filtered.png", FALSE);
-  g_free (wait_for_record (fixture));
   gtk_window_close (dialog);
 
   gui_open (fixture, "images.csv", "a,b\n1,2\n");
@@ -96,7 +94,7 @@ test_spares_project (Fixture *fixture)
   apply (dialog);
   g_assert_true (gui_shows (dialog, "images.csv is part of this project"));
 
-  g_autofree char *rows = wait_for_record (fixture);
+  g_autofree char *rows = read_listing (fixture);
 
   g_assert_cmpstr (rows, ==, "a,b\n1,2\n");
 }
