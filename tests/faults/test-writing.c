@@ -1,5 +1,6 @@
 /* A full disk, an unwritable folder and a kill, while each kind of file is written over an old one.
  */
+#include <cJSON.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 #include "support/files.h"
 #include "support/images.h"
 #include "support/runs.h"
+
+#define MOST_ATTEMPTS 20
 
 /* Each writes into the folder "o", and something else with `change`. */
 typedef struct
@@ -158,21 +161,62 @@ has_draft (const Trial *trial, GPid child)
   return FALSE;
 }
 
-/* On a busy machine the signal may come only after a file is complete, so there are a few tries. */
+/* Every file must have the content of one in `known`. A result's record holds times, and so only
+ * has to be complete. */
+static void
+assert_files_are_whole (const char *now, const char *known)
+{
+  g_auto (GStrv) lines = g_strsplit (now, "\n", -1);
+
+  for (char **line = lines; **line != '\0'; line++)
+    {
+      const char *checksum = strrchr (*line, ' ');
+
+      if (strstr (known, checksum) != NULL)
+        continue;
+
+      g_autofree char *path = g_strdup_printf ("o/%.*s", (int) (checksum - *line), *line);
+      g_autofree char *content = read_file (path);
+      cJSON *record = cJSON_ParseWithOpts (content, NULL, TRUE);
+
+      if (!cJSON_IsObject (record))
+        g_error ("%s is neither an old file nor a whole new one.", path);
+      cJSON_Delete (record);
+    }
+}
+
+static char *
+write_new_files (const Case *self)
+{
+  g_free (write_old_files (self));
+
+  g_auto (Ending) ending = write_again (self, &(Trial){ 0 });
+
+  g_assert_cmpint (ending.status, ==, 0);
+  return describe_folder ("o");
+}
+
+/* On a busy machine the signal may come only after some files have appeared. That try is repeated,
+ * but must have done no harm either. */
 static void
 interrupt_writing (const Case *self, const Trial *trial)
 {
-  gboolean unharmed = FALSE;
+  g_autofree char *new = write_new_files (self);
+  gboolean in_time = FALSE;
 
-  for (int attempt = 0; attempt < 4 && !unharmed; attempt++)
+  for (int attempt = 0; attempt < MOST_ATTEMPTS && !in_time; attempt++)
     {
       g_autofree char *old = write_old_files (self);
       g_auto (Ending) ending = write_again (self, trial);
       g_autofree char *now = describe_folder ("o");
+      g_autofree char *known = g_strconcat (old, new, NULL);
 
-      unharmed = ending.status == -trial->signal && g_str_equal (now, old);
+      assert_files_are_whole (now, known);
+      if (trial->signal != SIGKILL)
+        g_assert_null (strstr (now, ".assay-"));
+      in_time = ending.status == -trial->signal && g_str_equal (now, old);
     }
-  g_assert_true (unharmed);
+  g_assert_true (in_time);
 }
 
 static void
