@@ -1,4 +1,6 @@
 /* Applying the current settings to many images. */
+#include <sys/stat.h>
+
 #include "engine/background.h"
 #include "images.h"
 #include "steps.h"
@@ -99,6 +101,45 @@ test_spares_project (Fixture *fixture)
   g_assert_cmpstr (rows, ==, "a,b\n1,2\n");
 }
 
+/* The table is a pipe, which holds the record up until it is read, and a folder is in the way of
+ * the rest. */
+static void
+test_close_while_recording (Fixture *fixture)
+{
+  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+  g_autofree char *table = gui_make_path (fixture, "images.csv");
+  g_autofree char *record = gui_make_path (fixture, "result.json");
+  g_autofree char *image = gui_write_image (fixture, "a.png", 8, 1);
+
+  gui_launch (fixture, "median-filter", image);
+  gui_settle (fixture);
+  gui_activate (fixture, "batch");
+
+  GtkWindow *dialog = gui_get_dialog (fixture);
+
+  gui_drop_file (dialog, image);
+  choose (dialog, "choose_output", fixture->folder);
+  g_assert_no_errno (mkfifo (table, 0600));
+  g_assert_no_errno (mkdir (record, 0700));
+  apply (dialog);
+  assay_background_drain ();
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+  g_assert_false (gui_shows (dialog, "Wrote"));
+  gtk_window_close (dialog);
+
+  g_autofree char *rows = read_listing (fixture);
+
+  assert_contains (rows, "a-filtered.png");
+  WAIT_UNTIL (g_list_length (gtk_application_get_windows (application)) == 2);
+
+  const GList *windows = gtk_application_get_windows (application);
+  GtkWindow *message = windows->data != fixture->window ? windows->data : windows->next->data;
+
+  g_assert_true (gui_shows (message, "result.json"));
+  gtk_window_close (message);
+}
+
 static void
 test_cancel (Fixture *fixture)
 {
@@ -129,6 +170,7 @@ main (int argc, char **argv)
   gui_test_init (&argc, &argv);
   gui_add_test ("/batch/folder", test_folder);
   gui_add_test ("/batch/spares-project", test_spares_project);
+  gui_add_test ("/batch/close-while-recording", test_close_while_recording);
   gui_add_test ("/batch/cancel", test_cancel);
   return g_test_run ();
 }
