@@ -161,6 +161,13 @@ has_draft (const Trial *trial, GPid child)
   return FALSE;
 }
 
+/* Of a line from describe_folder(). */
+static char *
+get_path (const char *line)
+{
+  return g_strdup_printf ("o/%.*s", (int) (strrchr (line, ' ') - line), line);
+}
+
 /* Every file must have the content of one in `known`. A result's record holds times, and so only
  * has to be complete. */
 static void
@@ -170,18 +177,33 @@ assert_files_are_whole (const char *now, const char *known)
 
   for (char **line = lines; **line != '\0'; line++)
     {
-      const char *checksum = strrchr (*line, ' ');
-
-      if (strstr (known, checksum) != NULL)
+      if (strstr (known, strrchr (*line, ' ')) != NULL)
         continue;
 
-      g_autofree char *path = g_strdup_printf ("o/%.*s", (int) (checksum - *line), *line);
+      g_autofree char *path = get_path (*line);
       g_autofree char *content = read_file (path);
       cJSON *record = cJSON_ParseWithOpts (content, NULL, TRUE);
 
       if (!cJSON_IsObject (record))
         g_error ("%s is neither an old file nor a whole new one.", path);
       cJSON_Delete (record);
+    }
+}
+
+/* An old record may have been marked as outdated. */
+static void
+assert_no_file_is_lost (const char *old)
+{
+  g_auto (GStrv) lines = g_strsplit (old, "\n", -1);
+
+  for (char **line = lines; **line != '\0'; line++)
+    {
+      g_autofree char *path = get_path (*line);
+
+      if (!g_file_test (path, G_FILE_TEST_EXISTS)
+          && !(g_str_equal (path, "o/" ASSAY_RESULT_FILE)
+               && g_file_test ("o/" ASSAY_OUTDATED_RESULT_FILE, G_FILE_TEST_EXISTS)))
+        g_error ("%s is gone.", path);
     }
 }
 
@@ -212,6 +234,7 @@ interrupt_writing (const Case *self, const Trial *trial)
       g_autofree char *known = g_strconcat (old, new, NULL);
 
       assert_files_are_whole (now, known);
+      assert_no_file_is_lost (old);
       if (trial->signal != SIGKILL)
         g_assert_null (strstr (now, ".assay-"));
       in_time = ending.status == -trial->signal && g_str_equal (now, old);
