@@ -7,6 +7,15 @@
 #include "support/files.h"
 #include "support/runs.h"
 
+static GtkWindow *
+open_batch_after (Fixture *fixture, const char *words, const char *image)
+{
+  gui_launch (fixture, words, image);
+  gui_settle (fixture);
+  gui_activate (fixture, "batch");
+  return gui_get_dialog (fixture);
+}
+
 static void
 choose (GtkWindow *dialog, const char *button, const char *path)
 {
@@ -38,11 +47,8 @@ test_folder (Fixture *fixture)
   g_free (gui_write_file (fixture, "b<i>.png", "\x89PNG\r\n\x1a\nand no more"));
   g_free (gui_write_image (fixture, "c.png", 16, 1));
   g_assert_false (gui_is_enabled (fixture, "batch"));
-  gui_launch (fixture, words, first);
-  gui_settle (fixture);
-  gui_activate (fixture, "batch");
 
-  GtkWindow *dialog = gui_get_dialog (fixture);
+  GtkWindow *dialog = open_batch_after (fixture, words, first);
 
   g_assert_true (gui_shows (dialog, "Radius: 2"));
   g_assert_false (gui_shows (dialog, "Reference"));
@@ -74,12 +80,7 @@ test_spares_project (Fixture *fixture)
 {
   g_autofree char *image = gui_write_image (fixture, "a.png", 8, 1);
   g_autofree char *kept = gui_write_image (fixture, "a-filtered.png", 8, 1);
-
-  gui_launch (fixture, "median-filter", kept);
-  gui_settle (fixture);
-  gui_activate (fixture, "batch");
-
-  GtkWindow *dialog = gui_get_dialog (fixture);
+  GtkWindow *dialog = open_batch_after (fixture, "median-filter", kept);
 
   gui_drop_file (dialog, image);
   choose (dialog, "choose_output", fixture->folder);
@@ -110,12 +111,7 @@ test_close_while_recording (Fixture *fixture)
   g_autofree char *table = gui_make_path (fixture, "images.csv");
   g_autofree char *record = gui_make_path (fixture, "result.json");
   g_autofree char *image = gui_write_image (fixture, "a.png", 8, 1);
-
-  gui_launch (fixture, "median-filter", image);
-  gui_settle (fixture);
-  gui_activate (fixture, "batch");
-
-  GtkWindow *dialog = gui_get_dialog (fixture);
+  GtkWindow *dialog = open_batch_after (fixture, "median-filter", image);
 
   gui_drop_file (dialog, image);
   choose (dialog, "choose_output", fixture->folder);
